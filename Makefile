@@ -1,0 +1,47 @@
+# `make help` lists the targets and settings.
+
+LUA = 5.4
+SIMD = auto
+BUILD = build
+PREFIX = /usr/local
+SPEC =
+
+.DEFAULT_GOAL := all
+MAKEFLAGS += --no-print-directory
+
+include tools/build.mk
+include tools/check.mk
+-include bench/bench.mk
+
+.PHONY: all demo test install rock clean help
+
+all: $(MODULE) ## build the C module
+
+demo: ## run a small stealth scene and draw it
+	@tools/need-packages.sh $(LUA_PACKAGES)
+	@$(MAKE) all
+	@$(LUA_ENV) $(LUA_PROGRAM) examples/stealth/main.lua $(BUILD)/stealth.svg
+
+test: ## run the specs
+	@tools/need-packages.sh $(LUA_PACKAGES) $(SPEC_PACKAGES)
+	@$(MAKE) all
+	@$(LUA_ENV) SANITIZER_RUNTIME='$(SANITIZER_RUNTIME)' tools/busted.sh $(LUA_PROGRAM) $(SPEC)
+
+install: $(MODULE) ## copy the module under PREFIX
+	@tools/install.sh $(MODULE) '$(DESTDIR)$(INSTALL_LIBDIR)' '$(DESTDIR)$(INSTALL_LUADIR)'
+
+rock: ## pack a source rock into BUILD
+	@tools/pack-rock.sh $(BUILD)
+
+clean: ## delete BUILD
+	rm -rf $(BUILD)
+
+help: ## print this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+	@printf '%s\n' '' \
+	  '  LUA=5.4|5.3|5.1|jit     the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
+	  '  SIMD=auto|base|scalar   AVX2 where the CPU has it; SSE2 or NEON only; none' \
+	  '  SANITIZE=1              build and test under AddressSanitizer and UBSan' \
+	  '  WERROR=1                make compiler warnings errors' \
+	  '  SPEC=path               the spec files or folders to run' \
+	  '  BUILD=build  PREFIX=/usr/local  DESTDIR  CC  CFLAGS  LDFLAGS'

@@ -1,0 +1,82 @@
+# Compiles the C module. Each combination of LUA, SIMD and SANITIZE has a folder of its own under BUILD.
+
+ifeq ($(filter $(LUA),5.1 5.3 5.4 5.5 jit),)
+$(error LUA must be 5.1, 5.3, 5.4, 5.5 or jit, not '$(LUA)')
+endif
+ifeq ($(filter $(SIMD),auto base scalar),)
+$(error SIMD must be auto, base or scalar, not '$(SIMD)')
+endif
+
+OUT = $(BUILD)/$(LUA)$(if $(filter-out auto,$(SIMD)),-$(SIMD))$(if $(SANITIZE),-sanitize)
+MODULE = $(OUT)/perception/core.so
+
+LUA_PROGRAM = lua$(LUA)
+ifeq ($(LUA),jit)
+LUA_ABI = 5.1
+LUA_PACKAGES = luajit libluajit-5.1-dev
+DEBIAN_INCDIR = /usr/include/luajit-2.1
+else
+LUA_ABI = $(LUA)
+LUA_PACKAGES = lua$(LUA) liblua$(LUA)-$(if $(filter 5.1,$(LUA)),0-)dev
+DEBIAN_INCDIR = /usr/include/lua$(LUA)
+endif
+SPEC_PACKAGES = lua-busted
+
+ifdef LUA_INCDIR
+LUA_CFLAGS := -I$(LUA_INCDIR)
+else
+LUA_CFLAGS := $(shell pkg-config --cflags lua$(LUA) 2>/dev/null || echo -I$(DEBIAN_INCDIR))
+endif
+
+# Makes `require` find this checkout. The versioned variables would win over the plain ones.
+LUA_ENV = env -u LUA_PATH_$(subst .,_,$(LUA_ABI)) -u LUA_CPATH_$(subst .,_,$(LUA_ABI)) \
+  LUA_PATH="$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;$${LUA_PATH:-;}" \
+  LUA_CPATH="$(abspath $(OUT))/?.so;$${LUA_CPATH:-;}"
+
+INSTALL_LIBDIR = $(PREFIX)/lib/lua/$(LUA_ABI)
+INSTALL_LUADIR = $(PREFIX)/share/lua/$(LUA_ABI)
+
+# CORE_SOURCES need no Lua, so other programs can link them.
+BIND_SOURCES := $(sort $(wildcard src/bind/*.c))
+CORE_SOURCES := $(filter-out $(BIND_SOURCES),$(sort $(wildcard src/*/*.c)))
+OBJECTS = $(patsubst src/%.c,$(OUT)/obj/%.o,$(CORE_SOURCES) $(BIND_SOURCES))
+
+SIMD_FLAGS_base = -DPERCEPTION_NO_AVX2
+SIMD_FLAGS_scalar = -DPERCEPTION_SCALAR
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
+  -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
+
+# A fused multiply-add would change results from one CPU to another, hence -ffp-contract=off.
+CORE_CFLAGS = -std=c11 -O2 -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC -Isrc $(SIMD_FLAGS_$(SIMD))
+LIBFLAG = $(if $(filter Darwin,$(shell uname -s)),-bundle -undefined dynamic_lookup,-shared)
+
+ifdef SANITIZE
+SANITIZER_FLAGS = -g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+  -fno-sanitize-recover=all
+# The leak report is written after Lua has closed, and needs the module still mapped to name its functions.
+SANITIZER_LDFLAGS = -Wl,-z,nodelete
+SANITIZER_RUNTIME = $(shell $(CC) -print-file-name=libasan.so)
+endif
+
+COMPILE = $(CC) $(CORE_CFLAGS) $(WARNINGS) $(LUA_CFLAGS) $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(SANITIZER_FLAGS) $(SANITIZER_LDFLAGS) $(CFLAGS) $(LDFLAGS)
+
+$(MODULE): $(OBJECTS) $(OUT)/commands
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(LINK) $(LIBFLAG) -o $@ $(OBJECTS) -lm
+
+$(OUT)/obj/%.o: src/%.c $(OUT)/commands
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+# Rewritten only when the commands or the list of sources change, which then rebuilds everything.
+$(OUT)/commands: export COMMANDS = $(COMPILE) ; $(LINK) $(CORE_SOURCES) $(BIND_SOURCES)
+$(OUT)/commands: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$COMMANDS" | cmp -s - $@ || printf '%s\n' "$$COMMANDS" > $@
+
+.PHONY: FORCE
+.DELETE_ON_ERROR:
+-include $(OBJECTS:.o=.d)
