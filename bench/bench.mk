@@ -1,0 +1,61 @@
+# The benchmarks.
+#   ONLY=sight,teams    the files of bench/suites to run
+#   LEVELS=E1M5,MAP28   the Freedoom levels to run them on
+#   SIDE=core           loop one side, named as it is printed, for five seconds
+#   UNDER='perf record' a command to run the benchmark under
+
+ONLY = $(sort $(basename $(notdir $(wildcard bench/suites/*.lua))))
+LEVELS = E4M7 MAP12
+SIDE =
+UNDER =
+
+BENCH_PACKAGES = lua5.4 liblua5.4-dev g++ libembree-dev libbox2d-dev
+BENCH_OUT = $(OUT)/bench
+BENCH_MODULE = $(BENCH_OUT)/perception.so
+BENCH_SOURCES := $(sort $(wildcard bench/native/*.c bench/native/*.cpp))
+BENCH_OBJECTS = $(BENCH_SOURCES:bench/native/%=$(BENCH_OUT)/%.o)
+BENCH_TIDY_TARGETS := $(addprefix bench-tidy/,$(BENCH_SOURCES))
+
+# The core is linked just as it ships, while the peers' loops may use all that this processor has.
+BENCH_CFLAGS = -D_POSIX_C_SOURCE=200809L
+BENCH_CXXFLAGS = -std=c++17 -O3 -march=native -fno-math-errno -fno-plt -DNDEBUG -fvisibility=hidden -fPIC \
+  -Wall -Wextra -Wshadow -Wno-psabi $(if $(WERROR),-Werror)
+
+.PHONY: bench bench-run bench-lint bench-packages $(BENCH_TIDY_TARGETS)
+
+bench: ## time the module beside Embree and Box2D; ONLY=suite LEVELS=E4M7
+	@tools/need-packages.sh $(BENCH_PACKAGES) freedoom
+	@$(MAKE) LUA=5.4 bench-run
+
+bench-run: export BENCH_SIDE = $(SIDE)
+bench-run: $(BENCH_MODULE)
+	@LUA_PATH_5_4='./?.lua;lua/?.lua;lua/?/init.lua' LUA_CPATH_5_4='$(BENCH_OUT)/?.so' \
+	  $(UNDER) $(LUA_PROGRAM) bench/run.lua '$(ONLY)' '$(LEVELS)' "$$BENCH_SIDE"
+
+# Unloading Embree when Lua closes crashes the process, hence nodelete.
+$(BENCH_MODULE): $(OBJECTS) $(BENCH_OBJECTS)
+	@echo "link $@"
+	@$(CXX) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ -lembree3 -lbox2d
+
+$(BENCH_OUT)/%.c.o: bench/native/%.c bench/bench.mk $(OUT)/commands
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(COMPILE) $(BENCH_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BENCH_OUT)/%.cpp.o: bench/native/%.cpp bench/bench.mk
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(CXX) $(BENCH_CXXFLAGS) $(LUA_CFLAGS) -MMD -MP -c -o $@ $<
+
+bench-lint: $(BENCH_TIDY_TARGETS)
+	@clang-format --dry-run --Werror $(BENCH_SOURCES) $(wildcard bench/native/*.h bench/native/*.hpp)
+
+bench-packages:
+	@tools/need-packages.sh $(BENCH_PACKAGES)
+
+$(BENCH_TIDY_TARGETS): bench-tidy/%: bench-packages
+	@echo "clang-tidy $*"
+	@clang-tidy --quiet $* -- $(LUA_CFLAGS:-I%=-isystem %) -fno-caret-diagnostics \
+	  $(if $(filter %.c,$*),$(CORE_CFLAGS) $(WARNINGS) $(BENCH_CFLAGS),$(BENCH_CXXFLAGS))
+
+-include $(BENCH_OBJECTS:.o=.d)

@@ -1,0 +1,169 @@
+-- Times the sides of a contest against each other, and checks that they did the same work.
+--
+-- The sides take turns, round after round, and each step keeps its best time of any round. That removes
+-- the machine's noise, but not a step that is slow every time, such as a frame that rebuilds an index.
+local harness = require "perception.bench.harness"
+
+local race = {}
+
+---@alias bench.Step fun(step: integer): number does one step, and returns the nanoseconds that it took
+---@alias bench.Answers fun(): table<integer, true> the set of things seen in the last step
+
+---@class bench.Side
+---@field name string sides of one name are forms of one peer, and only the fastest counts
+---@field form? string
+---@field exact? boolean must match the first side with no difference at all
+---@field start fun(): bench.Step, bench.Answers called afresh for each round
+
+---@class bench.Ratio
+---@field ours string a side's name
+---@field peer string
+---@field at_least number
+---@field aim? number
+
+---@class bench.Contest what a suite makes for a level
+---@field title string
+---@field unit string
+---@field nanoseconds_per_unit number
+---@field rounds integer
+---@field steps integer the first is a warm-up, and stays out of the median and the worst
+---@field check_every integer steps between comparisons of answers
+---@field frames? boolean whether the steps are a game's frames, so that the worst and the first matter
+---@field sides bench.Side[] the others' answers are checked against the first's
+---@field is_borderline fun(key: integer, step: integer): boolean whether floats may get this answer wrong
+---@field ratios bench.Ratio[]
+
+---@class bench.Result
+---@field side bench.Side
+---@field times number[] each step's best
+---@field median number
+---@field worst number
+---@field seen integer in the steps that were checked
+---@field differences integer from the first side, all borderline
+
+-- Even borderline differences may be only this share of what is seen.
+race.MAX_DIFFERENCES = 0.005
+
+-- After this many rounds, a form this much slower than its peer's best drops out.
+local HEATS, DROP_RATIO = 2, 1.3
+local PROFILE_NANOSECONDS = 5e9
+
+---@param side bench.Side
+---@return string
+function race.label(side)
+  return side.form and ("%s (%s)"):format(side.name, side.form) or side.name
+end
+
+local function count_missing(contest, side, step, answers, others)
+  local count = 0
+  for key in pairs(answers) do
+    if not others[key] then
+      if side.exact or not contest.is_borderline(key, step) then
+        local problem = "%s and %s disagree on answer %d of step %d, and rounding doesn't explain it"
+        error(problem:format(race.label(side), race.label(contest.sides[1]), key, step), 0)
+      end
+      count = count + 1
+    end
+  end
+  return count
+end
+
+local function check(contest, result, step, answers, expected)
+  for _ in pairs(answers) do
+    result.seen = result.seen + 1
+  end
+  result.differences = result.differences
+    + count_missing(contest, result.side, step, answers, expected)
+    + count_missing(contest, result.side, step, expected, answers)
+end
+
+local function check_totals(result)
+  if result.seen == 0 then
+    error(race.label(result.side) .. " saw nothing, so there is no work to compare", 0)
+  elseif result.differences > race.MAX_DIFFERENCES * result.seen then
+    error(("%s differs on %d of %d answers"):format(race.label(result.side), result.differences, result.seen), 0)
+  end
+end
+
+local function summarize(result)
+  local sorted = {}
+  for step = 2, #result.times do
+    sorted[step - 1] = result.times[step]
+  end
+  table.sort(sorted)
+  result.median, result.worst = sorted[math.ceil(#sorted / 2)], sorted[#sorted]
+end
+
+-- Checks answers too when given `expected`, which the first side fills.
+local function run_round(contest, result, expected)
+  collectgarbage()
+  local run_step, get_answers = result.side.start()
+  for step = 1, contest.steps do
+    result.times[step] = math.min(result.times[step] or math.huge, run_step(step))
+    if expected and step % contest.check_every == 0 then
+      local answers = get_answers()
+      expected[step] = expected[step] or answers
+      check(contest, result, step, answers, expected[step])
+    end
+  end
+  check_totals(result)
+  summarize(result)
+end
+
+local function within(ratio, results)
+  local best, kept = {}, {}
+  for _, result in ipairs(results) do
+    best[result.side.name] = math.min(best[result.side.name] or math.huge, result.median)
+  end
+  for _, result in ipairs(results) do
+    if result.median <= ratio * best[result.side.name] then
+      kept[#kept + 1] = result
+    end
+  end
+  return kept
+end
+
+---Raises an error if the sides' answers disagree.
+---@param contest bench.Contest
+---@return bench.Result[] results of each side's fastest form
+function race.run(contest)
+  local results = {}
+  for index, side in ipairs(contest.sides) do
+    results[index] = { side = side, times = {}, seen = 0, differences = 0 }
+  end
+  for round = 1, contest.rounds do
+    local expected = round == 1 and {} or nil
+    for _, result in ipairs(results) do
+      run_round(contest, result, expected)
+    end
+    if round >= HEATS then
+      results = within(DROP_RATIO, results)
+    end
+  end
+  return within(1, results)
+end
+
+---Runs one side alone for some seconds, for a profiler.
+---@param contest bench.Contest
+---@param label string a side's name, or its name and form as they are printed
+---@return number nanoseconds the mean of a step
+function race.loop(contest, label)
+  local labels = {}
+  for index, side in ipairs(contest.sides) do
+    labels[index] = race.label(side)
+    if label == side.name or label == labels[index] then
+      local run_step = side.start()
+      local total, count, finish = 0, 0, harness.now() + PROFILE_NANOSECONDS
+      local last = contest.steps - 1
+      repeat
+        -- Forward and back, so that nobody jumps when the steps run out.
+        total = total + run_step(contest.steps - math.abs(count % (2 * last) - last))
+        count = count + 1
+      until harness.now() > finish
+      return total / count
+    end
+  end
+  error(("no side '%s' here; there are:\n  %s"):format(label, table.concat(labels, "\n  ")), 0)
+end
+
+return race

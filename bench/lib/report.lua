@@ -1,0 +1,38 @@
+-- Prints a contest's times, its check of the answers, and its ratios against their targets.
+local race = require "bench.lib.race"
+
+local report = {}
+
+local function print_times(contest, results)
+  local function cell(nanoseconds)
+    return ("%9.1f"):format(nanoseconds / contest.nanoseconds_per_unit)
+  end
+  local frame_headings = contest.frames and ("%9s%9s"):format("worst", "first") or ""
+  print(("  %-50s%9s%s%9s%9s"):format(contest.unit, "median", frame_headings, "seen", "differ"))
+  for _, result in ipairs(results) do
+    local times = cell(result.median) .. (contest.frames and cell(result.worst) .. cell(result.times[1]) or "")
+    print(("  %-50s%s%9d%9d"):format(race.label(result.side), times, result.seen, result.differences))
+  end
+end
+
+---@param contest bench.Contest
+---@param results bench.Result[]
+---@return integer missed how many ratios fall short of their "at least"
+function report.print(contest, results)
+  print_times(contest, results)
+  local medians, missed = {}, 0
+  for _, result in ipairs(results) do
+    medians[result.side.name] = result.median
+  end
+  for _, ratio in ipairs(contest.ratios) do
+    local speed = medians[ratio.peer] / medians[ratio.ours]
+    local met = speed >= ratio.at_least
+    local target = ("at least %gx"):format(ratio.at_least) .. (ratio.aim and (", aim %gx"):format(ratio.aim) or "")
+    local sides = ("%s against %s"):format(ratio.ours, ratio.peer)
+    print(("  > %-48s%8.2fx  %s (%s)"):format(sides, speed, met and "met" or "MISSED", target))
+    missed = missed + (met and 0 or 1)
+  end
+  return missed
+end
+
+return report

@@ -1,0 +1,67 @@
+/* perception.bench.harness: the clock and packed lines. */
+#include "harness.h"
+
+#include <time.h>
+
+#define LINES_TYPE "bench.lines"
+
+double bench_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
+
+Lines *bench_check_lines(lua_State *L, int index) { return luaL_checkudata(L, index, LINES_TYPE); }
+
+double bench_number_at(lua_State *L, int index, size_t position) {
+    lua_rawgeti(L, index, (lua_Integer)position);
+    double number = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return number;
+}
+
+/* now() -> nanoseconds */
+static int l_now(lua_State *L) {
+    lua_pushnumber(L, bench_now());
+    return 1;
+}
+
+/* lines({x1, y1, x2, y2, ...}) -> lines, all marked as blocked */
+static int l_lines(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    size_t count = lua_rawlen(L, 1) / 4;
+    size_t line_bytes = 4 * sizeof(double) + 4 * sizeof(float) + sizeof(bool);
+    Lines *lines = lua_newuserdata(L, sizeof(Lines) + count * line_bytes);
+    luaL_newmetatable(L, LINES_TYPE);
+    lua_setmetatable(L, -2);
+
+    lines->count = count;
+    lines->doubles = (double *)(lines + 1);
+    lines->floats = (float *)(lines->doubles + 4 * count);
+    lines->clear = (bool *)(lines->floats + 4 * count);
+    for (size_t i = 0; i < 4 * count; i++) {
+        lines->doubles[i] = bench_number_at(L, 1, i + 1);
+        lines->floats[i] = (float)lines->doubles[i];
+        lines->clear[i / 4] = false;
+    }
+    return 1;
+}
+
+/* clear(lines) -> a boolean for each line */
+static int l_clear(lua_State *L) {
+    const Lines *lines = bench_check_lines(L, 1);
+    lua_createtable(L, (int)lines->count, 0);
+    for (size_t i = 0; i < lines->count; i++) {
+        lua_pushboolean(L, lines->clear[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+BENCH_EXPORT int luaopen_perception_bench_harness(lua_State *L);
+
+int luaopen_perception_bench_harness(lua_State *L) {
+    static const luaL_Reg functions[] = {{"now", l_now}, {"lines", l_lines}, {"clear", l_clear}, {NULL, NULL}};
+    luaL_newlib(L, functions);
+    return 1;
+}

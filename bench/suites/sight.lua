@@ -1,0 +1,141 @@
+-- Line of sight between every two monsters that are near each other.
+local box2d = require "perception.bench.box2d"
+local core = require "perception.bench.core"
+local embree = require "perception.bench.embree"
+local harness = require "perception.bench.harness"
+local perception = require "perception"
+local stage = require "bench.lib.stage"
+
+local MAX_DISTANCE = 1024
+local STEPS = 4
+local BATCHES = { "stream", "coherent stream", "packet of 8", "packet of 16" }
+
+local function lines_between(monsters)
+  local lines = {}
+  for index, a in ipairs(monsters) do
+    for other = index + 1, #monsters do
+      local b = monsters[other]
+      if (a[1] - b[1]) ^ 2 + (a[2] - b[2]) ^ 2 <= MAX_DISTANCE ^ 2 then
+        lines[#lines + 1] = { a[1], a[2], b[1], b[2] }
+      end
+    end
+  end
+  return lines
+end
+
+local function set_of(booleans)
+  local set = {}
+  for index, value in ipairs(booleans) do
+    set[index] = value or nil
+  end
+  return set
+end
+
+-- For a side whose loop and timing are native: sight(scene, lines, option) returns nanoseconds.
+local function native_start(lines, sight, scene, option)
+  local packed = stage.pack(lines)
+  local function step()
+    return sight(scene, packed, option)
+  end
+  return function()
+    return step, function()
+      return set_of(harness.clear(packed))
+    end
+  end
+end
+
+local function lua_start(lines, world)
+  local from, to, clear = {}, {}, {}
+  for index, line in ipairs(lines) do
+    from[index], to[index], clear[index] = perception.vec(line[1], line[2]), perception.vec(line[3], line[4]), false
+  end
+  local function step()
+    local start = harness.now()
+    for index = 1, #from do
+      clear[index] = world:line_of_sight(from[index], to[index])
+    end
+    return harness.now() - start
+  end
+  return function()
+    return step, function()
+      return set_of(clear)
+    end
+  end
+end
+
+-- Box2D's tree depends on the order in which walls are added, and which is best depends on the level.
+local WALL_ORDERS = {
+  {
+    name = "the level's order",
+    key = function(_, index)
+      return index
+    end,
+  },
+  {
+    name = "short walls first",
+    key = function(wall)
+      return (wall[1] - wall[3]) ^ 2 + (wall[2] - wall[4]) ^ 2
+    end,
+  },
+  {
+    name = "west to east",
+    key = function(wall)
+      return wall[1] + wall[3]
+    end,
+  },
+}
+
+local function sorted(walls, key)
+  local copy, keys, indices = {}, {}, {}
+  for index, wall in ipairs(walls) do
+    copy[index], keys[wall], indices[wall] = wall, key(wall, index), index
+  end
+  table.sort(copy, function(a, b)
+    return keys[a] < keys[b] or (keys[a] == keys[b] and indices[a] < indices[b])
+  end)
+  return copy
+end
+
+---@param level bench.Level
+---@return bench.Contest
+return function(level)
+  local lines = lines_between(level.monsters)
+  local world = stage.world(level)
+  local triangles = embree.level(stage.pack(level.walls))
+
+  local sides = {
+    { name = "core", start = native_start(lines, core.sight, world) },
+    { name = "call from Lua", exact = true, start = lua_start(lines, world) },
+    { name = "Embree's single rays", start = native_start(lines, embree.sight, triangles, "single") },
+  }
+  for _, batch in ipairs(BATCHES) do
+    local start = native_start(lines, embree.sight, triangles, batch)
+    sides[#sides + 1] = { name = "Embree's batches", form = batch, start = start }
+  end
+  for _, order in ipairs(WALL_ORDERS) do
+    local edges = box2d.level(stage.pack(sorted(level.walls, order.key)))
+    for _, entry in ipairs { "world", "tree" } do
+      local start = native_start(lines, box2d.sight, edges, entry)
+      sides[#sides + 1] = { name = "Box2D's " .. entry, form = order.name, start = start }
+    end
+  end
+
+  return {
+    title = ("%d pairs of monsters within %d units"):format(#lines, MAX_DISTANCE),
+    unit = "nanoseconds a line",
+    nanoseconds_per_unit = #lines,
+    rounds = 15,
+    steps = STEPS,
+    check_every = STEPS,
+    sides = sides,
+    is_borderline = function(index)
+      return stage.grazes(level, lines[index])
+    end,
+    ratios = {
+      { ours = "core", peer = "Embree's single rays", at_least = 1.5 },
+      { ours = "core", peer = "Embree's batches", at_least = 1, aim = 1.4 },
+      -- Games call Box2D's world, but its tree alone is faster.
+      { ours = "call from Lua", peer = "Box2D's tree", at_least = 3, aim = 5 },
+    },
+  }
+end
