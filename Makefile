@@ -11,6 +11,7 @@ MAKEFLAGS += --no-print-directory
 
 include tools/build.mk
 include tools/check.mk
+include tools/ci.mk
 -include bench/bench.mk
 
 .PHONY: all demo test install rock clean help
@@ -37,7 +38,7 @@ clean: ## delete BUILD
 	rm -rf $(BUILD)
 
 help: ## print this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 	@printf '%s\n' '' \
 	  '  LUA=5.4|5.3|5.1|jit     the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
 	  '  SIMD=auto|base|scalar   AVX2 where the CPU has it; SSE2 or NEON only; none' \

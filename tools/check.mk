@@ -25,5 +25,24 @@ lint-shell:
 	shellcheck .ci/run tools/*.sh
 
 format: ## format the C and the Lua
-	@clang-format -i $(C_FILES) $(wildcard bench/*.cpp bench/*.hpp bench/*.[ch])
+	@clang-format -i $(C_FILES) $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
+
+.PHONY: check-allocations check-simd check-install
+
+check-allocations: $(MODULE) $(OUT)/counting_host ## check that a steady update allocates nothing
+	@$(LUA_ENV) $(OUT)/counting_host spec/host/steady_update.lua
+	@nm --dynamic --undefined-only $(MODULE) > $(OUT)/imports
+	@if grep -wE '(m|c|re|aligned_)alloc|posix_memalign|strn?dup|qsort' $(OUT)/imports; then \
+	  echo "$(MODULE) can allocate behind the Lua allocator's back" >&2; exit 1; fi
+
+$(OUT)/counting_host: spec/host/counting_host.c $(OUT)/commands
+	@echo "compile $<"
+	@$(COMPILE) -o $@ $< $(LDFLAGS) -l$(if $(filter jit,$(LUA)),luajit-5.1,lua$(LUA))
+
+check-simd: ## check that AVX2, SSE2, NEON and scalar builds agree
+	+@tools/check-simd.sh $(BUILD)
+
+# A user's install inherits none of this make's settings.
+check-install: ## check each way of installing
+	@env -u MAKEFLAGS -u SANITIZE -u LUA_INCDIR tools/check-install.sh

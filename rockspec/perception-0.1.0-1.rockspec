@@ -1,0 +1,28 @@
+rockspec_format = "3.0"
+package = "perception"
+version = "0.1.0-1"
+
+-- `make rock` makes this archive from the checkout and packs it into the source rock.
+source = { url = "perception-0.1.0.tar.gz" }
+
+description = {
+  summary = "Vision cones and line of sight for game agents",
+  detailed = "Describe obstacles and agents, call world:update, and learn who sees whom. The core is C11.",
+  license = "MIT",
+  labels = { "gamedev" },
+}
+
+dependencies = { "lua >= 5.1, ~= 5.2, < 5.6" }
+
+-- The builtin build would drop the compiler flags that keep results the same on every CPU.
+build = {
+  type = "make",
+  variables = {
+    OUT = "build/luarocks",
+    CFLAGS = "$(CFLAGS)",
+    LIBFLAG = "$(LIBFLAG)",
+    LUA_INCDIR = "$(LUA_INCDIR)",
+  },
+  install_variables = { INSTALL_LIBDIR = "$(LIBDIR)", INSTALL_LUADIR = "$(LUADIR)" },
+  copy_directories = {},
+}

@@ -1,0 +1,57 @@
+#!/bin/sh
+# Installs the module into an empty tree in each way that a user can, and runs an example against it from elsewhere.
+set -eu
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# A repository of the working tree as it stands, so that uncommitted changes are checked too.
+checkout=$scratch/perception
+mkdir "$checkout" "$scratch/game"
+git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$checkout"
+cd "$checkout"
+git init --quiet --initial-branch=main
+git add --all
+git -c user.name=check -c user.email=check@invalid -c commit.gpgsign=false commit --quiet --message=check
+cp examples/first_sight.lua "$scratch/game"
+
+quietly() {
+  "$@" >"$scratch/log" 2>&1 || {
+    cat "$scratch/log" >&2
+    exit 1
+  }
+}
+
+# Usage: run_example TREE LUA_PROGRAM LUA_VERSION
+run_example() {
+  share=$scratch/$1/share/lua/$3
+  printed=$(cd "$scratch/game" && env -i PATH="$PATH" LUA_PATH="$share/?.lua;$share/?/init.lua" \
+    LUA_CPATH="$scratch/$1/lib/lua/$3/?.so" "$2" first_sight.lua)
+  [ "$printed" = "spotted player" ] || {
+    echo "$1: the example printed '$printed', not 'spotted player'" >&2
+    exit 1
+  }
+  echo "$1: the example runs on $2"
+}
+
+quietly luarocks --lua-version=5.1 --tree="$scratch/luarocks-make" make
+run_example luarocks-make lua5.1 5.1
+run_example luarocks-make luajit 5.1
+
+quietly make rock
+(cd "$scratch" && quietly luarocks --lua-version=5.4 --tree="$scratch/source-rock" install "$checkout"/build/*.src.rock)
+run_example source-rock lua5.4 5.4
+
+rockspec=$(basename rockspec/*.rockspec)
+sed "s|^source = .*|source = { url = \"git+file://$checkout\" }|" "rockspec/$rockspec" >"$scratch/$rockspec"
+(cd "$scratch" && quietly luarocks --lua-version=5.4 --tree="$scratch/git-url" install "$rockspec")
+run_example git-url lua5.4 5.4
+
+quietly make install PREFIX="$scratch/make-install"
+run_example make-install lua5.4 5.4
+
+[ -z "$(git status --porcelain)" ] || {
+  echo "Installing left files in the checkout:" >&2
+  git status --short >&2
+  exit 1
+}
