@@ -1,0 +1,181 @@
+local expect = require "spec.support.expect"
+local perception = require "perception"
+
+-- Each row is a mistaken statement, then the words that its error must hold.
+local MISTAKES = {
+  ["vectors and sectors"] = {
+    { 'vec("1", 2)', "vec" },
+    { "vec(1)", "vec" },
+    { "vec(nan, 2)", "vec", "NaN" },
+    { "vec(1, inf)", "vec" },
+    { "vec { x = 1 }", "vec", "y" },
+    { "vec(1, 2):dot(5)", "dot", "point" },
+    { "vec(1, 2):lerp({ 3, 4 }, nan)", "lerp", "NaN" },
+    { "vec(1, 2):rotated(90, { 0, 0, 0 })", "rotated", "axis" },
+    { "vec(1, 2).length(io.stdout)", "length" },
+    { "local _ = vec(1, 2) + 1" },
+    { "perception.in_sector(o, x, x, -1, 90)", "in_sector", "range" },
+    { "perception.in_sector(o, x, x, 1, 361)", "in_sector", "fov" },
+    { "perception.in_sector(o, o, x, 1, 90)", "in_sector", "forward" },
+    { "perception.in_front(o, x)", "in_front", "target" },
+    { "perception.side(o, x, { 1, 0, 1 })", "side", "axes" },
+    { "perception.bearing(o, { 1, 0, 1 }, x)", "bearing", "axes" },
+    { "perception.heading { 1, 0, 1 }", "heading", "axes" },
+    { "perception.direction(inf)", "direction", "heading" },
+    { 'perception.direction(0, "x-up")', "direction", "axes", "z-up" },
+    { "perception.slope { 0, 0, 1 }", "slope", "axes" },
+  },
+  ["making things"] = {
+    { 'perception.world { axis = "z-up" }', "world", "axis", "did you mean 'axes'?" },
+    { "perception.world { axes = 3 }", "world", "axes" },
+    { "world:add_box()", "add_box", "table" },
+    { "world:add_box {}", "add_box", "size" },
+    { "world:add_box { size = 3 }", "add_box", "size" },
+    { "world:add_box { size = { -1, 1 } }", "add_box", "size" },
+    { "world:add_box { size = { 1, 1 }, postion = o }", "add_box", "postion", "did you mean 'position'?" },
+    { "world:add_box { size = { 1, 1 }, radius = 1 }", "add_box", "radius" },
+    { "world:add_box { size = { 1, 1 }, position = { nan, 0 } }", "add_box", "position", "NaN" },
+    { "world:add_box { size = { 1, 1 }, position = { 1e13, 0 } }", "add_box", "position" },
+    { "world:add_box { size = { 1, 1 }, layer = 1 }", "add_box", "layer", "string" },
+    { "world:add_box { size = { 1, 1 }, enabled = 0 }", "add_box", "enabled" },
+    { 'world:add_circle { radius = "2" }', "add_circle", "radius", "number" },
+    { "world:add_circle { radius = 1, height = -1 }", "add_circle", "height" },
+    { "world:add_sphere { radius = inf }", "add_sphere", "radius" },
+    { "world:add_sphere { radius = 1, height = 1 }", "add_sphere", "height" },
+    { "world:add_wall { points = { 0, 0 } }", "add_wall", "points" },
+    { "world:add_wall { points = { 0, 0, 1, 1, 2 } }", "add_wall", "points" },
+    { "world:add_wall { points = { 0, 0, 1, nan } }", "add_wall", "points", "NaN" },
+    { "world:add_wall { points = { o, { 1, 1, 1 } } }", "add_wall", "points" },
+    { "world:add_polygon { points = { 0, 0, 1, 1 } }", "add_polygon", "points" },
+    { "world:add_tiles { cells = {} }", "add_tiles", "cells" },
+    { 'world:add_tiles { cells = { "#", 5 } }', "add_tiles", "cells" },
+    { 'world:add_tiles { cells = { "#" }, cell_size = 0 }', "add_tiles", "cell_size" },
+    { 'world:add_tiles { cells = { "#" }, heading = 90 }', "add_tiles", "heading" },
+    { "world:add_agent { position = o, team = true }", "add_agent", "team" },
+    { "world:add_agent { position = o, forward = o }", "add_agent", "forward" },
+    { "world:add_agent { position = o, heading = 0, forward = x }", "add_agent", "forward" },
+    { "world:add_agent { position = o, body = foreign_box }", "add_agent", "body" },
+    { "world:add_agent { position = x, body = box, vision = {} }", "add_agent", "range" },
+    { "world:add_agent { position = o, vision = { rnage = 5 } }", "add_agent", "rnage", "did you mean 'range'?" },
+  },
+  ["properties"] = {
+    { "box.position = { 1, nan }", "position", "NaN" },
+    { "box.heading = inf", "heading" },
+    { "box.size = { 1, -1 }", "size" },
+    { "box.opacity = 2", "opacity" },
+    { "box.radius = 1", "radius" },
+    { "box.removed = true", "removed" },
+    { "box.haeding = 1", "haeding", "did you mean 'heading'?" },
+    { "local _ = box.colour", "colour" },
+    { "tiles.heading = 90", "heading" },
+    { "guard.position = 5", "position", "point" },
+    { "guard.position = nil", "position" },
+    { "guard.eye = o", "eye" },
+    { "guard.eye_height = nan", "eye_height", "NaN" },
+    { "guard.radius = -1", "radius" },
+    { "guard.visibility = -1", "visibility" },
+    { "guard.team = nan", "team" },
+    { "guard.body = thief", "body" },
+    { "guard.sight_points = { o, 5 }", "sight_points" },
+    { "guard.health = 5", "health" },
+    { "local _ = guard.postion", "postion", "did you mean 'position'?" },
+    { "guard.vision = { range = -1 }", "range" },
+    { "guard.vision = { range = 1, fov = 400 }", "fov" },
+    { "guard.vision = { range = 2, lose_range = 1 }", "lose_range" },
+    { "guard.vision = { range = 1, peripheral_range = nan }", "peripheral_range" },
+    { "guard.vision = { range = 1, interval = -1 }", "interval" },
+    { "guard.vision = { range = 1, targets = { 1 } }", "targets" },
+    { "guard.vision = { range = 1, rule = 5 }", "rule", "function" },
+  },
+  ["calls"] = {
+    { "world.line_of_sight(o, x)", "line_of_sight" },
+    { "world.update(guard, 1)", "update", "world" },
+    { "guard.sees(box, thief)", "sees", "agent" },
+    { "world:line_of_sight(o)", "line_of_sight", "point" },
+    { "world:line_of_sight(o, { 1, inf })", "line_of_sight" },
+    { 'world:line_of_sight(o, x, { blockedby = "a" })', "line_of_sight", "did you mean 'blocked_by'?" },
+    { "world:line_of_sight(o, x, { ignore = guard })", "line_of_sight", "ignore" },
+    { "world:line_of_sight(o, x, { ignore = { foreign_box } })", "line_of_sight", "ignore" },
+    { "world:raycast(o, o)", "raycast", "direction" },
+    { "world:raycast(o, x, nan)", "raycast", "range", "NaN" },
+    { "world:agents_within(o, -1)", "agents_within", "radius" },
+    { "world:agents_within(o, 1, 5)", "agents_within", "layers" },
+    { "world:update()", "update", "dt" },
+    { "world:update(-1)", "update", "dt" },
+    { "world:update(nan)", "update", "dt", "NaN" },
+    { "world:update(1, 1.5)", "update", "budget" },
+    { "world:set_poses({ guard, thief }, { 1, 1, 1, 1 })", "set_poses", "poses" },
+    { "world:set_poses({ guard, thief }, { 1, 1, 1, 1, 2, 2, 2, nan })", "set_poses", "poses", "NaN" },
+    { "world:set_poses({ guard, foreign_agent }, { 1, 1, 1, 1, 2, 2, 2, 2 })", "set_poses", "agents" },
+    { 'world:on("entre", print)', "on", "entre", "enter" },
+    { 'guard:on("enter")', "on", "function" },
+    { "guard:sees(o)", "sees", "agent" },
+    { "guard:sees(foreign_agent)", "sees", "world" },
+    { "guard:visible_targets(5)", "visible_targets", "list" },
+    { "guard:turn_toward({ 0, 1 }, -1)", "turn_toward", "max_degrees" },
+    { "tiles:get(1.5, 1)", "get", "column" },
+    { "tiles:set(1, 2, true)", "set", "row" },
+    { "tiles:set(0, 1, true)", "set", "column" },
+    { "box:get(1, 1)", "get" },
+  },
+  ["removed handles"] = {
+    { "gone_box.position = x", "position", "removed" },
+    { 'gone_agent.name = "back"', "name", "removed" },
+    { "gone_agent:turn_toward(x)", "turn_toward", "removed" },
+    { "gone_agent:can_see(x)", "can_see", "removed" },
+    { "guard.body = gone_box", "body", "removed" },
+    { "world:set_poses({ guard, gone_agent }, { 1, 1, 1, 1, 2, 2, 2, 2 })", "set_poses", "removed" },
+  },
+}
+
+local SETUP = [[
+  local perception = ...
+  local vec, nan, inf, o, x = perception.vec, 0 / 0, math.huge, { 0, 0 }, { 1, 0 }
+  local world, foreign = perception.world(), perception.world()
+  local box = world:add_box { position = { 0, 20 }, size = { 2, 2 } }
+  local tiles = world:add_tiles { position = { 0, 30 }, cells = { ".." } }
+  local guard = world:add_agent { position = o, vision = { range = 10 } }
+  local thief = world:add_agent { position = { 5, 0 } }
+  local foreign_box, foreign_agent = foreign:add_box { size = { 1, 1 } }, foreign:add_agent { position = o }
+  local gone_box = world:add_box { size = { 1, 1 } }
+  local gone_agent = world:add_agent { position = o, vision = { range = 1 } }
+  gone_box:remove() gone_agent:remove()
+  return world, function()
+]]
+local MISTAKE_LINE = select(2, SETUP:gsub("\n", "")) + 1
+
+local SHARED_FIELDS = "position heading layer enabled name removed "
+local function read_all(state, handles, fields)
+  for _, handle in ipairs(handles) do
+    for field in (SHARED_FIELDS .. fields):gmatch("%S+") do
+      state[#state + 1] = field .. " " .. tostring(handle[field])
+    end
+  end
+end
+
+local function snapshot(world)
+  local obstacles, agents = world:obstacles(), world:agents()
+  local state = { obstacles[1].size, obstacles[2]:get(1, 1), agents[1].vision.range, agents[1]:sees(agents[2]) }
+  read_all(state, obstacles, "opacity")
+  read_all(state, agents, "forward eye radius visibility team body")
+  return state
+end
+
+for topic, rows in pairs(MISTAKES) do
+  describe(("a mistake in %s is named, at the caller's line, and changes nothing:"):format(topic), function()
+    for _, row in ipairs(rows) do
+      it(row[1], function()
+        local chunk = assert((rawget(_G, "loadstring") or load)(SETUP .. row[1] .. "\nend", "=game.lua"))
+        local world, mistake = chunk(perception)
+        local before, words = snapshot(world), {}
+        for i = 2, #row do
+          words[i - 1] = row[i]
+        end
+        assert.matches(("^game%%.lua:%d: "):format(MISTAKE_LINE), expect.error_with(words, mistake))
+        assert.same(before, snapshot(world))
+        world:update(0.1)
+        assert.equal(1, #world:agents()[1]:visible_targets())
+      end)
+    end
+  end)
+end

@@ -1,0 +1,64 @@
+-- Measures what the Lua collector sees.
+local memory = {}
+
+local jit = rawget(_G, "jit")
+
+local function repeat_action(action, times)
+  for round = 1, times do
+    action(round)
+  end
+end
+
+-- Bytes of Lua memory that 50 calls allocate, once 50 others have let buffers grow.
+function memory.garbage_of(action)
+  local was_compiling = jit and jit.status()
+  if was_compiling then -- traces count as Lua memory
+    jit.off()
+  end
+  collectgarbage("stop")
+  repeat_action(action, 50)
+  local before = collectgarbage("count")
+  repeat_action(action, 50)
+  local after = collectgarbage("count")
+  collectgarbage("restart")
+  if was_compiling then
+    jit.on()
+  end
+  return (after - before) * 1024
+end
+
+-- How many of the values in the list that `make` returns outlive a full collection.
+function memory.survivors_of(make)
+  local watched = setmetatable({}, { __mode = "k" })
+  coroutine.wrap(function() -- on its own stack, so that no stale slot keeps a value alive
+    for _, value in ipairs(make()) do
+      watched[value] = true
+    end
+  end)()
+  memory.collect()
+  local count = 0
+  for _ in pairs(watched) do
+    count = count + 1
+  end
+  return count
+end
+
+-- What a finalizer holds goes only in a later cycle.
+function memory.collect()
+  for _ = 1, 3 do
+    collectgarbage()
+  end
+end
+
+-- A value that calls `finalizer` when it is collected.
+function memory.with_finalizer(finalizer)
+  local newproxy = rawget(_G, "newproxy")
+  if not newproxy then
+    return setmetatable({}, { __gc = finalizer })
+  end
+  local proxy = newproxy(true)
+  getmetatable(proxy).__gc = finalizer
+  return proxy
+end
+
+return memory

@@ -1,0 +1,116 @@
+-- A real world kept in step with the plain records that the model reads. Each record has its `handle`.
+local perception = require "perception"
+local space = require "spec.support.space"
+
+local Mirror = {}
+Mirror.__index = Mirror
+
+local MODEL_ONLY = { kind = true, reach = true, handle = true }
+
+function Mirror.new(axes)
+  return setmetatable({ axes = axes, world = perception.world { axes = axes }, obstacles = {}, agents = {} }, Mirror)
+end
+
+function Mirror:point(place)
+  return space.to_world(self.axes, place)
+end
+
+function Mirror.handles(records)
+  local handles = {}
+  for i, record in ipairs(records) do
+    handles[i] = record.handle
+  end
+  return handles
+end
+
+function Mirror.filter(filter)
+  return { blocked_by = filter.blocked_by, ignore = filter.ignore and Mirror.handles(filter.ignore) }
+end
+
+function Mirror:convert(field, value)
+  if field == "position" or field == "size" then
+    return self:point(value)
+  elseif field == "body" then
+    return value and value.handle
+  elseif field == "sight_points" and value then
+    local points = {}
+    for i, place in ipairs(value) do
+      points[i] = self:point(place)
+    end
+    return points
+  end
+  return value
+end
+
+function Mirror:list_for(record)
+  return record.kind == "agent" and self.agents or self.obstacles
+end
+
+local function carry_body(record)
+  if record.body then
+    record.body.position, record.body.heading = record.position, record.heading
+  end
+end
+
+function Mirror:add(record)
+  local fields = {}
+  for field, value in pairs(record) do
+    if not MODEL_ONLY[field] then
+      fields[field] = self:convert(field, value)
+    end
+  end
+  record.handle = self.world["add_" .. record.kind](self.world, fields)
+  table.insert(self:list_for(record), record)
+  carry_body(record)
+  return record
+end
+
+function Mirror:set(record, field, value)
+  record.handle[field] = self:convert(field, value)
+  record[field] = value
+  carry_body(record)
+end
+
+function Mirror:set_pose(agent, position, heading)
+  local pose = self:point(position)
+  pose[4] = heading
+  self.world:set_poses({ agent.handle }, pose)
+  agent.position, agent.heading = position, heading
+  carry_body(agent)
+end
+
+function Mirror.set_tile(tiles, column, row, solid)
+  tiles.handle:set(column, row, solid)
+  tiles.cells[row][column] = solid
+end
+
+function Mirror:remove(record)
+  local list = self:list_for(record)
+  for i = #list, 1, -1 do
+    if list[i] == record then
+      table.remove(list, i)
+    end
+  end
+  record.handle:remove()
+end
+
+-- Lua-like text of a value, for failure messages.
+function Mirror.describe(value)
+  if type(value) == "number" then
+    return ("%.17g"):format(value)
+  elseif type(value) ~= "table" then
+    return tostring(value)
+  end
+  local parts = {}
+  for i, item in ipairs(value) do
+    parts[i] = Mirror.describe(item)
+  end
+  for key, item in pairs(value) do
+    if type(key) == "string" and key ~= "handle" and key ~= "reach" then
+      parts[#parts + 1] = key .. " = " .. Mirror.describe(item)
+    end
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+return Mirror

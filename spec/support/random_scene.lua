@@ -1,0 +1,258 @@
+-- Seeded scenes, and random changes to them. `scene.mirror` holds the real world and the model's records.
+local Mirror = require "spec.support.mirror"
+local Random = require "spec.support.random"
+local space = require "spec.support.space"
+
+local RandomScene = {}
+RandomScene.__index = RandomScene
+
+-- Positions lie within `spread` of `centre`, and shapes measure up to a few `size`. Whole-number scenes are
+-- cramped on purpose, so that lines keep touching corners, running along faces and ending on surfaces.
+local STYLES = {
+  flat = { whole = true, flat = true, spread = 7, size = 3, obstacles = 7, agents = 12 },
+  whole = { whole = true, spread = 6, size = 3, obstacles = 9, agents = 12 },
+  whole_far = { whole = true, spread = 6, size = 3, obstacles = 9, agents = 12, centre = { 65000, -65000, 65000 } },
+  fractional = { spread = 1.5, size = 0.4, obstacles = 20, agents = 14 },
+  large = { spread = 4000, size = 170, obstacles = 300, agents = 30, stray = 1e7 },
+  far_off = { spread = 400, size = 20, obstacles = 200, agents = 30, centre = { 3e7, -2e7, 1e5 }, stray = -1e10 },
+}
+
+local SHAPES = { "wall", "wall", "polygon", "box", "box", "circle", "sphere", "tiles" }
+local LAYERS = { "default", "stone", "glass" }
+local TEAMS = { "red", "blue", 3 }
+local COMPASS = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 }, { -1, -1 }, { 0, -1 }, { 1, -1 } }
+
+function RandomScene:number(low, high)
+  return self.style.whole and self.random:whole(low, high) or self.random:real(low, high)
+end
+
+function RandomScene:length()
+  return self:number(self.style.whole and 1 or self.style.size / 10, self.style.size)
+end
+
+function RandomScene:offset(spread)
+  local up = self.style.flat and 0 or self:number(-self.style.size, self.style.size)
+  return { self:number(-spread, spread), self:number(-spread, spread), up }
+end
+
+function RandomScene:place()
+  return space.add(self.style.centre or { 0, 0, 0 }, self:offset(self.style.spread))
+end
+
+-- Often level, upright or along an axis, where special cases hide. May be zero.
+function RandomScene:step()
+  local step = self:offset(self.random:pick { self.style.size, self.style.spread, 2 * self.style.spread })
+  for axis = 1, 3 do
+    step[axis] = self.random:chance(0.2) and 0 or step[axis]
+  end
+  return step
+end
+
+function RandomScene:heading()
+  return self.style.whole and 90 * self.random:whole(-4, 4) or self.random:real(-360, 360)
+end
+
+function RandomScene:height()
+  return (self.style.flat or self.random:chance(0.35)) and 0 or self:length()
+end
+
+function RandomScene:box_size()
+  return { self:length() * self.random:whole(1, 2), self:length() * 2, self:height() }
+end
+
+function RandomScene:layers()
+  return self.random:maybe(0.3, { self.random:pick(LAYERS), self.random:pick(LAYERS) })
+end
+
+function RandomScene:filter()
+  local obstacles = self.mirror.obstacles
+  local layers = self:layers()
+  return {
+    blocked_by = layers,
+    ignore = self.random:maybe(0.2, { self.random:pick(obstacles), self.random:pick(obstacles) }),
+  }
+end
+
+local fill = {}
+
+function fill.wall(scene, record)
+  local corners, place = scene.random:whole(2, 4), scene:offset(scene.style.size)
+  record.points = {}
+  for i = 1, corners do
+    record.points[2 * i - 1], record.points[2 * i] = place[1], place[2]
+    local way = scene.random:pick(COMPASS)
+    place = { place[1] + way[1] * scene:length(), place[2] + way[2] * scene:length() }
+  end
+  record.closed = corners > 2 and scene.random:chance(0.3)
+end
+
+-- Star-shaped, so never self-crossing; often concave; either winding.
+function fill.polygon(scene, record)
+  local winding = scene.random:pick { -1, 1 }
+  record.points = {}
+  for i = 1, #COMPASS do
+    if i % 2 == 1 or scene.random:chance(0.5) then
+      local length = scene:length()
+      table.insert(record.points, COMPASS[i][1] * length)
+      table.insert(record.points, COMPASS[i][2] * length * winding)
+    end
+  end
+end
+
+function fill.box(scene, record)
+  record.size, record.height = scene:box_size(), nil
+end
+
+function fill.circle(scene, record)
+  record.radius = scene:length()
+end
+
+function fill.sphere(scene, record)
+  record.radius, record.height = scene:length(), nil
+end
+
+function fill.tiles(scene, record)
+  local columns = scene.random:whole(1, 5)
+  record.heading, record.cell_size, record.cells = 0, scene:length(), {}
+  for row = 1, scene.random:whole(1, 5) do
+    record.cells[row] = {}
+    for column = 1, columns do
+      record.cells[row][column] = scene.random:chance(0.35)
+    end
+  end
+end
+
+function RandomScene:record(kind)
+  self.made = self.made + 1
+  local record = { kind = kind, name = kind .. self.made, enabled = true }
+  record.position = self:place()
+  record.heading = self:heading()
+  record.layer = self.random:pick(LAYERS)
+  return record
+end
+
+function RandomScene:add_obstacle(kind)
+  local record = self:record(kind or self.random:pick(SHAPES))
+  record.height, record.reach = self:height(), 8 * self.style.size
+  fill[record.kind](self, record)
+  return self.mirror:add(record)
+end
+
+function RandomScene:vision()
+  local random, spread = self.random, self.style.spread
+  local vision = { range = self:number(1, 2 * spread) }
+  vision.fov = self.style.whole and random:pick { 0, 60, 90, 180, 270, 360 } or random:real(0, 360)
+  vision.peripheral_range = random:maybe(0.3, math.min(self:length(), vision.range))
+  vision.lose_range = random:maybe(0.4, vision.range + self:number(0, spread))
+  vision.targets = self:layers()
+  vision.blocked_by = self:layers()
+  vision.allies = random:chance(0.3)
+  return vision
+end
+
+function RandomScene:add_agent()
+  local random, record = self.random, self:record("agent")
+  record.visibility = 1
+  record.eye_height = self:height()
+  -- Side points fall on irrational places, where the model is not exact.
+  record.radius = not self.style.whole and random:maybe(0.3, self:length()) or 0
+  record.team = random:maybe(0.7, random:pick(TEAMS))
+  record.vision = random:maybe(0.8, self:vision())
+  record.sight_points = random:maybe(0.25, { self:offset(self.style.size), self:offset(self.style.size) })
+  if random:chance(0.15) then
+    record.body = self:add_obstacle(random:pick { "box", "circle" })
+    self.is_body[record.body] = true
+  end
+  return self.mirror:add(record)
+end
+
+function RandomScene:nearby(record)
+  return self.random:chance(0.3) and self:place() or space.add(record.position, self:offset(self.style.size))
+end
+
+function RandomScene:resize(obstacle)
+  local random, mirror = self.random, self.mirror
+  if obstacle.size then
+    mirror:set(obstacle, "size", self:box_size())
+  elseif obstacle.kind == "sphere" or (obstacle.radius and random:chance(0.5)) then
+    mirror:set(obstacle, "radius", self:length())
+  elseif obstacle.cells and random:chance(0.7) then
+    local column, row = random:whole(1, #obstacle.cells[1]), random:whole(1, #obstacle.cells)
+    Mirror.set_tile(obstacle, column, row, not obstacle.cells[row][column])
+  else
+    mirror:set(obstacle, "height", self:height())
+  end
+end
+
+function RandomScene:change_obstacle()
+  local mirror, obstacle = self.mirror, self.random:pick(self.mirror.obstacles)
+  local change = self.random:pick { "move", "move", "turn", "resize", "resize", "switch", "layer", "replace" }
+  if change == "switch" then
+    mirror:set(obstacle, "enabled", not obstacle.enabled)
+  elseif change == "layer" then
+    mirror:set(obstacle, "layer", self.random:pick(LAYERS))
+  elseif change == "resize" or self.is_body[obstacle] then
+    self:resize(obstacle)
+  elseif change == "replace" then
+    mirror:remove(obstacle)
+    self:add_obstacle()
+  elseif change == "turn" and obstacle.kind ~= "tiles" then
+    mirror:set(obstacle, "heading", self:heading())
+  else
+    mirror:set(obstacle, "position", self:nearby(obstacle))
+  end
+end
+
+function RandomScene:change_agent()
+  local random, mirror = self.random, self.mirror
+  local agent = random:pick(mirror.agents)
+  local choices = {
+    { "position", self:nearby(agent) },
+    { "heading", self:heading() },
+    { "enabled", not agent.enabled or random:chance(0.5) },
+    { "visibility", random:pick { 0, 0.5, 1, 1 } },
+    { "eye_height", self:height() },
+    { "layer", random:pick(LAYERS) },
+    { "team", random:maybe(0.7, random:pick(TEAMS)) },
+    { "vision", random:maybe(0.8, self:vision()) },
+  }
+  if random:chance(0.1) then
+    mirror:remove(agent)
+    self.is_body[agent.body or agent] = nil
+    self:add_agent()
+  elseif random:chance(0.35) then
+    mirror:set_pose(agent, self:nearby(agent), self:heading())
+  else
+    local choice = random:pick(choices)
+    mirror:set(agent, choice[1], choice[2])
+  end
+end
+
+function RandomScene:add_agents()
+  for _ = 1, self.style.agents do
+    self:add_agent()
+  end
+end
+
+-- Fails with enough detail to rebuild the case.
+function RandomScene:check(holds, claim, details)
+  if not holds then
+    error(("%s\n%s: %s"):format(claim, self.title, Mirror.describe(details)), 2)
+  end
+end
+
+-- A scene with obstacles and, until `add_agents`, no agents. Successive seeds go through the four axes.
+function RandomScene.new(style_name, seed)
+  local axes, style = space.AXES[seed % #space.AXES + 1], STYLES[style_name]
+  local scene = setmetatable({ style = style, random = Random.new(seed), made = 0, is_body = {} }, RandomScene)
+  scene.mirror, scene.title = Mirror.new(axes), ("%s scene %d, %s"):format(style_name, seed, axes)
+  for _ = 1, style.obstacles do
+    scene:add_obstacle()
+  end
+  if style.stray then
+    scene.mirror:set(scene:add_obstacle("wall"), "position", { style.stray, style.stray, 0 })
+  end
+  return scene
+end
+
+return RandomScene

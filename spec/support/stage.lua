@@ -1,0 +1,20 @@
+-- A small world for specs about sight: "guard" stands at the origin and looks along +x at "thief", 5 away.
+local perception = require "perception"
+
+local stage = {}
+
+-- Returns the world, the guard and the thief.
+function stage.new(vision)
+  local world = perception.world()
+  local guard = world:add_agent { name = "guard", position = { 0, 0 }, vision = vision or { range = 10, fov = 90 } }
+  return world, guard, world:add_agent { name = "thief", position = { 5, 0 } }
+end
+
+-- Moves the target, updates, and tells whether the observer sees it there.
+function stage.sees_at(world, observer, target, position)
+  target.position = position
+  world:update(0.1)
+  return observer:sees(target)
+end
+
+return stage
