@@ -19,7 +19,6 @@ give_up() {
   exit 1
 }
 
-echo "Installing the missing packages:$missing"
 if [ "$(id -u)" -eq 0 ]; then
   sudo=
 elif command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [ -t 0 ] && sudo -v; }; }; then
@@ -27,6 +26,8 @@ elif command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [ -t 0 ] && s
 else
   give_up
 fi
+
+echo "Installing the missing packages:$missing"
 
 apt_get() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@" >/dev/null

@@ -18,10 +18,10 @@ local function rule(_, _, sighting)
   return sighting.distance < 120
 end
 
-local walls = {}
-for i = 1, WALLS do
-  walls[i] = world:add_wall { points = { 0, 0, 40, 0 }, position = somewhere(), heading = random:real(0, 360) }
+for _ = 1, WALLS do
+  world:add_wall { points = { 0, 0, 40, 0 }, position = somewhere(), heading = random:real(0, 360) }
 end
+local walls = world:obstacles()
 world:add_tiles { cells = { "#.#", "...", "#.#" }, cell_size = 20, position = somewhere() }
 
 local agents, homes, poses = {}, {}, {}
@@ -54,7 +54,8 @@ local function play(periods, budget)
     end
     world:set_poses(agents, poses)
     for i = 1, 10 do
-      walls[i].heading = heading
+      local door = walls[i]
+      door.heading = heading
     end
     world:update(1 / 16, budget)
   end
