@@ -1,0 +1,29 @@
+/* Whether a direction lies within an angle of another, with no inverse trigonometry and so no NaN. */
+#ifndef PERCEPTION_BASE_CONE_H
+#define PERCEPTION_BASE_CONE_H
+
+#include "base/trig.h"
+
+/* The cosine and sine of half an opening angle, widened by the rounding that is forgiven. */
+typedef struct Cone {
+    double cosine, sine;
+} Cone;
+
+static inline Cone cone_of(double fov) {
+    Vec2 half = pc_cos_sin(lesser(fov / 2 + PC_ANGLE_FORGIVEN, 180));
+    Cone cone = {half.x, half.y};
+    return cone;
+}
+
+/* Whether the cone holds a direction with these parts along its axis and (squared) across it. It holds zero. */
+static inline bool cone_holds_parts(Cone cone, double along, double across_squared) {
+    double beside = across_squared * (cone.cosine * cone.cosine), rim = along * along * (cone.sine * cone.sine);
+    return cone.cosine >= 0 ? along >= 0 && beside <= rim : along >= 0 || beside >= rim;
+}
+
+static inline bool cone_holds(Cone cone, Vec3 axis, Vec3 offset) {
+    Vec3 across = v3_cross(axis, offset);
+    return cone_holds_parts(cone, v3_dot(axis, offset), v3_dot(across, across));
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* Compiler settings that every file needs, so every file includes this one before it defines a function. */
+#ifndef PERCEPTION_BASE_CONFIG_H
+#define PERCEPTION_BASE_CONFIG_H
+
+/* A fused multiply-add rounds once where two operations round twice, so results would differ between machines.
+ * GCC ignores the standard pragma, and its vectorizer fuses even with contraction off. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off", "no-tree-vectorize", "no-math-errno")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
+#if defined(__FAST_MATH__)
+#error "perception's exact predicates need IEEE arithmetic: compile it without -ffast-math"
+#endif
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+#define PC_INLINE static inline __attribute__((always_inline))
+#define PC_NOINLINE __attribute__((noinline))
+#define PC_NORETURN __attribute__((noreturn))
+#elif defined(_MSC_VER)
+#define PC_INLINE static __forceinline
+#define PC_NOINLINE __declspec(noinline)
+#define PC_NORETURN __declspec(noreturn)
+#else
+#define PC_INLINE static inline
+#define PC_NOINLINE
+#define PC_NORETURN
+#endif
+
+#define PC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define PC_ZERO(object) memset(&(object), 0, sizeof(object))
+#define PC_NONE UINT32_MAX /* no index */
+
+/* Index of the lowest set bit. `bits` is not 0. */
+static inline unsigned lowest_bit(uint32_t bits) {
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctz(bits);
+#else
+    unsigned index = 0;
+    for (; !(bits & 1u); bits >>= 1) index++;
+    return index;
+#endif
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* How large things may be, and how much rounding is forgiven. */
+#ifndef PERCEPTION_BASE_LIMITS_H
+#define PERCEPTION_BASE_LIMITS_H
+
+#define PC_MAX_COORDINATE 1e12
+#define PC_MIN_CELL_SIZE 1e-9
+#define PC_MAX_AGENTS 4000000
+#define PC_MAX_OBSTACLES 4000000
+#define PC_MAX_POINTS 1000000 /* of one wall or polygon */
+#define PC_MAX_SIGHT_POINTS 1024
+#define PC_MAX_ZONES 64
+#define PC_MAX_GRID_SIDE 1000000
+#define PC_MAX_GRID_CELLS 70000000 /* of tiles, terrain or fog: 8,193 x 8,193 fits */
+
+#define PC_ANGLE_FORGIVEN 1e-9  /* degrees */
+#define PC_RATIO_FORGIVEN 1e-12 /* of a distance or other limit */
+
+/* A point is on a surface when it is nearer to it than this share (2^-40) of the largest coordinate involved. */
+#define PC_SURFACE_SLACK (1.0 / 1099511627776.0)
+
+#endif

@@ -1,0 +1,48 @@
+/* Sorting in place. libc's qsort may call malloc, and orders equal items differently on each platform. */
+#ifndef PERCEPTION_BASE_SORT_H
+#define PERCEPTION_BASE_SORT_H
+
+#include "base/config.h"
+
+/* Defines `name(items, count)`, a Shell sort by `precedes(const Type *, const Type *)`. Short lists, the usual
+ * case, get a plain insertion sort. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): Type is a type */
+#define DEFINE_SORT(name, Type, precedes)                                                                              \
+    static inline void name(Type *items, size_t count) {                                                               \
+        size_t gap = 1;                                                                                                \
+        while (gap * 12 < count) gap = gap * 3 + 1;                                                                    \
+        for (; gap > 0; gap /= 3) {                                                                                    \
+            for (size_t i = gap; i < count; i++) {                                                                     \
+                Type item = items[i];                                                                                  \
+                size_t j = i;                                                                                          \
+                for (; j >= gap && precedes(&item, &items[j - gap]); j -= gap) items[j] = items[j - gap];              \
+                items[j] = item;                                                                                       \
+            }                                                                                                          \
+        }                                                                                                              \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Something to be ordered by a number, with ties going by age. */
+typedef struct Ranked {
+    double key;
+    uint64_t age;
+    void *item;
+} Ranked;
+
+static inline Ranked ranked(double key, uint64_t age, void *item) {
+    Ranked entry = {key, age, item};
+    return entry;
+}
+
+static inline bool ranked_precedes(const Ranked *a, const Ranked *b) {
+    return a->key < b->key || (a->key == b->key && a->age < b->age);
+}
+
+static inline bool index_precedes(const uint32_t *a, const uint32_t *b) { return *a < *b; }
+static inline bool number_precedes(const double *a, const double *b) { return *a < *b; }
+
+DEFINE_SORT(sort_ranked, Ranked, ranked_precedes)
+DEFINE_SORT(sort_indices, uint32_t, index_precedes)
+DEFINE_SORT(sort_numbers, double, number_precedes)
+
+#endif

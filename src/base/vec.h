@@ -1,0 +1,144 @@
+/* Vectors and boxes. Inside the core x and y lie on the ground and z is up, whatever the game's axes. */
+#ifndef PERCEPTION_BASE_VEC_H
+#define PERCEPTION_BASE_VEC_H
+
+#include "base/config.h"
+#include "base/limits.h"
+
+typedef struct Vec2 {
+    double x, y;
+} Vec2;
+
+typedef struct Vec3 {
+    double x, y, z;
+} Vec3;
+
+typedef struct Box2 {
+    Vec2 low, high;
+} Box2;
+
+/* Unlike fmin and fmax these compile to one instruction. No NaN reaches the core. */
+static inline double lesser(double a, double b) { return a < b ? a : b; }
+static inline double greater(double a, double b) { return a > b ? a : b; }
+static inline double clamped(double value, double low, double high) { return lesser(greater(value, low), high); }
+static inline int sign_of(double value) { return (value > 0) - (value < 0); }
+
+/* An inclusive upper limit, widened by the rounding that is forgiven. */
+static inline double forgiving(double limit) { return limit * (1 + PC_RATIO_FORGIVEN); }
+
+/* The cell, of `count` in a row, that holds `place` (measured in cells), or the nearest one. */
+static inline int nearest_cell(double place, int count) { return (int)clamped(place, 0, count - 1); }
+
+static inline Vec2 v2(double x, double y) {
+    Vec2 v = {x, y};
+    return v;
+}
+
+static inline Vec2 v2_add(Vec2 a, Vec2 b) { return v2(a.x + b.x, a.y + b.y); }
+static inline Vec2 v2_sub(Vec2 a, Vec2 b) { return v2(a.x - b.x, a.y - b.y); }
+static inline Vec2 v2_scale(Vec2 a, double k) { return v2(a.x * k, a.y * k); }
+static inline Vec2 v2_along(Vec2 from, Vec2 step, double t) { return v2_add(from, v2_scale(step, t)); }
+static inline double v2_dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+static inline double v2_cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+static inline double v2_length(Vec2 a) { return sqrt(v2_dot(a, a)); }
+static inline double v2_largest(Vec2 a) { return greater(fabs(a.x), fabs(a.y)); }
+static inline bool v2_equal(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
+
+/* `turn` is a cosine and a sine, from +x toward +y. */
+static inline Vec2 v2_turn(Vec2 a, Vec2 turn) { return v2(a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x); }
+static inline Vec2 v2_unturn(Vec2 a, Vec2 turn) { return v2_turn(a, v2(turn.x, -turn.y)); }
+
+static inline Vec3 v3(double x, double y, double z) {
+    Vec3 v = {x, y, z};
+    return v;
+}
+
+static inline Vec2 v3_ground(Vec3 a) { return v2(a.x, a.y); }
+static inline Vec3 v2_at_height(Vec2 a, double z) { return v3(a.x, a.y, z); }
+static inline Vec3 v3_add(Vec3 a, Vec3 b) { return v3(a.x + b.x, a.y + b.y, a.z + b.z); }
+static inline Vec3 v3_sub(Vec3 a, Vec3 b) { return v3(a.x - b.x, a.y - b.y, a.z - b.z); }
+static inline Vec3 v3_scale(Vec3 a, double k) { return v3(a.x * k, a.y * k, a.z * k); }
+static inline Vec3 v3_divide(Vec3 a, double k) { return v3(a.x / k, a.y / k, a.z / k); }
+static inline Vec3 v3_along(Vec3 from, Vec3 step, double t) { return v3_add(from, v3_scale(step, t)); }
+static inline double v3_dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+static inline double v3_length(Vec3 a) { return sqrt(v3_dot(a, a)); }
+static inline double v3_largest(Vec3 a) { return greater(v2_largest(v3_ground(a)), fabs(a.z)); }
+static inline bool v3_equal(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+static inline bool v3_is_zero(Vec3 a) { return a.x == 0 && a.y == 0 && a.z == 0; }
+static inline Vec3 v3_turn(Vec3 a, Vec2 turn) { return v2_at_height(v2_turn(v3_ground(a), turn), a.z); }
+static inline Vec3 v3_unturn(Vec3 a, Vec2 turn) { return v2_at_height(v2_unturn(v3_ground(a), turn), a.z); }
+
+static inline Vec3 v3_cross(Vec3 a, Vec3 b) {
+    return v3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+/* `a` times the power of two that brings its largest component into [2^(exponent - 1), 2^exponent): the very same
+ * direction, at a size of the caller's choosing. */
+static inline Vec3 v3_rescaled(Vec3 a, int exponent) {
+    int now = 0;
+    (void)frexp(v3_largest(a), &now);
+    return v3(ldexp(a.x, exponent - now), ldexp(a.y, exponent - now), ldexp(a.z, exponent - now));
+}
+
+/* The same direction at a size whose fourth power neither overflows nor vanishes. */
+static inline Vec3 v3_tamed(Vec3 a) {
+    double largest = v3_largest(a);
+    return largest > 1e-50 && largest < 1e50 ? a : v3_rescaled(a, 0);
+}
+
+/* Zero stays zero. */
+static inline Vec3 v3_normalized(Vec3 a) {
+    a = v3_tamed(a);
+    double length = v3_length(a);
+    return length > 0 ? v3_divide(a, length) : a;
+}
+
+static inline Box2 box2(Vec2 low, Vec2 high) {
+    Box2 box = {low, high};
+    return box;
+}
+
+static inline Box2 box2_empty(void) { return box2(v2(HUGE_VAL, HUGE_VAL), v2(-HUGE_VAL, -HUGE_VAL)); }
+static inline Vec2 box2_centre(Box2 box) { return v2_scale(v2_add(box.low, box.high), 0.5); }
+static inline Vec2 box2_size(Box2 box) { return v2_sub(box.high, box.low); }
+static inline double box2_largest(Box2 box) { return greater(v2_largest(box.low), v2_largest(box.high)); }
+
+static inline Box2 box2_union(Box2 a, Box2 b) {
+    return box2(v2(lesser(a.low.x, b.low.x), lesser(a.low.y, b.low.y)),
+                v2(greater(a.high.x, b.high.x), greater(a.high.y, b.high.y)));
+}
+
+static inline Box2 box2_intersection(Box2 a, Box2 b) {
+    return box2(v2(greater(a.low.x, b.low.x), greater(a.low.y, b.low.y)),
+                v2(lesser(a.high.x, b.high.x), lesser(a.high.y, b.high.y)));
+}
+
+static inline Box2 box2_with(Box2 box, Vec2 point) { return box2_union(box, box2(point, point)); }
+static inline Box2 box2_spanning(Vec2 a, Vec2 b) { return box2_with(box2(a, a), b); }
+
+static inline Box2 box2_grown(Box2 box, double margin) {
+    return box2(v2(box.low.x - margin, box.low.y - margin), v2(box.high.x + margin, box.high.y + margin));
+}
+
+static inline Box2 box2_around(Vec2 centre, double radius) { return box2_grown(box2(centre, centre), radius); }
+
+static inline bool box2_touch(Box2 a, Box2 b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+}
+
+static inline bool box2_holds(Box2 box, Vec2 point) { return box2_touch(box, box2(point, point)); }
+
+static inline double box2_distance_squared(Box2 box, Vec2 point) {
+    Vec2 gap = v2_sub(v2(clamped(point.x, box.low.x, box.high.x), clamped(point.y, box.low.y, box.high.y)), point);
+    return v2_dot(gap, gap);
+}
+
+static inline double segment_distance_squared(Vec2 p, Vec2 q, Vec2 point) {
+    Vec2 edge = v2_sub(q, p), offset = v2_sub(point, p);
+    double along = v2_dot(offset, edge), length_squared = v2_dot(edge, edge), across = v2_cross(edge, offset);
+    if (along > 0 && along < length_squared) return across * across / length_squared;
+    if (along > 0) offset = v2_sub(point, q);
+    return v2_dot(offset, offset);
+}
+
+#endif

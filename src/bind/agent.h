@@ -1,0 +1,35 @@
+/* The agent type. */
+#ifndef PERCEPTION_BIND_AGENT_H
+#define PERCEPTION_BIND_AGENT_H
+
+#include "bind/world.h"
+
+typedef struct AgentObject {
+    const Class *type;
+    WorldObject *owner;
+    Agent agent;
+    uint32_t number; /* to tell unnamed agents apart in messages */
+} AgentObject;
+
+enum { AGENT_VISION = HANDLE_REFS + 1, AGENT_EXTRAS, AGENT_REFS = AGENT_EXTRAS };
+
+/* What few agents have goes in one table, made when first needed. It starts with a list of handlers for each event. */
+enum { EXTRA_BODY = EVENT_KINDS + 1, EXTRA_SIGHT_POINTS };
+
+static inline AgentObject *check_agent_self(Call call) { return (AgentObject *)check_self(call, &pc_agent_class); }
+
+/* An agent of this world, which may have been removed. */
+Agent *pc_check_agent(Arg arg, const WorldObject *owner);
+
+/* Raises an error if the agent, at `index`, has been removed. */
+void pc_check_present(Call call, int index, const AgentObject *object);
+
+/* Call last before a change to the agent at index 1. */
+static inline World *check_agent_changeable(Call call, AgentObject *object) {
+    if (object->agent.removed) pc_check_present(call, 1, object);
+    return check_changeable(call, object->owner);
+}
+
+const char *pc_push_agent_title(lua_State *L, int index);
+
+#endif

@@ -1,0 +1,85 @@
+/* Readers of plain Lua values. Each raises an error that names the value and what was expected. */
+#ifndef PERCEPTION_BIND_ARGS_H
+#define PERCEPTION_BIND_ARGS_H
+
+#include <float.h>
+
+#include "base/axes.h"
+#include "bind/object.h"
+
+/* The numbers from `low` to `high`, and how a message puts that. */
+typedef struct Domain {
+    double low, high;
+    const char *expected;
+} Domain;
+
+extern const Domain pc_any_number, pc_coordinate, pc_length, pc_positive_length, pc_cell_size, pc_range, pc_amount,
+    pc_positive_amount, pc_share, pc_opening;
+
+static inline double check_number(Arg arg, const Domain *domain) {
+    double value = arg_type(arg) == LUA_TNUMBER ? (double)lua_tonumber(arg.call.L, arg.index) : (double)NAN;
+    if (!(value >= domain->low && value <= domain->high)) {
+        Arg wrong = arg; /* a copy, so that the usual path need not build one in memory */
+        pc_fail_expected(&wrong, domain->expected);
+    }
+    return value;
+}
+
+static inline double opt_number(Arg arg, const Domain *domain, double fallback) {
+    return is_given(arg) ? check_number(arg, domain) : fallback;
+}
+
+int pc_check_whole(Arg arg, int low, int high);
+
+static inline int opt_whole(Arg arg, int low, int high, int fallback) {
+    return is_given(arg) ? pc_check_whole(arg, low, high) : fallback;
+}
+
+/* A count that may be math.huge or left out, either of which gives PC_NONE. */
+uint32_t pc_opt_limit(Arg arg);
+
+bool pc_check_boolean(Arg arg);
+static inline bool opt_boolean(Arg arg, bool fallback) { return is_given(arg) ? pc_check_boolean(arg) : fallback; }
+
+/* `type` is a Lua type. Returns whether the value was given. */
+bool pc_opt_type(Arg arg, int type);
+void pc_check_type(Arg arg, int type);
+
+/* The index of a string in `choices`, which ends with NULL. */
+int pc_check_choice(Arg arg, const char *const *choices);
+
+static inline int opt_choice(Arg arg, const char *const *choices, int fallback) {
+    return is_given(arg) ? pc_check_choice(arg, choices) : fallback;
+}
+
+Axes pc_check_axes(Arg arg);
+
+/* The length of a list, which is at most `most`. */
+int pc_check_list(Arg arg, const char *expected, int most);
+
+/* Checks that a table has no key outside `known`, and makes room on the stack to read them all. */
+void pc_check_fields(const Arg *table, const char *const *known);
+
+/* As pc_check_fields, but false if the table was left out. */
+bool pc_opt_fields(const Arg *table, const char *const *known);
+
+/* Pushes the list that the caller gave to be refilled, or a new one, and returns its index. */
+int pc_push_list(Arg given, int expected_length);
+
+/* Drops what a refilled list held past its new length. */
+void pc_end_list(lua_State *L, int list, int length);
+
+/* Pushes a copy of a value that shares no table with it, down to the depth that any field has. */
+void pc_push_copy(lua_State *L, int index);
+
+static inline void set_number_field(lua_State *L, const char *name, double value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, name);
+}
+
+static inline void set_number_item(lua_State *L, int list, int item, double value) {
+    lua_pushnumber(L, value);
+    lua_rawseti(L, list, item);
+}
+
+#endif

@@ -1,0 +1,144 @@
+#include "bind/call.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bind/object.h"
+
+#define LONGEST_QUOTED 40
+#define ERROR_STACK_ROOM 24
+
+/* Raises with the `parts` strings on top of the stack as the message. */
+static PC_NORETURN void raise_parts(Call call, int parts) {
+    lua_State *L = call.L;
+    lua_Debug frame;
+    int level = 1;
+    while (lua_getstack(L, level, &frame) && lua_getinfo(L, "l", &frame) && frame.currentline <= 0) level++;
+    luaL_where(L, level);
+    lua_pushfstring(L, "%s: ", call.name);
+    lua_concat(L, 2);
+    lua_insert(L, -parts - 1);
+    lua_concat(L, parts + 1);
+    lua_error(L);
+    abort(); /* lua_error does not return */
+}
+
+void pc_fail(Call call, const char *format, ...) {
+    va_list values;
+    luaL_checkstack(call.L, ERROR_STACK_ROOM, NULL);
+    va_start(values, format);
+    lua_pushvfstring(call.L, format, values);
+    va_end(values);
+    raise_parts(call, 1);
+}
+
+static const char *push_path(lua_State *L, const Arg *arg) {
+    if (!arg) return lua_pushfstring(L, "%s", "");
+    const char *above = push_path(L, arg->parent);
+    if (arg->name) {
+        lua_pushfstring(L, *above ? ".%s" : "%s", arg->name);
+    } else {
+        lua_pushfstring(L, arg->item ? "[%d]" : "", arg->item);
+    }
+    lua_concat(L, 2);
+    return lua_tostring(L, -1);
+}
+
+void pc_fail_arg(const Arg *arg, const char *format, ...) {
+    lua_State *L = arg->call.L;
+    va_list values;
+    luaL_checkstack(L, ERROR_STACK_ROOM, NULL);
+    const char *path = push_path(L, arg);
+    lua_pushfstring(L, *path ? "'%s' " : "the argument ", path);
+    va_start(values, format);
+    lua_pushvfstring(L, format, values);
+    va_end(values);
+    raise_parts(arg->call, 2);
+}
+
+void pc_fail_expected(const Arg *arg, const char *expected) {
+    luaL_checkstack(arg->call.L, ERROR_STACK_ROOM, NULL);
+    pc_fail_arg(arg, "must be %s, got %s", expected, pc_push_description(arg->call.L, arg->index));
+}
+
+const char *pc_push_number_text(lua_State *L, double number) {
+    char text[32] = "NaN";
+    if (isinf(number)) return lua_pushfstring(L, "%sinfinity", number < 0 ? "-" : "");
+    if (!isnan(number)) (void)snprintf(text, sizeof text, "%.14g", number + 0);
+    return lua_pushfstring(L, "%s", text);
+}
+
+const char *pc_push_description(lua_State *L, int index) {
+    const Class *own = pc_class_of(L, index);
+    if (own) return lua_pushfstring(L, "%s %s", strchr("aeiou", own->name[0]) ? "an" : "a", own->name);
+    switch (lua_type(L, index)) {
+    case LUA_TNONE:
+    case LUA_TNIL: return lua_pushfstring(L, "nil");
+    case LUA_TBOOLEAN: return lua_pushfstring(L, lua_toboolean(L, index) ? "true" : "false");
+    case LUA_TNUMBER: return pc_push_number_text(L, lua_tonumber(L, index));
+    case LUA_TSTRING:
+        if (raw_length(L, index) > LONGEST_QUOTED) return lua_pushfstring(L, "a long string");
+        return lua_pushfstring(L, "the string \"%s\"", lua_tostring(L, index));
+    default: return lua_pushfstring(L, "a %s", luaL_typename(L, index));
+    }
+}
+
+static bool same_letter(char a, char b) { return (a | 0x20) == (b | 0x20); }
+
+/* Edits from one word to the other, counting a swap of neighbours as one. Both are at most LONGEST_QUOTED long. */
+static int edit_distance(const char *a, const char *b) {
+    int rows[3][LONGEST_QUOTED + 1] = {{0}}, a_length = (int)strlen(a), b_length = (int)strlen(b);
+    for (int i = 0; i <= a_length; i++) {
+        int *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        for (int j = 0; j <= b_length; j++) {
+            row[j] = i + j;
+            if (i == 0 || j == 0) continue;
+            row[j] = above[j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            if (above[j] < row[j]) row[j] = above[j] + 1;
+            if (row[j - 1] < row[j]) row[j] = row[j - 1] + 1;
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] && two_above[j - 2] < row[j]) {
+                row[j] = two_above[j - 2] + 1;
+            }
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+static const char *nearest_name(const char *word, const char *const *known) {
+    size_t length = strlen(word);
+    const char *nearest = NULL;
+    int fewest = 2 + (int)(length / 5);
+    for (; length <= LONGEST_QUOTED && *known; known++) {
+        int edits = edit_distance(word, *known);
+        if (edits >= fewest && !nearest && length >= 3 && (strstr(*known, word) || strstr(word, *known)))
+            nearest = *known;
+        if (edits >= fewest) continue;
+        fewest = edits;
+        nearest = *known;
+    }
+    return nearest;
+}
+
+void pc_fail_unknown(const Arg *owner, const char *what, int key, const char *const *known) {
+    lua_State *L = owner->call.L;
+    luaL_checkstack(L, ERROR_STACK_ROOM, NULL);
+    bool is_word = lua_type(L, key) == LUA_TSTRING;
+    const char *nearest = is_word ? nearest_name(lua_tostring(L, key), known) : NULL;
+    const char *shown = is_word ? lua_pushfstring(L, "'%s'", lua_tostring(L, key))
+                                : lua_pushfstring(L, "[%s]", pc_push_description(L, key));
+    const char *path = push_path(L, owner);
+    lua_pushfstring(L, *path ? "unknown %s %s in '%s'" : "unknown %s %s", what, shown, path);
+    if (nearest) {
+        lua_pushfstring(L, " (did you mean '%s'?)", nearest);
+    } else {
+        lua_pushfstring(L, " (expected one of: %s", *known);
+        for (known++; *known; known++) {
+            lua_pushfstring(L, ", %s", *known);
+            lua_concat(L, 2);
+        }
+        lua_pushliteral(L, ")");
+        lua_concat(L, 2);
+    }
+    raise_parts(owner->call, 2);
+}

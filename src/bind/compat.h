@@ -1,0 +1,80 @@
+/* One face for Lua 5.1 to 5.5 and LuaJIT. */
+#ifndef PERCEPTION_BIND_COMPAT_H
+#define PERCEPTION_BIND_COMPAT_H
+
+#include "base/config.h"
+
+#if defined(__cplusplus) && !defined(PERCEPTION_LUA_IS_CPP)
+extern "C" {
+#endif
+#include <lauxlib.h>
+#include <lua.h>
+#if defined(__cplusplus) && !defined(PERCEPTION_LUA_IS_CPP)
+}
+#endif
+
+#if LUA_VERSION_NUM >= 502
+static inline size_t raw_length(lua_State *L, int index) { return (size_t)lua_rawlen(L, index); }
+#else
+static inline size_t raw_length(lua_State *L, int index) { return lua_objlen(L, index); }
+#endif
+
+/* Pushes t[i] and returns its type. */
+static inline int push_item(lua_State *L, int table, int i) {
+#if LUA_VERSION_NUM >= 503
+    return lua_rawgeti(L, table, i);
+#else
+    lua_rawgeti(L, table, i);
+    return lua_type(L, -1);
+#endif
+}
+
+/* A userdata's "refs" are the Lua values that it keeps alive, numbered from 1. Unlike registry references they do not
+ * pin cycles. Setting one never allocates. */
+#if LUA_VERSION_NUM >= 504
+
+static inline void *new_userdata(lua_State *L, size_t size, int refs) { return lua_newuserdatauv(L, size, refs); }
+static inline int push_ref(lua_State *L, int owner, int ref) { return lua_getiuservalue(L, owner, ref); }
+static inline void pop_into_ref(lua_State *L, int owner, int ref) { lua_setiuservalue(L, owner, ref); }
+
+#else
+
+#if LUA_VERSION_NUM >= 502
+#define push_ref_table lua_getuservalue
+#define pop_into_ref_table lua_setuservalue
+#else
+#define push_ref_table lua_getfenv
+#define pop_into_ref_table lua_setfenv
+#endif
+
+static inline void *new_userdata(lua_State *L, size_t size, int refs) {
+    void *memory = lua_newuserdata(L, size);
+    if (refs > 0) {
+        lua_createtable(L, refs, 0);
+        pop_into_ref_table(L, -2);
+    }
+    return memory;
+}
+
+static inline int push_ref(lua_State *L, int owner, int ref) {
+    push_ref_table(L, owner);
+    int type = push_item(L, -1, ref);
+    lua_replace(L, -2);
+    return type;
+}
+
+static inline void pop_into_ref(lua_State *L, int owner, int ref) {
+    push_ref_table(L, owner);
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, ref);
+    lua_pop(L, 1);
+}
+
+#endif
+
+static inline void copy_into_ref(lua_State *L, int owner, int ref, int value) {
+    lua_pushvalue(L, value);
+    pop_into_ref(L, owner, ref);
+}
+
+#endif

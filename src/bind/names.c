@@ -1,0 +1,115 @@
+#include "bind/names.h"
+
+#include "bind/obstacle.h"
+
+/* Looks the value at `name` up in the two tables on top of the stack, ids by name then names by id, and pops them. */
+static uint32_t id_of_name(lua_State *L, int name, bool enrol) {
+    lua_pushvalue(L, name);
+    lua_rawget(L, -3);
+    uint32_t id = lua_isnil(L, -1) ? PC_NONE : (uint32_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    if (id == PC_NONE && enrol) {
+        id = (uint32_t)raw_length(L, -1) + 1;
+        lua_pushvalue(L, name);
+        lua_rawseti(L, -2, (int)id);
+        lua_pushvalue(L, name);
+        lua_pushinteger(L, (lua_Integer)id);
+        lua_rawset(L, -4);
+    }
+    lua_pop(L, 2);
+    return id;
+}
+
+static uint32_t layer_id(lua_State *L, int name, bool enrol) {
+    lua_rawgeti(L, MODULE_TABLE, MODULE_LAYER_IDS);
+    lua_rawgeti(L, MODULE_TABLE, MODULE_LAYER_NAMES);
+    return id_of_name(L, name, enrol);
+}
+
+void pc_open_layers(lua_State *L) {
+    lua_newtable(L);
+    lua_rawseti(L, MODULE_TABLE, MODULE_LAYER_IDS);
+    lua_newtable(L);
+    lua_rawseti(L, MODULE_TABLE, MODULE_LAYER_NAMES);
+    lua_pushliteral(L, "default");
+    layer_id(L, lua_gettop(L), true);
+    lua_pushliteral(L, "ground");
+    layer_id(L, lua_gettop(L), true);
+    lua_pop(L, 2);
+}
+
+uint32_t pc_check_layer(Arg arg) {
+    pc_check_type(arg, LUA_TSTRING);
+    return layer_id(arg.call.L, arg.index, true);
+}
+
+void pc_push_layer(lua_State *L, uint32_t layer) {
+    lua_rawgeti(L, MODULE_TABLE, MODULE_LAYER_NAMES);
+    lua_rawgeti(L, -1, (int)layer);
+    lua_replace(L, -2);
+}
+
+int pc_count_layers(Arg arg) {
+    if (!is_given(arg)) return 0;
+    return arg_type(arg) == LUA_TSTRING ? 1
+                                        : pc_check_list(arg, "a layer (a string) or a list of them", MOST_IN_FILTER);
+}
+
+Layers pc_read_layers(const Arg *arg, uint32_t *ids, int count, bool enrol) {
+    lua_State *L = arg->call.L;
+    Layers layers = {ids, (uint32_t)count, is_given(*arg)};
+    bool is_list = arg_type(*arg) == LUA_TTABLE;
+    for (int i = 0; i < count; i++) {
+        Arg name = is_list ? arg_item(arg, i + 1) : *arg;
+        pc_check_type(name, LUA_TSTRING);
+        ids[i] = layer_id(L, name.index, enrol);
+        if (is_list) arg_pop(name);
+    }
+    return layers;
+}
+
+Layers pc_opt_layers(Arg arg, LayersRoom *room) {
+    int count = pc_count_layers(arg);
+    uint32_t *ids = room->ids;
+    if ((size_t)count > PC_COUNT(room->ids)) ids = (uint32_t *)new_userdata(arg.call.L, (size_t)count * sizeof *ids, 0);
+    return pc_read_layers(&arg, ids, count, false);
+}
+
+/* The obstacles are only ever compared with others, so a removed one does no harm. */
+static void read_ignored(const Arg *arg, const WorldObject *owner, FilterRoom *room, Filter *filter) {
+    if (!is_given(*arg)) return;
+    bool is_list = !test_object(arg->call.L, arg->index, &pc_obstacle_class);
+    size_t count = is_list ? (size_t)pc_check_list(*arg, "an obstacle or a list of them", MOST_IN_FILTER) : 1;
+    const Obstacle **ignored = room->ignored;
+    if (count > PC_COUNT(room->ignored))
+        ignored = (const Obstacle **)new_userdata(arg->call.L, count * sizeof(void *), 0);
+    for (size_t i = 0; i < count; i++) {
+        Arg item = is_list ? arg_item(arg, (int)i + 1) : *arg;
+        ignored[i] = pc_check_obstacle(item, owner);
+        if (is_list) arg_pop(item);
+    }
+    filter->ignored = ignored;
+    filter->ignored_count = (uint32_t)count;
+}
+
+Filter pc_read_filter(const Arg *table, const WorldObject *owner, FilterRoom *room) {
+    Filter filter = {pc_opt_layers(arg_field(table, "blocked_by"), &room->layers), NULL, 0, COVER_OPAQUE};
+    Arg ignore = arg_field(table, "ignore");
+    read_ignored(&ignore, owner, room, &filter);
+    return filter;
+}
+
+uint32_t pc_opt_team(Arg arg, int world, bool enrol) {
+    static const Domain team_number = {-DBL_MAX, DBL_MAX, "a string or a finite number"};
+    if (!is_given(arg)) return NO_TEAM;
+    if (arg_type(arg) != LUA_TSTRING) check_number(arg, &team_number);
+    push_ref(arg.call.L, world, WORLD_TEAM_IDS);
+    push_ref(arg.call.L, world, WORLD_TEAM_NAMES);
+    return id_of_name(arg.call.L, arg.index, enrol);
+}
+
+void pc_push_team(lua_State *L, int world, uint32_t team) {
+    push_ref(L, world, WORLD_TEAM_NAMES);
+    lua_rawgeti(L, -1, (int)team);
+    lua_replace(L, -2);
+}

@@ -1,0 +1,79 @@
+/* The module's userdata types, and the state that its functions share. */
+#ifndef PERCEPTION_BIND_OBJECT_H
+#define PERCEPTION_BIND_OBJECT_H
+
+#include "bind/call.h"
+
+/* Every function of the module has these two upvalues, so it keeps nothing in C globals or the registry. */
+#define VEC_METATABLE lua_upvalueindex(1)
+#define MODULE_TABLE lua_upvalueindex(2)
+
+typedef enum ModuleSlot {
+    MODULE_VEC = 1, /* the metatables come first */
+    MODULE_WORLD,
+    MODULE_OBSTACLE,
+    MODULE_AGENT,
+    MODULE_VISION,
+    MODULE_CLASS_END,
+    MODULE_LAYER_IDS = MODULE_CLASS_END,
+    MODULE_LAYER_NAMES,
+    MODULE_STATE,
+    MODULE_RUN_GUARDED,
+    MODULE_GET_FIELD,
+    MODULE_SLOT_END
+} ModuleSlot;
+
+typedef struct ModuleState {
+    int callback_depth; /* guarded calls under way, in all worlds */
+    int looks_under_way;
+} ModuleState;
+
+/* An object's first member is the address of its class. Checking that is quicker than fetching its metatable, and
+ * cannot be fooled by debug.setmetatable. */
+typedef struct Class {
+    const char *name;
+    ModuleSlot slot;
+    const luaL_Reg *methods, *metamethods; /* either may be NULL */
+    const char *const *properties;         /* ends with NULL; NULL for none */
+    /* The object is at index 1, and `property` is an index into `properties`. */
+    void (*get)(lua_State *L, void *object, int property);
+    void (*set)(const Arg *value, void *object, int property); /* NULL if read-only */
+} Class;
+
+extern const Class pc_vec_class, pc_world_class, pc_obstacle_class, pc_agent_class, pc_vision_class;
+
+/* NULL if the value is not one of the module's. */
+const Class *pc_class_of(lua_State *L, int index);
+
+static inline void *test_object(lua_State *L, int index, const Class *type) {
+    void *object = lua_touserdata(L, index);
+    if (!object || raw_length(L, index) < 4 * sizeof(double)) return NULL; /* a vec is the smallest */
+    return *(const Class **)object == type ? object : NULL;
+}
+
+PC_NORETURN void pc_fail_self(Call call, const Class *type);
+
+static inline void *check_self(Call call, const Class *type) {
+    void *object = test_object(call.L, 1, type);
+    if (!object) pc_fail_self(call, type);
+    return object;
+}
+
+/* Pushes an object whose first `cleared` bytes, after its class, are zero. */
+void *pc_new_object(lua_State *L, const Class *type, size_t size, size_t cleared, int refs);
+
+ModuleState *pc_module_state(lua_State *L);
+
+/* Pushes a function with the module's upvalues. */
+void pc_push_function(lua_State *L, lua_CFunction function);
+
+/* Sets functions in the table on top of the stack. */
+void pc_set_functions(lua_State *L, const luaL_Reg *functions);
+
+/* Fills the metatable on top of the stack. */
+void pc_define_class(lua_State *L, const Class *type);
+
+/* Pushes the table in a ref, making it if there is none. */
+void pc_push_table_ref(lua_State *L, int owner, int ref);
+
+#endif

@@ -1,0 +1,67 @@
+/* A uniform grid over the bulk of a level: the fast index. A cell lists, eight to a block and as floats, the edges of
+ * walls and the bounds of other obstacles that come near it. */
+#ifndef PERCEPTION_SCENE_GRID_H
+#define PERCEPTION_SCENE_GRID_H
+
+#include "base/cells.h"
+#include "base/lanes.h"
+#include "scene/obstacle.h"
+
+#define GRID_MAX_SIDE 32000
+
+/* An entry is listed in every cell that it comes within this share of a cell of, so a walk may round freely. */
+#define GRID_PADDING (1.0 / 128)
+
+/* Coordinates are measured in cells from the grid's first corner. */
+typedef struct GridBlock {
+    float ax[PC_BLOCK], ay[PC_BLOCK]; /* an edge's start, or the centre of bounds */
+    float bx[PC_BLOCK], by[PC_BLOCK]; /* its end, or half their size */
+    uint32_t next;                    /* in the cell, or among the free blocks; 0 for none */
+    uint8_t used;                     /* a bit a lane */
+    uint8_t certain;                  /* lanes of opaque walls with no top or bottom: to cross one is to be blocked */
+    bool holds_edges;
+    uint32_t edge[PC_BLOCK];
+    Obstacle *obstacle[PC_BLOCK];
+} GridBlock;
+
+/* All zeros is a grid that takes nothing. */
+typedef struct Grid {
+    Cells cells; /* the outermost ring stays empty, so a walk that rounds outward needs no check */
+    double cells_per_unit;
+    double rounding;  /* the most that a stored coordinate is off by */
+    double longest;   /* no entry has ever measured more, in x plus y */
+    IndexArray heads; /* each cell's first block, or 0 */
+    ARRAY(GridBlock) blocks;
+    uint32_t free_block;
+    uint32_t count; /* of obstacles */
+} Grid;
+
+/* Makes an empty grid cover `area`. False when memory runs out. */
+bool pc_grid_lay_out(Grid *grid, Allocator *allocator, Box2 area, double cell_size);
+void pc_grid_free(Grid *grid, Allocator *allocator);
+
+/* False if the obstacle is outside, too large or in too crowded a place, or memory runs out. */
+bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle);
+void pc_grid_remove(Grid *grid, const Obstacle *obstacle);
+
+static inline uint32_t *grid_head(const Grid *grid, int column, int row) {
+    return &grid->heads.at[row * grid->cells.columns + column];
+}
+
+static inline Vec2 grid_place(const Grid *grid, Vec2 point) {
+    return v2_scale(v2_sub(point, grid->cells.origin), grid->cells_per_unit);
+}
+
+static inline bool grid_lists_in(const Obstacle *obstacle, int column, int row) {
+    const uint16_t *cells = obstacle->place.cells;
+    return column >= cells[0] && row >= cells[1] && column <= cells[2] && row <= cells[3];
+}
+
+/* False if the line's ends are so far out that their slack outgrows the padding. */
+static inline bool grid_can_trace(const Grid *grid, const Trace *trace) {
+    return trace->slack * grid->cells_per_unit < GRID_PADDING / 8;
+}
+
+void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter);
+
+#endif

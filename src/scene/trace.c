@@ -1,0 +1,99 @@
+#include "scene/trace.h"
+
+#include "base/sort.h"
+
+static PC_NOINLINE void trace_every_obstacle(const Scene *scene, Trace *trace, const Filter *filter) {
+    for (uint32_t rank = 0; rank < scene->obstacles.count && !trace->done; rank++) {
+        if (scene->obstacles.at[rank]->enabled) obstacle_trace(scene->obstacles.at[rank], trace, filter);
+    }
+}
+
+PC_INLINE void trace_scene(const Scene *scene, Trace *trace, const Filter *filter) {
+    for (const Grid *grid = scene->grids; grid < scene->grids + 2; grid++) {
+        if (grid->count == 0) continue;
+        if (!grid_can_trace(grid, trace)) {
+            trace_every_obstacle(scene, trace, filter);
+            return;
+        }
+        pc_grid_trace(grid, trace, filter);
+        if (trace->done) return;
+    }
+    if (scene->tree.count > 0) pc_tree_trace(&scene->tree, trace, filter);
+}
+
+/* With its ends in a fixed order a line rounds alike in both directions. */
+PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
+    const Vec3 *ends[] = {a, b};
+    int first = a->x != b->x ? b->x < a->x : a->y != b->y ? b->y < a->y : b->z < a->z;
+    trace_segment(trace, mode, ends[first], ends[!first]);
+}
+
+bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    Trace trace;
+    trace_either_way(&trace, TRACE_ANY, a, b);
+    trace_scene(scene, &trace, filter);
+    return trace.found;
+}
+
+const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    Trace trace;
+    trace_either_way(&trace, TRACE_NEAREST, a, b);
+    trace_scene(scene, &trace, filter);
+    return trace.found ? (const Obstacle *)trace.nearest.owner : NULL;
+}
+
+bool pc_scene_raycast(const Scene *scene, Vec3 origin, Vec3 direction, double range, const Filter *filter, Hit *hit) {
+    Trace trace;
+    pc_trace_ray(&trace, origin, direction, range);
+    trace_scene(scene, &trace, filter);
+    if (!trace.found) return false;
+
+    const Touch *touch = &trace.nearest;
+    hit->obstacle = (const Obstacle *)touch->owner;
+    hit->distance = lesser(touch->enter * v3_length(trace.step), range);
+    hit->point = trace_point(&trace, touch->enter);
+    hit->normal = normal_facing(touch->normal, direction);
+    /* A far origin rounds the point by more than a line from nearby would forgive, so put it back on the surface. */
+    if (!v3_is_zero(touch->normal) && touch->enter > 0) {
+        hit->point = v3_along(hit->point, hit->normal, v3_dot(hit->normal, v3_sub(touch->anchor, hit->point)));
+    }
+    return true;
+}
+
+static bool touch_is_earlier(const Touch *a, const Touch *b) {
+    return a->age < b->age || (a->age == b->age && a->enter < b->enter);
+}
+
+DEFINE_SORT(sort_touches, Touch, touch_is_earlier)
+
+/* Whether the line stays in or on an obstacle between two places where it touches it. */
+static bool stays_within(const Trace *trace, const Obstacle *obstacle, double leave, double enter) {
+    const Shape *shape = obstacle_shape(obstacle);
+    if ((enter - leave) * v3_largest(trace->step) <= trace_slack(trace, box2_largest(shape->bounds))) return true;
+    return shape_locate(shape, trace_point(trace, (leave + enter) / 2)) != LOCATION_OUTSIDE;
+}
+
+bool pc_scene_find_crossings(Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    Trace trace;
+    trace_either_way(&trace, TRACE_ALL, a, b);
+    trace.all = &scene->touches;
+    trace.allocator = scene->allocator;
+    scene->touches.count = scene->crossings.count = 0;
+    trace_scene(scene, &trace, filter);
+    if (trace.done || !ARRAY_RESERVE(scene->allocator, scene->crossings, scene->touches.count)) return false;
+
+    sort_touches(scene->touches.at, scene->touches.count);
+    double leave = 0;
+    for (uint32_t i = 0; i < scene->touches.count; i++) {
+        const Touch *touch = &scene->touches.at[i];
+        Crossing crossing = {(const Obstacle *)touch->owner, 1};
+        if (i == 0 || touch[-1].owner != touch->owner) {
+            ARRAY_PUT(scene->crossings, crossing);
+            leave = 0;
+        } else if (!stays_within(&trace, crossing.obstacle, leave, touch->enter)) {
+            scene->crossings.at[scene->crossings.count - 1].stretches++;
+        }
+        leave = greater(leave, touch->leave);
+    }
+    return true;
+}

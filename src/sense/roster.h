@@ -1,0 +1,58 @@
+/* The agents of a world in order of age, with what an update reads of each packed into plain arrays.
+ *
+ * An agent's rank is its index in them. One that leaves makes a hole, and closing the holes renumbers the rest. */
+#ifndef PERCEPTION_SENSE_ROSTER_H
+#define PERCEPTION_SENSE_ROSTER_H
+
+#include "sense/agent.h"
+
+/* One cache line. */
+typedef struct Pose {
+    Vec3 eye, forward;
+    const Vision *vision; /* NULL unless it has one and is active */
+    uint32_t team;
+    bool active;
+    bool plain; /* seen at its eye alone, in full, and with no body */
+} Pose;
+
+typedef struct Schedule {
+    double period_start; /* it is due an interval after this; -HUGE_VAL until its first look */
+    uint64_t last_look;  /* the number of an update; see pc_choose_observers */
+} Schedule;
+
+/* Active agents of one layer and team, so that an observer can pass over a whole army of its own. */
+typedef struct Group {
+    uint32_t layer, team, members;
+} Group;
+
+#define GROUP_COUNT 32
+#define MIXED_GROUP 0 /* takes any agent when the other groups are all in use */
+#define NO_GROUP 0xff
+
+typedef struct Roster {
+    ARRAY(Agent *) agents; /* NULL at a hole. Its count serves for the other arrays too */
+    ARRAY(Pose) poses;
+    ARRAY(Schedule) schedules;
+    ARRAY(uint8_t) group_of;
+    uint32_t holes;
+    uint32_t highest_team;
+    Group groups[GROUP_COUNT];
+} Roster;
+
+void pc_roster_free(Roster *roster, Allocator *allocator);
+
+/* Makes room for pc_roster_add. False when memory runs out. */
+bool pc_roster_reserve(Roster *roster, Allocator *allocator);
+void pc_roster_add(Roster *roster, Agent *agent, uint64_t update_number);
+
+/* Copies all of an agent's fields that the arrays hold. */
+void pc_roster_refresh(Roster *roster, const Agent *agent);
+
+/* The agent is no longer active. */
+void pc_roster_vacate(Roster *roster, Agent *agent);
+
+/* Closing the holes takes two steps. Between them `agents.at[old]->rank` is the new rank for an old one. */
+void pc_roster_renumber(Roster *roster);
+void pc_roster_close_holes(Roster *roster);
+
+#endif

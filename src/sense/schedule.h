@@ -1,0 +1,23 @@
+/* Whose turn it is to look: intervals and the budget. */
+#ifndef PERCEPTION_SENSE_SCHEDULE_H
+#define PERCEPTION_SENSE_SCHEDULE_H
+
+#include "sense/roster.h"
+
+#define PC_TIME_FORGIVEN 1e-9 /* seconds; twelve sixtieths must make a fifth */
+
+typedef struct Clock {
+    double now;
+    uint64_t updates;
+    uint64_t last_unbudgeted; /* the last update in which every observer with no interval looked */
+    uint32_t phases_given;
+} Clock;
+
+/* Lists by rank the observers that look at time `now`: those that are due, or the `budget` of them (PC_NONE for all)
+ * that have gone the most updates without a look. `due` has room for the whole roster. Changes nothing else. */
+void pc_choose_observers(const Roster *roster, const Clock *clock, double now, uint32_t budget, IndexArray *due);
+
+/* Moves the clock on to `now`, with those observers having looked. */
+void pc_note_looks(Roster *roster, Clock *clock, double now, uint32_t budget, const IndexArray *due);
+
+#endif

@@ -1,0 +1,28 @@
+#include "sense/vision.h"
+
+static double forgiving_square(double range) { return forgiving(range) * forgiving(range); }
+
+void pc_vision_prepare(Vision *vision) {
+    double widest = 0;
+    vision->lose_range = greater(vision->lose_range, vision->zones[MAIN_ZONE].range);
+    vision->lose_range_squared = forgiving_square(vision->lose_range);
+    vision->reach = vision->all_round = 0;
+
+    for (uint32_t i = 0; i < vision->zone_count; i++) {
+        Zone *zone = &vision->zones[i];
+        zone->range_squared = forgiving_square(zone->range);
+        zone->cone = cone_of(zone->fov);
+        zone->vertical = cone_of(greater(zone->vertical_fov, 0));
+
+        /* Straight up or down every bearing is ahead, but the sum of the two angles still bounds the true one. */
+        double opening = zone->fov + greater(zone->vertical_fov, 0);
+        double range = i == MAIN_ZONE ? vision->lose_range : zone->range;
+        if (opening >= 360) {
+            vision->all_round = greater(vision->all_round, range);
+        } else {
+            vision->reach = greater(vision->reach, range);
+            widest = greater(widest, opening);
+        }
+    }
+    vision->widest = cone_of(widest);
+}

@@ -1,0 +1,142 @@
+/* A line being traced through shapes, and what it has met so far. */
+#ifndef PERCEPTION_SHAPE_LINE_H
+#define PERCEPTION_SHAPE_LINE_H
+
+#include "base/array.h"
+#include "base/vec.h"
+
+typedef enum TraceMode {
+    TRACE_ANY,     /* stop at the first contact found */
+    TRACE_NEAREST, /* keep the contact nearest to `from` */
+    TRACE_ALL      /* list every contact */
+} TraceMode;
+
+/* Where a line touches a shape. Places on the line are shares of it: 0 at `from`, 1 at `to`. */
+typedef struct Touch {
+    double enter, leave;
+    Vec3 normal;       /* of any length and either sense; zero where the line meets no face head on */
+    Vec3 anchor;       /* a point of the plane that `normal` belongs to */
+    uint32_t part;     /* which face of the shape, to settle ties */
+    const void *owner; /* filled in from the trace, as is `age` */
+    uint64_t age;
+} Touch;
+
+typedef ARRAY(Touch) TouchArray;
+
+typedef struct Trace {
+    Vec3 from, to, step; /* step is to - from */
+    double slack;        /* how near a surface an end must be to be on it; a shape's own coordinates may add to it */
+    double limit;        /* contacts past this place do not matter */
+    TraceMode mode;
+    bool is_point; /* the ends coincide */
+    bool found;
+    bool done; /* nothing more is wanted */
+
+    const void *owner; /* of the shape being traced, set by the caller */
+    uint64_t age;
+
+    Touch nearest;   /* TRACE_NEAREST */
+    TouchArray *all; /* TRACE_ALL, which is `done` only if memory runs out */
+    Allocator *allocator;
+} Trace;
+
+/* The line between two points, less the points themselves. */
+static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from, const Vec3 *to) {
+    trace->from = *from;
+    trace->to = *to;
+    trace->step = v3_sub(*to, *from);
+    trace->slack = PC_SURFACE_SLACK * greater(v3_largest(*from), v3_largest(*to));
+    trace->limit = 1;
+    trace->mode = mode;
+    trace->is_point = v3_largest(trace->step) <= trace->slack;
+    trace->found = trace->done = false;
+}
+
+/* A ray is a segment that ends outside any world and is cut short by `limit`. `direction` is not zero. */
+void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range);
+
+void pc_trace_record(Trace *trace, double enter, double leave, Vec3 normal, Vec3 anchor, uint32_t part);
+
+/* Shapes call this for each contact, and stop once the trace is `done`. */
+static inline void trace_touch(Trace *trace, double enter, double leave, Vec3 normal, Vec3 anchor, uint32_t part) {
+    if (trace->mode == TRACE_ANY) {
+        trace->found = trace->done = true;
+    } else if (enter <= trace->limit) {
+        pc_trace_record(trace, enter, leave, normal, anchor, part);
+    }
+}
+
+static inline Vec3 trace_point(const Trace *trace, double place) { return v3_along(trace->from, trace->step, place); }
+
+/* The slack against a surface whose largest coordinate is `largest`. */
+static inline double trace_slack(const Trace *trace, double largest) {
+    return greater(trace->slack, PC_SURFACE_SLACK * largest);
+}
+
+/* A range of places on a line. */
+typedef struct Stretch {
+    double enter, leave;
+} Stretch;
+
+/* Narrows `stretch` to where start + place * step lies from `low` to `high`. False if nothing is left. */
+static inline bool stretch_clip(Stretch *stretch, double start, double step, double low, double high) {
+    if (step == 0) return start >= low && start <= high;
+    double a = (low - start) / step, b = (high - start) / step;
+    stretch->enter = greater(stretch->enter, lesser(a, b));
+    stretch->leave = lesser(stretch->leave, greater(a, b));
+    return stretch->enter <= stretch->leave;
+}
+
+/* The part of the line before `limit` that passes over `box`, give or take the slack. For culling only. */
+static inline bool trace_over_box_until(const Trace *trace, Box2 box, double limit, Stretch *stretch) {
+    box = box2_grown(box, 4 * trace_slack(trace, box2_largest(box)));
+    stretch->enter = 0;
+    stretch->leave = limit;
+    return stretch_clip(stretch, trace->from.x, trace->step.x, box.low.x, box.high.x) &&
+           stretch_clip(stretch, trace->from.y, trace->step.y, box.low.y, box.high.y);
+}
+
+static inline bool trace_over_box(const Trace *trace, Box2 box, Stretch *stretch) {
+    return trace_over_box_until(trace, box, trace->limit, stretch);
+}
+
+/* A line's course along one axis, through the slab between two values on it. */
+typedef struct Slab {
+    double low, high;
+    double start, end, step; /* an end within the slack of a side has been moved onto it */
+    Stretch inside;
+} Slab;
+
+static inline double snapped(double value, double low, double high, double slack) {
+    if (fabs(value - low) <= slack) return low;
+    return fabs(value - high) <= slack ? high : value;
+}
+
+/* False if no point between the ends lies in the closed slab, whose sides may be infinite. With whole numbers each
+ * place is one correctly rounded division, so places compare exactly. */
+static inline bool slab_cross(Slab *slab, double start, double end, double step, double low, double high,
+                              double slack) {
+    slab->low = low;
+    slab->high = high;
+    slab->start = snapped(start, low, high, slack);
+    slab->end = snapped(end, low, high, slack);
+    slab->step = slab->start == start && slab->end == end ? step : slab->end - slab->start;
+    slab->inside.enter = 0;
+    slab->inside.leave = 1;
+    if (slab->start == slab->end) {
+        slab->step = 0;
+    } else if (greater(slab->start, slab->end) <= low || lesser(slab->start, slab->end) >= high) {
+        return false;
+    }
+    return stretch_clip(&slab->inside, slab->start, slab->step, low, high);
+}
+
+/* The side by which the line comes in. */
+static inline double slab_entrance(const Slab *slab) { return slab->step > 0 ? slab->low : slab->high; }
+
+/* Whether the line comes in through a side, rather than starting inside. */
+static inline bool slab_is_entered(const Slab *slab) {
+    return slab->step > 0 ? slab->start <= slab->low : slab->step < 0 && slab->start >= slab->high;
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "shape/tiles.h"
+
+/* Each tile is a closed box. Two that meet at a corner work out the same two places there, in opposite roles, so one of
+ * them always stops a line through it. */
+static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *rise, int column, int row) {
+    Box2 box = cells_box(&tiles->cells, one_cell(column, row));
+    double slack = trace_slack(trace, box2_largest(box));
+    Slab x, y;
+    if (!slab_cross(&x, trace->from.x, trace->to.x, trace->step.x, box.low.x, box.high.x, slack) ||
+        !slab_cross(&y, trace->from.y, trace->to.y, trace->step.y, box.low.y, box.high.y, slack)) {
+        return;
+    }
+    double enter = greater(greater(x.inside.enter, y.inside.enter), rise->inside.enter);
+    double leave = lesser(lesser(x.inside.leave, y.inside.leave), rise->inside.leave);
+    if (enter > leave) return;
+
+    /* At a corner, prefer a side that is not shared with another solid tile. */
+    bool by_x = slab_is_entered(&x) && x.inside.enter == enter, by_y = slab_is_entered(&y) && y.inside.enter == enter;
+    bool by_cap = slab_is_entered(rise) && rise->inside.enter == enter;
+    int before = column - sign_of(x.step);
+    if (by_x && by_y && before >= 0 && before < tiles->cells.columns && *tile_at(tiles, before, row)) by_x = false;
+
+    uint32_t part = (uint32_t)(tile_at(tiles, column, row) - tile_at(tiles, 0, 0));
+    if (by_cap || (!by_x && !by_y && enter == rise->inside.enter)) {
+        trace_touch_from_cap(trace, rise, leave, part);
+    } else {
+        trace_touch(trace, enter, leave, v3(by_x, !by_x, 0), v3(slab_entrance(&x), slab_entrance(&y), 0), part);
+    }
+}
+
+static void trace_tiles(const Shape *shape, Trace *trace) {
+    const Tiles *tiles = (const Tiles *)shape;
+    Slab rise;
+    Stretch over;
+    if (!shape_rise(shape, trace, &rise) || !trace_over_box(trace, shape->bounds, &over)) return;
+    over.enter = greater(over.enter, rise.inside.enter);
+    over.leave = lesser(over.leave, rise.inside.leave);
+    if (over.enter > over.leave) return;
+
+    double margin = 4 * trace_slack(trace, box2_largest(shape->bounds));
+    CellWalk walk = pc_cell_walk(&tiles->cells, v3_ground(trace_point(trace, over.enter)),
+                                 v3_ground(trace_point(trace, over.leave)), margin);
+    CellRect strip;
+    while (!trace->done && cell_walk_next(&walk, &strip)) {
+        if (trace->found && over.enter + walk.progress * (over.leave - over.enter) > trace->limit) return;
+        for (int row = strip.first_row; row <= strip.last_row; row++) {
+            for (int column = strip.first_column; column <= strip.last_column; column++) {
+                if (*tile_at(tiles, column, row)) trace_tile(tiles, trace, &rise, column, row);
+            }
+        }
+    }
+}
+
+/* Inside only if every tile that the point is in or on is solid: a border between two solid tiles is no surface. */
+static Location locate_in_tiles(const Shape *shape, Vec3 point) {
+    const Tiles *tiles = (const Tiles *)shape;
+    double slack = shape_slack(shape, point);
+    CellRect around = cells_under(&tiles->cells, box2_around(v3_ground(point), slack));
+    bool any_solid = false, any_free = !box2_holds(box2_grown(shape->bounds, -slack), v3_ground(point));
+    for (int row = around.first_row; row <= around.last_row; row++) {
+        for (int column = around.first_column; column <= around.last_column; column++) {
+            *(*tile_at(tiles, column, row) ? &any_solid : &any_free) = true;
+        }
+    }
+    if (!any_solid) return LOCATION_OUTSIDE;
+    return locate_upright(shape, point, any_free ? LOCATION_SURFACE : LOCATION_INSIDE);
+}
+
+static const ShapeType tiles_type = {SHAPE_TILES, place_grid, trace_tiles, locate_in_tiles};
+
+size_t pc_tiles_bytes(int columns, int rows) { return sizeof(Tiles) + (size_t)columns * (size_t)rows; }
+
+void pc_tiles_init(Tiles *tiles, int columns, int rows, double cell_size) {
+    tiles->shape.type = &tiles_type;
+    tiles->cells.size = cell_size;
+    tiles->cells.columns = columns;
+    tiles->cells.rows = rows;
+}
