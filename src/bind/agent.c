@@ -193,7 +193,10 @@ static void write_agent_property(const AgentEdit *edit, int property) {
 
 static void set_agent_property(const Arg *value, void *memory, int property) {
     AgentEdit edit = {value, (AgentObject *)memory, 1};
-    World *world = check_agent_changeable(value->call, edit.object);
+    if (edit.object->agent.removed) {
+        pc_fail_arg(value, "cannot be set: %s has been removed", pc_push_agent_title(value->call.L, 1));
+    }
+    World *world = check_changeable(value->call, edit.object->owner);
     write_agent_property(&edit, property);
     if (property <= AGENT_FIELD_FORWARD) {
         pc_world_agent_moved(world, &edit.object->agent);

@@ -159,7 +159,9 @@ static void set_obstacle_property(const Arg *value, void *memory, int property) 
         pc_fail_arg(value, "is not a field of %s", pc_push_obstacle_title(value->call.L, 1));
     }
     if (property > OBSTACLE_RADIUS) pc_fail_arg(value, "is read-only");
-    pc_check_obstacle_changeable(value->call, 1, object);
+    if (obstacle->removed)
+        pc_fail_arg(value, "cannot be set: %s has been removed", pc_push_obstacle_title(value->call.L, 1));
+    check_changeable(value->call, object->owner);
     if (set_label(value, 1, obstacle, property)) return;
 
     Vec3 read = read_indexed_property(value, object, property);
