@@ -33,8 +33,9 @@ local function add_guard(name, position, post_heading)
 end
 
 local guards = { add_guard("Ada", vec(130, 50), 90), add_guard("Bruno", vec(440, 110), 140) }
-local thief = world:add_agent { name = "the thief", position = vec(20, 250) }
+local thief = world:add_agent { name = "the thief", position = vec(35, 285) }
 local route = {
+  { to = vec(70, 240) },
   { to = vec(175, 250) },
   { to = vec(270, 250), crouching = true },
   { to = vec(345, 250) },
