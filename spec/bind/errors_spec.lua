@@ -81,7 +81,7 @@ local MISTAKES = {
     { "local _ = guard.postion", "postion", "did you mean 'position'?" },
     { "guard.vision = { range = -1 }", "range" },
     { "guard.vision = { range = 1, fov = 400 }", "fov" },
-    { "guard.vision = { range = 2, lose_range = 1 }", "lose_range" },
+    { "guard.vision = { range = 2, lose_range = -1 }", "lose_range" },
     { "guard.vision = { range = 1, peripheral_range = nan }", "peripheral_range" },
     { "guard.vision = { range = 1, interval = -1 }", "interval" },
     { "guard.vision = { range = 1, targets = { 1 } }", "targets" },

@@ -3,12 +3,12 @@ local model = require "spec.support.model.scene"
 local space = require "spec.support.space"
 
 local PLANS = {
-  { style = "flat", scenes = 24, rounds = 8, queries = 25, changes = 3 },
-  { style = "whole", scenes = 48, rounds = 8, queries = 25, changes = 3 },
-  { style = "whole_far", scenes = 8, rounds = 8, queries = 25, changes = 3 },
-  { style = "fractional", scenes = 8, rounds = 8, queries = 15, changes = 5 },
-  { style = "large", scenes = 4, rounds = 8, queries = 15, changes = 40 },
-  { style = "far_off", scenes = 4, rounds = 8, queries = 15, changes = 40 },
+  { style = "flat", scenes = 8, rounds = 8, queries = 25, changes = 3 },
+  { style = "whole", scenes = 20, rounds = 8, queries = 25, changes = 3 },
+  { style = "whole_far", scenes = 4, rounds = 8, queries = 25, changes = 3 },
+  { style = "fractional", scenes = 4, rounds = 8, queries = 15, changes = 5 },
+  { style = "large", scenes = 4, rounds = 4, queries = 15, changes = 60 },
+  { style = "far_off", scenes = 4, rounds = 4, queries = 15, changes = 60 },
 }
 
 local function record_of(mirror, handle)

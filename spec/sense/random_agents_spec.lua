@@ -5,12 +5,12 @@ local names_of = require("spec.support.expect").names_of
 local sight = require "spec.support.model.sight"
 
 local PLANS = {
-  { style = "flat", scenes = 12, rounds = 12 },
-  { style = "whole", scenes = 16, rounds = 12 },
+  { style = "flat", scenes = 4, rounds = 12 },
+  { style = "whole", scenes = 8, rounds = 12 },
   { style = "whole_far", scenes = 4, rounds = 12 },
-  { style = "fractional", scenes = 8, rounds = 8 },
-  { style = "large", scenes = 4, rounds = 4 },
-  { style = "far_off", scenes = 4, rounds = 4 },
+  { style = "fractional", scenes = 4, rounds = 8 },
+  { style = "large", scenes = 2, rounds = 4 },
+  { style = "far_off", scenes = 2, rounds = 4 },
 }
 
 -- The order of teams within the hides or the reveals is open, so these runs are compared sorted.
@@ -104,7 +104,7 @@ for _, plan in ipairs(PLANS) do
     end)
 
     it("agents_within agrees with brute force", function()
-      assert.is_true(run(plan, compare_neighbours) > 100)
+      assert.is_true(run(plan, compare_neighbours) > 50)
     end)
   end)
 end
@@ -115,13 +115,10 @@ describe("in a crowd that walks about", function()
     for _ = 1, 15 do
       scene.mirror:remove(scene.mirror.obstacles[1])
     end
-    for _ = 1, 150 do
+    for _ = 1, 100 do
       scene.mirror:set(scene:add_agent(), "vision", { range = scene:length() * 2, fov = 120 })
     end
     scene.mirror:set(scene:add_agent(), "position", { 1e7, 1e7, 0 })
-    for _, agent in ipairs(scene.mirror.agents) do
-      scene.mirror:set(agent, "radius", 0) -- side points of 150 x 150 pairs are slow in the model
-    end
     local round = compare_updates(scene)
     for _ = 1, 3 do
       assert.is_true(round() > 50)

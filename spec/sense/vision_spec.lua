@@ -57,6 +57,12 @@ describe("vision", function()
     assert.is_false(sees_at { 0, 12 })
   end)
 
+  it("raises a lose_range under range to range", function()
+    guard.vision = { range = 10, lose_range = 5 }
+    assert.is_true(sees_at { 10, 0 })
+    assert.is_true(sees_at { 10, 0 })
+  end)
+
   it("looks only for its targets", function()
     guard.vision = { range = 10, targets = "player" }
     assert.is_false(sees_at { 5, 0 })

@@ -29,6 +29,7 @@ end
 function expect.error_with(words, action)
   local ok, message = pcall(action)
   assert.is_false(ok, "expected an error")
+  message = tostring(message)
   for _, word in ipairs(words) do
     assert.is_truthy(message:find(word, 1, true), ("%q is missing from: %s"):format(word, message))
   end

@@ -18,6 +18,7 @@ local STYLES = {
 }
 
 local SHAPES = { "wall", "wall", "polygon", "box", "box", "circle", "sphere", "tiles" }
+local REACH_IN_SIZES = { wall = 6, tiles = 7.5 }
 local LAYERS = { "default", "stone", "glass" }
 local TEAMS = { "red", "blue", 3 }
 local COMPASS = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 }, { -1, -1 }, { 0, -1 }, { 1, -1 } }
@@ -133,7 +134,8 @@ end
 
 function RandomScene:add_obstacle(kind)
   local record = self:record(kind or self.random:pick(SHAPES))
-  record.height, record.reach = self:height(), 8 * self.style.size
+  record.height = self:height()
+  record.reach = (REACH_IN_SIZES[record.kind] or 2) * self.style.size
   fill[record.kind](self, record)
   return self.mirror:add(record)
 end

@@ -32,10 +32,16 @@ local function to_local(scene, obstacle, place)
   return space.turn(scene.axes, space.subtract(place, obstacle.position), -obstacle.heading)
 end
 
--- `reach` is a generous bound on the obstacle's ground distance from its position. It only saves time.
+-- `reach` is a generous bound on the obstacle's ground distance from its position. These two tests only save time.
 local function is_far_from_line(obstacle, origin, step)
   local x, y = obstacle.position[1] - origin[1], obstacle.position[2] - origin[2]
   return (x * step[2] - y * step[1]) ^ 2 > obstacle.reach ^ 2 * (step[1] ^ 2 + step[2] ^ 2)
+end
+
+local function is_beyond_ends(obstacle, a, b, axis)
+  local centre, reach = obstacle.position[axis], obstacle.reach
+  return (a[axis] < centre - reach and b[axis] < centre - reach)
+    or (a[axis] > centre + reach and b[axis] > centre + reach)
 end
 
 -- The least t >= 0 from which origin + t * step touches the obstacle, a contact that ends at the origin aside.
@@ -58,7 +64,7 @@ function model.contains(scene, obstacle, place)
 end
 
 function model.blocks(scene, obstacle, a, b, filter)
-  if not passes(filter, obstacle) then
+  if is_beyond_ends(obstacle, a, b, 1) or is_beyond_ends(obstacle, a, b, 2) or not passes(filter, obstacle) then
     return false
   end
   local step = space.subtract(b, a)

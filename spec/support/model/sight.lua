@@ -18,7 +18,8 @@ local function in_zones(scene, observer, place, was_seen)
     and space.angle(space.forward(scene.axes, observer.heading), offset) <= vision.fov / 2 + 1e-9
 end
 
-local function sight_points(scene, observer, target, filter)
+-- A side point has `from`: the eye that must have a clear line to it.
+local function sight_points(scene, observer, target)
   local eye, points = eye_of(target), {}
   for i, offset in ipairs(target.sight_points or { { 0, 0, target.eye_height } }) do
     points[i] = space.add(target.position, space.turn(scene.axes, offset, target.heading))
@@ -28,7 +29,7 @@ local function sight_points(scene, observer, target, filter)
     local across = { -line[2], line[1], 0 }
     for _, sign in ipairs { -1, 1 } do
       local side = space.add(eye, space.scale(across, sign * target.radius / space.length(across)))
-      points[#points + 1] = model.is_clear(scene, eye, side, filter) and side or nil
+      side.from, points[#points + 1] = eye, side
     end
   end
   return points
@@ -51,8 +52,12 @@ function sight.sees(scene, observer, target, was_seen)
   local bodies = { observer.body }
   bodies[#bodies + 1] = target.body
   local filter = { blocked_by = observer.vision.blocked_by, ignore = bodies }
-  for _, place in ipairs(sight_points(scene, observer, target, filter)) do
-    if in_zones(scene, observer, place, was_seen) and model.is_clear(scene, eye_of(observer), place, filter) then
+  for _, place in ipairs(sight_points(scene, observer, target)) do
+    if
+      in_zones(scene, observer, place, was_seen)
+      and model.is_clear(scene, eye_of(observer), place, filter)
+      and (not place.from or model.is_clear(scene, place.from, place, filter))
+    then
       return true
     end
   end
