@@ -25,7 +25,8 @@ typedef struct Lines {
     bool *clear;     /* a side's answers */
 } Lines;
 
-/* Nanoseconds on a monotonic clock. */
+/* Nanoseconds that this thread has run, so that waiting for a busy core does not count. A system call: time whole
+ * loops. */
 double bench_now(void);
 
 Lines *bench_check_lines(lua_State *L, int index);
