@@ -3,6 +3,8 @@
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc spec/host/*.[ch]))
 LUA_FOLDERS := $(wildcard lua spec examples bench tools)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# Given a relative path, the language server does not find its definitions of the standard library.
+LUALS_FOLDER = $(abspath $(BUILD))/luals
 
 .PHONY: lint lint-lua lint-c lint-shell format $(TIDY_TARGETS)
 
@@ -11,7 +13,7 @@ lint: lint-lua lint-c lint-shell $(if $(wildcard bench/bench.mk),bench-lint) ## 
 lint-lua:
 	luacheck --quiet $(LUA_FOLDERS) rockspec/*.rockspec .busted .luacheckrc
 	stylua --check $(LUA_FOLDERS)
-	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals/log --metapath=$(BUILD)/luals/meta
+	lua-language-server --check=. --checklevel=Warning --logpath=$(LUALS_FOLDER)/log --metapath=$(LUALS_FOLDER)/meta
 
 lint-c: $(TIDY_TARGETS)
 	@echo "clang-format --dry-run"
