@@ -47,7 +47,7 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -
   -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
 
 # A fused multiply-add would change results from one CPU to another, hence -ffp-contract=off.
-CORE_CFLAGS = -std=c11 -O2 -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC -Isrc $(SIMD_FLAGS_$(SIMD))
+CORE_CFLAGS = -std=c11 -O2 -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC -fno-plt -Isrc $(SIMD_FLAGS_$(SIMD))
 LIBFLAG = $(if $(filter Darwin,$(shell uname -s)),-bundle -undefined dynamic_lookup,-shared)
 
 ifdef SANITIZE

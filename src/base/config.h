@@ -40,6 +40,9 @@
 #define PC_ZERO(object) memset(&(object), 0, sizeof(object))
 #define PC_NONE UINT32_MAX /* no index */
 
+#define PC_BLOCK 8 /* floats that a kernel takes at once */
+#define PC_FLOAT_ROUNDING (1.0 / 16777216)
+
 /* Index of the lowest set bit. `bits` is not 0. */
 static inline unsigned lowest_bit(uint32_t bits) {
 #if defined(__GNUC__)

@@ -9,9 +9,6 @@
 
 #include "base/config.h"
 
-#define PC_BLOCK 8 /* floats that a kernel takes at once */
-#define PC_FLOAT_ROUNDING (1.0 / 16777216)
-
 #if !defined(PERCEPTION_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 
 #include <emmintrin.h>

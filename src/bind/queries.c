@@ -7,7 +7,7 @@
 PC_INLINE Filter opt_filter(Call call, int index, const WorldObject *owner, FilterRoom *room) {
     static const char *const known[] = {"blocked_by", "ignore", NULL};
     Filter everything = {{NULL, 0, false}, NULL, 0, COVER_OPAQUE};
-    if (lua_isnoneornil(call.L, index)) return everything;
+    if (lua_gettop(call.L) < index || lua_isnil(call.L, index)) return everything;
     Arg table = arg_at(call, index, "filter");
     pc_check_fields(&table, known);
     return pc_read_filter(&table, owner, room);

@@ -25,6 +25,7 @@ bool pc_grid_lay_out(Grid *grid, Allocator *allocator, Box2 area, double cell_si
     grid->cells.columns = columns;
     grid->cells.rows = rows;
     grid->cells_per_unit = 1 / cell_size;
+    grid->last_place = v2(columns - 1, rows - 1);
     grid->longest = 0;
     grid->rounding = PC_FLOAT_ROUNDING * (columns > rows ? columns : rows) +
                      2 * PC_SURFACE_SLACK * box2_largest(cells_bounds(&grid->cells)) / cell_size;
@@ -38,7 +39,7 @@ void pc_grid_free(Grid *grid, Allocator *allocator) {
 }
 
 typedef struct GridEntry {
-    Vec2 a, b;
+    Vec2 middle, half;
     Obstacle *obstacle;
     uint32_t edge;
     bool is_edge;
@@ -68,19 +69,23 @@ static GridBlock *block_with_room(Grid *grid, Allocator *allocator, uint32_t *he
     return &grid->blocks.at[fresh];
 }
 
+static bool is_certain(const Obstacle *obstacle) {
+    return obstacle_kind(obstacle) == SHAPE_WALL && obstacle->opacity >= 1 && obstacle_shape(obstacle)->height == 0;
+}
+
 static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const GridEntry *entry) {
-    bool certain = entry->is_edge && entry->obstacle->opacity >= 1 && obstacle_shape(entry->obstacle)->height == 0;
+    bool certain = is_certain(entry->obstacle);
     for (int row = rect.first_row; row <= rect.last_row; row++) {
         for (int column = rect.first_column; column <= rect.last_column; column++) {
             if (!grid_lists_in(entry->obstacle, column, row)) continue;
             GridBlock *block = block_with_room(grid, allocator, grid_head(grid, column, row), entry->is_edge);
             if (!block) return false;
             unsigned lane = lowest_bit(~(uint32_t)block->used);
-            block->ax[lane] = (float)entry->a.x;
-            block->ay[lane] = (float)entry->a.y;
-            block->bx[lane] = (float)entry->b.x;
-            block->by[lane] = (float)entry->b.y;
-            block->edge[lane] = entry->edge;
+            block->x[lane] = (float)entry->middle.x;
+            block->y[lane] = (float)entry->middle.y;
+            block->half_x[lane] = (float)entry->half.x;
+            block->half_y[lane] = (float)entry->half.y;
+            block->edge[lane] = (uint16_t)entry->edge;
             block->obstacle[lane] = entry->obstacle;
             block->used = (uint8_t)(block->used | 1u << lane);
             block->certain = (uint8_t)(block->certain | (unsigned)certain << lane);
@@ -91,11 +96,13 @@ static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const Gr
 
 static bool list_edges(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
     const Prism *wall = (const Prism *)obstacle_shape(obstacle);
+    if (prism_edge_count(wall) > UINT16_MAX) return false;
     for (uint32_t edge = 0; edge < prism_edge_count(wall); edge++) {
         Vec2 p = prism_corners(wall)[edge], q = prism_edge_end(wall, edge);
-        GridEntry entry = {grid_place(grid, p), grid_place(grid, q), obstacle, edge, true};
-        double length = fabs(entry.b.x - entry.a.x) + fabs(entry.b.y - entry.a.y);
-        if (length > LONGEST_EDGE) return false;
+        Vec2 half = v2_scale(v2_sub(q, p), grid->cells_per_unit / 2);
+        GridEntry entry = {v2_add(grid_place(grid, p), half), half, obstacle, edge, true};
+        double length = fabs(half.x) + fabs(half.y);
+        if (2 * length > LONGEST_EDGE) return false;
         grid->longest = greater(grid->longest, length);
 
         CellWalk walk = pc_cell_walk(&grid->cells, p, q, GRID_PADDING * grid->cells.size);
@@ -111,7 +118,7 @@ static bool list_whole(Grid *grid, Allocator *allocator, Obstacle *obstacle, Cel
     Box2 bounds = obstacle_shape(obstacle)->bounds;
     Vec2 half = v2_scale(box2_size(bounds), grid->cells_per_unit / 2);
     GridEntry entry = {grid_place(grid, box2_centre(bounds)), half, obstacle, 0, false};
-    grid->longest = greater(grid->longest, 2 * (half.x + half.y));
+    grid->longest = greater(grid->longest, half.x + half.y);
     return list_entry(grid, allocator, rect, &entry);
 }
 
@@ -131,6 +138,7 @@ bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
     obstacle->place.cells[2] = (uint16_t)rect.last_column;
     obstacle->place.cells[3] = (uint16_t)rect.last_row;
     grid->count++;
+    grid->certain_count += is_certain(obstacle);
     if (is_wall ? list_edges(grid, allocator, obstacle) : list_whole(grid, allocator, obstacle, rect)) return true;
     pc_grid_remove(grid, obstacle);
     return false;
@@ -163,4 +171,5 @@ void pc_grid_remove(Grid *grid, const Obstacle *obstacle) {
         }
     }
     grid->count--;
+    grid->certain_count -= is_certain(obstacle);
 }

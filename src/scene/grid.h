@@ -4,7 +4,6 @@
 #define PERCEPTION_SCENE_GRID_H
 
 #include "base/cells.h"
-#include "base/lanes.h"
 #include "scene/obstacle.h"
 
 #define GRID_MAX_SIDE 32000
@@ -14,26 +13,28 @@
 
 /* Coordinates are measured in cells from the grid's first corner. */
 typedef struct GridBlock {
-    float ax[PC_BLOCK], ay[PC_BLOCK]; /* an edge's start, or the centre of bounds */
-    float bx[PC_BLOCK], by[PC_BLOCK]; /* its end, or half their size */
-    uint32_t next;                    /* in the cell, or among the free blocks; 0 for none */
-    uint8_t used;                     /* a bit a lane */
-    uint8_t certain;                  /* lanes of opaque walls with no top or bottom: to cross one is to be blocked */
+    float x[PC_BLOCK], y[PC_BLOCK];           /* the middle of an edge, or of bounds */
+    float half_x[PC_BLOCK], half_y[PC_BLOCK]; /* the step from there to the edge's end, or the bounds' high corner */
+    uint32_t next;                            /* in the cell, or among the free blocks; 0 for none */
+    uint8_t used;                             /* a bit a lane */
+    uint8_t certain; /* lanes of opaque walls with no top or bottom: to cross one is to be blocked */
     bool holds_edges;
-    uint32_t edge[PC_BLOCK];
+    uint16_t edge[PC_BLOCK];
+    uint64_t alignment; /* keeps the size a multiple of 16, so that no load straddles cache lines */
     Obstacle *obstacle[PC_BLOCK];
 } GridBlock;
 
 /* All zeros is a grid that takes nothing. */
 typedef struct Grid {
-    Cells cells; /* the outermost ring stays empty, so a walk that rounds outward needs no check */
+    Cells cells; /* the outermost ring stays empty, so a walk may look one cell ahead */
     double cells_per_unit;
+    Vec2 last_place;  /* where the far side of the ring begins */
     double rounding;  /* the most that a stored coordinate is off by */
-    double longest;   /* no entry has ever measured more, in x plus y */
+    double longest;   /* no half step has ever been longer, in x plus y */
     IndexArray heads; /* each cell's first block, or 0 */
     ARRAY(GridBlock) blocks;
     uint32_t free_block;
-    uint32_t count; /* of obstacles */
+    uint32_t count, certain_count; /* of obstacles */
 } Grid;
 
 /* Makes an empty grid cover `area`. False when memory runs out. */
@@ -58,10 +59,18 @@ static inline bool grid_lists_in(const Obstacle *obstacle, int column, int row) 
 }
 
 /* False if the line's ends are so far out that their slack outgrows the padding. */
-static inline bool grid_can_trace(const Grid *grid, const Trace *trace) {
-    return trace->slack * grid->cells_per_unit < GRID_PADDING / 8;
+static inline bool grid_can_trace(const Grid *grid, double slack) {
+    return slack * grid->cells_per_unit < GRID_PADDING / 8;
 }
 
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter);
+
+typedef enum Glance { GLANCE_CLEAR, GLANCE_BLOCKED, GLANCE_UNSURE } Glance;
+
+/* What floats alone can prove about a line, which among plain walls is nearly everything. When sure, they give the
+ * answer that a trace would, the obstacle nearest to `a` included. */
+Glance pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter);
+Glance pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
+                                 const Obstacle **blocker);
 
 #endif

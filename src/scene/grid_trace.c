@@ -1,19 +1,8 @@
-/* Walks a line through the grid. Floats sort each block's entries into those that the line surely misses, surely
- * crosses, and is too near to call; doubles and exact predicates decide the last. */
-#include "scene/grid.h"
+/* Lines through the grid. Floats sort each block's entries into those that a line surely misses, surely crosses, and is
+ * too near to call. A glance stops there; a trace goes on to doubles and exact predicates. */
+#include "base/lanes.h"
+#include "scene/grid_walk.h"
 #include "shape/prism.h"
-
-/* The part of a line that lies over the grid, measured in cells. */
-typedef struct GridLine {
-    Vec2 from, to;
-    float margin; /* the most that a cross product of floats is off by */
-    float error;  /* the most that a difference of floats is off by */
-} GridLine;
-
-PC_INLINE bool is_within_ring(const Grid *grid, Box2 box) {
-    return (lesser(box.low.x, box.low.y) >= 1) & (box.high.x < grid->cells.columns - 1) &
-           (box.high.y < grid->cells.rows - 1);
-}
 
 static PC_NOINLINE bool clip_to_grid(const Grid *grid, const Trace *trace, GridLine *line) {
     Box2 inner = cells_box(&grid->cells, cell_rect(1, 1, grid->cells.columns - 2, grid->cells.rows - 2));
@@ -24,53 +13,68 @@ static PC_NOINLINE bool clip_to_grid(const Grid *grid, const Trace *trace, GridL
     return true;
 }
 
-PC_INLINE bool start_grid_line(const Grid *grid, const Trace *trace, GridLine *line) {
-    line->from = grid_place(grid, v3_ground(trace->from));
-    line->to = grid_place(grid, v3_ground(trace_point(trace, trace->limit)));
-    if (!is_within_ring(grid, box2_spanning(line->from, line->to)) && !clip_to_grid(grid, trace, line)) return false;
-
-    /* With each coordinate off by at most e and no vector longer than l, the three cross products that the edge test
-     * sums are off by less than 32 e l together. */
-    double error = grid->rounding + trace->slack * grid->cells_per_unit;
-    double longest = fabs(line->to.x - line->from.x) + fabs(line->to.y - line->from.y) + grid->longest + 3;
-    line->margin = (float)(32 * error * longest);
-    line->error = (float)(8 * error);
-    return true;
-}
-
-/* How many steps a walk takes to reach the cell of `place`. */
-PC_INLINE int steps_to(const GridLine *line, Vec2 place) {
-    int columns = (int)place.x - (int)line->from.x, rows = (int)place.y - (int)line->from.y;
-    return (columns < 0 ? -columns : columns) + (rows < 0 ? -rows : rows);
-}
-
-/* Decides the lanes that floats could not. `previous` is the cell that the walk came from, or -1. */
-static PC_NOINLINE void trace_lanes(const Grid *grid, const GridBlock *block, uint32_t lanes, int previous,
-                                    Trace *trace, const Filter *filter) {
+/* `tested` is the last cell whose whole obstacles have been traced, or -1. */
+static PC_NOINLINE void trace_lanes(const Grid *grid, const GridBlock *block, uint32_t lanes, int tested, Trace *trace,
+                                    const Filter *filter) {
     for (; lanes && !trace->done; lanes &= lanes - 1) {
         unsigned lane = lowest_bit(lanes);
         const Obstacle *obstacle = block->obstacle[lane];
         if (!trace_admit(trace, filter, obstacle)) continue;
         if (block->holds_edges) {
             pc_wall_trace_edge((const Prism *)obstacle_shape(obstacle), block->edge[lane], trace);
-        } else if (previous < 0 ||
-                   !grid_lists_in(obstacle, previous % grid->cells.columns, previous / grid->cells.columns)) {
+        } else if (tested < 0 || !grid_lists_in(obstacle, tested % grid->cells.columns, tested / grid->cells.columns)) {
             shape_trace(obstacle_shape(obstacle), trace); /* once: a walk never comes back to a rectangle it has left */
         }
     }
 }
 
-PC_INLINE bool filter_takes_a_lane(const Filter *filter, const GridBlock *block, uint32_t lanes) {
-    if (filter_is_plain(filter)) return true;
-    for (; lanes; lanes &= lanes - 1) {
-        if (filter_takes(filter, block->obstacle[lowest_bit(lanes)])) return true;
+static PC_NOINLINE uint32_t filter_lanes(const Filter *filter, const GridBlock *block, uint32_t lanes) {
+    for (uint32_t left = lanes; left; left &= left - 1) {
+        if (!filter_takes(filter, block->obstacle[lowest_bit(left)])) lanes &= ~(1u << lowest_bit(left));
     }
-    return false;
+    return lanes;
+}
+
+/* Where along the line each edge of a block is crossed: at along / slant, from -1 at its start to 1 at its end. */
+typedef struct EdgePlaces {
+    float along[PC_BLOCK], slant[PC_BLOCK];
+} EdgePlaces;
+
+/* The two nearest crossings found so far. */
+typedef struct Nearest {
+    float first, second;
+    float doubt; /* the most that any place is off by */
+    const Obstacle *obstacle;
+} Nearest;
+
+PC_INLINE void note_crossings(Nearest *nearest, const GridBlock *block, uint32_t lanes, const EdgePlaces *places,
+                              float margin) {
+    do {
+        unsigned lane = lowest_bit(lanes);
+        const Obstacle *choices[] = {nearest->obstacle, block->obstacle[lane]};
+        float inverse = 1 / places->slant[lane], place = places->along[lane] * inverse, doubt = margin * fabsf(inverse);
+        /* An edge that is listed in two cells is no rival to itself. */
+        float rival = (place > nearest->first ? place : nearest->first) + (float)(4 * (choices[0] == choices[1]));
+        nearest->second = rival < nearest->second ? rival : nearest->second;
+        nearest->obstacle = choices[place < nearest->first];
+        nearest->first = place < nearest->first ? place : nearest->first;
+        nearest->doubt = doubt > nearest->doubt ? doubt : nearest->doubt;
+        lanes &= lanes - 1;
+    } while (lanes);
 }
 
 #define KERNELS "scene/grid_trace.inc"
 #include "base/kernels.inc"
 
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter) {
-    BEST_KERNEL(walk_grid)(grid, trace, filter);
+    BEST_KERNEL(trace_grid)(grid, trace, filter);
+}
+
+Glance pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    return BEST_KERNEL(glance_at_any)(grid, a, b, filter);
+}
+
+Glance pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
+                                 const Obstacle **blocker) {
+    return BEST_KERNEL(glance_at_nearest)(grid, a, b, filter, blocker);
 }

@@ -1,30 +1,35 @@
 /* The kernels of grid_trace.c. */
 
 typedef struct {
-    Lanes x, y, dx, dy, margin;
+    Lanes x, y, half_x, half_y, margin;
 } KERNEL(LineLanes);
 
-/* Returns the edges that the line may cross, and in `crossed` those that it surely does. */
+PC_INLINE KERNEL_TARGET void KERNEL(spread_line)(const GridLine *line, KERNEL(LineLanes) * lanes) {
+    lanes->x = LANES(all)(line->x);
+    lanes->y = LANES(all)(line->y);
+    lanes->half_x = LANES(all)(line->half_x);
+    lanes->half_y = LANES(all)(line->half_y);
+    lanes->margin = LANES(all)(line->margin);
+}
+
+/* Two segments cross when the offset between their middles, crossed with either's half, is less than the cross product
+ * of the halves. Returns the edges that the line may cross, and in `crossed` those that it surely does. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_edges)(const GridBlock *block, const KERNEL(LineLanes) * line,
-                                                    uint32_t *crossed) {
-    Lanes zero = LANES(all)(0);
+                                                    uint32_t *crossed, EdgePlaces *places) {
     uint32_t candidates = 0;
     *crossed = 0;
     for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
-        Lanes px = LANES(sub)(LANES(load)(block->ax + i), line->x),
-              py = LANES(sub)(LANES(load)(block->ay + i), line->y);
-        Lanes qx = LANES(sub)(LANES(load)(block->bx + i), line->x),
-              qy = LANES(sub)(LANES(load)(block->by + i), line->y);
-        /* The sides of the line that the edge's ends are on, and the sides of the edge that the line's ends are on. */
-        Lanes p = LANES(sub)(LANES(mul)(line->dx, py), LANES(mul)(line->dy, px));
-        Lanes q = LANES(sub)(LANES(mul)(line->dx, qy), LANES(mul)(line->dy, qx));
-        Lanes from = LANES(sub)(LANES(mul)(px, qy), LANES(mul)(py, qx));
-        Lanes to = LANES(add)(from, LANES(sub)(p, q));
-        /* Negative where both pairs straddle. */
-        Lanes gap = LANES(max)(LANES(max)(LANES(min)(p, q), LANES(min)(from, to)),
-                               LANES(sub)(zero, LANES(min)(LANES(max)(p, q), LANES(max)(from, to))));
-        candidates |= LANES(at_most)(gap, line->margin) << i;
-        *crossed |= LANES(at_most)(gap, LANES(sub)(zero, line->margin)) << i;
+        Lanes x = LANES(sub)(LANES(load)(block->x + i), line->x), y = LANES(sub)(LANES(load)(block->y + i), line->y);
+        Lanes half_x = LANES(load)(block->half_x + i), half_y = LANES(load)(block->half_y + i);
+        Lanes aside = LANES(sub)(LANES(mul)(x, line->half_y), LANES(mul)(y, line->half_x));
+        Lanes along = LANES(sub)(LANES(mul)(x, half_y), LANES(mul)(y, half_x));
+        Lanes slant = LANES(sub)(LANES(mul)(line->half_x, half_y), LANES(mul)(line->half_y, half_x));
+        Lanes apart = LANES(max)(LANES(abs)(aside), LANES(abs)(along));
+        candidates |= LANES(at_most)(apart, LANES(add)(LANES(abs)(slant), line->margin)) << i;
+        *crossed |= LANES(at_most)(apart, LANES(sub)(LANES(abs)(slant), line->margin)) << i;
+        if (!places) continue;
+        LANES(store)(places->along + i, along);
+        LANES(store)(places->slant + i, slant);
     }
     return candidates;
 }
@@ -32,70 +37,104 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_edges)(const GridBlock *block, cons
 /* Returns the bounds that the line may touch. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_bounds)(const GridBlock *block, const KERNEL(LineLanes) * line,
                                                      float error) {
-    Lanes half_dx = LANES(mul)(line->dx, LANES(all)(0.5f)), half_dy = LANES(mul)(line->dy, LANES(all)(0.5f));
+    Lanes reach_x = LANES(abs)(line->half_x), reach_y = LANES(abs)(line->half_y);
     uint32_t candidates = 0;
     for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
-        Lanes x = LANES(sub)(LANES(load)(block->ax + i), line->x), y = LANES(sub)(LANES(load)(block->ay + i), line->y);
-        Lanes width = LANES(load)(block->bx + i), depth = LANES(load)(block->by + i);
-        Lanes across = LANES(abs)(LANES(sub)(LANES(mul)(line->dx, y), LANES(mul)(line->dy, x)));
-        Lanes extent = LANES(add)(LANES(mul)(LANES(abs)(line->dx), depth), LANES(mul)(LANES(abs)(line->dy), width));
-        Lanes gap_x = LANES(sub)(LANES(abs)(LANES(sub)(x, half_dx)), LANES(add)(width, LANES(abs)(half_dx)));
-        Lanes gap_y = LANES(sub)(LANES(abs)(LANES(sub)(y, half_dy)), LANES(add)(depth, LANES(abs)(half_dy)));
-        candidates |= (LANES(at_most)(LANES(sub)(across, extent), line->margin) &
+        Lanes x = LANES(sub)(LANES(load)(block->x + i), line->x), y = LANES(sub)(LANES(load)(block->y + i), line->y);
+        Lanes half_x = LANES(load)(block->half_x + i), half_y = LANES(load)(block->half_y + i);
+        Lanes aside = LANES(abs)(LANES(sub)(LANES(mul)(x, line->half_y), LANES(mul)(y, line->half_x)));
+        Lanes breadth = LANES(add)(LANES(mul)(reach_x, half_y), LANES(mul)(reach_y, half_x));
+        Lanes gap_x = LANES(sub)(LANES(abs)(x), LANES(add)(half_x, reach_x));
+        Lanes gap_y = LANES(sub)(LANES(abs)(y), LANES(add)(half_y, reach_y));
+        candidates |= (LANES(at_most)(LANES(sub)(aside, breadth), line->margin) &
                        LANES(at_most)(LANES(max)(gap_x, gap_y), LANES(all)(error)))
                       << i;
     }
     return candidates;
 }
 
-static KERNEL_TARGET void KERNEL(walk_grid)(const Grid *grid, Trace *trace, const Filter *filter) {
+PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_block)(const GridBlock *block, const KERNEL(LineLanes) * lanes,
+                                                    float error, uint32_t *crossed, EdgePlaces *places) {
+    *crossed = 0;
+    if (block->holds_edges) return block->used & KERNEL(cull_edges)(block, lanes, crossed, places);
+    return block->used & KERNEL(cull_bounds)(block, lanes, error);
+}
+
+static KERNEL_TARGET void KERNEL(trace_grid)(const Grid *grid, Trace *trace, const Filter *filter) {
     GridLine line;
-    if (!start_grid_line(grid, trace, &line)) return;
-    Vec2 step = v2_sub(line.to, line.from);
-    KERNEL(LineLanes)
-    lanes = {LANES(all)((float)line.from.x), LANES(all)((float)line.from.y), LANES(all)((float)step.x),
-             LANES(all)((float)step.y), LANES(all)(line.margin)};
+    GridWalk walk;
+    KERNEL(LineLanes) lanes;
+    line.from = grid_place(grid, v3_ground(trace->from));
+    line.to = grid_place(grid, v3_ground(trace_point(trace, trace->limit)));
+    if (!grid_holds_line(grid, &line) && !clip_to_grid(grid, trace, &line)) return;
+    finish_grid_line(grid, &line, trace->slack);
+    start_grid_walk(grid, &line, &walk);
+    KERNEL(spread_line)(&line, &lanes);
 
-    /* Bresenham's idea in fixed point, so that choosing the next cell needs neither a division nor a branch. */
-    int column = (int)line.from.x, row = (int)line.from.y, leftward = step.x < 0, upward = step.y < 0;
-    int column_stride = 1 - 2 * leftward, row_stride = (1 - 2 * upward) * grid->cells.columns;
-    const double unit = 1099511627776.0;
-    int64_t run = (int64_t)(fabs(step.x) * unit), climb = (int64_t)(fabs(step.y) * unit);
-    int64_t lead = (int64_t)((fabs((column + 1 - leftward) - line.from.x) * fabs(step.y) -
-                              fabs((row + 1 - upward) - line.from.y) * fabs(step.x)) *
-                             unit) -
-                   (climb == 0);
-    int cell = row * grid->cells.columns + column, previous = -1, steps = steps_to(&line, line.to);
-    uint32_t may_stop = trace->mode == TRACE_ANY ? 0xff : 0;
-
-    for (int taken = 0;; taken++) {
-        uint32_t at = grid->heads.at[cell]; /* block 0 is empty: testing it is cheaper than a mispredicted branch */
-        do {
-            const GridBlock *block = &grid->blocks.at[at];
-            uint32_t crossed = 0;
-            uint32_t candidates = block->used & (block->holds_edges ? KERNEL(cull_edges)(block, &lanes, &crossed)
-                                                                    : KERNEL(cull_bounds)(block, &lanes, line.error));
-            if (candidates) {
-                crossed &= block->certain & may_stop;
-                if (crossed && filter_takes_a_lane(filter, block, crossed)) {
-                    trace->found = trace->done = true;
-                    return;
-                }
-                trace_lanes(grid, block, candidates & ~crossed, previous, trace, filter);
-                if (trace->done) return;
-                if (trace->mode == TRACE_NEAREST && trace->found) {
-                    Vec2 nearest = grid_place(grid, v3_ground(trace_point(trace, trace->limit)));
-                    int enough =
-                        box2_holds(box2_spanning(line.from, line.to), nearest) ? steps_to(&line, nearest) : steps;
-                    steps = enough < steps ? enough : steps;
+    int steps = walk.steps_left, tested = -1;
+    do {
+        uint32_t crossed = 0, candidates = KERNEL(cull_block)(walk.block, &lanes, line.error, &crossed, NULL);
+        if (candidates) {
+            trace_lanes(grid, walk.block, candidates, tested, trace, filter);
+            if (trace->done) return;
+            if (trace->mode == TRACE_NEAREST && trace->found) {
+                Vec2 nearest = grid_place(grid, v3_ground(trace_point(trace, trace->limit)));
+                if (box2_holds(box2_grown(box2_spanning(line.from, line.to), 1), nearest)) {
+                    shorten_grid_walk(&walk, &line, nearest, &steps);
                 }
             }
-            at = block->next;
-        } while (at);
-        if (taken >= steps) return;
-        int64_t sideways = -(int64_t)(lead < 0); /* all ones to step a column */
-        previous = cell;
-        cell += row_stride + (int)(sideways & (column_stride - row_stride));
-        lead += (sideways & (climb + run)) - run;
-    }
+        }
+        tested = walk.block->next ? tested : walk.cell;
+    } while (step_grid_walk(grid, &walk));
+}
+
+/* Without `blocker`, stops at the first sure crossing. */
+PC_INLINE KERNEL_TARGET Glance KERNEL(glance)(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
+                                              const Obstacle **blocker) {
+    GridLine line;
+    GridWalk walk;
+    KERNEL(LineLanes) lanes;
+    line.from = grid_place(grid, v2(a->x, a->y));
+    line.to = grid_place(grid, v2(b->x, b->y));
+    double slack = PC_SURFACE_SLACK * greater(fabs(a->z), fabs(b->z)); /* the grid's rounding covers x and y */
+    if (!grid_holds_line(grid, &line) || !grid_can_trace(grid, slack)) return GLANCE_UNSURE;
+    start_grid_walk(grid, &line, &walk);
+    finish_grid_line(grid, &line, slack);
+    KERNEL(spread_line)(&line, &lanes);
+
+    Nearest nearest = {2, 4, 0, NULL};
+    EdgePlaces places;
+    int steps = walk.steps_left;
+    do {
+        uint32_t crossed = 0;
+        uint32_t candidates = KERNEL(cull_block)(walk.block, &lanes, line.error, &crossed, blocker ? &places : NULL);
+        if (!candidates) continue;
+        if (filter) candidates = filter_lanes(filter, walk.block, candidates);
+        crossed &= candidates & walk.block->certain;
+        if (!blocker && crossed) return GLANCE_BLOCKED;
+        if (candidates != crossed) return GLANCE_UNSURE;
+        if (!blocker || !crossed) continue;
+        note_crossings(&nearest, walk.block, crossed, &places, line.margin);
+        float furthest = nearest.first + nearest.doubt;
+        shorten_grid_walk(&walk, &line, v2(line.x + line.half_x * furthest, line.y + line.half_y * furthest), &steps);
+    } while (step_grid_walk(grid, &walk));
+
+    if (!nearest.obstacle) return GLANCE_CLEAR;
+    *blocker = nearest.obstacle;
+    return nearest.second - nearest.first > 2 * nearest.doubt ? GLANCE_BLOCKED : GLANCE_UNSURE;
+}
+
+/* Each is built twice, so that a line with no filter makes no call and keeps its lanes in registers. */
+static KERNEL_TARGET Glance KERNEL(glance_at_any)(const Grid *grid, const Vec3 *a, const Vec3 *b,
+                                                  const Filter *filter) {
+    return filter_is_plain(filter) ? KERNEL(glance)(grid, a, b, NULL, NULL) : KERNEL(glance)(grid, a, b, filter, NULL);
+}
+
+static KERNEL_TARGET Glance KERNEL(glance_at_nearest)(const Grid *grid, const Vec3 *a, const Vec3 *b,
+                                                      const Filter *filter, const Obstacle **blocker) {
+    const Obstacle *nearest = NULL;
+    Glance glance = filter_is_plain(filter) ? KERNEL(glance)(grid, a, b, NULL, &nearest)
+                                            : KERNEL(glance)(grid, a, b, filter, &nearest);
+    *blocker = nearest;
+    return glance;
 }

@@ -5,7 +5,7 @@
 
 enum { HOME_NONE, HOME_TREE, HOME_GRID /* plus the grid's index */ };
 
-#define ENTRIES_PER_CELL 3.0 /* on average over the bulk of a level; measured best on Freedoom's */
+#define ENTRIES_PER_CELL 4.5 /* on average over the bulk of a level; measured best on Freedoom's */
 #define MOVES_PER_QUERY 32
 
 void pc_scene_init(Scene *scene, Allocator *allocator, Axes axes) {
@@ -155,5 +155,7 @@ bool pc_scene_catch_up(Scene *scene) {
         scene->left_to_move = old_grid->count > 0 ? scene->settled + 1 : 0;
         scene->in_tree_at_layout = scene->tree.count;
     }
+    const Grid *grid = &scene->grids[scene->current_grid];
+    scene->suits_glances = scene->grids[!scene->current_grid].count == 0 && grid->certain_count > grid->count / 2;
     return true;
 }

@@ -11,7 +11,7 @@ static PC_NOINLINE void trace_every_obstacle(const Scene *scene, Trace *trace, c
 PC_INLINE void trace_scene(const Scene *scene, Trace *trace, const Filter *filter) {
     for (const Grid *grid = scene->grids; grid < scene->grids + 2; grid++) {
         if (grid->count == 0) continue;
-        if (!grid_can_trace(grid, trace)) {
+        if (!grid_can_trace(grid, trace->slack)) {
             trace_every_obstacle(scene, trace, filter);
             return;
         }
@@ -22,24 +22,66 @@ PC_INLINE void trace_scene(const Scene *scene, Trace *trace, const Filter *filte
 }
 
 /* With its ends in a fixed order a line rounds alike in both directions. */
-PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
-    const Vec3 *ends[] = {a, b};
-    int first = a->x != b->x ? b->x < a->x : a->y != b->y ? b->y < a->y : b->z < a->z;
-    trace_segment(trace, mode, ends[first], ends[!first]);
+PC_INLINE void order_ends(const Vec3 **a, const Vec3 **b) {
+    const Vec3 *ends[] = {*a, *b};
+    int first = (*a)->x != (*b)->x ? (*b)->x < (*a)->x : (*a)->y != (*b)->y ? (*b)->y < (*a)->y : (*b)->z < (*a)->z;
+    *a = ends[first];
+    *b = ends[!first];
 }
 
-bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
+    order_ends(&a, &b);
+    trace_segment(trace, mode, a, b);
+}
+
+static PC_NOINLINE bool trace_for_any(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
     Trace trace;
     trace_either_way(&trace, TRACE_ANY, a, b);
     trace_scene(scene, &trace, filter);
     return trace.found;
 }
 
-const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+static const Obstacle *nearest_to_start(const Scene *scene, const Vec3 *from, const Vec3 *to, const Filter *filter) {
     Trace trace;
-    trace_either_way(&trace, TRACE_NEAREST, a, b);
+    trace_segment(&trace, TRACE_NEAREST, from, to);
     trace_scene(scene, &trace, filter);
     return trace.found ? (const Obstacle *)trace.nearest.owner : NULL;
+}
+
+/* Whether the line is blocked is always decided with its ends in order. */
+static PC_NOINLINE const Obstacle *trace_for_nearest(const Scene *scene, const Vec3 *a, const Vec3 *b,
+                                                     const Filter *filter) {
+    const Vec3 *first = a, *second = b;
+    order_ends(&first, &second);
+    if (first == a) return nearest_to_start(scene, a, b, filter);
+    if (!trace_for_any(scene, a, b, filter)) return NULL;
+    const Obstacle *nearest = nearest_to_start(scene, a, b, filter);
+    return nearest ? nearest : nearest_to_start(scene, b, a, filter);
+}
+
+/* Whether a glance at the current grid covers all that the line could meet, and is likely to be sure. */
+PC_INLINE bool is_worth_a_glance(const Scene *scene, const Vec3 *a, const Vec3 *b) {
+    if (!scene->suits_glances) return false;
+    if (scene->tree.count == 0) return true;
+    Box2 line = box2_grown(box2_spanning(v2(a->x, a->y), v2(b->x, b->y)), PC_SURFACE_SLACK * 8 * PC_MAX_COORDINATE);
+    return !box2_touch(line, scene->tree.nodes.at[scene->tree.root].bounds);
+}
+
+bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    if (is_worth_a_glance(scene, a, b)) {
+        Glance glance = pc_grid_glance(&scene->grids[scene->current_grid], a, b, filter);
+        if (glance != GLANCE_UNSURE) return glance == GLANCE_BLOCKED;
+    }
+    return trace_for_any(scene, a, b, filter);
+}
+
+const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    const Obstacle *blocker = NULL;
+    if (is_worth_a_glance(scene, a, b) &&
+        pc_grid_glance_at_nearest(&scene->grids[scene->current_grid], a, b, filter, &blocker) != GLANCE_UNSURE) {
+        return blocker;
+    }
+    return trace_for_nearest(scene, a, b, filter);
 }
 
 bool pc_scene_raycast(const Scene *scene, Vec3 origin, Vec3 direction, double range, const Filter *filter, Hit *hit) {

@@ -19,7 +19,7 @@ static inline Vec3 normal_facing(Vec3 normal, Vec3 direction) {
 /* Whether any point between a and b touches an obstacle. The same both ways. */
 bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter);
 
-/* An obstacle that blocks the line, or NULL. It is the same both ways, and depends only on what the scene holds. */
+/* The obstacle nearest to `a` that blocks the line, or NULL if pc_scene_blocked is false. */
 const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter);
 
 /* The nearest hit within `range`, ties going to the oldest obstacle. `direction` is not zero. */

@@ -1,0 +1,89 @@
+/* Goes along a line through the grid's blocks. Mispredicted branches are most of what a line costs, so a step has none.
+ */
+#ifndef PERCEPTION_SCENE_GRID_WALK_H
+#define PERCEPTION_SCENE_GRID_WALK_H
+
+#include <stdlib.h>
+
+#include "scene/grid.h"
+
+#define WALK_BITS 15 /* places are rounded to 2^-15 of a cell, well inside the padding */
+
+typedef struct GridWalk {
+    const GridBlock *block;
+    int cell, steps_left; /* cells after this one */
+    int column_stride, row_stride;
+    int64_t run, climb;
+    int64_t lead; /* negative when the next border crossed is between columns, as in Bresenham's algorithm */
+} GridWalk;
+
+/* A line in cells, as the kernels want it. */
+typedef struct GridLine {
+    Vec2 from, to;
+    float x, y, half_x, half_y; /* its middle, and the step from there to its end */
+    float margin;               /* the most that a difference of two cross products is off by */
+    float error;                /* the most that a sum of coordinates is off by */
+} GridLine;
+
+PC_INLINE bool grid_holds_line(const Grid *grid, const GridLine *line) {
+    Box2 box = box2_spanning(line->from, line->to);
+    return lesser(box.low.x, box.low.y) >= 1 && box.high.x < grid->last_place.x && box.high.y < grid->last_place.y;
+}
+
+/* `from` and `to` are set. `slack` is in the game's units. */
+PC_INLINE void finish_grid_line(const Grid *grid, GridLine *line, double slack) {
+    Vec2 half = v2_scale(v2_sub(line->to, line->from), 0.5);
+    line->x = (float)(line->from.x + half.x);
+    line->y = (float)(line->from.y + half.y);
+    line->half_x = (float)half.x;
+    line->half_y = (float)half.y;
+    /* With each coordinate off by at most e, and no vector longer than l, a cross product is off by less than 8 e l. */
+    double error = grid->rounding + slack * grid->cells_per_unit;
+    line->margin = (float)(16 * error * (fabs(half.x) + fabs(half.y) + grid->longest + 3));
+    line->error = (float)(8 * error);
+}
+
+/* Odd, and so never on a border: the walk then ends in the last point's cell with no tie to break. */
+PC_INLINE int walk_units(double place) { return (int)(place * (1 << WALK_BITS)) | 1; }
+
+PC_INLINE int cells_apart(Vec2 a, Vec2 b) { return abs((int)a.x - (int)b.x) + abs((int)a.y - (int)b.y); }
+
+PC_INLINE void start_grid_walk(const Grid *grid, const GridLine *line, GridWalk *walk) {
+    const int within = (1 << WALK_BITS) - 1;
+    int x = walk_units(line->from.x), y = walk_units(line->from.y), end_x = walk_units(line->to.x),
+        end_y = walk_units(line->to.y);
+    int left = -(end_x < x), up = -(end_y < y); /* all ones or none */
+    walk->cell = (y >> WALK_BITS) * grid->cells.columns + (x >> WALK_BITS);
+    walk->block = &grid->blocks.at[grid->heads.at[walk->cell]];
+    walk->steps_left = abs((end_x >> WALK_BITS) - (x >> WALK_BITS)) + abs((end_y >> WALK_BITS) - (y >> WALK_BITS));
+    walk->column_stride = left | 1;
+    walk->row_stride = (grid->cells.columns ^ up) - up;
+    int64_t run = abs(end_x - x), climb = abs(end_y - y);
+    walk->lead = (((-x ^ left) - left) & within) * climb - (((-y ^ up) - up) & within) * run;
+    walk->run = run << WALK_BITS;
+    walk->climb = climb << WALK_BITS;
+}
+
+/* Moves to the cell's next block, or else the next cell's first, which is the empty block 0 if it has none. */
+PC_INLINE bool step_grid_walk(const Grid *grid, GridWalk *walk) {
+    uint32_t next = walk->block->next;
+    int64_t leaves = -(int64_t)(next == 0), sideways = -(int64_t)(walk->lead < 0); /* all ones or none */
+    walk->steps_left += (int)leaves;
+    if (walk->steps_left < 0) return false;
+    int stride = walk->row_stride + ((int)sideways & (walk->column_stride - walk->row_stride));
+    walk->block = &grid->blocks.at[next | (grid->heads.at[walk->cell + stride] & (uint32_t)leaves)];
+    walk->cell += stride & (int)leaves;
+    walk->lead += ((sideways & (walk->climb + walk->run)) - walk->run) & leaves;
+    return true;
+}
+
+/* Ends the walk at the cell of `place`, a point of the line, or at this cell if that is behind. */
+PC_INLINE void shorten_grid_walk(GridWalk *walk, const GridLine *line, Vec2 place, int *steps) {
+    int spare = *steps - cells_apart(line->from, place);
+    spare = spare < walk->steps_left ? spare : walk->steps_left;
+    spare = spare > 0 ? spare : 0;
+    walk->steps_left -= spare;
+    *steps -= spare;
+}
+
+#endif
