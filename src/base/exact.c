@@ -56,6 +56,8 @@ int pc_sign_of_products(const double *left, const double *right, int count) {
 }
 
 int pc_orientation_in_full(Vec2 a, Vec2 b, Vec2 c) {
+    /* The usual causes: a shared corner, or a line along an axis. */
+    if (v2_equal(a, c) || v2_equal(b, c) || (a.x == b.x && b.x == c.x) || (a.y == b.y && b.y == c.y)) return 0;
     const double left[] = {a.x, -a.y, b.x, -b.y, c.x, -c.y};
     const double right[] = {b.y, b.x, c.y, c.x, a.y, a.x};
     return pc_sign_of_products(left, right, 6);

@@ -19,4 +19,10 @@ static inline int orientation(Vec2 a, Vec2 b, Vec2 c) {
     return pc_orientation_in_full(a, b, c);
 }
 
+/* Whether the edge from p to q crosses the ray from `point` along +x. An outline that does so an odd number of times
+ * surrounds the point. */
+static inline bool passes_right_of(Vec2 p, Vec2 q, Vec2 point) {
+    return (p.y > point.y) != (q.y > point.y) && (orientation(p, q, point) > 0) == (q.y > p.y);
+}
+
 #endif

@@ -221,12 +221,11 @@ int pc_l_add_agent(lua_State *L) {
     static const char *const known[] = {SETTABLE_AGENT_FIELDS, NULL};
     Call call = call_of(L, "add_agent");
     WorldObject *owner = check_world(call);
-    Arg fields = arg_at(call, 2, NULL);
-    lua_settop(L, 2);
-    bool has_fields = pc_opt_fields(&fields, known), has_heading = false;
+    Arg fields = pc_options_at(call, 2, known);
+    bool has_heading = false;
     AgentEdit edit = {NULL, push_new_agent(L, owner), 3};
     Obstacle *body = NULL;
-    for (int property = 0; has_fields && known[property]; property++, lua_settop(L, edit.index)) {
+    for (int property = 0; known[property]; property++, lua_settop(L, edit.index)) {
         Arg value = arg_field(&fields, known[property]);
         if (!is_given(value)) continue;
         if (property == AGENT_FIELD_FORWARD && has_heading) pc_fail(call, "give 'heading' or 'forward', not both");
@@ -278,6 +277,8 @@ static const luaL_Reg agent_methods[] = {
     {"visible_targets", pc_l_visible_targets},
     {"seen_by", pc_l_seen_by},
     {"can_see", pc_l_can_see},
+    {"view", pc_l_agent_view},
+    {"scan", pc_l_agent_scan},
     {"on", pc_l_agent_on},
     {NULL, NULL},
 };

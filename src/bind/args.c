@@ -92,10 +92,15 @@ void pc_check_fields(const Arg *table, const char *const *known) {
     }
 }
 
-bool pc_opt_fields(const Arg *table, const char *const *known) {
-    if (!is_given(*table)) return false;
-    pc_check_fields(table, known);
-    return true;
+Arg pc_options_at(Call call, int index, const char *const *known) {
+    Arg options = arg_at(call, index, NULL);
+    lua_settop(call.L, index);
+    if (!is_given(options)) {
+        lua_rawgeti(call.L, MODULE_TABLE, MODULE_NO_OPTIONS);
+        lua_replace(call.L, index);
+    }
+    pc_check_fields(&options, known);
+    return options;
 }
 
 int pc_push_list(Arg given, int expected_length) {

@@ -60,8 +60,8 @@ int pc_check_list(Arg arg, const char *expected, int most);
 /* Checks that a table has no key outside `known`, and makes room on the stack to read them all. */
 void pc_check_fields(const Arg *table, const char *const *known);
 
-/* As pc_check_fields, but false if the table was left out. */
-bool pc_opt_fields(const Arg *table, const char *const *known);
+/* A call's last argument, a table of fields that may be left out: an empty one then takes its place. */
+Arg pc_options_at(Call call, int index, const char *const *known);
 
 /* Pushes the list that the caller gave to be refilled, or a new one, and returns its index. */
 int pc_push_list(Arg given, int expected_length);

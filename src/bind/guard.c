@@ -20,13 +20,13 @@ static bool call_raycast(void *context, Vec3 origin, Vec3 direction, double rang
     lua_State *L = guarded->call.L;
     Axes axes = axes_of(guarded->owner);
     int top = lua_gettop(L);
+    guarded->owner->in_raycast = true;
     push_ref(L, guarded->world, WORLD_RAYCAST);
     push_point(L, axes, origin);
     push_point(L, axes, direction);
     lua_pushnumber(L, range);
     push_agent_or_nil(guarded, observer);
     push_agent_or_nil(guarded, target);
-    guarded->owner->in_raycast = true;
     lua_call(L, 5, 2);
 
     bool found = lua_toboolean(L, top + 1);

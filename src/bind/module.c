@@ -13,8 +13,8 @@
 #define PC_EXPORT
 #endif
 
-static const Class *const classes[] = {&pc_vec_class, &pc_world_class, &pc_obstacle_class, &pc_agent_class,
-                                       &pc_vision_class};
+static const Class *const classes[] = {&pc_vec_class,   &pc_world_class,  &pc_obstacle_class,
+                                       &pc_agent_class, &pc_vision_class, &pc_view_class};
 
 static const luaL_Reg constructors[] = {
     {"vec", pc_l_vec}, {"world", pc_l_world}, {"vision", pc_l_vision}, {NULL, NULL}};
@@ -43,6 +43,8 @@ static int build_module(lua_State *L) {
     lua_rawseti(L, MODULE_TABLE, MODULE_RUN_GUARDED);
     pc_push_function(L, pc_get_field);
     lua_rawseti(L, MODULE_TABLE, MODULE_GET_FIELD);
+    lua_newtable(L);
+    lua_rawseti(L, MODULE_TABLE, MODULE_NO_OPTIONS);
     pc_open_layers(L);
 
     lua_newtable(L);

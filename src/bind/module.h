@@ -22,6 +22,8 @@ int pc_l_set_poses(lua_State *L);
 int pc_l_line_of_sight(lua_State *L);
 int pc_l_raycast(lua_State *L);
 int pc_l_agents_within(lua_State *L);
+int pc_l_world_view(lua_State *L);
+int pc_l_world_scan(lua_State *L);
 int pc_l_team_sees(lua_State *L);
 int pc_l_update(lua_State *L);
 int pc_l_world_on(lua_State *L);
@@ -40,6 +42,8 @@ int pc_l_sees(lua_State *L);
 int pc_l_visible_targets(lua_State *L);
 int pc_l_seen_by(lua_State *L);
 int pc_l_can_see(lua_State *L);
+int pc_l_agent_view(lua_State *L);
+int pc_l_agent_scan(lua_State *L);
 int pc_l_agent_on(lua_State *L);
 
 #endif

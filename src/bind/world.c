@@ -59,12 +59,7 @@ void pc_report_growth(lua_State *L, WorldObject *owner) {
 
 int pc_l_world(lua_State *L) {
     static const char *const known[] = {"axes", "raycast", NULL};
-    Arg fields = arg_at(call_of(L, "world"), 1, NULL);
-    lua_settop(L, 1);
-    if (!pc_opt_fields(&fields, known)) {
-        lua_newtable(L);
-        lua_replace(L, 1);
-    }
+    Arg fields = pc_options_at(call_of(L, "world"), 1, known);
     Arg axes_name = arg_field(&fields, "axes"), raycast = arg_field(&fields, "raycast");
     Axes axes = is_given(axes_name) ? pc_check_axes(axes_name) : AXES_SCREEN;
     bool has_raycast = pc_opt_type(raycast, LUA_TFUNCTION);
@@ -141,6 +136,8 @@ static const luaL_Reg world_methods[] = {
     {"line_of_sight", pc_l_line_of_sight},
     {"raycast", pc_l_raycast},
     {"agents_within", pc_l_agents_within},
+    {"view", pc_l_world_view},
+    {"scan", pc_l_world_scan},
     {"team_sees", pc_l_team_sees},
     {"update", pc_l_update},
     {"on", pc_l_world_on},

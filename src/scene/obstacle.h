@@ -15,6 +15,7 @@ typedef struct Obstacle {
 
     /* The scene's own. */
     uint8_t home;
+    uint32_t last_visit;
     uint32_t rank; /* in the scene's list */
     union {
         uint32_t node;     /* in the tree */

@@ -21,6 +21,7 @@ typedef struct Scene {
     ARRAY(Obstacle *) obstacles; /* in no order, but that the first `settled` are indexed as they are now */
     uint32_t settled;
     uint32_t see_through_count; /* among the settled */
+    uint32_t visits;
     uint64_t next_age;
 
     /* When a level outgrows its grid, obstacles move to a new one a few at a time, so that no frame pays for all. */

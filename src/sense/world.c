@@ -20,6 +20,11 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->candidates);
     ARRAY_FREE(allocator, world->lost);
     ARRAY_FREE(allocator, world->gained);
+    pc_horizon_free(&world->horizon, allocator);
+    for (int i = 0; i < 2; i++) {
+        ARRAY_FREE(allocator, world->view_scratch[i].outline.corners);
+        ARRAY_FREE(allocator, world->view_scratch[i].distances);
+    }
     pc_world_init(world, *allocator, world->scene.axes);
 }
 

@@ -2,13 +2,19 @@
 #ifndef PERCEPTION_SENSE_WORLD_H
 #define PERCEPTION_SENSE_WORLD_H
 
-#include "scene/scene.h"
+#include "query/view.h"
 #include "sense/census.h"
 #include "sense/contacts.h"
 #include "sense/events.h"
 #include "sense/nearby.h"
 #include "sense/schedule.h"
 #include "sense/tally.h"
+
+typedef struct ViewScratch {
+    Outline outline;
+    ARRAY(double) distances;
+    uint32_t uses;
+} ViewScratch;
 
 /* It points into itself, so it must stay where it was initialised. */
 typedef struct World {
@@ -28,6 +34,10 @@ typedef struct World {
     /* An update's scratch space, kept so that a steady one allocates nothing. */
     Census census;
     IndexArray due, candidates, lost, gained;
+
+    /* And that of views and scans; the second is for those taken from inside the game's raycast. */
+    Horizon horizon;
+    ViewScratch view_scratch[2];
 } World;
 
 void pc_world_init(World *world, Allocator allocator, Axes axes);

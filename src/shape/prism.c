@@ -78,8 +78,7 @@ static bool outline_surrounds(const Prism *prism, Vec2 point) {
     Box2 rightward = box2(point, v2(HUGE_VAL, point.y));
     bool inside = false;
     FOR_EDGES(edge, prism, run_touches_box, &rightward) {
-        Vec2 p = prism_corners(prism)[edge], q = prism_edge_end(prism, edge);
-        if ((p.y > point.y) != (q.y > point.y) && (orientation(p, q, point) > 0) == (q.y > p.y)) inside = !inside;
+        inside ^= passes_right_of(prism_corners(prism)[edge], prism_edge_end(prism, edge), point);
     }
     return inside;
 }
@@ -140,10 +139,19 @@ static void trace_solid_prism(const Shape *shape, Trace *trace) {
     }
 }
 
+static bool run_is_wanted(const void *search, Box2 bounds) { return search_wants((Search *)search, bounds); }
+
+static void section_prism(const Shape *shape, Section *section) {
+    const Prism *prism = (const Prism *)shape;
+    FOR_EDGES(edge, prism, run_is_wanted, &section->search) {
+        section->edge(section, prism_corners(prism)[edge], prism_edge_end(prism, edge));
+    }
+}
+
 static const ShapeType prism_types[] = {
-    {SHAPE_WALL, place_outline, trace_wall, NULL},
-    {SHAPE_POLYGON, place_outline, trace_solid_prism, locate_in_prism},
-    {SHAPE_BOX, place_box, trace_solid_prism, locate_in_prism},
+    {SHAPE_WALL, place_outline, trace_wall, NULL, section_prism},
+    {SHAPE_POLYGON, place_outline, trace_solid_prism, locate_in_prism, section_prism},
+    {SHAPE_BOX, place_box, trace_solid_prism, locate_in_prism, section_prism},
 };
 
 size_t pc_prism_bytes(ShapeKind kind, uint32_t corner_count) {

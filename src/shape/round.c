@@ -97,9 +97,18 @@ static Location locate_in_cylinder(const Shape *shape, Vec3 point) {
     return locate_upright(shape, point, location_at(beyond, shape_slack(shape, point)));
 }
 
+static void section_cylinder(const Shape *shape, Section *section) {
+    section->disc(section, v3_ground(shape->position), radius_of(shape));
+}
+
+static void section_sphere(const Shape *shape, Section *section) {
+    double radius = radius_of(shape), rise = fabs(section->level - shape->position.z);
+    if (rise <= radius) section->disc(section, v3_ground(shape->position), sqrt((radius - rise) * (radius + rise)));
+}
+
 static const ShapeType round_types[] = {
-    {SHAPE_CIRCLE, place_round, trace_cylinder, locate_in_cylinder},
-    {SHAPE_SPHERE, place_round, trace_sphere, locate_in_sphere},
+    {SHAPE_CIRCLE, place_round, trace_cylinder, locate_in_cylinder, section_cylinder},
+    {SHAPE_SPHERE, place_round, trace_sphere, locate_in_sphere, section_sphere},
 };
 
 void pc_round_init(Round *round_shape, ShapeKind kind, double radius) {

@@ -4,6 +4,7 @@
 
 #include "base/cells.h"
 #include "shape/line.h"
+#include "shape/section.h"
 
 typedef enum ShapeKind { SHAPE_WALL, SHAPE_POLYGON, SHAPE_BOX, SHAPE_CIRCLE, SHAPE_SPHERE, SHAPE_TILES } ShapeKind;
 
@@ -26,6 +27,8 @@ typedef struct ShapeType {
     void (*trace)(const Shape *shape, Trace *trace);
     /* NULL for a surface that has no inside. */
     Location (*locate)(const Shape *shape, Vec3 point);
+    /* Hands over its cross-section. It is asked only if it reaches that level, and the eye is not inside it. */
+    void (*section)(const Shape *shape, Section *section);
 } ShapeType;
 
 /* How the shapes that are grids begin. They do not turn. */
@@ -53,6 +56,12 @@ static inline double shape_top(const Shape *shape) {
 /* How near the shape's surface a point must be to be on it. */
 static inline double shape_slack(const Shape *shape, Vec3 point) {
     return PC_SURFACE_SLACK * greater(v3_largest(point), box2_largest(shape->bounds));
+}
+
+static inline bool shape_reaches_level(const Shape *shape, Vec3 point) {
+    if (shape->height == 0) return true;
+    double slack = shape_slack(shape, point);
+    return point.z >= shape_bottom(shape) - slack && point.z <= shape_top(shape) + slack;
 }
 
 /* The line's course between the bottom and top of an upright shape. False if it passes over or under. */

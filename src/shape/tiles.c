@@ -1,5 +1,10 @@
 #include "shape/tiles.h"
 
+static bool is_solid_tile(const Tiles *tiles, int column, int row) {
+    return column >= 0 && column < tiles->cells.columns && row >= 0 && row < tiles->cells.rows &&
+           *tile_at(tiles, column, row);
+}
+
 /* Each tile is a closed box. Two that meet at a corner work out the same two places there, in opposite roles, so one of
  * them always stops a line through it. */
 static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *rise, int column, int row) {
@@ -17,8 +22,7 @@ static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *rise, int c
     /* At a corner, prefer a side that is not shared with another solid tile. */
     bool by_x = slab_is_entered(&x) && x.inside.enter == enter, by_y = slab_is_entered(&y) && y.inside.enter == enter;
     bool by_cap = slab_is_entered(rise) && rise->inside.enter == enter;
-    int before = column - sign_of(x.step);
-    if (by_x && by_y && before >= 0 && before < tiles->cells.columns && *tile_at(tiles, before, row)) by_x = false;
+    if (by_x && by_y && is_solid_tile(tiles, column - sign_of(x.step), row)) by_x = false;
 
     uint32_t part = (uint32_t)(tile_at(tiles, column, row) - tile_at(tiles, 0, 0));
     if (by_cap || (!by_x && !by_y && enter == rise->inside.enter)) {
@@ -66,7 +70,34 @@ static Location locate_in_tiles(const Shape *shape, Vec3 point) {
     return locate_upright(shape, point, any_free ? LOCATION_SURFACE : LOCATION_INSIDE);
 }
 
-static const ShapeType tiles_type = {SHAPE_TILES, place_grid, trace_tiles, locate_in_tiles};
+/* The sides that are open and do not face away from the eye. */
+static void section_tile(const Tiles *tiles, Section *section, int column, int row, double slack) {
+    Box2 box = cells_box(&tiles->cells, one_cell(column, row));
+    Vec2 eye = section->search.from, low_high = v2(box.low.x, box.high.y), high_low = v2(box.high.x, box.low.y);
+    if (eye.x <= box.low.x + slack && !is_solid_tile(tiles, column - 1, row)) section->edge(section, box.low, low_high);
+    if (eye.x >= box.high.x - slack && !is_solid_tile(tiles, column + 1, row))
+        section->edge(section, high_low, box.high);
+    if (eye.y <= box.low.y + slack && !is_solid_tile(tiles, column, row - 1)) section->edge(section, box.low, high_low);
+    if (eye.y >= box.high.y - slack && !is_solid_tile(tiles, column, row + 1))
+        section->edge(section, low_high, box.high);
+}
+
+static void section_tiles(const Shape *shape, Section *section) {
+    const Tiles *tiles = (const Tiles *)shape;
+    double slack = shape_slack(shape, v2_at_height(section->search.from, section->level));
+    CellSearch walk;
+    CellRect patch;
+    pc_cell_search_start(&walk, &tiles->cells, &section->search, 6);
+    while (pc_cell_search_next(&walk, &patch)) {
+        for (int row = patch.first_row; row <= patch.last_row; row++) {
+            for (int column = patch.first_column; column <= patch.last_column; column++) {
+                if (*tile_at(tiles, column, row)) section_tile(tiles, section, column, row, slack);
+            }
+        }
+    }
+}
+
+static const ShapeType tiles_type = {SHAPE_TILES, place_grid, trace_tiles, locate_in_tiles, section_tiles};
 
 size_t pc_tiles_bytes(int columns, int rows) { return sizeof(Tiles) + (size_t)columns * (size_t)rows; }
 

@@ -1,0 +1,59 @@
+#include "bind/viewpoint.h"
+
+#include "bind/agent.h"
+#include "bind/profile.h"
+#include "sense/agent_view.h"
+#include "sense/look.h"
+
+static const Domain view_range = {0, PC_MAX_COORDINATE, "a finite number from 0 to 1e12"};
+
+void pc_read_world_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
+    outlook->owner = check_world(options->call);
+    outlook->world = 1;
+    outlook->observer = NULL;
+    Axes axes = axes_of(outlook->owner);
+    Vec3 eye = check_point(arg_field(options, "origin"), axes);
+    eye.z += opt_number(arg_field(options, "height"), &pc_coordinate, 0);
+    Viewpoint *viewpoint = &outlook->viewpoint;
+    pc_viewpoint_init(viewpoint, axes, eye, opt_number(arg_field(options, "heading"), &pc_any_number, 0));
+
+    double range = check_number(arg_field(options, "range"), &view_range);
+    pc_viewpoint_add_sector(viewpoint, opt_number(arg_field(options, "fov"), &pc_opening, 360), range);
+    if (!is_scan)
+        pc_viewpoint_add_sector(viewpoint, 360, opt_number(arg_field(options, "peripheral_range"), &view_range, 0));
+    outlook->range = viewpoint_range(viewpoint);
+    viewpoint->filter = pc_read_filter(options, outlook->owner, &outlook->room);
+}
+
+void pc_read_agent_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
+    Call call = options->call;
+    const AgentObject *object = check_agent_self(call);
+    const Agent *agent = &object->agent;
+    double height = opt_number(arg_field(options, "height"), &pc_coordinate, agent->eye_height);
+    pc_check_present(call, 1, object);
+    if (!agent->vision) pc_fail(call, "%s has no vision", pc_push_agent_title(call.L, 1));
+    outlook->owner = object->owner;
+    outlook->world = push_world_of(call.L, 1);
+    outlook->observer = agent;
+    outlook->range = 0;
+    push_ref(call.L, 1, AGENT_VISION);
+    push_ref(call.L, lua_gettop(call.L), PROFILE_STORAGE); /* the filter points into it */
+
+    Viewpoint *viewpoint = &outlook->viewpoint;
+    pc_viewpoint_init(viewpoint, axes_of(object->owner), v3_add(agent->position, v3(0, 0, height)), agent->heading);
+    viewpoint->filter = pc_sight_filter(agent, NULL, outlook->room.ignored);
+    for (uint32_t i = 0; i < (is_scan ? 1 : agent->vision->zone_count); i++) {
+        const Zone *zone = &agent->vision->zones[i];
+        if (zone->range > PC_MAX_COORDINATE) {
+            pc_fail(call, "the vision's 'range' must be finite, and at most 1e12, to be drawn; got %s",
+                    pc_push_number_text(call.L, zone->range));
+        }
+        outlook->range = greater(outlook->range, zone->range);
+        if (is_scan) {
+            pc_viewpoint_add_sector(viewpoint, zone->fov,
+                                    zone->range); /* a shader needs to know the slices, tilt or not */
+        } else if (agent->enabled) {
+            pc_viewpoint_add_zone(viewpoint, zone, agent->forward);
+        }
+    }
+}

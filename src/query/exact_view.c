@@ -1,0 +1,119 @@
+/* Draws a horizon as an outline, cut off at the range. */
+#include "query/view.h"
+
+#define WIDEST_ARC_STEP 45.0 /* degrees */
+
+typedef struct Pen {
+    Outline *outline;
+    double tolerance;
+} Pen;
+
+static Vec2 at_range(Vec2 direction, double range) {
+    double length = v2_length(direction);
+    return v2(direction.x / length * range, direction.y / length * range);
+}
+
+static bool is_straight(Vec2 before, Vec2 corner, Vec2 after) {
+    Vec2 in = v2_sub(corner, before), out = v2_sub(after, corner);
+    return v2_cross(in, out) == 0 && v2_dot(in, out) > 0 && !is_eye(corner);
+}
+
+/* A row of tiles makes one side, not one a tile. */
+static void draw_to(const Pen *pen, Vec2 point) {
+    const Vec2 *corners = pen->outline->corners.at;
+    uint32_t count = pen->outline->corners.count;
+    if (count >= 2 && is_straight(corners[count - 2], corners[count - 1], point)) pen->outline->corners.count--;
+    pc_outline_add(pen->outline, point);
+}
+
+/* `is_wide` is whether the arc is known to be over a quarter turn, which tells a full one from none. */
+static void draw_arc(const Pen *pen, Vec2 from, Vec2 to, double range, bool is_wide) {
+    /* A chord over x radians strays by less than range * x^2 / 8. */
+    double step = lesser(sqrt(8 * pen->tolerance / range) * PC_DEGREES_PER_RADIAN, WIDEST_ARC_STEP);
+    double sweep = pc_atan2(v2_cross(from, to), v2_dot(from, to));
+    sweep = is_wide && sweep < 45 ? sweep + 360 : fabs(sweep);
+    int steps = (int)ceil(sweep / step);
+    draw_to(pen, from);
+    Vec2 turn = steps > 1 ? pc_cos_sin(sweep / steps) : v2(1, 0);
+    for (int i = 1; i < steps; i++) {
+        from = v2_turn(from, turn);
+        pc_outline_add(pen->outline, from);
+    }
+    pc_outline_add(pen->outline, to);
+}
+
+static Vec2 point_on_edge(const HorizonEdge *edge, double key) {
+    if (key == edge->p_key) return edge->p;
+    if (key == edge->q_key) return edge->q;
+    Vec2 direction = key_direction(key), along = v2_sub(edge->q, edge->p);
+    double before = v2_cross(edge->p, direction), total = v2_cross(along, direction);
+    double share = total != 0 ? clamped(-before / total, 0, 1) : 0;
+    return share <= 0.5 ? v2_along(edge->p, along, share) : v2_along(edge->q, along, share - 1);
+}
+
+static void draw_edge(const Pen *pen, Vec2 from, Vec2 to, const HorizonEdge *edge, double range) {
+    bool from_is_near = v2_dot(from, from) <= range * range, to_is_near = v2_dot(to, to) <= range * range;
+    if (from_is_near && to_is_near) {
+        draw_to(pen, from);
+        draw_to(pen, to);
+        return;
+    }
+    /* Along the edge, measured from its point nearest the eye, the range ends `half_chord` to each side. */
+    Vec2 along = at_range(v2_sub(edge->q, edge->p), 1);
+    double distance = v2_cross(edge->p, along), half_chord = sqrt(greater((range - distance) * (range + distance), 0));
+    if (!from_is_near && !to_is_near && (half_chord == 0 || v2_dot(from, along) >= 0 || v2_dot(to, along) <= 0)) {
+        draw_arc(pen, at_range(from, range), at_range(to, range), range, false);
+        return;
+    }
+    Vec2 foot = v2(along.y * distance, -along.x * distance);
+    if (from_is_near) {
+        draw_to(pen, from);
+    } else {
+        draw_arc(pen, at_range(from, range), v2_along(foot, along, -half_chord), range, false);
+    }
+    if (to_is_near) {
+        draw_to(pen, to);
+    } else {
+        draw_arc(pen, v2_along(foot, along, half_chord), at_range(to, range), range, false);
+    }
+}
+
+static void draw_run(const Pen *pen, const Horizon *horizon, const Piece *run) {
+    double from = run->start, to = run[1].start;
+    if (run->range == 0) {
+        pc_outline_add(pen->outline, v2(0, 0));
+    } else if (run->edge == OPEN_SKY) {
+        draw_arc(pen, at_range(key_direction(from), run->range), at_range(key_direction(to), run->range), run->range,
+                 from == to || key_span(from, to) > 1);
+    } else {
+        const HorizonEdge *edge = &horizon->edges.at[run->edge];
+        draw_edge(pen, point_on_edge(edge, from), point_on_edge(edge, to), edge, run->range);
+    }
+}
+
+/* An all-round view begins and ends straight behind the eye, which is no corner if one edge spans that place. */
+static void drop_seam(Outline *outline, const Horizon *horizon) {
+    const Piece *first = horizon->runs.at, *last = first + horizon->runs.count - 2;
+    Vec2 *corners = outline->corners.at;
+    uint32_t count = outline->corners.count;
+    if (count < 5 || !v2_equal(corners[0], corners[count - 1])) return;
+    bool on_one_edge =
+        first->edge != OPEN_SKY && first->edge == last->edge && v2_length(corners[0]) < first->range * (1 - 1e-9);
+    if (!on_one_edge && !is_straight(corners[count - 2], corners[0], corners[1])) return;
+    outline->corners.count = count - 2;
+    memmove(corners, corners + 1, outline->corners.count * sizeof *corners);
+}
+
+bool pc_exact_view(Scene *scene, Horizon *horizon, const Viewpoint *viewpoint, double tolerance, Outline *outline) {
+    Pen pen = {outline, tolerance};
+    pc_outline_begin(outline, scene->allocator, viewpoint_range(viewpoint));
+    if (viewpoint->sector_count == 0) return true;
+    if (!pc_horizon_survey(horizon, scene, viewpoint, tolerance)) return false;
+
+    if (!viewpoint_is_all_round(viewpoint)) pc_outline_add(outline, v2(0, 0));
+    for (uint32_t i = 0; i + 1 < horizon->runs.count; i++) draw_run(&pen, horizon, &horizon->runs.at[i]);
+    if (viewpoint_is_all_round(viewpoint)) drop_seam(outline, horizon);
+    for (uint32_t i = 0; i < outline->corners.count; i++)
+        outline->corners.at[i] = horizon_mirror(viewpoint, outline->corners.at[i]);
+    return pc_outline_end(outline, 0);
+}

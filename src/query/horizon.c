@@ -1,0 +1,232 @@
+#include "query/horizon.h"
+
+#include "base/exact.h"
+#include "base/sort.h"
+
+#define KEY_MARGIN 1e-12
+#define NARROWEST_RUN 1e-13 /* anything less is a crack left by rounding */
+
+void pc_horizon_free(Horizon *horizon, Allocator *allocator) {
+    ARRAY_FREE(allocator, horizon->edges);
+    ARRAY_FREE(allocator, horizon->pieces);
+    ARRAY_FREE(allocator, horizon->runs);
+    ARRAY_FREE(allocator, horizon->slivers);
+    ARRAY_FREE(allocator, horizon->discs);
+    ARRAY_FREE(allocator, horizon->touching);
+}
+
+void pc_horizon_clear(Horizon *horizon, Allocator *allocator) {
+    horizon->allocator = allocator;
+    horizon->edges.count = horizon->pieces.count = horizon->slivers.count = horizon->discs.count = 0;
+    horizon->has_crossings = horizon->eye_is_touched = false;
+    horizon->out_of_memory = !ARRAY_RESERVE(allocator, horizon->pieces, 2);
+    if (horizon->out_of_memory) return;
+    Piece all = {0, 0, OPEN_SKY, 1}, end = {FULL_TURN, 0, OPEN_SKY, 0};
+    ARRAY_PUT(horizon->pieces, all);
+    ARRAY_PUT(horizon->pieces, end);
+    PC_ZERO(horizon->hints);
+}
+
+static inline double piece_end(const Horizon *horizon, uint32_t piece) {
+    return horizon->pieces.at[horizon->pieces.at[piece].next].start;
+}
+
+PC_INLINE uint32_t piece_at(const Horizon *horizon, double key) {
+    uint32_t piece = horizon->hints[(int)(key * (HORIZON_BUCKETS / FULL_TURN))];
+    while (piece_end(horizon, piece) <= key) piece = horizon->pieces.at[piece].next;
+    return piece;
+}
+
+/* Returns the piece that starts at `key`, which is in or at an end of this one. There is room for one more. */
+static uint32_t split_piece(Horizon *horizon, uint32_t piece, double key) {
+    Piece *pieces = horizon->pieces.at;
+    double end = piece_end(horizon, piece);
+    if (key <= pieces[piece].start) return piece;
+    if (key >= end) return pieces[piece].next;
+    uint32_t fresh = horizon->pieces.count++;
+    pieces[fresh] = pieces[piece];
+    pieces[fresh].start = key;
+    pieces[piece].next = fresh;
+    int last = (int)(end * (HORIZON_BUCKETS / FULL_TURN));
+    for (int bucket = (int)(key * (HORIZON_BUCKETS / FULL_TURN)) + 1; bucket <= last && bucket < HORIZON_BUCKETS;
+         bucket++) {
+        horizon->hints[bucket] = fresh;
+    }
+    return fresh;
+}
+
+/* Returns a piece of its own for the part of one from `low` to `high`, or PC_NONE when memory runs out. */
+static uint32_t carve_piece(Horizon *horizon, uint32_t piece, double low, double high) {
+    if (!ARRAY_RESERVE_MORE(horizon->allocator, horizon->pieces, 2)) {
+        horizon->out_of_memory = true;
+        return PC_NONE;
+    }
+    split_piece(horizon, piece, high);
+    return split_piece(horizon, piece, low);
+}
+
+static void set_range_within_turn(Horizon *horizon, double low, double high, double range) {
+    while (low < high && !horizon->out_of_memory) {
+        uint32_t piece = carve_piece(horizon, piece_at(horizon, low), low, high);
+        if (piece == PC_NONE) return;
+        horizon->pieces.at[piece].range = range;
+        low = piece_end(horizon, piece);
+    }
+}
+
+void pc_horizon_set_range(Horizon *horizon, double from_key, double to_key, double range) {
+    set_range_within_turn(horizon, from_key, from_key < to_key ? to_key : FULL_TURN, range);
+    if (from_key >= to_key) set_range_within_turn(horizon, 0, to_key, range);
+}
+
+static bool edge_precedes(const HorizonEdge *a, const HorizonEdge *b) {
+    if (a->p.x != b->p.x) return a->p.x < b->p.x;
+    if (a->p.y != b->p.y) return a->p.y < b->p.y;
+    return a->q.x != b->q.x ? a->q.x < b->q.x : a->q.y < b->q.y;
+}
+
+DEFINE_SORT(sort_edges, HorizonEdge, edge_precedes)
+
+/* The same bits whichever edge is given first. */
+static double crossing_key(const HorizonEdge *a, const HorizonEdge *b) {
+    const HorizonEdge *first = edge_precedes(a, b) ? a : b, *second = first == a ? b : a;
+    Vec2 along = v2_sub(second->q, second->p);
+    double before = fabs(v2_cross(along, v2_sub(first->p, second->p))),
+           after = fabs(v2_cross(along, v2_sub(first->q, second->p)));
+    Vec2 toward = v2_add(v2_scale(first->p, after), v2_scale(first->q, before));
+    return toward.x == 0 && toward.y == 0 ? first->p_key : key_of(toward);
+}
+
+/* Narrows the keys from `*low` to `*high`, which both edges span, to those where `fresh` is the nearer. The eye is on
+ * the positive side of every edge. */
+static void keep_where_nearer(Horizon *horizon, const HorizonEdge *fresh, const HorizonEdge *old, double *low,
+                              double *high) {
+    int p_side = orientation(old->p, old->q, fresh->p), q_side = orientation(old->p, old->q, fresh->q);
+    int nearer = p_side + q_side;
+    if (p_side == 0 && q_side == 0) {
+        nearer = edge_precedes(fresh, old);
+    } else if (nearer == 0) {
+        nearer = -orientation(fresh->p, fresh->q, old->p) - orientation(fresh->p, fresh->q, old->q);
+        if (nearer == 0) {
+            /* The crossing is within a half turn of these keys, but may be across key 0 from them. */
+            double key = crossing_key(fresh, old), middle = (*low + *high) / 2;
+            key += key < middle - 2 ? FULL_TURN : key > middle + 2 ? -FULL_TURN : 0;
+            *(p_side > 0 ? high : low) = clamped(key, *low, *high);
+            horizon->has_crossings = true;
+            return;
+        }
+    }
+    if (nearer <= 0) *high = *low;
+}
+
+static void offer_within_turn(Horizon *horizon, uint32_t edge, double from, double to) {
+    if (from >= to) return;
+    for (uint32_t piece = piece_at(horizon, from); horizon->pieces.at[piece].start < to;) {
+        Piece old = horizon->pieces.at[piece];
+        double low = greater(from, old.start), high = lesser(to, piece_end(horizon, piece));
+        if (old.range > 0 && old.edge != OPEN_SKY) {
+            keep_where_nearer(horizon, &horizon->edges.at[edge], &horizon->edges.at[old.edge], &low, &high);
+        }
+        if (old.range > 0 && low < high) {
+            uint32_t won = carve_piece(horizon, piece, low, high);
+            if (won == PC_NONE) return;
+            horizon->pieces.at[won].edge = edge;
+        }
+        piece = old.next;
+    }
+}
+
+static void offer_edge(Horizon *horizon, uint32_t edge) {
+    double from = horizon->edges.at[edge].p_key, to = horizon->edges.at[edge].q_key;
+    offer_within_turn(horizon, edge, from, from <= to ? to : FULL_TURN);
+    if (from > to) offer_within_turn(horizon, edge, 0, to);
+}
+
+void pc_horizon_add(Horizon *horizon, const HorizonEdge *edge) {
+    if (horizon->out_of_memory) return;
+    if (ARRAY_PUSH(horizon->allocator, horizon->edges, *edge)) {
+        offer_edge(horizon, horizon->edges.count - 1);
+    } else {
+        horizon->out_of_memory = true;
+    }
+}
+
+PC_INLINE bool edge_hides_box(const HorizonEdge *edge, Box2 box, double nearest_squared) {
+    Vec2 along = v2_sub(edge->q, edge->p);
+    Vec2 foremost = v2(along.y > 0 ? box.low.x : box.high.x, along.x > 0 ? box.high.y : box.low.y);
+    return (v2_cross(along, v2_sub(foremost, edge->p)) < 0) |
+           (nearest_squared > greater(v2_dot(edge->p, edge->p), v2_dot(edge->q, edge->q)));
+}
+
+bool pc_horizon_shows(Horizon *horizon, Box2 box) {
+    if (horizon->out_of_memory) return false;
+    double nearest_squared = box2_distance_squared(box, v2(0, 0));
+    if (nearest_squared == 0) return true;
+
+    /* The two corners that bound the box as the eye sees it. */
+    const double xs[] = {box.low.x, box.high.x}, ys[] = {box.low.y, box.high.y};
+    int right = box.low.x > 0, left = box.high.x<0, above = box.low.y> 0, below = box.high.y < 0;
+    double from = key_of(v2(xs[above | (left & !below)], ys[left | (below & !right)])) - KEY_MARGIN;
+    double to = key_of(v2(xs[below | (left & !above)], ys[right | (below & !left)])) + KEY_MARGIN;
+    double span = to >= from ? to - from : to - from + FULL_TURN;
+    if (from < 0) from += FULL_TURN;
+
+    double end = from + span;
+    for (uint32_t at = piece_at(horizon, lesser(from, FULL_TURN - KEY_MARGIN));;) {
+        const Piece *piece = &horizon->pieces.at[at];
+        if (nearest_squared <= piece->range * piece->range &&
+            (piece->edge == OPEN_SKY || !edge_hides_box(&horizon->edges.at[piece->edge], box, nearest_squared))) {
+            return true;
+        }
+        at = piece->next;
+        if (horizon->pieces.at[at].start > end) return false;
+        if (horizon->pieces.at[at].start < FULL_TURN) continue;
+        at = 0;
+        end -= FULL_TURN;
+    }
+}
+
+/* Where edges cross, rounding can make the outcome depend on the order that they came in, which is the index's. Edges
+ * that near the horizon are never culled, so offering all again in a fixed order gives the same bits from any index. */
+static void offer_again_in_order(Horizon *horizon) {
+    sort_edges(horizon->edges.at, horizon->edges.count);
+    for (uint32_t piece = 0; piece < horizon->pieces.count; piece++) horizon->pieces.at[piece].edge = OPEN_SKY;
+    for (uint32_t edge = 0; edge < horizon->edges.count && !horizon->out_of_memory; edge++) {
+        if (edge == 0 || edge_precedes(&horizon->edges.at[edge - 1], &horizon->edges.at[edge]))
+            offer_edge(horizon, edge);
+    }
+}
+
+/* A run too narrow to be real gives its place to the next. */
+static void add_run(Horizon *horizon, Piece run) {
+    Piece *runs = horizon->runs.at;
+    uint32_t count = horizon->runs.count;
+    if (run.range == 0) run.edge = OPEN_SKY;
+    if (count > 0 && runs[count - 1].edge == run.edge && runs[count - 1].range == run.range) return;
+    if (count > 0 && key_span(runs[count - 1].start, run.start) < NARROWEST_RUN) {
+        run.start = runs[--horizon->runs.count].start;
+        add_run(horizon, run);
+        return;
+    }
+    ARRAY_PUT(horizon->runs, run);
+}
+
+void pc_horizon_finish(Horizon *horizon, double from_key, double to_key) {
+    if (horizon->has_crossings) offer_again_in_order(horizon);
+    horizon->runs.count = 0;
+    horizon->out_of_memory |= !ARRAY_RESERVE(horizon->allocator, horizon->runs, (size_t)horizon->pieces.count + 2);
+    if (horizon->out_of_memory) return;
+
+    uint32_t at = piece_at(horizon, from_key);
+    bool has_wrapped = from_key < to_key;
+    Piece run = horizon->pieces.at[at];
+    for (run.start = from_key; !has_wrapped || run.start < to_key; run = horizon->pieces.at[at]) {
+        add_run(horizon, run);
+        at = run.next;
+        if (horizon->pieces.at[at].start < FULL_TURN || has_wrapped) continue;
+        at = 0;
+        has_wrapped = true;
+    }
+    run.start = to_key;
+    ARRAY_PUT(horizon->runs, run);
+}

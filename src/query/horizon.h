@@ -1,0 +1,89 @@
+/* The nearest edge in every direction from an eye.
+ *
+ * Everything here is measured from the eye, and mirrored if need be so that left to right is from +x toward +y. A
+ * direction is a "key" from 0 to 4: the way round a diamond. It takes one correctly rounded division, so whole-number
+ * corners in line with the eye get the very same key, and edges that share a corner leave no gap. */
+#ifndef PERCEPTION_QUERY_HORIZON_H
+#define PERCEPTION_QUERY_HORIZON_H
+
+#include "base/array.h"
+#include "query/viewpoint.h"
+#include "scene/scene.h"
+
+#define FULL_TURN 4.0
+#define HORIZON_BUCKETS 128
+#define OPEN_SKY PC_NONE
+
+/* p comes before q, from left to right. */
+typedef struct HorizonEdge {
+    Vec2 p, q;
+    double p_key, q_key;
+} HorizonEdge;
+
+/* The directions from `start` to the next piece's. Pieces are split but never joined, so an index stays good. */
+typedef struct Piece {
+    double start;
+    double range;  /* 0 where nothing can be seen */
+    uint32_t edge; /* or OPEN_SKY */
+    uint32_t next; /* the last piece starts at FULL_TURN */
+} Piece;
+
+typedef struct Disc {
+    Vec2 centre;
+    double radius;
+} Disc;
+
+typedef struct Horizon {
+    Allocator *allocator;
+    ARRAY(HorizonEdge) edges;
+    ARRAY(Piece) pieces;
+    uint32_t hints[HORIZON_BUCKETS]; /* a piece that starts at or before each bucket of keys */
+    bool has_crossings, out_of_memory;
+
+    /* What pc_horizon_survey leaves beside the pieces. */
+    ARRAY(Piece) runs;          /* from left to right with like neighbours joined, and one more to end the last */
+    ARRAY(HorizonEdge) slivers; /* edges seen end on, which stop a ray but hide no area */
+    ARRAY(Disc) discs;          /* if they were not drawn */
+    ARRAY(double) touching;     /* keys of one shape's edges that the eye is on */
+    bool eye_is_touched;
+} Horizon;
+
+static inline double key_of(Vec2 v) {
+    double share = v.y / (fabs(v.x) + fabs(v.y));
+    double key = v.x < 0 ? 2 - share : share < 0 ? FULL_TURN + share : share;
+    return key < FULL_TURN ? key + 0 : 0;
+}
+
+/* Not of unit length. */
+static inline Vec2 key_direction(double key) {
+    if (key <= 2) return v2(1 - key, key <= 1 ? key : 2 - key);
+    return v2(key - 3, key <= 3 ? 2 - key : key - FULL_TURN);
+}
+
+/* How far round from one key to another. */
+static inline double key_span(double from, double to) { return to >= from ? to - from : to - from + FULL_TURN; }
+
+/* Into the horizon's frame from the core's, or back. */
+static inline Vec2 horizon_mirror(const Viewpoint *viewpoint, Vec2 v) {
+    return v2(v.x, v.y * axes_rightward(viewpoint->axes));
+}
+
+void pc_horizon_free(Horizon *horizon, Allocator *allocator);
+
+/* Starts with nothing to be seen. These set `out_of_memory`, and from then on do nothing. */
+void pc_horizon_clear(Horizon *horizon, Allocator *allocator);
+void pc_horizon_set_range(Horizon *horizon, double from_key, double to_key,
+                          double range); /* all round if they are equal */
+void pc_horizon_add(Horizon *horizon, const HorizonEdge *edge);
+
+/* Whether any of a box might be seen. */
+bool pc_horizon_shows(Horizon *horizon, Box2 box);
+
+/* Fills `runs` for the directions between two keys, all round if they are equal. */
+void pc_horizon_finish(Horizon *horizon, double from_key, double to_key);
+
+/* Works out the horizon of a settled scene from a viewpoint that has a sector. Discs are drawn to `tolerance`; if that
+ * is 0 they are listed, and only a chord behind each is drawn. False when memory runs out. */
+bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoint, double tolerance);
+
+#endif

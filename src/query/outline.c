@@ -1,0 +1,61 @@
+#include "query/outline.h"
+
+#include "base/exact.h"
+
+void pc_outline_begin(Outline *outline, Allocator *allocator, double range) {
+    outline->corners.count = 0;
+    outline->allocator = allocator;
+    outline->slack = range * 1e-14;
+    outline->out_of_memory = false;
+}
+
+static bool corners_coincide(const Outline *outline, Vec2 a, Vec2 b) {
+    return v2_largest(v2_sub(a, b)) <= outline->slack;
+}
+
+void pc_outline_add(Outline *outline, Vec2 corner) {
+    uint32_t count = outline->corners.count;
+    if (count > 0 && corners_coincide(outline, outline->corners.at[count - 1], corner)) return;
+    if (!ARRAY_PUSH(outline->allocator, outline->corners, corner)) outline->out_of_memory = true;
+}
+
+static void reverse_corners(Vec2 *corners, uint32_t count) {
+    for (uint32_t i = 0; i < count / 2; i++) {
+        Vec2 swapped = corners[i];
+        corners[i] = corners[count - 1 - i];
+        corners[count - 1 - i] = swapped;
+    }
+}
+
+bool pc_outline_end(Outline *outline, uint32_t first) {
+    Vec2 *corners = outline->corners.at;
+    uint32_t count = outline->corners.count;
+    if (count > 1 && corners_coincide(outline, corners[0], corners[count - 1])) count--;
+    for (uint32_t i = count; i-- > 0;) {
+        if (is_eye(corners[i])) first = i;
+    }
+    if (first > 0 && first < count) {
+        reverse_corners(corners, first);
+        reverse_corners(corners + first, count - first);
+        reverse_corners(corners, count);
+    }
+    outline->corners.count = count > 1 ? count : 0;
+    return !outline->out_of_memory;
+}
+
+double pc_outline_area(const Vec2 *corners, uint32_t count) {
+    double twice = 0;
+    for (uint32_t i = 0; i < count; i++) twice += v2_cross(corners[i], corners[i + 1 < count ? i + 1 : 0]);
+    return fabs(twice) / 2;
+}
+
+bool pc_outline_contains(const Vec2 *corners, uint32_t count, Vec2 point, double slack) {
+    bool inside = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Vec2 p = corners[i], q = corners[i + 1 < count ? i + 1 : 0];
+        if (lesser(p.y, q.y) > point.y + slack || greater(p.y, q.y) < point.y - slack) continue;
+        if (segment_distance_squared(p, q, point) <= slack * slack) return true;
+        inside ^= passes_right_of(p, q, point);
+    }
+    return inside;
+}

@@ -1,0 +1,63 @@
+#include "scene/visit.h"
+
+#include "shape/prism.h"
+
+static void visit_block(const GridBlock *block, uint32_t visit, const Filter *filter, const Visitor *visitor) {
+    bool by_edge = block->holds_edges && visitor->edge;
+    for (uint32_t lanes = block->used; lanes; lanes &= lanes - 1) {
+        unsigned lane = lowest_bit(lanes);
+        Obstacle *obstacle = block->obstacle[lane];
+        if (obstacle->last_visit == visit || !filter_takes(filter, obstacle)) continue;
+        if (by_edge) {
+            if (prism_edge_count((const Prism *)obstacle_shape(obstacle)) == 1) obstacle->last_visit = visit;
+            visitor->edge(visitor->context, obstacle, block->edge[lane]);
+        } else {
+            obstacle->last_visit = visit;
+            if (search_wants(visitor->search, obstacle_shape(obstacle)->bounds))
+                visitor->whole(visitor->context, obstacle);
+        }
+    }
+}
+
+static void visit_grid(const Grid *grid, uint32_t visit, const Filter *filter, const Visitor *visitor) {
+    CellSearch walk;
+    CellRect cell;
+    pc_cell_search_start(&walk, &grid->cells, visitor->search, 1);
+    while (pc_cell_search_next(&walk, &cell)) {
+        for (uint32_t at = *grid_head(grid, cell.first_column, cell.first_row); at; at = grid->blocks.at[at].next) {
+            visit_block(&grid->blocks.at[at], visit, filter, visitor);
+        }
+    }
+}
+
+static void visit_tree(const Tree *tree, const Filter *filter, const Visitor *visitor) {
+    const TreeNode *nodes = tree->nodes.at;
+    Vec2 from = visitor->search->from;
+    uint32_t stack[TREE_MAX_DEPTH], depth = 0;
+    stack[depth++] = tree->root;
+    while (depth > 0) {
+        const TreeNode *node = &nodes[stack[--depth]];
+        if (!search_wants(visitor->search, node->bounds)) continue;
+        if (node->height == 0) {
+            if (filter_takes(filter, node->holds.obstacle)) visitor->whole(visitor->context, node->holds.obstacle);
+            continue;
+        }
+        const uint32_t *children = node->holds.children;
+        int nearer = box2_distance_squared(nodes[children[1]].bounds, from) <
+                     box2_distance_squared(nodes[children[0]].bounds, from);
+        stack[depth++] = children[!nearer];
+        stack[depth++] = children[nearer];
+    }
+}
+
+void pc_scene_visit(Scene *scene, const Filter *filter, const Visitor *visitor) {
+    if (++scene->visits == 0) {
+        for (uint32_t rank = 0; rank < scene->obstacles.count; rank++) scene->obstacles.at[rank]->last_visit = 0;
+        scene->visits = 1;
+    }
+    /* The tree first: what is too large for the grid, such as a tile map, usually hides the most. */
+    if (scene->tree.count > 0) visit_tree(&scene->tree, filter, visitor);
+    for (const Grid *grid = scene->grids; grid < scene->grids + 2; grid++) {
+        if (grid->count > 0) visit_grid(grid, scene->visits, filter, visitor);
+    }
+}
