@@ -2,12 +2,16 @@
 -- script because busted does not load on an emulated machine.
 local Mirror = require "spec.support.mirror"
 local RandomScene = require "spec.support.random_scene"
+local random_view = require "spec.support.random_view"
 local space = require "spec.support.space"
 
 local STYLES = { "flat", "whole", "whole_far", "fractional", "large", "far_off" }
-local SEEDS, ROUNDS, QUERIES, CHANGES = 4, 6, 60, 5
+local SEEDS, ROUNDS, QUERIES, VIEWS, CHANGES = 4, 6, 60, 3, 5
 
-local totals = { clear = 0, blocked = 0, hit = 0, miss = 0, near = 0, enter = 0, leave = 0, sighting = 0 }
+local totals = {}
+for kind in ("clear blocked hit miss near enter leave sighting exact rays mesh scan inside outside"):gmatch("%S+") do
+  totals[kind] = 0
+end
 
 local function say(kind, ...)
   totals[kind] = totals[kind] + 1
@@ -34,6 +38,33 @@ local function query(scene)
   end
 end
 
+local function say_view(scene, method, view, eye)
+  say(method, view:area(), view:polygon())
+  for _ = 1, 4 do
+    say(view:contains(scene.mirror:point(space.add(eye, scene:step()))) and "inside" or "outside")
+  end
+end
+
+local function look_around(scene)
+  local world, fields, eye = scene.mirror.world, random_view.fields(scene)
+  say_view(scene, "exact", world:view(fields), eye)
+  fields.method, fields.resolution = "rays", 0.1
+  local fan = world:view(fields)
+  say_view(scene, "rays", fan, eye)
+  local mesh = fan:mesh { space = scene.random:pick { "world", "local" } }
+  say("mesh", mesh.vertices, mesh.uvs, mesh.triangles)
+
+  local cone = random_view.cone(scene)
+  cone.rays = scene.random:whole(1, 70)
+  say("scan", world:scan(cone))
+
+  local agent = scene.random:pick(scene.mirror.agents)
+  if agent.vision then
+    say_view(scene, "exact", agent.handle:view(), agent.position)
+    say("scan", agent.handle:scan { rays = 16 })
+  end
+end
+
 local function say_sighting(observer, target, sighting)
   say("sighting", observer.name, target.name, sighting.distance, sighting.angle, sighting.exposure, sighting.strength)
 end
@@ -57,6 +88,9 @@ local function play(scene)
     world:update(0.1)
     for _ = 1, QUERIES do
       query(scene)
+    end
+    for _ = 1, VIEWS do
+      look_around(scene)
     end
     for _ = 1, CHANGES do
       scene:change_obstacle()

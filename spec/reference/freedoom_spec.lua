@@ -2,15 +2,8 @@ local perception = require "perception"
 local reference_data = require "spec.support.reference_data"
 local space = require "spec.support.space"
 
-local RANGE, FOV = 1024, 90
-
-local function world_of(level)
-  local world = perception.world { axes = "z-up" }
-  for _, wall in ipairs(level.walls) do
-    world:add_wall { points = wall }
-  end
-  return world
-end
+local RANGE, FOV, VIEW_RANGE = 1024, 90, 40000
+local world_of = reference_data.world_of
 
 -- clear[i][j], for both orders of each pair.
 local function clear_pairs(level)
@@ -79,6 +72,16 @@ for _, name in ipairs { "e1m1", "e1m5", "e4m7" } do
       end)
       assert.same({}, wrong)
       assert.equal(level.sightings, entered)
+    end)
+
+    reference_data.it("has the known area in view of each monster", file, function(level)
+      local world, wrong = world_of(level), {}
+      assert.equal(#level.monsters, #level.view_areas)
+      for i, monster in ipairs(level.monsters) do
+        local view = world:view { origin = { monster[1], monster[2] }, heading = monster[3], range = VIEW_RANGE }
+        wrong[#wrong + 1] = reference_data.area_mismatch("monster " .. i, level.view_areas[i], view)
+      end
+      assert.same({}, wrong)
     end)
   end)
 end

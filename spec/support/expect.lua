@@ -12,6 +12,15 @@ function expect.vector(expected, actual, tolerance)
   end
 end
 
+function expect.numbers(expected, actual, tolerance)
+  assert.equal(#expected, #actual)
+  for i, value in ipairs(expected) do
+    if math.abs(value - actual[i]) > tolerance or actual[i] ~= actual[i] then
+      error(("number %d should be %.17g, but is %.17g"):format(i, value, actual[i]), 2)
+    end
+  end
+end
+
 -- The names in a list of handles or records, as one string.
 function expect.names_of(list)
   local names = {}

@@ -40,10 +40,13 @@ end
 
 local atan2 = rawget(math, "atan2") or math.atan
 
+function space.cross(a, b)
+  return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] }
+end
+
 -- In degrees, 0 to 180.
 function space.angle(a, b)
-  local cross = { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] }
-  return math.deg(atan2(space.length(cross), space.dot(a, b)))
+  return math.deg(atan2(space.length(space.cross(a, b)), space.dot(a, b)))
 end
 
 -- Turns about the up axis as a growing heading does. Exact at multiples of 90.
@@ -58,6 +61,22 @@ end
 
 function space.forward(axes, heading)
   return space.turn(axes, y_is_up(axes) and { 0, 1, 0 } or { 1, 0, 0 }, heading)
+end
+
+-- 1 where a growing heading turns to the right, -1 where it turns to the left.
+function space.rightward(axes)
+  return (axes == "screen" or axes == "unity") and 1 or -1
+end
+
+-- The level direction that lies `bearing` degrees to the right of a heading.
+function space.toward(axes, heading, bearing)
+  return space.forward(axes, heading + space.rightward(axes) * bearing)
+end
+
+-- Of a level offset, in degrees to the right of a heading: -180 to 180.
+function space.bearing(axes, heading, offset)
+  local right, ahead = space.toward(axes, heading, 90), space.forward(axes, heading)
+  return math.deg(atan2(space.dot(offset, right), space.dot(offset, ahead)))
 end
 
 return space

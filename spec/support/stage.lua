@@ -17,4 +17,11 @@ function stage.sees_at(world, observer, target, position)
   return observer:sees(target)
 end
 
+-- A world with a closed wall round [-10, 10] x [-10, 10].
+function stage.room()
+  local world = perception.world()
+  world:add_wall { points = { -10, -10, 10, -10, 10, 10, -10, 10 }, closed = true }
+  return world
+end
+
 return stage

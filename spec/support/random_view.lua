@@ -1,0 +1,51 @@
+-- Seeded viewpoints in a RandomScene, often on a corner or a surface.
+local Mirror = require "spec.support.mirror"
+local space = require "spec.support.space"
+
+local random_view = {}
+
+local function corner_of(scene, obstacle)
+  local random, corner = scene.random
+  if obstacle.points then
+    local index = 2 * random:whole(1, #obstacle.points / 2)
+    corner = { obstacle.points[index - 1], obstacle.points[index], 0 }
+  elseif obstacle.size then
+    corner = { obstacle.size[1] * random:whole(-1, 1) / 2, obstacle.size[2] / 2, 0 }
+  elseif obstacle.cells then
+    corner =
+      space.scale({ random:whole(0, #obstacle.cells[1]), random:whole(0, #obstacle.cells), 0 }, obstacle.cell_size)
+  else
+    corner = { obstacle.radius, 0, 0 }
+  end
+  return space.add(obstacle.position, space.turn(scene.mirror.axes, corner, obstacle.heading))
+end
+
+function random_view.eye(scene)
+  local random, mirror, place = scene.random, scene.mirror, scene:place()
+  if random:chance(0.25) then
+    return corner_of(scene, random:pick(mirror.obstacles))
+  end
+  local direction = mirror:point(space.forward(mirror.axes, scene:heading()))
+  local hit = random:chance(0.25) and mirror.world:raycast(mirror:point(place), direction, scene.style.spread)
+  return hit and space.from_world(mirror.axes, hit.point) or place
+end
+
+-- Fields for world:scan, and the eye as a place.
+function random_view.cone(scene)
+  local random, eye = scene.random, random_view.eye(scene)
+  local cone = Mirror.filter(scene:filter())
+  cone.origin = scene.mirror:point(eye)
+  cone.heading = scene:heading() + random:pick { 0, 0, 45 }
+  cone.range = scene:number(scene.style.size, 2 * scene.style.spread)
+  cone.fov = random:pick { 90, 180, 270, 360, 360, random:real(1, 360) }
+  return cone, eye
+end
+
+-- Fields for world:view, and the eye as a place.
+function random_view.fields(scene)
+  local fields, eye = random_view.cone(scene)
+  fields.peripheral_range = scene.random:maybe(0.3, scene:length())
+  return fields, eye
+end
+
+return random_view
