@@ -1,11 +1,8 @@
 -- Draws moments of a 2D world as panels of one SVG picture.
 
-local perception = require "perception"
-
 local picture = {}
 
 local COLUMNS, MARGIN, CAPTION_HEIGHT = 2, 16, 26
-local CONE_RAYS = 280
 local CALM, ALARMED, UNSEEN, SOLID = "#e0a100", "#d6342c", "#2563c9", "#4a5160"
 
 ---@param x number
@@ -38,21 +35,12 @@ local function draw_obstacle(obstacle)
   return ('<g transform="translate(%g %g) rotate(%g)" fill="%s">%s</g>'):format(x, y, obstacle.heading, SOLID, shape)
 end
 
----A fan of rays, each cut short at what it hits.
----@param world table
 ---@param observer table
 ---@param color string
 ---@return string
-local function draw_cone(world, observer, color)
-  local eye, vision = observer.eye, observer.vision
-  local corners = { ("%.1f,%.1f"):format(eye.x, eye.y) }
-  for ray = 0, CONE_RAYS do
-    local direction = perception.direction(observer.heading + vision.fov * (ray / CONE_RAYS - 0.5))
-    local hit = world:raycast(eye, direction, vision.range)
-    local corner = hit and hit.point or eye + direction * vision.range
-    corners[#corners + 1] = ("%.1f,%.1f"):format(corner.x, corner.y)
-  end
-  return ('<polygon points="%s" fill="%s" opacity="0.25"/>'):format(table.concat(corners, " "), color)
+local function draw_view(observer, color)
+  local points = table.concat(observer:view():polygon(), " ")
+  return ('<polygon points="%s" fill="%s" opacity="0.25"/>'):format(points, color)
 end
 
 ---@param agent table
@@ -77,7 +65,7 @@ function picture.panel(world, caption)
     local color = #agent:seen_by() > 0 and ALARMED or UNSEEN
     if agent.vision then
       color = #agent:visible_targets() > 0 and ALARMED or CALM
-      table.insert(parts, 1, draw_cone(world, agent, color))
+      table.insert(parts, 1, draw_view(agent, color))
     end
     parts[#parts + 1] = draw_agent(agent, color)
   end
