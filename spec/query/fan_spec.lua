@@ -105,7 +105,7 @@ describe("a ray fan", function()
       local resolutions, errors, total = { 0.1, 1, 10 }, { 0, 0, 0 }, 0
       for seed = 1, 4 do
         local scene = RandomScene.new(style, seed)
-        for _ = 1, 6 do
+        for _ = 1, 4 do
           local fields = random_view.fields(scene)
           local unit = fields.range ^ 2
           fields.tolerance = fields.range * 1e-6

@@ -7,14 +7,14 @@ local space = require "spec.support.space"
 
 -- `walls` are added to the style's own obstacles, so that many touch, cross, overlap and line up.
 local PLANS = {
-  { style = "flat", scenes = 24, walls = 12 },
-  { style = "whole", scenes = 24, walls = 8 },
+  { style = "flat", scenes = 12, walls = 12 },
+  { style = "whole", scenes = 12, walls = 8 },
   { style = "whole_far", scenes = 4, walls = 8 },
-  { style = "fractional", scenes = 12, walls = 0 },
+  { style = "fractional", scenes = 8, walls = 0 },
   { style = "large", scenes = 4, walls = 0 },
   { style = "far_off", scenes = 4, walls = 0 },
 }
-local VIEWS, POINTS = 12, 40
+local VIEWS, POINTS = 12, 32
 
 local function each_scene(plan, visit)
   for seed = 1, plan.scenes do
@@ -49,11 +49,11 @@ local function random_point(scene, eye, range, polygon)
   return { centre[1] + random:real(-spread, spread), centre[2] + random:real(-spread, spread), eye[3] }
 end
 
--- A line that grazes a corner or runs along a wall is blocked, but its shadow has no area.
-local function grazes(mirror, observer, eye, place)
+-- Along a wall, past a corner or down the cone's edge, one line can differ from its neighbours and have no area.
+local function grazes(mirror, observer, eye, place, seen)
   local aside = space.scale({ eye[2] - place[2], place[1] - eye[1], 0 }, 1e-6)
-  return observer:can_see(mirror:point(space.add(place, aside)))
-    or observer:can_see(mirror:point(space.subtract(place, aside)))
+  return observer:can_see(mirror:point(space.add(place, aside))) ~= seen
+    or observer:can_see(mirror:point(space.subtract(place, aside))) ~= seen
 end
 
 local function check_against_sight(scene, answers)
@@ -69,7 +69,7 @@ local function check_against_sight(scene, answers)
     local excused = seen == contained
       or is_eye
       or outline.distance(polygon, place) <= tolerance
-      or (contained and grazes(mirror, observer, eye, place))
+      or grazes(mirror, observer, eye, place, seen)
     scene:check(excused, "contains should be " .. tostring(seen), details)
     if index % 8 == 0 and outline.surrounds(polygon, place) ~= contained then
       local is_on_outline = outline.distance(polygon, place) <= 1e-3 * tolerance

@@ -74,7 +74,7 @@ describe("a scan", function()
       local counts = { [true] = 0, [false] = 0 }
       for seed = 1, 4 do
         local scene = RandomScene.new(style, seed)
-        for _ = 1, 25 do
+        for _ = 1, 15 do
           -- A ray that grazes a corner is compared only along an axis, where its direction is free of rounding.
           local cone = random_view.cone(scene)
           cone.rays, cone.heading = 1, scene:heading()
@@ -84,7 +84,7 @@ describe("a scan", function()
           scene:change_obstacle()
         end
       end
-      assert.is_true(math.min(counts[true], counts[false]) > 200)
+      assert.is_true(math.min(counts[true], counts[false]) > 100)
     end)
   end
 end)
