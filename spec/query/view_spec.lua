@@ -49,6 +49,13 @@ describe("an exact view in the open", function()
     expect_area(400 * math.pi, view, 40 * math.pi, 0.02)
   end)
 
+  it("is not changed by a wall that is out of range", function()
+    local world, fields = perception.world(), { origin = ORIGIN, range = 10 }
+    local area = world:view(fields):area()
+    world:add_wall { points = { 11, -3, 11, 3 } }
+    assert.equal(area, world:view(fields):area())
+  end)
+
   it("contains a point whatever its height", function()
     local view = perception.world { axes = "y-up" }:view { origin = { 0, 2, 0 }, range = 10, fov = 90 }
     assert.same({ true, false }, { view:contains { 0, 500, 5 }, view:contains { 0, 5, -1 } })
