@@ -9,11 +9,14 @@ LEVELS = E4M7 MAP12
 SIDE =
 UNDER =
 
-BENCH_PACKAGES = lua5.4 liblua5.4-dev g++ libembree-dev libbox2d-dev
+BENCH_PACKAGES = lua5.4 liblua5.4-dev g++ libembree-dev libbox2d-dev libcgal-dev
 BENCH_OUT = $(OUT)/bench
 BENCH_MODULE = $(BENCH_OUT)/perception.so
 BENCH_SOURCES := $(sort $(wildcard bench/native/*.c bench/native/*.cpp))
 BENCH_OBJECTS = $(BENCH_SOURCES:bench/native/%=$(BENCH_OUT)/%.o)
+# CGAL is slow to compile, so it has a library of its own, built only for the suite that needs it.
+CGAL_MODULE = $(BENCH_OUT)/perception/bench/cgal.so
+CGAL_OBJECT = $(BENCH_OUT)/cgal.cpp.o
 BENCH_TIDY_TARGETS := $(addprefix bench-tidy/,$(BENCH_SOURCES))
 
 # The core is linked just as it ships, while the peers' loops may use all that this processor has.
@@ -21,21 +24,29 @@ BENCH_CFLAGS = -D_POSIX_C_SOURCE=200809L
 BENCH_CXXFLAGS = -std=c++17 -O3 -march=native -fno-math-errno -fno-plt -DNDEBUG -fvisibility=hidden -fPIC \
   -Wall -Wextra -Wshadow -Wno-psabi $(if $(WERROR),-Werror)
 
-.PHONY: bench bench-run bench-lint bench-packages $(BENCH_TIDY_TARGETS)
+.PHONY: bench bench-run bench-lint bench-lint-cgal bench-packages $(BENCH_TIDY_TARGETS)
 
-bench: ## time the module beside Embree and Box2D; ONLY=suite LEVELS=E4M7
+bench: ## time the module beside Embree, Box2D and CGAL; ONLY=suite LEVELS=E4M7
 	@tools/need-packages.sh $(BENCH_PACKAGES) freedoom
 	@$(MAKE) LUA=5.4 bench-run
 
 bench-run: export BENCH_SIDE = $(SIDE)
-bench-run: $(BENCH_MODULE)
+bench-run: $(BENCH_MODULE) $(if $(findstring far_views,$(ONLY)),$(CGAL_MODULE))
 	@LUA_PATH_5_4='./?.lua;lua/?.lua;lua/?/init.lua' LUA_CPATH_5_4='$(BENCH_OUT)/?.so' \
 	  $(UNDER) $(LUA_PROGRAM) bench/run.lua '$(ONLY)' '$(LEVELS)' "$$BENCH_SIDE"
 
 # Unloading Embree when Lua closes crashes the process, hence nodelete.
-$(BENCH_MODULE): $(OBJECTS) $(BENCH_OBJECTS)
+$(BENCH_MODULE): $(OBJECTS) $(filter-out $(CGAL_OBJECT),$(BENCH_OBJECTS))
 	@echo "link $@"
 	@$(CXX) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ -lembree3 -lbox2d
+
+$(CGAL_MODULE): $(CGAL_OBJECT) $(BENCH_OUT)/harness.c.o
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(CXX) $(LDFLAGS) -shared -Wl,-z,nodelete -o $@ $^ -lmpfr -lgmp
+
+# CGAL's interval arithmetic changes the rounding mode.
+$(CGAL_OBJECT): BENCH_CXXFLAGS += -frounding-math
 
 $(BENCH_OUT)/%.c.o: bench/native/%.c bench/bench.mk $(OUT)/commands
 	@mkdir -p $(@D)
@@ -47,7 +58,12 @@ $(BENCH_OUT)/%.cpp.o: bench/native/%.cpp bench/bench.mk
 	@echo "compile $<"
 	@$(CXX) $(BENCH_CXXFLAGS) $(LUA_CFLAGS) -MMD -MP -c -o $@ $<
 
-bench-lint: $(BENCH_TIDY_TARGETS)
+# clang-tidy takes minutes over CGAL's headers, so that file has a target of its own.
+CGAL_TIDY_TARGET = bench-tidy/bench/native/cgal.cpp
+
+bench-lint-cgal: $(CGAL_TIDY_TARGET) ## run clang-tidy on the CGAL peer; takes minutes
+
+bench-lint: $(filter-out $(CGAL_TIDY_TARGET),$(BENCH_TIDY_TARGETS))
 	@clang-format --dry-run --Werror $(BENCH_SOURCES) $(wildcard bench/native/*.h bench/native/*.hpp)
 
 bench-packages:

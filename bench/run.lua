@@ -55,6 +55,7 @@ local function main(suite_names, level_names, side)
     print(("\n%d of %d targets met."):format(targets - missed, targets))
     print("Every answer that differs grazes a wall or a cone's edge, where the peers' floats can't decide;")
     print(("more than %g%% of those seen would have stopped the run."):format(100 * race.MAX_DIFFERENCES))
+    print("An area or a distance counts as the same while it strays by no more than the share allowed.")
   end
 end
 

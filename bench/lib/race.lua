@@ -7,12 +7,14 @@ local harness = require "perception.bench.harness"
 local race = {}
 
 ---@alias bench.Step fun(step: integer): number does one step, and returns the nanoseconds that it took
----@alias bench.Answers fun(): table<integer, true> the set of things seen in the last step
+---@alias bench.Answers fun(): table the set of things seen in the last step, or a numeric contest's list of numbers
 
 ---@class bench.Side
 ---@field name string sides of one name are forms of one peer, and only the fastest counts
 ---@field form? string
 ---@field exact? boolean must match the first side with no difference at all
+---@field tolerance? number by what share a number may stray from the expected one and count as the same; 0
+---@field expected? number[] what to check its answers against, in place of the first side's
 ---@field start fun(): bench.Step, bench.Answers called afresh for each round
 
 ---@class bench.Ratio
@@ -29,8 +31,9 @@ local race = {}
 ---@field steps integer the first is a warm-up, and stays out of the median and the worst
 ---@field check_every integer steps between comparisons of answers
 ---@field frames? boolean whether the steps are a game's frames, so that the worst and the first matter
+---@field numeric? boolean whether the answers are lists of numbers
 ---@field sides bench.Side[] the others' answers are checked against the first's
----@field is_borderline fun(key: integer, step: integer): boolean whether floats may get this answer wrong
+---@field is_borderline? fun(key: integer, step: integer, a?: number, b?: number): boolean whether floats may err here
 ---@field ratios bench.Ratio[]
 
 ---@class bench.Result
@@ -40,6 +43,7 @@ local race = {}
 ---@field worst number
 ---@field seen integer in the steps that were checked
 ---@field differences integer from the first side, all borderline
+---@field stray number the largest share by which a number strayed within the tolerance
 
 -- Even borderline differences may be only this share of what is seen.
 race.MAX_DIFFERENCES = 0.005
@@ -54,27 +58,46 @@ function race.label(side)
   return side.form and ("%s (%s)"):format(side.name, side.form) or side.name
 end
 
-local function count_missing(contest, side, step, answers, others)
-  local count = 0
-  for key in pairs(answers) do
-    if not others[key] then
-      if side.exact or not contest.is_borderline(key, step) then
-        local problem = "%s and %s disagree on answer %d of step %d, and rounding doesn't explain it"
-        error(problem:format(race.label(side), race.label(contest.sides[1]), key, step), 0)
+local function note_difference(contest, result, step, key, answer, expected)
+  if result.side.exact or not (contest.is_borderline and contest.is_borderline(key, step, answer, expected)) then
+    local problem = "%s and %s disagree on answer %d of step %d (%s and %s), and rounding doesn't explain it"
+    local name = race.label(result.side)
+    local first = result.side.expected and "its reference" or race.label(contest.sides[1])
+    error(problem:format(name, first, key, step, tostring(answer or false), tostring(expected or false)), 0)
+  end
+  result.differences = result.differences + 1
+end
+
+local function compare_sets(contest, result, step, answers, expected)
+  for _, set in ipairs { answers, expected } do
+    for key in pairs(set) do
+      if answers[key] ~= expected[key] then
+        note_difference(contest, result, step, key, answers[key], expected[key])
       end
-      count = count + 1
     end
   end
-  return count
+end
+
+local function compare_numbers(contest, result, step, answers, expected)
+  if #answers ~= #expected then
+    error(("%s gave %d answers, not %d"):format(race.label(result.side), #answers, #expected), 0)
+  end
+  for key, answer in ipairs(answers) do
+    local stray = answer == expected[key] and 0 or math.abs(answer / expected[key] - 1)
+    if stray <= (result.side.tolerance or 0) then
+      result.stray = math.max(result.stray, stray)
+    else
+      note_difference(contest, result, step, key, answer, expected[key])
+    end
+  end
 end
 
 local function check(contest, result, step, answers, expected)
   for _ in pairs(answers) do
     result.seen = result.seen + 1
   end
-  result.differences = result.differences
-    + count_missing(contest, result.side, step, answers, expected)
-    + count_missing(contest, result.side, step, expected, answers)
+  local compare = contest.numeric and compare_numbers or compare_sets
+  compare(contest, result, step, answers, expected)
 end
 
 local function check_totals(result)
@@ -103,7 +126,7 @@ local function run_round(contest, result, expected)
     if expected and step % contest.check_every == 0 then
       local answers = get_answers()
       expected[step] = expected[step] or answers
-      check(contest, result, step, answers, expected[step])
+      check(contest, result, step, answers, result.side.expected or expected[step])
     end
   end
   check_totals(result)
@@ -129,7 +152,7 @@ end
 function race.run(contest)
   local results = {}
   for index, side in ipairs(contest.sides) do
-    results[index] = { side = side, times = {}, seen = 0, differences = 0 }
+    results[index] = { side = side, times = {}, seen = 0, differences = 0, stray = 0 }
   end
   for round = 1, contest.rounds do
     local expected = round == 1 and {} or nil

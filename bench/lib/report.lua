@@ -8,10 +8,13 @@ local function print_times(contest, results)
     return ("%9.1f"):format(nanoseconds / contest.nanoseconds_per_unit)
   end
   local frame_headings = contest.frames and ("%9s%9s"):format("worst", "first") or ""
-  print(("  %-50s%9s%s%9s%9s"):format(contest.unit, "median", frame_headings, "seen", "differ"))
+  local stray_headings = contest.numeric and ("%9s%9s"):format("stray", "allowed") or ""
+  local counted = contest.numeric and "answers" or "seen"
+  print(("  %-62s%9s%s%9s%9s%s"):format(contest.unit, "median", frame_headings, counted, "differ", stray_headings))
   for _, result in ipairs(results) do
     local times = cell(result.median) .. (contest.frames and cell(result.worst) .. cell(result.times[1]) or "")
-    print(("  %-50s%s%9d%9d"):format(race.label(result.side), times, result.seen, result.differences))
+    local strays = contest.numeric and ("%9.2g%9.2g"):format(result.stray, result.side.tolerance or 0) or ""
+    print(("  %-62s%s%9d%9d%s"):format(race.label(result.side), times, result.seen, result.differences, strays))
   end
 end
 
@@ -29,7 +32,7 @@ function report.print(contest, results)
     local met = speed >= ratio.at_least
     local target = ("at least %gx"):format(ratio.at_least) .. (ratio.aim and (", aim %gx"):format(ratio.aim) or "")
     local sides = ("%s against %s"):format(ratio.ours, ratio.peer)
-    print(("  > %-48s%8.2fx  %s (%s)"):format(sides, speed, met and "met" or "MISSED", target))
+    print(("  > %-60s%8.2fx  %s (%s)"):format(sides, speed, met and "met" or "MISSED", target))
     missed = missed + (met and 0 or 1)
   end
   return missed

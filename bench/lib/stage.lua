@@ -42,16 +42,32 @@ local function has_end_near(line, other)
   return is_near(line[1], line[2], other) or is_near(line[3], line[4], other)
 end
 
----@param level bench.Level
----@param line number[] {x1, y1, x2, y2}
----@return boolean
-function stage.grazes(level, line)
+local function any_wall(level, test)
   for _, wall in ipairs(level.walls) do
-    if has_end_near(wall, line) or has_end_near(line, wall) then
+    if test(wall) then
       return true
     end
   end
   return false
+end
+
+---@param level bench.Level
+---@param line number[] {x1, y1, x2, y2}
+---@return boolean
+function stage.passes_corner(level, line)
+  return any_wall(level, function(wall)
+    return has_end_near(wall, line)
+  end)
+end
+
+---Whether the line passes a corner or ends on a wall.
+---@param level bench.Level
+---@param line number[] {x1, y1, x2, y2}
+---@return boolean
+function stage.grazes(level, line)
+  return stage.passes_corner(level, line) or any_wall(level, function(wall)
+    return has_end_near(line, wall)
+  end)
 end
 
 return stage

@@ -17,6 +17,8 @@ class EmbreeLevel {
 
     bool failed() const { return rtcGetDeviceError(device) != RTC_ERROR_NONE; }
 
+    RTCScene walls() const { return scene; }
+
     // `ends` holds x1, y1, x2, y2 for each of `count` lines.
     void sight(Casting casting, const float *ends, size_t count, bool *clear) const;
 

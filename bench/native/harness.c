@@ -1,9 +1,10 @@
-/* perception.bench.harness: the clock and packed lines. */
+/* perception.bench.harness: the clock, and packed lines and eyes. */
 #include "harness.h"
 
 #include <time.h>
 
 #define LINES_TYPE "bench.lines"
+#define EYES_TYPE "bench.eyes"
 
 double bench_now(void) {
     struct timespec time;
@@ -12,6 +13,13 @@ double bench_now(void) {
 }
 
 Lines *bench_check_lines(lua_State *L, int index) { return luaL_checkudata(L, index, LINES_TYPE); }
+
+const Eyes *bench_check_eyes(lua_State *L, int index) { return luaL_checkudata(L, index, EYES_TYPE); }
+
+void bench_append(lua_State *L, int index, double answer) {
+    lua_pushnumber(L, answer);
+    lua_rawseti(L, index, (lua_Integer)lua_rawlen(L, index) + 1);
+}
 
 double bench_number_at(lua_State *L, int index, size_t position) {
     lua_rawgeti(L, index, (lua_Integer)position);
@@ -47,6 +55,24 @@ static int l_lines(lua_State *L) {
     return 1;
 }
 
+/* eyes({{x, y, heading}, ...}) -> eyes */
+static int l_eyes(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    size_t count = lua_rawlen(L, 1);
+    Eyes *eyes = lua_newuserdata(L, sizeof(Eyes) + count * sizeof(BenchEye));
+    luaL_newmetatable(L, EYES_TYPE);
+    lua_setmetatable(L, -2);
+
+    *eyes = (Eyes){count, (BenchEye *)(eyes + 1)};
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        luaL_checktype(L, -1, LUA_TTABLE);
+        eyes->items[i] = (BenchEye){bench_number_at(L, -1, 1), bench_number_at(L, -1, 2), bench_number_at(L, -1, 3)};
+        lua_pop(L, 1);
+    }
+    return 1;
+}
+
 /* clear(lines) -> a boolean for each line */
 static int l_clear(lua_State *L) {
     const Lines *lines = bench_check_lines(L, 1);
@@ -61,7 +87,8 @@ static int l_clear(lua_State *L) {
 BENCH_EXPORT int luaopen_perception_bench_harness(lua_State *L);
 
 int luaopen_perception_bench_harness(lua_State *L) {
-    static const luaL_Reg functions[] = {{"now", l_now}, {"lines", l_lines}, {"clear", l_clear}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"now", l_now}, {"lines", l_lines}, {"eyes", l_eyes}, {"clear", l_clear}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }
