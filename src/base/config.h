@@ -54,4 +54,15 @@ static inline unsigned lowest_bit(uint32_t bits) {
 #endif
 }
 
+/* Index of the highest set bit. `bits` is not 0. */
+static inline unsigned highest_bit(uint64_t bits) {
+#if defined(__GNUC__)
+    return 63u - (unsigned)__builtin_clzll(bits);
+#else
+    unsigned index = 0;
+    while (bits >>= 1) index++;
+    return index;
+#endif
+}
+
 #endif

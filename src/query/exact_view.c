@@ -3,9 +3,14 @@
 
 #define WIDEST_ARC_STEP 45.0 /* degrees */
 
+/* An arc is held back until it ends, since edges out of range, which the index may or may not have offered, must not
+ * cut it. */
 typedef struct Pen {
     Outline *outline;
     double tolerance;
+    Vec2 arc_from, arc_to;
+    double arc_range; /* 0 for no arc */
+    double arc_span;  /* in keys */
 } Pen;
 
 static Vec2 at_range(Vec2 direction, double range) {
@@ -13,36 +18,59 @@ static Vec2 at_range(Vec2 direction, double range) {
     return v2(direction.x / length * range, direction.y / length * range);
 }
 
-static bool is_straight(Vec2 before, Vec2 corner, Vec2 after) {
+PC_INLINE bool is_straight(Vec2 before, Vec2 corner, Vec2 after) {
     Vec2 in = v2_sub(corner, before), out = v2_sub(after, corner);
     return v2_cross(in, out) == 0 && v2_dot(in, out) > 0 && !is_eye(corner);
 }
 
 /* A row of tiles makes one side, not one a tile. */
-static void draw_to(const Pen *pen, Vec2 point) {
-    const Vec2 *corners = pen->outline->corners.at;
-    uint32_t count = pen->outline->corners.count;
-    if (count >= 2 && is_straight(corners[count - 2], corners[count - 1], point)) pen->outline->corners.count--;
-    pc_outline_add(pen->outline, point);
+PC_INLINE void add_corner(Outline *outline, Vec2 point) {
+    const Vec2 *corners = outline->corners.at;
+    uint32_t count = outline->corners.count;
+    if (count >= 2 && is_straight(corners[count - 2], corners[count - 1], point)) outline->corners.count--;
+    outline_add(outline, point);
 }
 
-/* `is_wide` is whether the arc is known to be over a quarter turn, which tells a full one from none. */
-static void draw_arc(const Pen *pen, Vec2 from, Vec2 to, double range, bool is_wide) {
+static void finish_arc(Pen *pen) {
     /* A chord over x radians strays by less than range * x^2 / 8. */
-    double step = lesser(sqrt(8 * pen->tolerance / range) * PC_DEGREES_PER_RADIAN, WIDEST_ARC_STEP);
-    double sweep = pc_atan2(v2_cross(from, to), v2_dot(from, to));
-    sweep = is_wide && sweep < 45 ? sweep + 360 : fabs(sweep);
+    double step = lesser(sqrt(8 * pen->tolerance / pen->arc_range) * PC_DEGREES_PER_RADIAN, WIDEST_ARC_STEP);
+    Vec2 point = pen->arc_from;
+    double sweep = pc_atan2(v2_cross(point, pen->arc_to), v2_dot(point, pen->arc_to));
+    sweep = pen->arc_span > 1 && sweep < 45 ? sweep + 360 : fabs(sweep);
     int steps = (int)ceil(sweep / step);
-    draw_to(pen, from);
+    add_corner(pen->outline, point);
     Vec2 turn = steps > 1 ? pc_cos_sin(sweep / steps) : v2(1, 0);
     for (int i = 1; i < steps; i++) {
-        from = v2_turn(from, turn);
-        pc_outline_add(pen->outline, from);
+        point = v2_turn(point, turn);
+        outline_add(pen->outline, point);
     }
-    pc_outline_add(pen->outline, to);
+    outline_add(pen->outline, pen->arc_to);
+    pen->arc_range = 0;
 }
 
-static Vec2 point_on_edge(const HorizonEdge *edge, double key) {
+PC_INLINE void draw_to(Pen *pen, Vec2 point) {
+    if (pen->arc_range > 0) finish_arc(pen);
+    add_corner(pen->outline, point);
+}
+
+static void draw_arc(Pen *pen, Vec2 from, Vec2 to, double range, double span) {
+    if (pen->arc_range != range) {
+        if (pen->arc_range > 0) finish_arc(pen);
+        pen->arc_from = from;
+        pen->arc_range = range;
+        pen->arc_span = 0;
+    }
+    pen->arc_to = to;
+    pen->arc_span += span;
+}
+
+/* For part of an edge, which spans less than a half turn. */
+static void draw_short_arc(Pen *pen, Vec2 from, Vec2 to, double range) {
+    double span = key_span(key_of(from), key_of(to));
+    draw_arc(pen, from, to, range, span < 3 ? span : 0);
+}
+
+PC_INLINE Vec2 point_on_edge(const HorizonEdge *edge, double key) {
     if (key == edge->p_key) return edge->p;
     if (key == edge->q_key) return edge->q;
     Vec2 direction = key_direction(key), along = v2_sub(edge->q, edge->p);
@@ -51,43 +79,45 @@ static Vec2 point_on_edge(const HorizonEdge *edge, double key) {
     return share <= 0.5 ? v2_along(edge->p, along, share) : v2_along(edge->q, along, share - 1);
 }
 
-static void draw_edge(const Pen *pen, Vec2 from, Vec2 to, const HorizonEdge *edge, double range) {
+static void draw_edge(Pen *pen, const HorizonEdge *edge, double from_key, double to_key, double range) {
+    Vec2 from = point_on_edge(edge, from_key), to = point_on_edge(edge, to_key);
     bool from_is_near = v2_dot(from, from) <= range * range, to_is_near = v2_dot(to, to) <= range * range;
     if (from_is_near && to_is_near) {
         draw_to(pen, from);
         draw_to(pen, to);
         return;
     }
+    Vec2 left = at_range(key_direction(from_key), range), right = at_range(key_direction(to_key), range);
     /* Along the edge, measured from its point nearest the eye, the range ends `half_chord` to each side. */
     Vec2 along = at_range(v2_sub(edge->q, edge->p), 1);
     double distance = v2_cross(edge->p, along), half_chord = sqrt(greater((range - distance) * (range + distance), 0));
     if (!from_is_near && !to_is_near && (half_chord == 0 || v2_dot(from, along) >= 0 || v2_dot(to, along) <= 0)) {
-        draw_arc(pen, at_range(from, range), at_range(to, range), range, false);
+        draw_arc(pen, left, right, range, key_span(from_key, to_key));
         return;
     }
     Vec2 foot = v2(along.y * distance, -along.x * distance);
     if (from_is_near) {
         draw_to(pen, from);
     } else {
-        draw_arc(pen, at_range(from, range), v2_along(foot, along, -half_chord), range, false);
+        draw_short_arc(pen, left, v2_along(foot, along, -half_chord), range);
+        finish_arc(pen);
     }
     if (to_is_near) {
         draw_to(pen, to);
     } else {
-        draw_arc(pen, v2_along(foot, along, half_chord), at_range(to, range), range, false);
+        draw_short_arc(pen, v2_along(foot, along, half_chord), right, range);
     }
 }
 
-static void draw_run(const Pen *pen, const Horizon *horizon, const Piece *run) {
+static void draw_run(Pen *pen, const Horizon *horizon, const Piece *run) {
     double from = run->start, to = run[1].start;
     if (run->range == 0) {
-        pc_outline_add(pen->outline, v2(0, 0));
+        draw_to(pen, v2(0, 0));
     } else if (run->edge == OPEN_SKY) {
         draw_arc(pen, at_range(key_direction(from), run->range), at_range(key_direction(to), run->range), run->range,
-                 from == to || key_span(from, to) > 1);
+                 from == to ? FULL_TURN : key_span(from, to));
     } else {
-        const HorizonEdge *edge = &horizon->edges.at[run->edge];
-        draw_edge(pen, point_on_edge(edge, from), point_on_edge(edge, to), edge, run->range);
+        draw_edge(pen, &horizon->edges.at[run->edge], from, to, run->range);
     }
 }
 
@@ -105,13 +135,14 @@ static void drop_seam(Outline *outline, const Horizon *horizon) {
 }
 
 bool pc_exact_view(Scene *scene, Horizon *horizon, const Viewpoint *viewpoint, double tolerance, Outline *outline) {
-    Pen pen = {outline, tolerance};
+    Pen pen = {outline, tolerance, {0, 0}, {0, 0}, 0, 0};
     pc_outline_begin(outline, scene->allocator, viewpoint_range(viewpoint));
     if (viewpoint->sector_count == 0) return true;
     if (!pc_horizon_survey(horizon, scene, viewpoint, tolerance)) return false;
 
-    if (!viewpoint_is_all_round(viewpoint)) pc_outline_add(outline, v2(0, 0));
+    if (!viewpoint_is_all_round(viewpoint)) outline_add(outline, v2(0, 0));
     for (uint32_t i = 0; i + 1 < horizon->runs.count; i++) draw_run(&pen, horizon, &horizon->runs.at[i]);
+    if (pen.arc_range > 0) finish_arc(&pen);
     if (viewpoint_is_all_round(viewpoint)) drop_seam(outline, horizon);
     for (uint32_t i = 0; i < outline->corners.count; i++)
         outline->corners.at[i] = horizon_mirror(viewpoint, outline->corners.at[i]);

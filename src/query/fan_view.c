@@ -24,7 +24,7 @@ static Ray cast_fan_ray(const Fan *fan, double bearing, double range) {
 }
 
 static void draw_ray(const Fan *fan, Ray ray) {
-    pc_outline_add(fan->outline, v2_scale(viewpoint_direction(fan->viewpoint, ray.bearing), ray.distance));
+    outline_add(fan->outline, v2_scale(viewpoint_direction(fan->viewpoint, ray.bearing), ray.distance));
 }
 
 static bool rays_differ(const Fan *fan, Ray a, Ray b) {
@@ -82,7 +82,7 @@ bool pc_fan_view(const Scene *scene, const HostRays *host, const Viewpoint *view
 
     bool all_round = viewpoint_is_all_round(viewpoint);
     int outer = has_periphery(viewpoint), last_wedge = viewpoint_wedge_count(viewpoint) - 1 - outer;
-    if (!all_round || (outer && settings->peripheral_rays == 0)) pc_outline_add(outline, v2(0, 0));
+    if (!all_round || (outer && settings->peripheral_rays == 0)) outline_add(outline, v2(0, 0));
 
     Wedge wedge = viewpoint_wedge(viewpoint, outer);
     Ray leftmost = cast_fan_ray(&fan, wedge.left, wedge.range), left = leftmost;

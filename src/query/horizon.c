@@ -13,56 +13,53 @@ void pc_horizon_free(Horizon *horizon, Allocator *allocator) {
     ARRAY_FREE(allocator, horizon->slivers);
     ARRAY_FREE(allocator, horizon->discs);
     ARRAY_FREE(allocator, horizon->touching);
+    ARRAY_FREE(allocator, horizon->rays);
 }
 
 void pc_horizon_clear(Horizon *horizon, Allocator *allocator) {
     horizon->allocator = allocator;
     horizon->edges.count = horizon->pieces.count = horizon->slivers.count = horizon->discs.count = 0;
     horizon->has_crossings = horizon->eye_is_touched = false;
-    horizon->out_of_memory = !ARRAY_RESERVE(allocator, horizon->pieces, 2);
-    if (horizon->out_of_memory) return;
-    Piece all = {0, 0, OPEN_SKY, 1}, end = {FULL_TURN, 0, OPEN_SKY, 0};
-    ARRAY_PUT(horizon->pieces, all);
-    ARRAY_PUT(horizon->pieces, end);
-    PC_ZERO(horizon->hints);
+    Piece all = {0, FULL_TURN, 0, OPEN_SKY, 0};
+    horizon->out_of_memory = !ARRAY_PUSH(allocator, horizon->pieces, all);
+    PC_ZERO(horizon->last_in);
+    horizon->occupied = 1;
 }
 
-static inline double piece_end(const Horizon *horizon, uint32_t piece) {
-    return horizon->pieces.at[horizon->pieces.at[piece].next].start;
-}
+PC_INLINE int bucket_of_key(double key) { return (int)(key * (HORIZON_BUCKETS / FULL_TURN)); }
 
 PC_INLINE uint32_t piece_at(const Horizon *horizon, double key) {
-    uint32_t piece = horizon->hints[(int)(key * (HORIZON_BUCKETS / FULL_TURN))];
-    while (piece_end(horizon, piece) <= key) piece = horizon->pieces.at[piece].next;
+    const Piece *pieces = horizon->pieces.at;
+    uint64_t earlier = horizon->occupied & (((uint64_t)1 << bucket_of_key(key)) - 1);
+    uint32_t piece = earlier ? horizon->last_in[highest_bit(earlier)] : 0;
+    const uint32_t choices[] = {piece,
+                                pieces[piece].next}; /* one step is as likely as none, so take it without a branch */
+    for (piece = choices[pieces[piece].end <= key]; pieces[piece].end <= key;) piece = pieces[piece].next;
     return piece;
 }
 
-/* Returns the piece that starts at `key`, which is in or at an end of this one. There is room for one more. */
-static uint32_t split_piece(Horizon *horizon, uint32_t piece, double key) {
+/* Returns the new piece that starts at `key`, which is strictly inside this one. There is room for it. */
+PC_INLINE uint32_t split_piece(Horizon *horizon, uint32_t piece, double key) {
     Piece *pieces = horizon->pieces.at;
-    double end = piece_end(horizon, piece);
-    if (key <= pieces[piece].start) return piece;
-    if (key >= end) return pieces[piece].next;
     uint32_t fresh = horizon->pieces.count++;
+    int bucket = bucket_of_key(key);
+    const uint32_t choices[] = {horizon->last_in[bucket], fresh};
+    horizon->last_in[bucket] = choices[pieces[choices[0]].start < key];
+    horizon->occupied |= (uint64_t)1 << bucket;
     pieces[fresh] = pieces[piece];
-    pieces[fresh].start = key;
+    pieces[fresh].start = pieces[piece].end = key;
     pieces[piece].next = fresh;
-    int last = (int)(end * (HORIZON_BUCKETS / FULL_TURN));
-    for (int bucket = (int)(key * (HORIZON_BUCKETS / FULL_TURN)) + 1; bucket <= last && bucket < HORIZON_BUCKETS;
-         bucket++) {
-        horizon->hints[bucket] = fresh;
-    }
     return fresh;
 }
 
 /* Returns a piece of its own for the part of one from `low` to `high`, or PC_NONE when memory runs out. */
-static uint32_t carve_piece(Horizon *horizon, uint32_t piece, double low, double high) {
+PC_INLINE uint32_t carve_piece(Horizon *horizon, uint32_t piece, double low, double high) {
     if (!ARRAY_RESERVE_MORE(horizon->allocator, horizon->pieces, 2)) {
         horizon->out_of_memory = true;
         return PC_NONE;
     }
-    split_piece(horizon, piece, high);
-    return split_piece(horizon, piece, low);
+    if (high < horizon->pieces.at[piece].end) split_piece(horizon, piece, high);
+    return low > horizon->pieces.at[piece].start ? split_piece(horizon, piece, low) : piece;
 }
 
 static void set_range_within_turn(Horizon *horizon, double low, double high, double range) {
@@ -70,7 +67,7 @@ static void set_range_within_turn(Horizon *horizon, double low, double high, dou
         uint32_t piece = carve_piece(horizon, piece_at(horizon, low), low, high);
         if (piece == PC_NONE) return;
         horizon->pieces.at[piece].range = range;
-        low = piece_end(horizon, piece);
+        low = horizon->pieces.at[piece].end;
     }
 }
 
@@ -99,8 +96,8 @@ static double crossing_key(const HorizonEdge *a, const HorizonEdge *b) {
 
 /* Narrows the keys from `*low` to `*high`, which both edges span, to those where `fresh` is the nearer. The eye is on
  * the positive side of every edge. */
-static void keep_where_nearer(Horizon *horizon, const HorizonEdge *fresh, const HorizonEdge *old, double *low,
-                              double *high) {
+static PC_NOINLINE void keep_where_nearer(Horizon *horizon, const HorizonEdge *fresh, const HorizonEdge *old,
+                                          double *low, double *high) {
     int p_side = orientation(old->p, old->q, fresh->p), q_side = orientation(old->p, old->q, fresh->q);
     int nearer = p_side + q_side;
     if (p_side == 0 && q_side == 0) {
@@ -119,27 +116,36 @@ static void keep_where_nearer(Horizon *horizon, const HorizonEdge *fresh, const 
     if (nearer <= 0) *high = *low;
 }
 
-static void offer_within_turn(Horizon *horizon, uint32_t edge, double from, double to) {
-    if (from >= to) return;
-    for (uint32_t piece = piece_at(horizon, from); horizon->pieces.at[piece].start < to;) {
-        Piece old = horizon->pieces.at[piece];
-        double low = greater(from, old.start), high = lesser(to, piece_end(horizon, piece));
-        if (old.range > 0 && old.edge != OPEN_SKY) {
-            keep_where_nearer(horizon, &horizon->edges.at[edge], &horizon->edges.at[old.edge], &low, &high);
-        }
-        if (old.range > 0 && low < high) {
-            uint32_t won = carve_piece(horizon, piece, low, high);
-            if (won == PC_NONE) return;
-            horizon->pieces.at[won].edge = edge;
-        }
-        piece = old.next;
+/* 1 if all of `fresh` is plainly on the eye's side of the line of `old`, -1 if plainly behind it, else 0. */
+PC_INLINE int plain_side(const HorizonEdge *fresh, const HorizonEdge *old) {
+    Vec2 along = v2_sub(old->q, old->p), to_p = v2_sub(fresh->p, old->p), to_q = v2_sub(fresh->q, old->p);
+    double p_side = v2_cross(along, to_p), q_side = v2_cross(along, to_q);
+    double doubt = 1e-15 * v2_largest(along) * greater(v2_largest(to_p), v2_largest(to_q));
+    return (lesser(p_side, q_side) > doubt) - (greater(p_side, q_side) < -doubt);
+}
+
+PC_INLINE void offer_within_turn(Horizon *horizon, uint32_t edge, double from, double to) {
+    const HorizonEdge *edges = horizon->edges.at;
+    for (uint32_t piece = piece_at(horizon, from); from < to;) {
+        const Piece *old = &horizon->pieces.at[piece];
+        double low = from, high = lesser(to, old->end);
+        uint32_t here = piece;
+        from = high;
+        piece = old->next;
+        int side = old->range == 0 ? -1 : old->edge == OPEN_SKY ? 1 : plain_side(&edges[edge], &edges[old->edge]);
+        if (side < 0) continue;
+        if (side == 0) keep_where_nearer(horizon, &edges[edge], &edges[old->edge], &low, &high);
+        if (low >= high) continue;
+        uint32_t won = carve_piece(horizon, here, low, high);
+        if (won == PC_NONE) return;
+        horizon->pieces.at[won].edge = edge;
     }
 }
 
 static void offer_edge(Horizon *horizon, uint32_t edge) {
     double from = horizon->edges.at[edge].p_key, to = horizon->edges.at[edge].q_key;
-    offer_within_turn(horizon, edge, from, from <= to ? to : FULL_TURN);
     if (from > to) offer_within_turn(horizon, edge, 0, to);
+    offer_within_turn(horizon, edge, from, from <= to ? to : FULL_TURN);
 }
 
 void pc_horizon_add(Horizon *horizon, const HorizonEdge *edge) {
@@ -178,11 +184,9 @@ bool pc_horizon_shows(Horizon *horizon, Box2 box) {
             (piece->edge == OPEN_SKY || !edge_hides_box(&horizon->edges.at[piece->edge], box, nearest_squared))) {
             return true;
         }
+        if (piece->end > end) return false;
         at = piece->next;
-        if (horizon->pieces.at[at].start > end) return false;
-        if (horizon->pieces.at[at].start < FULL_TURN) continue;
-        at = 0;
-        end -= FULL_TURN;
+        if (at == 0) end -= FULL_TURN;
     }
 }
 
@@ -197,16 +201,18 @@ static void offer_again_in_order(Horizon *horizon) {
     }
 }
 
+static inline bool are_alike(const Piece *a, const Piece *b) { return a->edge == b->edge && a->range == b->range; }
+
 /* A run too narrow to be real gives its place to the next. */
-static void add_run(Horizon *horizon, Piece run) {
+PC_INLINE void add_run(Horizon *horizon, Piece run) {
     Piece *runs = horizon->runs.at;
     uint32_t count = horizon->runs.count;
     if (run.range == 0) run.edge = OPEN_SKY;
-    if (count > 0 && runs[count - 1].edge == run.edge && runs[count - 1].range == run.range) return;
+    if (count > 0 && are_alike(&runs[count - 1], &run)) return;
     if (count > 0 && key_span(runs[count - 1].start, run.start) < NARROWEST_RUN) {
-        run.start = runs[--horizon->runs.count].start;
-        add_run(horizon, run);
-        return;
+        run.start = runs[--count].start;
+        horizon->runs.count = count;
+        if (count > 0 && are_alike(&runs[count - 1], &run)) return;
     }
     ARRAY_PUT(horizon->runs, run);
 }
@@ -223,9 +229,8 @@ void pc_horizon_finish(Horizon *horizon, double from_key, double to_key) {
     for (run.start = from_key; !has_wrapped || run.start < to_key; run = horizon->pieces.at[at]) {
         add_run(horizon, run);
         at = run.next;
-        if (horizon->pieces.at[at].start < FULL_TURN || has_wrapped) continue;
-        at = 0;
-        has_wrapped = true;
+        if (at == 0 && has_wrapped) break;
+        has_wrapped |= at == 0;
     }
     run.start = to_key;
     ARRAY_PUT(horizon->runs, run);

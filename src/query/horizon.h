@@ -6,12 +6,14 @@
 #ifndef PERCEPTION_QUERY_HORIZON_H
 #define PERCEPTION_QUERY_HORIZON_H
 
+#include <float.h>
+
 #include "base/array.h"
 #include "query/viewpoint.h"
 #include "scene/scene.h"
 
 #define FULL_TURN 4.0
-#define HORIZON_BUCKETS 128
+#define HORIZON_BUCKETS 64
 #define OPEN_SKY PC_NONE
 
 /* p comes before q, from left to right. */
@@ -20,12 +22,12 @@ typedef struct HorizonEdge {
     double p_key, q_key;
 } HorizonEdge;
 
-/* The directions from `start` to the next piece's. Pieces are split but never joined, so an index stays good. */
+/* A run of directions. Pieces are split but never joined, so an index stays good. */
 typedef struct Piece {
-    double start;
+    double start, end;
     double range;  /* 0 where nothing can be seen */
     uint32_t edge; /* or OPEN_SKY */
-    uint32_t next; /* the last piece starts at FULL_TURN */
+    uint32_t next; /* the last piece leads back to piece 0 */
 } Piece;
 
 typedef struct Disc {
@@ -37,7 +39,8 @@ typedef struct Horizon {
     Allocator *allocator;
     ARRAY(HorizonEdge) edges;
     ARRAY(Piece) pieces;
-    uint32_t hints[HORIZON_BUCKETS]; /* a piece that starts at or before each bucket of keys */
+    uint32_t last_in[HORIZON_BUCKETS]; /* the last piece to start in each bucket of keys, if `occupied` has its bit */
+    uint64_t occupied;
     bool has_crossings, out_of_memory;
 
     /* What pc_horizon_survey leaves beside the pieces. */
@@ -46,12 +49,16 @@ typedef struct Horizon {
     ARRAY(Disc) discs;          /* if they were not drawn */
     ARRAY(double) touching;     /* keys of one shape's edges that the eye is on */
     bool eye_is_touched;
+
+    ARRAY(Vec2) rays; /* of the last scan, which was this wide to each side: */
+    double rays_half;
 } Horizon;
 
 static inline double key_of(Vec2 v) {
     double share = v.y / (fabs(v.x) + fabs(v.y));
-    double key = v.x < 0 ? 2 - share : share < 0 ? FULL_TURN + share : share;
-    return key < FULL_TURN ? key + 0 : 0;
+    static const double starts[] = {0, FULL_TURN, 2, 2}, senses[] = {1, 1, -1, -1}; /* a table, to spare two branches */
+    int quadrant = 2 * (v.x < 0) + (v.y < 0);
+    return lesser(starts[quadrant] + senses[quadrant] * share, FULL_TURN * (1 - DBL_EPSILON / 2));
 }
 
 /* Not of unit length. */

@@ -34,7 +34,7 @@ static void note_touching(Horizon *horizon, Vec2 end, double slack) {
         horizon->out_of_memory = true;
 }
 
-static void take_edge(Section *section, Vec2 p, Vec2 q) {
+PC_INLINE void take_edge(Section *section, Vec2 p, Vec2 q) {
     const Surveyor *surveyor = (const Surveyor *)section;
     Horizon *horizon = surveyor->horizon;
     double slack = greater(surveyor->slack, PC_SURFACE_SLACK * greater(v2_largest(p), v2_largest(q)));
@@ -58,13 +58,15 @@ static void take_edge(Section *section, Vec2 p, Vec2 q) {
     pc_horizon_add(horizon, &edge);
 }
 
+static void take_section_edge(Section *section, Vec2 p, Vec2 q) { take_edge(section, p, q); }
+
 /* Draws the arc between two unit directions from a disc's centre, less than a half turn apart, by halving it. */
 static void take_arc(Surveyor *surveyor, const Disc *disc, Vec2 from, Vec2 to, Vec2 middle, int splits_left) {
     Vec2 p = v2_along(disc->centre, from, disc->radius), q = v2_along(disc->centre, to, disc->radius);
     Vec2 crest = v2_along(disc->centre, middle, disc->radius);
     double bulge = v2_length(v2_sub(crest, v2_scale(v2_add(p, q), 0.5)));
     if (bulge <= surveyor->tolerance || splits_left == 0) {
-        take_edge(&surveyor->section, p, q);
+        take_section_edge(&surveyor->section, p, q);
     } else if (search_wants(&surveyor->section.search, box2_grown(box2_spanning(p, q), bulge))) {
         Vec2 first = v2_add(from, middle), second = v2_add(middle, to);
         take_arc(surveyor, disc, from, middle, v2_scale(first, 1 / v2_length(first)), splits_left - 1);
@@ -83,7 +85,7 @@ static void take_disc(Section *section, Vec2 centre, double radius) {
     toward = v2_scale(toward, 1 / distance);
     if (distance <= radius + slack) {
         Vec2 tangent = v2(-toward.y * radius, toward.x * radius);
-        take_edge(section, v2_sub(eye, tangent), v2_add(eye, tangent));
+        take_section_edge(section, v2_sub(eye, tangent), v2_add(eye, tangent));
         return;
     }
     Vec2 turn = v2(radius / distance, sqrt((distance - radius) * (distance + radius)) / distance);
@@ -137,8 +139,22 @@ static double key_at_bearing(const Viewpoint *viewpoint, double bearing) {
     return key_of(horizon_mirror(viewpoint, viewpoint_direction(viewpoint, bearing)));
 }
 
+/* Round a sector: its tip, its two edges, and the axes that lie within it. */
+static Box2 sector_bounds(const Viewpoint *viewpoint, double from, double to, double range) {
+    if (from == to) return box2_around(v2(0, 0), range);
+    Box2 bounds = box2_around(v2(0, 0), 0);
+    const double keys[] = {from, to, 0, 1, 2, 3};
+    for (int i = 0; i < 6; i++) {
+        if (key_span(from, keys[i]) > key_span(from, to)) continue;
+        Vec2 direction = horizon_mirror(viewpoint, key_direction(keys[i]));
+        bounds = box2_with(bounds, v2_scale(direction, range / v2_length(direction)));
+    }
+    return bounds;
+}
+
 bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoint, double tolerance) {
     double left = 0, right = 0;
+    Box2 area = box2_empty();
     pc_horizon_clear(horizon, scene->allocator);
     horizon->touching.count = 0;
     for (uint32_t i = viewpoint->sector_count; i-- > 0;) {
@@ -146,6 +162,7 @@ bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoin
         double from = key_at_bearing(viewpoint, -sector.half),
                to = sector.half >= 180 ? from : key_at_bearing(viewpoint, sector.half);
         pc_horizon_set_range(horizon, from, to, sector.range);
+        area = box2_union(area, sector_bounds(viewpoint, from, to, sector.range));
         if (i + 1 < viewpoint->sector_count) continue;
         left = from;
         right = to;
@@ -153,8 +170,11 @@ bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoin
 
     Vec2 eye = v3_ground(viewpoint->eye);
     double slack = PC_SURFACE_SLACK * v3_largest(viewpoint->eye);
-    Search search = {eye, box2_around(eye, forgiving(forgiving(viewpoint_range(viewpoint))) + slack), horizon_wants};
-    Surveyor surveyor = {{search, viewpoint->eye.z, take_edge, take_disc, false}, horizon, viewpoint, tolerance, slack};
+    area = box2_grown(box2(v2_add(eye, area.low), v2_add(eye, area.high)),
+                      16 * (slack + PC_SURFACE_SLACK * viewpoint_range(viewpoint)));
+    Search search = {eye, area, horizon_wants};
+    Surveyor surveyor = {
+        {search, viewpoint->eye.z, take_section_edge, take_disc, false}, horizon, viewpoint, tolerance, slack};
     Visitor visitor = {&surveyor.section.search, &surveyor, survey_obstacle, survey_wall_edge};
     pc_scene_visit(scene, &viewpoint->filter, &visitor);
     pc_horizon_finish(horizon, left, right);

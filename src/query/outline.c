@@ -9,16 +9,6 @@ void pc_outline_begin(Outline *outline, Allocator *allocator, double range) {
     outline->out_of_memory = false;
 }
 
-static bool corners_coincide(const Outline *outline, Vec2 a, Vec2 b) {
-    return v2_largest(v2_sub(a, b)) <= outline->slack;
-}
-
-void pc_outline_add(Outline *outline, Vec2 corner) {
-    uint32_t count = outline->corners.count;
-    if (count > 0 && corners_coincide(outline, outline->corners.at[count - 1], corner)) return;
-    if (!ARRAY_PUSH(outline->allocator, outline->corners, corner)) outline->out_of_memory = true;
-}
-
 static void reverse_corners(Vec2 *corners, uint32_t count) {
     for (uint32_t i = 0; i < count / 2; i++) {
         Vec2 swapped = corners[i];

@@ -16,7 +16,16 @@ typedef struct Outline {
 static inline bool is_eye(Vec2 corner) { return corner.x == 0 && corner.y == 0; }
 
 void pc_outline_begin(Outline *outline, Allocator *allocator, double range);
-void pc_outline_add(Outline *outline, Vec2 corner);
+
+static inline bool corners_coincide(const Outline *outline, Vec2 a, Vec2 b) {
+    return v2_largest(v2_sub(a, b)) <= outline->slack;
+}
+
+PC_INLINE void outline_add(Outline *outline, Vec2 corner) {
+    uint32_t count = outline->corners.count;
+    if (count > 0 && corners_coincide(outline, outline->corners.at[count - 1], corner)) return;
+    if (!ARRAY_PUSH(outline->allocator, outline->corners, corner)) outline->out_of_memory = true;
+}
 
 /* Closes the outline, starting it at the eye if that is a corner and else at corner `first`. False if memory ran out.
  */

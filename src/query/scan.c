@@ -2,8 +2,8 @@
  * meets a corner is cast, since there the horizon cannot tell. */
 #include "query/scan.h"
 
-#define CORNER_MARGIN 1e-6      /* degrees */
-#define TURNS_BETWEEN_SINES 128 /* each turn adds a rounding */
+#define CORNER_MARGIN 1e-6     /* degrees */
+#define TURNS_BETWEEN_SINES 16 /* each turn adds a rounding */
 
 double pc_distance_at_bearing(const Scene *scene, const HostRays *host, const Viewpoint *viewpoint, double bearing,
                               double range) {
@@ -19,7 +19,8 @@ typedef struct Scan {
     const HostRays *host;
     const Viewpoint *viewpoint;
     double half, range, slice; /* `slice` is the degrees between rays */
-    Vec2 ahead, slice_turn;    /* `ahead` is in the horizon's frame */
+    Vec2 ahead;                /* in the horizon's frame */
+    const Vec2 *directions;
     int rays;
     double *distances;
 } Scan;
@@ -43,14 +44,27 @@ static void cast_rays(const Scan *scan, int first, int end) {
     }
 }
 
+/* Ray directions relative to the heading, kept from one scan to the next since they seldom change. */
+static bool prepare_directions(Horizon *horizon, const Scan *scan) {
+    if (horizon->rays.count == (uint32_t)scan->rays && horizon->rays_half == scan->half) return true;
+    if (!ARRAY_RESERVE(horizon->allocator, horizon->rays, (size_t)scan->rays)) return false;
+    Vec2 turn = pc_cos_sin(scan->slice);
+    for (int ray = 0; ray < scan->rays; ray++) {
+        horizon->rays.at[ray] = ray % TURNS_BETWEEN_SINES && 2 * ray + 1 != scan->rays
+                                    ? v2_turn(horizon->rays.at[ray - 1], turn)
+                                    : pc_cos_sin(ray_bearing(scan, ray));
+    }
+    horizon->rays.count = (uint32_t)scan->rays;
+    horizon->rays_half = scan->half;
+    return true;
+}
+
 static void read_edge(const Scan *scan, const HorizonEdge *edge, int first, int end) {
-    Vec2 along = v2_sub(edge->q, edge->p), local = v2_unturn(along, scan->ahead), seen = local;
+    Vec2 along = v2_sub(edge->q, edge->p), local = v2_unturn(along, scan->ahead);
     double moment = v2_cross(edge->p, along), range = scan->range, limit = forgiving(range);
     for (int ray = first; ray < end; ray++) {
-        /* The edge as the ray sees it, looking along +x. */
-        seen = (ray - first) % TURNS_BETWEEN_SINES ? v2_unturn(seen, scan->slice_turn)
-                                                   : v2_unturn(local, pc_cos_sin(ray_bearing(scan, ray)));
-        scan->distances[ray] = seen.y > 0 && moment <= limit * seen.y ? lesser(moment / seen.y, range) : SCAN_MISS;
+        double distance = fabs(moment / greater(v2_cross(scan->directions[ray], local), 1e-300));
+        scan->distances[ray] = distance <= limit ? lesser(distance, range) : SCAN_MISS;
     }
 }
 
@@ -82,7 +96,7 @@ static void read_disc(const Scan *scan, const Disc *disc) {
     for (int turn = -360; turn <= 360; turn += 360) {
         for (int ray = ray_from(scan, bearing + turn - half), end = ray_from(scan, bearing + turn + half); ray < end;
              ray++) {
-            Vec2 seen = v2_unturn(centre, pc_cos_sin(ray_bearing(scan, ray)));
+            Vec2 seen = v2_unturn(centre, scan->directions[ray]);
             double inside = (radius - seen.y) * (radius + seen.y),
                    distance = greater(seen.x - sqrt(greater(inside, 0)), 0);
             if (inside > 1e-9 * radius * radius && is_nearer(distance, scan->distances[ray], scan->range)) {
@@ -110,7 +124,7 @@ bool pc_scan(Scene *scene, const HostRays *host, Horizon *horizon, const Viewpoi
     Sector sector = viewpoint->sectors[0];
     double half = sector.half > PC_ANGLE_FORGIVEN ? sector.half : 0, slice = 2 * half / rays;
     Vec2 ahead = horizon_mirror(viewpoint, viewpoint_direction(viewpoint, 0));
-    Scan scan = {scene, host, viewpoint, half, sector.range, slice, ahead, pc_cos_sin(slice), rays, distances};
+    Scan scan = {scene, host, viewpoint, half, sector.range, slice, ahead, NULL, rays, distances};
 
     bool reads_horizon = !host->cast && slice > 4 * CORNER_MARGIN;
     if (reads_horizon && !pc_horizon_survey(horizon, scene, viewpoint, 0)) return false;
@@ -118,6 +132,8 @@ bool pc_scan(Scene *scene, const HostRays *host, Horizon *horizon, const Viewpoi
         cast_rays(&scan, 0, rays);
         return true;
     }
+    if (!prepare_directions(horizon, &scan)) return false;
+    scan.directions = horizon->rays.at;
     read_runs(&scan, horizon);
     for (uint32_t i = 0; i < horizon->discs.count; i++) read_disc(&scan, &horizon->discs.at[i]);
     for (uint32_t i = 0; i < horizon->slivers.count; i++) cast_at_sliver(&scan, &horizon->slivers.at[i]);

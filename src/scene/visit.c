@@ -3,15 +3,20 @@
 #include "shape/prism.h"
 
 static void visit_block(const GridBlock *block, uint32_t visit, const Filter *filter, const Visitor *visitor) {
+    /* Sifting first, with no branch, lets the obstacles load from memory together. */
+    uint32_t fresh = 0;
+    for (unsigned lane = 0, first = lowest_bit(block->used); lane < PC_BLOCK; lane++) {
+        fresh |= (uint32_t)(block->obstacle[block->used >> lane & 1 ? lane : first]->last_visit != visit) << lane;
+    }
     bool by_edge = block->holds_edges && visitor->edge;
-    for (uint32_t lanes = block->used; lanes; lanes &= lanes - 1) {
+    for (uint32_t lanes = fresh & block->used; lanes; lanes &= lanes - 1) {
         unsigned lane = lowest_bit(lanes);
         Obstacle *obstacle = block->obstacle[lane];
-        if (obstacle->last_visit == visit || !filter_takes(filter, obstacle)) continue;
+        if (!filter_takes(filter, obstacle)) continue;
         if (by_edge) {
             if (prism_edge_count((const Prism *)obstacle_shape(obstacle)) == 1) obstacle->last_visit = visit;
             visitor->edge(visitor->context, obstacle, block->edge[lane]);
-        } else {
+        } else if (obstacle->last_visit != visit) {
             obstacle->last_visit = visit;
             if (search_wants(visitor->search, obstacle_shape(obstacle)->bounds))
                 visitor->whole(visitor->context, obstacle);
