@@ -1,7 +1,9 @@
 /* perception.bench.core: times the core with no Lua between its calls. */
-#include "harness.h"
+#include "batch.h"
 
+#include "bind/names.h"
 #include "bind/world.h"
+#include "query/place.h"
 #include "query/scan.h"
 #include "scene/trace.h"
 
@@ -32,6 +34,62 @@ static int l_sight(lua_State *L) {
     return 1;
 }
 
+/* sight_in_space(world, lines) -> nanoseconds */
+static int l_sight_in_space(lua_State *L) {
+    World *world = check_settled_world(L, 1);
+    const Batch *lines = bench_check_batch(L, 2, LINE_WIDTH, 1);
+
+    Filter filter = {0};
+    double start = bench_now();
+    for (size_t i = 0; i < lines->count; i++) {
+        const double *ends = lines->doubles + LINE_WIDTH * i;
+        Vec3 a = {ends[0], ends[1], ends[2]};
+        Vec3 b = {ends[3], ends[4], ends[5]};
+        lines->answers[i] = !pc_scene_blocked(&world->scene, &a, &b, &filter);
+    }
+    lua_pushnumber(L, bench_now() - start);
+    return 1;
+}
+
+/* place(world, sites, size, max_slope, by_probes) -> nanoseconds, for a cube of that size */
+static int l_place(lua_State *L) {
+    static const uint32_t ground_layer = LAYER_GROUND;
+    World *world = check_settled_world(L, 1);
+    const Batch *sites = bench_check_batch(L, 2, SITE_WIDTH, SITE_ANSWERS);
+    double size = luaL_checknumber(L, 3);
+    Plan plan = {.footprint.half = {size / 2, size / 2},
+                 .height = size,
+                 .max_slope = luaL_checknumber(L, 4),
+                 .max_step = HUGE_VAL,
+                 .ground = ground_filter((Layers){&ground_layer, 1, true}),
+                 .blocking.cover = COVER_ANY,
+                 .by_probes = lua_toboolean(L, 5)};
+
+    const HostRays no_host = {0};
+    double start = bench_now();
+    for (size_t i = 0; i < sites->count; i++) {
+        const double *site = sites->doubles + SITE_WIDTH * i;
+        plan.footprint.centre = v2(site[0], site[1]);
+        plan.footprint.turn = axes_turn(world->scene.axes, site[2]);
+        Verdict verdict;
+        if (!pc_judge_plan(&world->scene, &no_host, &world->scratch[0].site, &plan, &verdict)) {
+            return luaL_error(L, "not enough memory");
+        }
+        double *answers = sites->answers + SITE_ANSWERS * i;
+        answers[0] = verdict.refusal == REFUSAL_NONE;
+        answers[1] = verdict.slope;
+        answers[2] = verdict.step;
+    }
+    lua_pushnumber(L, bench_now() - start);
+    return 1;
+}
+
+/* bytes(world) -> what the core holds, which Lua's count leaves out */
+static int l_bytes(lua_State *L) {
+    lua_pushnumber(L, (double)check_settled_world(L, 1)->allocator.bytes);
+    return 1;
+}
+
 static void look_from(Viewpoint *viewpoint, const World *world, BenchEye eye, double fov, double range) {
     pc_viewpoint_init(viewpoint, world->scene.axes, v3(eye.x, eye.y, 0), eye.heading);
     pc_viewpoint_add_sector(viewpoint, fov, range);
@@ -44,7 +102,7 @@ static int l_views(lua_State *L) {
     double range = luaL_checknumber(L, 3), tolerance = luaL_checknumber(L, 4);
     bool wants_areas = lua_istable(L, 5);
 
-    Outline *outline = &world->view_scratch[0].outline;
+    Outline *outline = &world->scratch[0].outline;
     double start = bench_now();
     for (size_t i = 0; i < eyes->count; i++) {
         Viewpoint viewpoint;
@@ -85,7 +143,10 @@ static int l_scans(lua_State *L) {
 BENCH_EXPORT int luaopen_perception_bench_core(lua_State *L);
 
 int luaopen_perception_bench_core(lua_State *L) {
-    static const luaL_Reg functions[] = {{"sight", l_sight}, {"views", l_views}, {"scans", l_scans}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"sight", l_sight}, {"sight_in_space", l_sight_in_space},
+                                         {"place", l_place}, {"bytes", l_bytes},
+                                         {"views", l_views}, {"scans", l_scans},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

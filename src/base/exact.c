@@ -62,3 +62,24 @@ int pc_orientation_in_full(Vec2 a, Vec2 b, Vec2 c) {
     const double right[] = {b.y, b.x, c.y, c.x, a.y, a.x};
     return pc_sign_of_products(left, right, 6);
 }
+
+/* Appends the 12 products that make up `sign` times u . (v x w). */
+static int add_triple_product(double *left, double *right, int count, Vec3 u, Vec3 v, Vec3 w, double sign) {
+    const double us[] = {u.x, u.y, u.z}, vs[] = {v.x, v.y, v.z}, ws[] = {w.x, w.y, w.z};
+    for (int term = 0; term < 6; term++, count += 2) {
+        int first = term / 2, odd = term % 2;
+        Unrounded pair = exact_product(vs[(first + 1 + odd) % 3], ws[(first + 2 - odd) % 3]);
+        left[count] = left[count + 1] = (odd ? -sign : sign) * us[first];
+        right[count] = pair.value;
+        right[count + 1] = pair.lost;
+    }
+    return count;
+}
+
+int pc_volume_sign(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+    double left[PC_MAX_PRODUCTS], right[PC_MAX_PRODUCTS];
+    int count = add_triple_product(left, right, 0, b, c, d, 1);
+    count = add_triple_product(left, right, count, a, c, d, -1);
+    count = add_triple_product(left, right, count, a, b, d, 1);
+    return pc_sign_of_products(left, right, add_triple_product(left, right, count, a, b, c, -1));
+}

@@ -25,4 +25,7 @@ static inline bool passes_right_of(Vec2 p, Vec2 q, Vec2 point) {
     return (p.y > point.y) != (q.y > point.y) && (orientation(p, q, point) > 0) == (q.y > p.y);
 }
 
+/* The sign of the volume (b - a) . ((c - a) x (d - a)), always worked out in full. */
+int pc_volume_sign(Vec3 a, Vec3 b, Vec3 c, Vec3 d);
+
 #endif

@@ -133,6 +133,13 @@ static inline double box2_distance_squared(Box2 box, Vec2 point) {
     return v2_dot(gap, gap);
 }
 
+/* An order of segments that depends on nothing but their ends. */
+static inline bool segment_precedes(Vec2 p, Vec2 q, Vec2 other_p, Vec2 other_q) {
+    if (p.x != other_p.x) return p.x < other_p.x;
+    if (p.y != other_p.y) return p.y < other_p.y;
+    return q.x != other_q.x ? q.x < other_q.x : q.y < other_q.y;
+}
+
 static inline double segment_distance_squared(Vec2 p, Vec2 q, Vec2 point) {
     Vec2 edge = v2_sub(q, p), offset = v2_sub(point, p);
     double along = v2_dot(offset, edge), length_squared = v2_dot(edge, edge), across = v2_cross(edge, offset);

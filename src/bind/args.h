@@ -82,4 +82,11 @@ static inline void set_number_item(lua_State *L, int list, int item, double valu
     lua_rawseti(L, list, item);
 }
 
+/* Into a flat list of x, y and z; `vertex` counts from 0. */
+static inline void set_vector_items(lua_State *L, int list, int vertex, Vec3 value) {
+    set_number_item(L, list, 3 * vertex + 1, value.x);
+    set_number_item(L, list, 3 * vertex + 2, value.y);
+    set_number_item(L, list, 3 * vertex + 3, value.z);
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "bind/grids.h"
 
 #include "bind/module.h"
+#include "shape/terrain.h"
 #include "shape/tiles.h"
 
 void pc_check_grid_size(Call call, int columns, int rows, double cell_size) {
@@ -27,8 +28,8 @@ static ObstacleObject *check_grid(Call call) {
 
 /* Reads the arguments (column, row), and counts them from 0. */
 static void check_cell(Call call, const Shape *shape, int *column, int *row) {
-    *column = pc_check_whole(arg_at(call, 2, "column"), 1, shape_cells(shape)->columns) - 1;
-    *row = pc_check_whole(arg_at(call, 3, "row"), 1, shape_cells(shape)->rows) - 1;
+    *column = pc_check_whole(arg_at(call, 2, "column"), 1, settable_columns(shape)) - 1;
+    *row = pc_check_whole(arg_at(call, 3, "row"), 1, settable_rows(shape)) - 1;
 }
 
 int pc_l_obstacle_get(lua_State *L) {
@@ -36,7 +37,11 @@ int pc_l_obstacle_get(lua_State *L) {
     const Shape *shape = obstacle_shape(&check_grid(call)->obstacle);
     int column = 0, row = 0;
     check_cell(call, shape, &column, &row);
-    lua_pushboolean(L, *tile_at((const Tiles *)shape, column, row));
+    if (shape->type->kind == SHAPE_TERRAIN) {
+        lua_pushnumber(L, *terrain_sample((const Terrain *)shape, column, row));
+    } else {
+        lua_pushboolean(L, *tile_at((const Tiles *)shape, column, row));
+    }
     return 1;
 }
 
@@ -49,6 +54,10 @@ int pc_l_obstacle_set(lua_State *L) {
     lua_settop(L, 4);
     check_cell(call, shape, &column, &row);
     pc_check_obstacle_changeable(call, 1, object);
+    if (shape->type->kind == SHAPE_TERRAIN) {
+        pc_terrain_set((Terrain *)shape, column, row, check_number(value, &pc_coordinate));
+        return 0;
+    }
     push_ref(L, 1, TILES_SOLID);
     *tile_at((Tiles *)shape, column, row) = pc_check_tile(value, lua_gettop(L));
     return 0;

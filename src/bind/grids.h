@@ -4,6 +4,14 @@
 
 #include "bind/obstacle.h"
 
+/* What get and set count: tiles, or a terrain's samples. */
+static inline int settable_columns(const Shape *shape) {
+    return shape_cells(shape)->columns + (shape->type->kind == SHAPE_TERRAIN);
+}
+static inline int settable_rows(const Shape *shape) {
+    return shape_cells(shape)->rows + (shape->type->kind == SHAPE_TERRAIN);
+}
+
 /* Refuses a grid past the limits, before anything is allocated for it. */
 void pc_check_grid_size(Call call, int columns, int rows, double cell_size);
 

@@ -25,6 +25,9 @@ void pc_guard_rays(Call call, WorldObject *owner, int world, GuardedWork *work, 
 /* From inside the game's raycast, queries see only the world's own obstacles; they would never end otherwise. */
 static inline bool asks_game(const WorldObject *owner) { return owner->has_raycast && !owner->in_raycast; }
 
+/* The game's raycast may itself make a query, in the middle of the one that called it. */
+static inline QueryScratch *scratch_of(WorldObject *owner) { return &owner->world.scratch[owner->in_raycast]; }
+
 /* For MODULE_RUN_GUARDED. */
 int pc_run_guarded(lua_State *L);
 

@@ -13,8 +13,8 @@
 #define PC_EXPORT
 #endif
 
-static const Class *const classes[] = {&pc_vec_class,   &pc_world_class,  &pc_obstacle_class,
-                                       &pc_agent_class, &pc_vision_class, &pc_view_class};
+static const Class *const classes[] = {&pc_vec_class,    &pc_world_class, &pc_obstacle_class, &pc_agent_class,
+                                       &pc_vision_class, &pc_view_class,  &pc_fog_class};
 
 static const luaL_Reg constructors[] = {
     {"vec", pc_l_vec}, {"world", pc_l_world}, {"vision", pc_l_vision}, {NULL, NULL}};

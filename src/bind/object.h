@@ -15,6 +15,7 @@ typedef enum ModuleSlot {
     MODULE_AGENT,
     MODULE_VISION,
     MODULE_VIEW,
+    MODULE_FOG,
     MODULE_CLASS_END,
     MODULE_LAYER_IDS = MODULE_CLASS_END,
     MODULE_LAYER_NAMES,
@@ -42,7 +43,8 @@ typedef struct Class {
     void (*set)(const Arg *value, void *object, int property); /* NULL if read-only */
 } Class;
 
-extern const Class pc_vec_class, pc_world_class, pc_obstacle_class, pc_agent_class, pc_vision_class, pc_view_class;
+extern const Class pc_vec_class, pc_world_class, pc_obstacle_class, pc_agent_class, pc_vision_class, pc_view_class,
+    pc_fog_class;
 
 /* NULL if the value is not one of the module's. */
 const Class *pc_class_of(lua_State *L, int index);

@@ -1,5 +1,6 @@
 #include "bind/obstacle.h"
 
+#include "bind/grids.h"
 #include "bind/module.h"
 #include "bind/names.h"
 #include "shape/prism.h"
@@ -22,15 +23,21 @@ enum {
     OBSTACLE_CLOSED,
     OBSTACLE_CELLS,
     OBSTACLE_SOLID,
+    OBSTACLE_HEIGHTS,
+    OBSTACLE_VERTICES,
+    OBSTACLE_TRIANGLES,
+    OBSTACLE_COLUMNS,
+    OBSTACLE_ROWS,
     OBSTACLE_CELL_SIZE
 };
 
 static const char *const obstacle_properties[] = {
-    "position", "heading", "layer", "enabled", "opacity", "name",  "data",  "height",    "size",
-    "radius",   "removed", "kind",  "points",  "closed",  "cells", "solid", "cell_size", NULL,
+    "position", "heading",  "layer",     "enabled", "opacity", "name",      "data",  "height",
+    "size",     "radius",   "removed",   "kind",    "points",  "closed",    "cells", "solid",
+    "heights",  "vertices", "triangles", "columns", "rows",    "cell_size", NULL,
 };
 
-static const char *const kind_names[] = {"wall", "polygon", "box", "circle", "sphere", "tiles"};
+static const char *const kind_names[] = {"wall", "polygon", "box", "circle", "sphere", "tiles", "terrain", "mesh"};
 
 static bool kind_has(ShapeKind kind, int property) {
     switch (property) {
@@ -41,6 +48,11 @@ static bool kind_has(ShapeKind kind, int property) {
     case OBSTACLE_CLOSED: return kind == SHAPE_WALL;
     case OBSTACLE_CELLS:
     case OBSTACLE_SOLID: return kind == SHAPE_TILES;
+    case OBSTACLE_HEIGHTS: return kind == SHAPE_TERRAIN;
+    case OBSTACLE_VERTICES:
+    case OBSTACLE_TRIANGLES: return kind == SHAPE_MESH;
+    case OBSTACLE_COLUMNS:
+    case OBSTACLE_ROWS:
     case OBSTACLE_CELL_SIZE: return kind_is_grid(kind);
     default: return true;
     }
@@ -107,6 +119,11 @@ static void get_obstacle_property(lua_State *L, void *memory, int property) {
         push_ref(L, 1, TILES_SOLID);
         pc_push_copy(L, lua_gettop(L));
         break;
+    case OBSTACLE_HEIGHTS: pc_push_height_rows(L, shape); break;
+    case OBSTACLE_VERTICES: pc_push_vertices(L, shape, axes); break;
+    case OBSTACLE_TRIANGLES: pc_push_triangles(L, shape); break;
+    case OBSTACLE_COLUMNS: lua_pushinteger(L, settable_columns(shape)); break;
+    case OBSTACLE_ROWS: lua_pushinteger(L, settable_rows(shape)); break;
     default: lua_pushnumber(L, shape_cells(shape)->size); break;
     }
 }
@@ -162,6 +179,12 @@ static void set_obstacle_property(const Arg *value, void *memory, int property) 
     if (obstacle->removed)
         pc_fail_arg(value, "cannot be set: %s has been removed", pc_push_obstacle_title(value->call.L, 1));
     check_changeable(value->call, object->owner);
+    if (property == OBSTACLE_LAYER) {
+        uint32_t layer = pc_check_layer(*value);
+        check_memory(value->call, pc_scene_reserve(&object->owner->world.scene, layer));
+        pc_scene_set_layer(&object->owner->world.scene, obstacle, layer);
+        return;
+    }
     if (set_label(value, 1, obstacle, property)) return;
 
     Vec3 read = read_indexed_property(value, object, property);
@@ -205,7 +228,7 @@ int pc_finish_obstacle(const Draft *draft) {
     Scene *scene = &check_changeable(call, draft->owner)->scene;
     if (scene->obstacles.count >= PC_MAX_OBSTACLES)
         pc_fail(call, "a world holds at most %d obstacles", PC_MAX_OBSTACLES);
-    check_memory(call, pc_scene_reserve(scene));
+    check_memory(call, pc_scene_reserve(scene, obstacle->layer));
     obstacle->handle = pc_anchor(call.L, 1, draft->index);
     pc_scene_add(scene, obstacle);
     lua_settop(call.L, draft->index);

@@ -49,5 +49,8 @@ Vec3 pc_check_size(Arg arg, Axes axes);
 /* Push what an obstacle was made from. */
 void pc_push_points(lua_State *L, const Shape *shape);
 void pc_push_tile_rows(lua_State *L, const Shape *shape);
+void pc_push_height_rows(lua_State *L, const Shape *shape);
+void pc_push_vertices(lua_State *L, const Shape *shape, Axes axes);
+void pc_push_triangles(lua_State *L, const Shape *shape);
 
 #endif

@@ -43,12 +43,6 @@ static int push_mesh_list(const Arg *mesh, const char *name) {
     return list;
 }
 
-static void set_vector_items(lua_State *L, int list, int vertex, Vec3 value) {
-    set_number_item(L, list, 3 * vertex + 1, value.x);
-    set_number_item(L, list, 3 * vertex + 2, value.y);
-    set_number_item(L, list, 3 * vertex + 3, value.z);
-}
-
 /* Returns how many there are: the eye, then each corner but a first one that is the eye. */
 static int fill_vertices(lua_State *L, const ViewObject *view, const MeshLists *lists, bool is_local) {
     if (view->count == 0) return 0;

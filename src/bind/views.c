@@ -19,12 +19,11 @@ typedef struct ViewTask {
     bool by_rays;
     double tolerance;
     FanSettings fan;
-    ViewScratch *scratch;
+    QueryScratch *scratch;
 } ViewTask;
 
-/* The game's raycast may itself take a view, in the middle of the one that called it. */
-static ViewScratch *take_scratch(Guarded *guarded, const Outlook *outlook) {
-    ViewScratch *scratch = &guarded->owner->world.view_scratch[guarded->owner->in_raycast];
+static QueryScratch *take_scratch(Guarded *guarded, const Outlook *outlook) {
+    QueryScratch *scratch = scratch_of(guarded->owner);
     scratch->uses++;
     guarded->host.rays.observer = outlook->observer;
     return scratch;
@@ -73,7 +72,7 @@ static ViewObject *push_view_to_fill(Arg into) {
 
 /* Copies the outline into the view on top of the stack. False if making room ran a finalizer that overwrote the
  * outline. */
-static bool copy_outline(lua_State *L, ViewObject *view, const ViewScratch *scratch) {
+static bool copy_outline(lua_State *L, ViewObject *view, const QueryScratch *scratch) {
     uint32_t count = scratch->outline.corners.count, uses = scratch->uses;
     if (count > view->capacity) {
         uint32_t capacity = view->capacity ? 2 * count : count + 8; /* one that is refilled will soon stop growing */
@@ -118,7 +117,7 @@ int pc_l_agent_view(lua_State *L) {
 typedef struct ScanTask {
     Outlook outlook;
     int rays;
-    ViewScratch *scratch;
+    QueryScratch *scratch;
 } ScanTask;
 
 static void work_out_scan(Guarded *guarded, void *memory) {

@@ -77,9 +77,7 @@ void pc_horizon_set_range(Horizon *horizon, double from_key, double to_key, doub
 }
 
 static bool edge_precedes(const HorizonEdge *a, const HorizonEdge *b) {
-    if (a->p.x != b->p.x) return a->p.x < b->p.x;
-    if (a->p.y != b->p.y) return a->p.y < b->p.y;
-    return a->q.x != b->q.x ? a->q.x < b->q.x : a->q.y < b->q.y;
+    return segment_precedes(a->p, a->q, b->p, b->q);
 }
 
 DEFINE_SORT(sort_edges, HorizonEdge, edge_precedes)

@@ -174,7 +174,7 @@ bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoin
                       16 * (slack + PC_SURFACE_SLACK * viewpoint_range(viewpoint)));
     Search search = {eye, area, horizon_wants};
     Surveyor surveyor = {
-        {search, viewpoint->eye.z, take_section_edge, take_disc, false}, horizon, viewpoint, tolerance, slack};
+        {search, viewpoint->eye.z, take_section_edge, take_disc, false, false}, horizon, viewpoint, tolerance, slack};
     Visitor visitor = {&surveyor.section.search, &surveyor, survey_obstacle, survey_wall_edge};
     pc_scene_visit(scene, &viewpoint->filter, &visitor);
     pc_horizon_finish(horizon, left, right);

@@ -18,6 +18,7 @@ void pc_scene_init(Scene *scene, Allocator *allocator, Axes axes) {
 void pc_scene_free(Scene *scene) {
     ARRAY_FREE(scene->allocator, scene->obstacles);
     ARRAY_FREE(scene->allocator, scene->tree.nodes);
+    ARRAY_FREE(scene->allocator, scene->layer_counts);
     ARRAY_FREE(scene->allocator, scene->touches);
     ARRAY_FREE(scene->allocator, scene->crossings);
     pc_grid_free(&scene->grids[0], scene->allocator);
@@ -58,13 +59,32 @@ static bool find_home(Scene *scene, Obstacle *obstacle) {
     return true;
 }
 
-bool pc_scene_reserve(Scene *scene) { return ARRAY_RESERVE_MORE(scene->allocator, scene->obstacles, 1); }
+bool pc_scene_reserve(Scene *scene, uint32_t layer) {
+    if (!ARRAY_RESERVE(scene->allocator, scene->layer_counts, (size_t)layer + 1)) return false;
+    while (scene->layer_counts.count <= layer) ARRAY_PUT(scene->layer_counts, 0);
+    return ARRAY_RESERVE_MORE(scene->allocator, scene->obstacles, 1);
+}
+
+void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer) {
+    scene->layer_counts.at[obstacle->layer]--;
+    scene->layer_counts.at[layer]++;
+    obstacle->layer = layer;
+}
+
+bool pc_scene_has_layer(const Scene *scene, const Layers *layers) {
+    for (uint32_t i = 0; i < layers->count; i++) {
+        if (layers->ids[i] < scene->layer_counts.count && scene->layer_counts.at[layers->ids[i]] > 0) return true;
+    }
+    return !layers->limited && scene->obstacles.count > 0;
+}
 
 void pc_scene_add(Scene *scene, Obstacle *obstacle) {
     obstacle->age = scene->next_age++;
     obstacle->home = HOME_NONE;
     put_at_rank(scene, obstacle, scene->obstacles.count++);
     scene->weight += weight_of(obstacle);
+    scene->layer_counts.at[obstacle->layer]++;
+    scene->surface_count += obstacle_shape(obstacle)->type->faces != NULL;
     pc_scene_place(scene, obstacle);
 }
 
@@ -72,6 +92,8 @@ void pc_scene_remove(Scene *scene, Obstacle *obstacle) {
     pc_scene_unsettle(scene, obstacle);
     put_at_rank(scene, scene->obstacles.at[--scene->obstacles.count], obstacle->rank);
     scene->weight -= weight_of(obstacle);
+    scene->layer_counts.at[obstacle->layer]--;
+    scene->surface_count -= obstacle_shape(obstacle)->type->faces != NULL;
     obstacle->removed = true;
 }
 

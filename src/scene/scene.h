@@ -21,6 +21,8 @@ typedef struct Scene {
     ARRAY(Obstacle *) obstacles; /* in no order, but that the first `settled` are indexed as they are now */
     uint32_t settled;
     uint32_t see_through_count; /* among the settled */
+    uint32_t surface_count;     /* of terrains and meshes */
+    IndexArray layer_counts;
     uint32_t visits;
     uint64_t next_age;
 
@@ -44,10 +46,14 @@ void pc_scene_init(Scene *scene, Allocator *allocator, Axes axes);
 /* Leaves an empty scene. */
 void pc_scene_free(Scene *scene);
 
-/* Makes room for pc_scene_add. False when memory runs out. */
-bool pc_scene_reserve(Scene *scene);
+/* Makes room to add an obstacle of this layer, or give it to one. False when memory runs out. */
+bool pc_scene_reserve(Scene *scene, uint32_t layer);
 void pc_scene_add(Scene *scene, Obstacle *obstacle);
 void pc_scene_remove(Scene *scene, Obstacle *obstacle);
+void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer);
+
+/* Whether any obstacle, enabled or not, is of these layers. */
+bool pc_scene_has_layer(const Scene *scene, const Layers *layers);
 
 /* Call before changing anything of an obstacle but its layer, and pc_scene_place after moving, turning or resizing it.
  */

@@ -46,6 +46,7 @@ void pc_roster_refresh(Roster *roster, const Agent *agent) {
     pose->active = agent_is_active(agent);
     pose->vision = pose->active ? agent->vision : NULL;
     pose->team = agent->team;
+    roster->largest_radius = greater(roster->largest_radius, agent->radius);
     if (agent->team > roster->highest_team) roster->highest_team = agent->team;
     pose->plain = !agent->sight_points && agent->radius == 0 && agent->visibility == 1 && !agent->body;
     if (!pose->vision) roster->schedules.at[agent->rank].period_start = -HUGE_VAL;

@@ -35,7 +35,8 @@ typedef struct Roster {
     ARRAY(Schedule) schedules;
     ARRAY(uint8_t) group_of;
     uint32_t holes;
-    uint32_t highest_team;
+    uint32_t highest_team; /* that any agent has had */
+    double largest_radius; /* likewise */
     Group groups[GROUP_COUNT];
 } Roster;
 

@@ -22,8 +22,10 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->gained);
     pc_horizon_free(&world->horizon, allocator);
     for (int i = 0; i < 2; i++) {
-        ARRAY_FREE(allocator, world->view_scratch[i].outline.corners);
-        ARRAY_FREE(allocator, world->view_scratch[i].distances);
+        ARRAY_FREE(allocator, world->scratch[i].outline.corners);
+        ARRAY_FREE(allocator, world->scratch[i].distances);
+        ARRAY_FREE(allocator, world->scratch[i].site.obstacles);
+        ARRAY_FREE(allocator, world->scratch[i].site.seams);
     }
     pc_world_init(world, *allocator, world->scene.axes);
 }

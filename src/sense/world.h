@@ -2,6 +2,7 @@
 #ifndef PERCEPTION_SENSE_WORLD_H
 #define PERCEPTION_SENSE_WORLD_H
 
+#include "query/site.h"
 #include "query/view.h"
 #include "sense/census.h"
 #include "sense/contacts.h"
@@ -10,11 +11,12 @@
 #include "sense/schedule.h"
 #include "sense/tally.h"
 
-typedef struct ViewScratch {
+typedef struct QueryScratch {
     Outline outline;
     ARRAY(double) distances;
+    SiteScratch site;
     uint32_t uses;
-} ViewScratch;
+} QueryScratch;
 
 /* It points into itself, so it must stay where it was initialised. */
 typedef struct World {
@@ -35,9 +37,9 @@ typedef struct World {
     Census census;
     IndexArray due, candidates, lost, gained;
 
-    /* And that of views and scans; the second is for those taken from inside the game's raycast. */
+    /* And that of queries; the second is for those made from inside the game's raycast. */
     Horizon horizon;
-    ViewScratch view_scratch[2];
+    QueryScratch scratch[2];
 } World;
 
 void pc_world_init(World *world, Allocator allocator, Axes axes);

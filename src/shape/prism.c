@@ -149,9 +149,9 @@ static void section_prism(const Shape *shape, Section *section) {
 }
 
 static const ShapeType prism_types[] = {
-    {SHAPE_WALL, place_outline, trace_wall, NULL, section_prism},
-    {SHAPE_POLYGON, place_outline, trace_solid_prism, locate_in_prism, section_prism},
-    {SHAPE_BOX, place_box, trace_solid_prism, locate_in_prism, section_prism},
+    {SHAPE_WALL, place_outline, trace_wall, NULL, section_prism, NULL, NULL},
+    {SHAPE_POLYGON, place_outline, trace_solid_prism, locate_in_prism, section_prism, upright_top, NULL},
+    {SHAPE_BOX, place_box, trace_solid_prism, locate_in_prism, section_prism, upright_top, NULL},
 };
 
 size_t pc_prism_bytes(ShapeKind kind, uint32_t corner_count) {

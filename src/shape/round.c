@@ -106,9 +106,18 @@ static void section_sphere(const Shape *shape, Section *section) {
     if (rise <= radius) section->disc(section, v3_ground(shape->position), sqrt((radius - rise) * (radius + rise)));
 }
 
+static bool sphere_top(const Shape *shape, Vec2 at, Surface *surface) {
+    Vec2 offset = v2_sub(at, v3_ground(shape->position));
+    double spare = radius_of(shape) * radius_of(shape) - v2_dot(offset, offset);
+    if (spare <= 0) return false;
+    surface->normal = v2_at_height(offset, sqrt(spare));
+    surface->height = shape->position.z + surface->normal.z;
+    return true;
+}
+
 static const ShapeType round_types[] = {
-    {SHAPE_CIRCLE, place_round, trace_cylinder, locate_in_cylinder, section_cylinder},
-    {SHAPE_SPHERE, place_round, trace_sphere, locate_in_sphere, section_sphere},
+    {SHAPE_CIRCLE, place_round, trace_cylinder, locate_in_cylinder, section_cylinder, upright_top, NULL},
+    {SHAPE_SPHERE, place_round, trace_sphere, locate_in_sphere, section_sphere, sphere_top, NULL},
 };
 
 void pc_round_init(Round *round_shape, ShapeKind kind, double radius) {

@@ -11,6 +11,20 @@ typedef struct Section {
     void (*edge)(struct Section *section, Vec2 p, Vec2 q);
     void (*disc)(struct Section *section, Vec2 centre, double radius);
     bool eye_is_on_face; /* set by a shape with no inside, when a face lies in the plane under the eye */
+    bool wants_far_sides;
 } Section;
+
+/* Where the edge between two points on either side of a level meets it. The same bits whichever is given first. */
+static inline Vec2 edge_at_level(Vec3 a, Vec3 b, double level) {
+    Vec3 low = a.z < b.z ? a : b, high = a.z < b.z ? b : a;
+    return v2_along(v3_ground(low), v3_ground(v3_sub(high, low)), clamped((level - low.z) / (high.z - low.z), 0, 1));
+}
+
+/* A search for the triangles of a shape that reach between two heights. Others may be handed over too. */
+typedef struct FaceSearch {
+    Search *search;
+    double bottom, top;
+    void (*face)(struct FaceSearch *faces, const Vec3 corners[3]);
+} FaceSearch;
 
 #endif

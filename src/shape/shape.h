@@ -6,9 +6,32 @@
 #include "shape/line.h"
 #include "shape/section.h"
 
-typedef enum ShapeKind { SHAPE_WALL, SHAPE_POLYGON, SHAPE_BOX, SHAPE_CIRCLE, SHAPE_SPHERE, SHAPE_TILES } ShapeKind;
+typedef enum ShapeKind {
+    SHAPE_WALL,
+    SHAPE_POLYGON,
+    SHAPE_BOX,
+    SHAPE_CIRCLE,
+    SHAPE_SPHERE,
+    SHAPE_TILES,
+    SHAPE_TERRAIN,
+    SHAPE_MESH
+} ShapeKind;
 
 typedef enum Location { LOCATION_OUTSIDE, LOCATION_SURFACE, LOCATION_INSIDE } Location;
+
+/* A shape's top at some point. The normal points up, and may be of any length. */
+typedef struct Surface {
+    double height;
+    Vec3 normal;
+} Surface;
+
+/* The rise for a unit of ground each way. */
+static inline Vec2 surface_gradient(const Surface *surface) {
+    return v2_scale(v3_ground(surface->normal), -1 / greater(surface->normal.z, 1e-100));
+}
+
+/* Such a face has no ground under it, give or take rounding. */
+static inline bool is_upright(Vec3 normal) { return fabs(normal.z) <= 1e-10 * v3_largest(normal); }
 
 /* The first member of every shape. */
 typedef struct Shape {
@@ -29,6 +52,10 @@ typedef struct ShapeType {
     Location (*locate)(const Shape *shape, Vec3 point);
     /* Hands over its cross-section. It is asked only if it reaches that level, and the eye is not inside it. */
     void (*section)(const Shape *shape, Section *section);
+    /* Its highest surface at a point within its bounds, if any. NULL for a shape with no area on the ground. */
+    bool (*top)(const Shape *shape, Vec2 at, Surface *surface);
+    /* Hands over its triangles. NULL for a shape that is not made of them. */
+    void (*faces)(const Shape *shape, FaceSearch *faces);
 } ShapeType;
 
 /* How the shapes that are grids begin. They do not turn. */
@@ -37,7 +64,7 @@ typedef struct GridShape {
     Cells cells;
 } GridShape;
 
-static inline bool kind_is_grid(ShapeKind kind) { return kind == SHAPE_TILES; }
+static inline bool kind_is_grid(ShapeKind kind) { return kind == SHAPE_TILES || kind == SHAPE_TERRAIN; }
 static inline const Cells *shape_cells(const Shape *shape) { return &((const GridShape *)shape)->cells; }
 
 static inline void place_grid(Shape *shape, Vec2 turn) {
@@ -94,6 +121,18 @@ static inline Location shape_locate(const Shape *shape, Vec3 point) {
     if (!shape->type->locate) return LOCATION_OUTSIDE;
     if (!box2_holds(box2_grown(shape->bounds, shape_slack(shape, point)), v3_ground(point))) return LOCATION_OUTSIDE;
     return shape->type->locate(shape, point);
+}
+
+/* The `top` of an upright solid. One with no height is flat ground at its position. */
+static inline bool upright_top(const Shape *shape, Vec2 at, Surface *surface) {
+    surface->height = shape->position.z + shape->height;
+    surface->normal = v3(0, 0, 1);
+    return shape->type->locate(shape, v2_at_height(at, shape->position.z)) != LOCATION_OUTSIDE;
+}
+
+static inline bool shape_top_at(const Shape *shape, Vec2 at, Surface *surface) {
+    return shape->type->top && box2_holds(box2_grown(shape->bounds, shape_slack(shape, v2_at_height(at, 0))), at) &&
+           shape->type->top(shape, at, surface);
 }
 
 static inline void shape_trace(const Shape *shape, Trace *trace) {

@@ -84,7 +84,8 @@ static void section_tile(const Tiles *tiles, Section *section, int column, int r
 
 static void section_tiles(const Shape *shape, Section *section) {
     const Tiles *tiles = (const Tiles *)shape;
-    double slack = shape_slack(shape, v2_at_height(section->search.from, section->level));
+    double slack =
+        section->wants_far_sides ? HUGE_VAL : shape_slack(shape, v2_at_height(section->search.from, section->level));
     CellSearch walk;
     CellRect patch;
     pc_cell_search_start(&walk, &tiles->cells, &section->search, 6);
@@ -97,7 +98,8 @@ static void section_tiles(const Shape *shape, Section *section) {
     }
 }
 
-static const ShapeType tiles_type = {SHAPE_TILES, place_grid, trace_tiles, locate_in_tiles, section_tiles};
+static const ShapeType tiles_type = {SHAPE_TILES,   place_grid,  trace_tiles, locate_in_tiles,
+                                     section_tiles, upright_top, NULL};
 
 size_t pc_tiles_bytes(int columns, int rows) { return sizeof(Tiles) + (size_t)columns * (size_t)rows; }
 

@@ -1,0 +1,43 @@
+#include "query/ground.h"
+
+#include "scene/visit.h"
+
+typedef struct Lister {
+    Allocator *allocator;
+    ObstacleList *list;
+    bool out_of_memory;
+} Lister;
+
+static void list_obstacle(void *context, const Obstacle *obstacle) {
+    Lister *lister = (Lister *)context;
+    lister->out_of_memory |= !ARRAY_PUSH(lister->allocator, *lister->list, ranked(0, obstacle->age, (void *)obstacle));
+}
+
+bool pc_list_obstacles(Scene *scene, Box2 area, ObstacleList *list) {
+    Lister lister = {scene->allocator, list, false};
+
+    Search search = {
+        box2_centre(area),
+        box2_grown(area, 2 * PC_SURFACE_SLACK *
+                             greater(box2_largest(area), lesser(box2_largest(scene->extent), 4 * PC_MAX_COORDINATE))),
+        NULL};
+    Visitor visitor = {&search, &lister, list_obstacle, NULL};
+    Filter everything = {{NULL, 0, false}, NULL, 0, COVER_ANY};
+    list->count = 0;
+    pc_scene_visit(scene, &everything, &visitor);
+    sort_ranked(list->at, list->count);
+    return !lister.out_of_memory;
+}
+
+bool pc_ground_at(const ObstacleList *list, const Filter *filter, Vec2 at, Ground *ground) {
+    ground->obstacle = NULL;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const Obstacle *obstacle = listed_obstacle(list, i);
+        Surface surface;
+        if (!filter_takes(filter, obstacle) || !shape_top_at(obstacle_shape(obstacle), at, &surface)) continue;
+        if (ground->obstacle && surface.height <= ground->surface.height) continue;
+        ground->surface = surface;
+        ground->obstacle = obstacle;
+    }
+    return ground->obstacle != NULL;
+}

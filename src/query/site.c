@@ -1,0 +1,318 @@
+/* One terrain is judged triangle by triangle. Other ground may overlap itself or have holes, so the footprint is cut
+ * along every seam into patches that are each under one plane or none. */
+#include "query/site.h"
+
+#include "base/trig.h"
+#include "shape/terrain.h"
+#include "shape/triangle.h"
+
+#define DISC_SIDES 256   /* a round top is taken as this polygon */
+#define SPHERE_SLICES 32 /* and a sphere as flat across each of this many squares a side */
+#define DEEPEST_CUT 100
+#define CORNER_INSET 1e-7 /* of the way to a patch's middle */
+
+typedef struct Assessor {
+    Section section; /* first, to lead back here */
+    SiteScratch *scratch;
+    Allocator *allocator;
+    const Filter *ground;
+    const Footprint *footprint;
+    Site *site;
+    double slack;
+    bool out_of_memory;
+} Assessor;
+
+/* Leads back to the assessor from a search of faces. */
+typedef struct FaceAssessor {
+    FaceSearch faces;
+    Assessor *assessor;
+    const Obstacle *obstacle;
+} FaceAssessor;
+
+PC_INLINE Spot spot_at(const Footprint *footprint, Vec3 local, const Obstacle *obstacle) {
+    Spot spot = {v2_at_height(out_of_footprint(footprint, v3_ground(local)), local.z), obstacle};
+    return spot;
+}
+
+PC_INLINE void assess_patch(const Assessor *assessor, const Patch *patch, Vec2 gradient, const Obstacle *obstacle) {
+    const Footprint *footprint = assessor->footprint;
+    Site *site = assessor->site;
+    Share share;
+    if (!pc_share_of(footprint, patch, v2_unturn(gradient, footprint->turn), assessor->slack, &share)) return;
+    site_note_slope(site, spot_at(footprint, share.centroid, obstacle), v2_dot(gradient, gradient), share.area);
+    if (share.lowest.z < site->lowest.point.z) site->lowest = spot_at(footprint, share.lowest, obstacle);
+    if (share.highest.z > site->highest.point.z) site->highest = spot_at(footprint, share.highest, obstacle);
+}
+
+PC_INLINE Vec3 point_into_footprint(const Footprint *footprint, Vec3 point) {
+    return v2_at_height(into_footprint(footprint, v3_ground(point)), point.z);
+}
+
+PC_INLINE void assess_triangle(const Assessor *assessor, Vec3 a, Vec3 b, Vec3 c, Vec2 gradient,
+                               const Obstacle *obstacle) {
+    Patch patch;
+    patch.count = 3;
+    patch.corners[0] = a;
+    patch.corners[1] = b;
+    patch.corners[2] = c;
+    pc_patch_clip_to_footprint(&patch, assessor->footprint);
+    if (patch.count >= 3) assess_patch(assessor, &patch, gradient, obstacle);
+}
+
+static void assess_terrain(const Assessor *assessor, const Obstacle *obstacle) {
+    const Terrain *terrain = (const Terrain *)obstacle_shape(obstacle);
+    const Footprint *footprint = assessor->footprint;
+    CellRect under = cells_under(&terrain->grid.cells, footprint_bounds(footprint));
+    double per_cell = 1 / terrain->grid.cells.size;
+    for (int row = under.first_row; row <= under.last_row; row++) {
+        Vec3 first = point_into_footprint(footprint, terrain_vertex(terrain, under.first_column, row));
+        Vec3 below = point_into_footprint(footprint, terrain_vertex(terrain, under.first_column, row + 1));
+        for (int column = under.first_column; column <= under.last_column; column++) {
+            Vec3 beside = point_into_footprint(footprint, terrain_vertex(terrain, column + 1, row));
+            Vec3 last = point_into_footprint(footprint, terrain_vertex(terrain, column + 1, row + 1));
+            const double *top = terrain_sample(terrain, column, row),
+                         *bottom = terrain_sample(terrain, column, row + 1);
+            assess_triangle(assessor, first, beside, last, v2_scale(v2(top[1] - top[0], bottom[1] - top[1]), per_cell),
+                            obstacle);
+            assess_triangle(assessor, first, last, below,
+                            v2_scale(v2(bottom[1] - bottom[0], bottom[0] - top[0]), per_cell), obstacle);
+            first = beside;
+            below = last;
+        }
+    }
+}
+
+static void add_seam(Section *section, Vec2 p, Vec2 q) {
+    Assessor *assessor = (Assessor *)section;
+    Seam seam = {into_footprint(assessor->footprint, p), into_footprint(assessor->footprint, q)};
+    assessor->out_of_memory |= !ARRAY_PUSH(assessor->allocator, assessor->scratch->seams, seam);
+}
+
+static void add_round_seam(Section *section, Vec2 centre, double radius) {
+    for (int i = 0; i < DISC_SIDES; i++) {
+        add_seam(section, v2_along(centre, pc_cos_sin(360.0 * i / DISC_SIDES), radius),
+                 v2_along(centre, pc_cos_sin(360.0 * (i + 1) / DISC_SIDES), radius));
+    }
+}
+
+static void add_face_seams(FaceSearch *faces, const Vec3 corners[3]) {
+    Section *section = &((const FaceAssessor *)faces)->assessor->section;
+    for (int i = 0; i < 3; i++) add_seam(section, v3_ground(corners[i]), v3_ground(corners[(i + 1) % 3]));
+}
+
+static void add_slices(Section *section, Box2 box) {
+    for (int i = 0; i <= SPHERE_SLICES; i++) {
+        Vec2 at = v2_along(box.low, box2_size(box), (double)i / SPHERE_SLICES);
+        add_seam(section, v2(at.x, box.low.y), v2(at.x, box.high.y));
+        add_seam(section, v2(box.low.x, at.y), v2(box.high.x, at.y));
+    }
+}
+
+static void collect_seams(Assessor *assessor, const Obstacle *obstacle) {
+    const Shape *shape = obstacle_shape(obstacle);
+    Section *section = &assessor->section;
+    FaceAssessor faces = {{&section->search, -HUGE_VAL, HUGE_VAL, add_face_seams}, assessor, obstacle};
+    section->level = shape->position.z;
+    if (shape->type->faces) {
+        shape->type->faces(shape, &faces.faces);
+    } else {
+        shape->type->section(shape, section);
+    }
+    if (shape->type->kind == SHAPE_SPHERE) add_slices(section, box2_intersection(shape->bounds, section->search.area));
+}
+
+/* Cuts with the line where dot(normal, point) = limit. False unless both parts are wider than the slack. */
+static bool cut_patch(const Patch *patch, Vec2 normal, double limit, double slack, Patch parts[2]) {
+    double low = HUGE_VAL, high = -HUGE_VAL, margin = slack * v2_length(normal);
+    for (int i = 0; i < patch->count; i++) {
+        low = lesser(low, v2_dot(normal, v3_ground(patch->corners[i])));
+        high = greater(high, v2_dot(normal, v3_ground(patch->corners[i])));
+    }
+    if (low >= limit - margin || high <= limit + margin) return false;
+    if (!parts) return true;
+    pc_patch_clip(patch, v2_at_height(normal, 0), limit, &parts[0]);
+    pc_patch_clip(patch, v3(-normal.x, -normal.y, 0), -limit, &parts[1]);
+    return true;
+}
+
+static bool cut_along_seam(const Patch *patch, Seam seam, double slack, Patch parts[2]) {
+    Vec2 normal = v2(seam.p.y - seam.q.y, seam.q.x - seam.p.x);
+    return cut_patch(patch, normal, v2_dot(normal, seam.p), slack, parts);
+}
+
+static bool seam_runs_through(const Patch *patch, Seam seam, double slack) {
+    Stretch within = {0, 1};
+    Vec2 step = v2_sub(seam.q, seam.p);
+    for (int i = 0, previous = patch->count - 1; i < patch->count; previous = i++) {
+        Vec2 corner = v3_ground(patch->corners[previous]), side = v2_sub(v3_ground(patch->corners[i]), corner);
+        if (v2_largest(side) > slack &&
+            !stretch_clip(&within, v2_cross(side, v2_sub(seam.p, corner)), v2_cross(side, step), 0, HUGE_VAL))
+            return false;
+    }
+    return (within.leave - within.enter) * v2_largest(step) > slack && cut_along_seam(patch, seam, slack, NULL);
+}
+
+/* A plane in the footprint's frame. */
+typedef struct Plane {
+    Vec2 gradient;
+    double height; /* at the origin */
+} Plane;
+
+static bool plane_at(const Assessor *assessor, Vec2 local, Ground *ground, Plane *plane) {
+    if (!pc_ground_at(&assessor->scratch->obstacles, assessor->ground, out_of_footprint(assessor->footprint, local),
+                      ground))
+        return false;
+    plane->gradient = v2_unturn(surface_gradient(&ground->surface), assessor->footprint->turn);
+    plane->height = ground->surface.height - v2_dot(plane->gradient, local);
+    return true;
+}
+
+/* With no seam in a patch, a surface that rises through the one at its middle must be on top at some corner. */
+static bool cut_where_surfaces_cross(const Assessor *assessor, const Patch *patch, Plane top, Patch parts[2]) {
+    Vec2 middle = v3_ground(pc_patch_middle(patch));
+    for (int i = 0; i < patch->count; i++) {
+        Vec2 inward = v2_sub(middle, v3_ground(patch->corners[i]));
+        Vec2 corner = v2_along(v3_ground(patch->corners[i]), inward,
+                               lesser(CORNER_INSET + 64 * assessor->slack / v2_length(inward), 1));
+        Ground ground;
+        Plane other;
+        if (!plane_at(assessor, corner, &ground, &other)) continue;
+        Vec2 gain = v2_sub(other.gradient, top.gradient);
+        double lead = other.height - top.height;
+        if (lead + v2_dot(gain, corner) > 16 * assessor->slack && cut_patch(patch, gain, -lead, assessor->slack, parts))
+            return true;
+    }
+    return false;
+}
+
+/* Judges a patch with no seam in it, or returns true with the parts that it must first be cut into. */
+static bool assess_or_cut(const Assessor *assessor, Patch *patch, bool may_cut, Patch parts[2]) {
+    Ground ground;
+    Plane top;
+    Share share;
+    if (!plane_at(assessor, v3_ground(pc_patch_middle(patch)), &ground, &top)) {
+        if (pc_share_of(assessor->footprint, patch, v2(0, 0), 4 * assessor->slack, &share)) {
+            site_note_gap(assessor->site, out_of_footprint(assessor->footprint, v3_ground(share.centroid)));
+        }
+        return false;
+    }
+    if (may_cut && cut_where_surfaces_cross(assessor, patch, top, parts)) return true;
+    for (int i = 0; i < patch->count; i++)
+        patch->corners[i].z = top.height + v2_dot(top.gradient, v3_ground(patch->corners[i]));
+    assess_patch(assessor, patch, surface_gradient(&ground.surface), ground.obstacle);
+    return false;
+}
+
+static bool seam_precedes(const Seam *a, const Seam *b) { return segment_precedes(a->p, a->q, b->p, b->q); }
+
+DEFINE_SORT(sort_seams, Seam, seam_precedes)
+
+/* The seams from `first` to the end of the list are those of the patch's parent. */
+static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int depth) {
+    SiteScratch *scratch = assessor->scratch;
+    uint32_t own = scratch->seams.count;
+    for (uint32_t i = first; i < own && !assessor->out_of_memory; i++) {
+        Seam seam = scratch->seams.at[i];
+        if (seam_runs_through(patch, seam, assessor->slack))
+            assessor->out_of_memory = !ARRAY_PUSH(assessor->allocator, scratch->seams, seam);
+    }
+    uint32_t count = scratch->seams.count - own;
+    if (depth == 0 && count > 0) sort_seams(scratch->seams.at + own, count);
+
+    Patch parts[2];
+    Seam diagonal = {v3_ground(patch->corners[0]), v3_ground(patch->corners[patch->count / 2])};
+    bool may_cut = depth < DEEPEST_CUT && patch->count < PATCH_CORNERS - 2;
+    bool is_cut = may_cut && patch->count > 8 && cut_along_seam(patch, diagonal, assessor->slack, parts);
+    if (!is_cut && may_cut && count > 0)
+        is_cut = cut_along_seam(patch, scratch->seams.at[own + count / 2], assessor->slack, parts);
+    if (is_cut || assess_or_cut(assessor, patch, may_cut, parts)) {
+        for (int i = 0; i < 2 && !assessor->out_of_memory; i++) assess_region(assessor, &parts[i], own, depth + 1);
+    }
+    scratch->seams.count = own;
+}
+
+/* An upright face has no area on the ground, but where it shows it is a cliff. */
+static void assess_cliff(FaceSearch *faces, const Vec3 corners[3]) {
+    const FaceAssessor *own = (const FaceAssessor *)faces;
+    const Assessor *assessor = own->assessor;
+    if (!is_upright(triangle_normal(corners))) return;
+    Footprint inner = footprint_grown(*assessor->footprint, -16 * assessor->slack);
+    for (int i = 0; i < 3; i++) {
+        Vec3 from = point_into_footprint(&inner, corners[i]), to = point_into_footprint(&inner, corners[(i + 1) % 3]);
+        Vec2 where, step = v3_ground(v3_sub(to, from));
+        if (!pc_footprint_meets(&inner, v3_ground(from), v3_ground(to), &where)) continue;
+        double share =
+            v2_dot(step, step) > 0 ? v2_dot(v2_sub(where, v3_ground(from)), step) / v2_dot(step, step) : to.z > from.z;
+        Spot spot = spot_at(&inner, v3_along(from, v3_sub(to, from), share), own->obstacle);
+
+        /* It shows if it rises above the ground on either side. */
+        Vec2 across = v3_ground(v3_scale(v3_normalized(triangle_normal(corners)), 8 * assessor->slack));
+        for (int side = -1; side <= 1; side += 2) {
+            Ground beside;
+            if (!pc_ground_at(&assessor->scratch->obstacles, assessor->ground,
+                              v2_along(v3_ground(spot.point), across, side), &beside) ||
+                spot.point.z <= beside.surface.height + 1024 * assessor->slack) {
+                continue;
+            }
+            site_note_slope(assessor->site, spot, HUGE_VAL, 0);
+            site_note_height(assessor->site, spot);
+        }
+    }
+}
+
+/* The only ground there is, if that is a terrain which reaches under all the footprint. */
+static const Obstacle *lone_terrain(const Assessor *assessor) {
+    const ObstacleList *obstacles = &assessor->scratch->obstacles;
+    const Obstacle *lone = NULL;
+    Box2 area = footprint_bounds(assessor->footprint);
+    for (uint32_t i = 0; i < obstacles->count; i++) {
+        const Obstacle *obstacle = listed_obstacle(obstacles, i);
+        if (!filter_takes(assessor->ground, obstacle) || !box2_touch(obstacle_shape(obstacle)->bounds, area)) continue;
+        if (lone || obstacle_kind(obstacle) != SHAPE_TERRAIN) return NULL;
+        lone = obstacle;
+    }
+    return lone;
+}
+
+/* Notes where the footprint reaches furthest past each side of a box. */
+static void note_overhang(const Assessor *assessor, Box2 box) {
+    const Footprint *footprint = assessor->footprint;
+    Box2 bounds = footprint_bounds(footprint);
+    const double past[] = {bounds.high.x - box.high.x, bounds.high.y - box.high.y, box.low.x - bounds.low.x,
+                           box.low.y - bounds.low.y};
+    for (int side = 0; side < 4; side++) {
+        if (past[side] <= assessor->slack) continue;
+        Vec2 outward = v2_scale(v2_unturn(pc_cos_sin(90.0 * side), footprint->turn), 1e9 * v2_largest(footprint->half));
+        site_note_gap(assessor->site, out_of_footprint(footprint, pc_footprint_nearest(footprint, outward)));
+    }
+}
+
+bool pc_survey_site(SiteScratch *scratch, Allocator *allocator, const Filter *ground, const Footprint *footprint,
+                    Site *site) {
+    Box2 area = footprint_bounds(footprint);
+    Section section = {{footprint->centre, area, NULL}, 0, add_seam, add_round_seam, false, true};
+    Assessor assessor = {
+        section, scratch, allocator, ground, footprint, site, 4 * PC_SURFACE_SLACK * box2_largest(area), false};
+    const Obstacle *terrain = lone_terrain(&assessor);
+    if (terrain) {
+        note_overhang(&assessor, obstacle_shape(terrain)->bounds);
+        assess_terrain(&assessor, terrain);
+        return true;
+    }
+
+    scratch->seams.count = 0;
+    for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
+        const Obstacle *obstacle = listed_obstacle(&scratch->obstacles, i);
+        if (filter_takes(ground, obstacle) && obstacle_shape(obstacle)->type->top) collect_seams(&assessor, obstacle);
+    }
+    Patch whole;
+    pc_footprint_patch(footprint, &whole);
+    assess_region(&assessor, &whole, 0, 0);
+    for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
+        const Obstacle *obstacle = listed_obstacle(&scratch->obstacles, i);
+        FaceAssessor faces = {{&assessor.section.search, -HUGE_VAL, HUGE_VAL, assess_cliff}, &assessor, obstacle};
+        if (filter_takes(ground, obstacle) && obstacle_kind(obstacle) == SHAPE_MESH)
+            obstacle_shape(obstacle)->type->faces(obstacle_shape(obstacle), &faces.faces);
+    }
+    return !assessor.out_of_memory;
+}

@@ -1,0 +1,62 @@
+/* What the ground is like under a footprint. */
+#ifndef PERCEPTION_QUERY_SITE_H
+#define PERCEPTION_QUERY_SITE_H
+
+#include "query/footprint.h"
+#include "query/ground.h"
+
+/* A place on the ground, in the core's frame. */
+typedef struct Spot {
+    Vec3 point;
+    const Obstacle *obstacle;
+} Spot;
+
+typedef struct Site {
+    double weight, weighted_height; /* for the mean: by area, or a probe each */
+    double gradient_squared;        /* at the steepest spot; HUGE_VAL for a cliff */
+    Spot steepest, lowest, highest;
+    bool has_gap;
+    Vec2 gap;
+} Site;
+
+static inline void site_clear(Site *site) {
+    site->weight = site->weighted_height = 0;
+    site->gradient_squared = -1;
+    site->lowest.point.z = HUGE_VAL;
+    site->highest.point.z = -HUGE_VAL;
+    site->has_gap = false;
+}
+
+static inline void site_note_gap(Site *site, Vec2 gap) {
+    if (!site->has_gap) site->gap = gap;
+    site->has_gap = true;
+}
+
+static inline void site_note_height(Site *site, Spot spot) {
+    if (spot.point.z < site->lowest.point.z) site->lowest = spot;
+    if (spot.point.z > site->highest.point.z) site->highest = spot;
+}
+
+static inline void site_note_slope(Site *site, Spot spot, double gradient_squared, double weight) {
+    site->weight += weight;
+    site->weighted_height += weight * spot.point.z;
+    if (gradient_squared <= site->gradient_squared) return;
+    site->gradient_squared = gradient_squared;
+    site->steepest = spot;
+}
+
+/* An edge on the ground at which the top surface may change, in the footprint's frame. */
+typedef struct Seam {
+    Vec2 p, q;
+} Seam;
+
+typedef struct SiteScratch {
+    ObstacleList obstacles;
+    ARRAY(Seam) seams;
+} SiteScratch;
+
+/* Judges all the top surface of the listed obstacles that the filter takes. False when memory runs out. */
+bool pc_survey_site(SiteScratch *scratch, Allocator *allocator, const Filter *ground, const Footprint *footprint,
+                    Site *site);
+
+#endif

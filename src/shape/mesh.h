@@ -1,0 +1,54 @@
+/* A two-sided surface of triangles. Its tree is built in its own frame, so moving it costs nothing. */
+#ifndef PERCEPTION_SHAPE_MESH_H
+#define PERCEPTION_SHAPE_MESH_H
+
+#include "shape/shape.h"
+
+#define PC_MAX_TRIANGLES 10000000
+#define PC_MAX_VERTICES 30000000
+#define MESH_TRIANGLE 0x80000000u /* marks a child that is a triangle, not a node */
+#define MESH_STACK 80             /* 7 waiting siblings on each of at most 8 levels */
+
+/* Eight boxes, in a frame where the whole mesh lies between -1 and 1. An unused one is inside out. */
+typedef struct MeshNode {
+    float sides[2][3][PC_BLOCK]; /* low then high; x, y, z */
+    uint32_t children[PC_BLOCK];
+} MeshNode;
+
+/* Followed in memory by its nodes, its vertices, and three indices a triangle. */
+typedef struct Mesh {
+    Shape shape;
+    Vec2 turn;
+    Vec3 centre, half; /* of its box, in its own frame */
+    double scale;      /* into the nodes' frame */
+    uint32_t node_count, vertex_count, triangle_count;
+} Mesh;
+
+/* The caller then fills the vertices and indices, builds the mesh and places it. There is at least one triangle. */
+size_t pc_mesh_bytes(uint32_t vertex_count, uint32_t triangle_count);
+void pc_mesh_init(Mesh *mesh, uint32_t vertex_count, uint32_t triangle_count);
+
+uint32_t pc_mesh_node_count(uint32_t triangle_count);
+size_t pc_mesh_scratch_bytes(uint32_t triangle_count);
+void pc_mesh_build(Mesh *mesh, void *scratch);
+
+static inline MeshNode *mesh_nodes(const Mesh *mesh) { return (MeshNode *)(mesh + 1); }
+static inline Vec3 *mesh_vertices(const Mesh *mesh) { return (Vec3 *)(mesh_nodes(mesh) + mesh->node_count); }
+static inline uint32_t *mesh_indices(const Mesh *mesh) {
+    return (uint32_t *)(mesh_vertices(mesh) + mesh->vertex_count);
+}
+
+static inline void mesh_triangle(const Mesh *mesh, uint32_t triangle, Vec3 corners[3]) {
+    for (int i = 0; i < 3; i++) corners[i] = mesh_vertices(mesh)[mesh_indices(mesh)[3 * (size_t)triangle + (size_t)i]];
+}
+
+static inline Vec3 mesh_to_nodes(const Mesh *mesh, Vec3 local) {
+    return v3_scale(v3_sub(local, mesh->centre), mesh->scale);
+}
+static inline Vec3 mesh_to_world(const Mesh *mesh, Vec3 local) {
+    return v3_add(mesh->shape.position, v3_turn(local, mesh->turn));
+}
+
+void pc_trace_mesh(const Shape *shape, Trace *trace);
+
+#endif

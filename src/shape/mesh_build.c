@@ -1,0 +1,136 @@
+/* Builds a mesh's tree by splitting on counts, so that nodes are full and their number is known beforehand. */
+#include "shape/mesh.h"
+
+typedef struct Centroid {
+    float at[3];
+    uint32_t triangle;
+} Centroid;
+
+size_t pc_mesh_scratch_bytes(uint32_t triangle_count) { return triangle_count * sizeof(Centroid); }
+
+/* The triangles under each child of a node, but perhaps its last: a power of eight. */
+static uint32_t child_capacity(uint32_t triangle_count) {
+    uint32_t capacity = 1;
+    while (capacity * PC_BLOCK < triangle_count) capacity *= PC_BLOCK;
+    return capacity;
+}
+
+uint32_t pc_mesh_node_count(uint32_t triangle_count) {
+    uint32_t capacity = child_capacity(triangle_count), rest = triangle_count % capacity;
+    return 1 + triangle_count / capacity * ((capacity - 1) / (PC_BLOCK - 1)) +
+           (rest > 1 ? pc_mesh_node_count(rest) : 0);
+}
+
+static int longest_axis(const Centroid *centroids, uint32_t count) {
+    double extents[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float low = 2, high = -2;
+        for (uint32_t i = 0; i < count; i++) {
+            low = centroids[i].at[axis] < low ? centroids[i].at[axis] : low;
+            high = centroids[i].at[axis] > high ? centroids[i].at[axis] : high;
+        }
+        extents[axis] = high - low;
+    }
+    int axis = extents[1] > extents[0];
+    return extents[2] > extents[axis] ? 2 : axis;
+}
+
+/* Hoare's selection: puts the `lower` lowest along an axis first. */
+static void select_lowest(Centroid *centroids, uint32_t count, uint32_t lower, int axis) {
+    uint32_t seed = count;
+    for (int64_t first = 0, last = (int64_t)count - 1; first < last;) {
+        seed = seed * 1664525u + 1013904223u;
+        float pivot = centroids[first + (int64_t)((uint64_t)seed * (uint64_t)(last - first + 1) >> 32)].at[axis];
+        int64_t i = first, j = last;
+        while (i <= j) {
+            while (centroids[i].at[axis] < pivot) i++;
+            while (centroids[j].at[axis] > pivot) j--;
+            if (i > j) break;
+            Centroid swapped = centroids[i];
+            centroids[i++] = centroids[j];
+            centroids[j--] = swapped;
+        }
+        if (j < lower) first = i;
+        if (lower < i) last = j;
+    }
+}
+
+/* Orders triangles so that each run of `capacity` lies together. */
+static void split_into_runs(Centroid *centroids, uint32_t count, uint32_t capacity) {
+    if (count <= capacity || capacity == 1) return;
+    uint32_t lower = ((count + capacity - 1) / capacity + 1) / 2 * capacity;
+    select_lowest(centroids, count, lower, longest_axis(centroids, count));
+    split_into_runs(centroids, lower, capacity);
+    split_into_runs(centroids + lower, count - lower, capacity);
+}
+
+static void widen_lane(MeshNode *node, uint32_t lane, int axis, float low, float high) {
+    if (low < node->sides[0][axis][lane]) node->sides[0][axis][lane] = low;
+    if (high > node->sides[1][axis][lane]) node->sides[1][axis][lane] = high;
+}
+
+static void bound_triangle(const Mesh *mesh, MeshNode *node, uint32_t lane, uint32_t triangle) {
+    Vec3 corners[3];
+    mesh_triangle(mesh, triangle, corners);
+    for (int i = 0; i < 3; i++) {
+        Vec3 corner = mesh_to_nodes(mesh, corners[i]);
+        const float at[] = {(float)corner.x, (float)corner.y, (float)corner.z};
+        for (int axis = 0; axis < 3; axis++) widen_lane(node, lane, axis, at[axis], at[axis]);
+    }
+}
+
+static uint32_t build_node(Mesh *mesh, uint32_t *nodes_used, Centroid *centroids, uint32_t count) {
+    uint32_t index = (*nodes_used)++, capacity = child_capacity(count);
+    MeshNode *node = &mesh_nodes(mesh)[index];
+    split_into_runs(centroids, count, capacity);
+    for (uint32_t lane = 0; lane < PC_BLOCK; lane++) {
+        for (int axis = 0; axis < 3; axis++) {
+            node->sides[0][axis][lane] = 1e18f;
+            node->sides[1][axis][lane] = -1e18f;
+        }
+        node->children[lane] = 0;
+        if (lane * capacity >= count) continue;
+        Centroid *first = centroids + (size_t)lane * capacity;
+        uint32_t here = count - lane * capacity < capacity ? count - lane * capacity : capacity;
+        if (here == 1) {
+            node->children[lane] = MESH_TRIANGLE | first->triangle;
+            bound_triangle(mesh, node, lane, first->triangle);
+            continue;
+        }
+        node->children[lane] = build_node(mesh, nodes_used, first, here);
+        const MeshNode *child = &mesh_nodes(mesh)[node->children[lane]];
+        for (int axis = 0; axis < 3; axis++) {
+            for (int i = 0; i < PC_BLOCK; i++)
+                widen_lane(node, lane, axis, child->sides[0][axis][i], child->sides[1][axis][i]);
+        }
+    }
+    return index;
+}
+
+static void measure_mesh(Mesh *mesh) {
+    Box2 ground = box2_empty();
+    double bottom = HUGE_VAL, top = -HUGE_VAL;
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        Vec3 vertex = mesh_vertices(mesh)[mesh_indices(mesh)[i]];
+        ground = box2_with(ground, v3_ground(vertex));
+        bottom = lesser(bottom, vertex.z);
+        top = greater(top, vertex.z);
+    }
+    mesh->centre = v2_at_height(box2_centre(ground), (bottom + top) / 2);
+    mesh->half = v3_scale(v2_at_height(box2_size(ground), top - bottom), 0.5);
+    mesh->scale = 1 / greater(v3_largest(mesh->half), 1e-9 * greater(v3_largest(mesh->centre), 1e-20));
+}
+
+void pc_mesh_build(Mesh *mesh, void *scratch) {
+    Centroid *centroids = (Centroid *)scratch;
+    measure_mesh(mesh);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        Vec3 corners[3];
+        mesh_triangle(mesh, triangle, corners);
+        Vec3 middle = mesh_to_nodes(mesh, v3_divide(v3_add(v3_add(corners[0], corners[1]), corners[2]), 3));
+        Centroid centroid = {{(float)middle.x, (float)middle.y, (float)middle.z}, triangle};
+        centroids[triangle] = centroid;
+    }
+    uint32_t nodes_used = 0;
+    build_node(mesh, &nodes_used, centroids, mesh->triangle_count);
+}

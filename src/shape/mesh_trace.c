@@ -1,0 +1,67 @@
+/* A line through a mesh's tree. */
+#include "base/lanes.h"
+#include "shape/mesh.h"
+#include "shape/triangle.h"
+
+/* The part of a line within the mesh's box, in the nodes' frame, where it runs from 0 to 1. */
+typedef struct NodeLine {
+    LocalLine local;
+    Stretch within;
+    int near_side[3];
+    float near_start[3], far_start[3]; /* its start, shifted so as to pad every box */
+    float inverse[3];
+} NodeLine;
+
+static bool start_node_line(const Mesh *mesh, const Trace *trace, NodeLine *line) {
+    LocalLine *local = &line->local;
+    local->from = v3_unturn(v3_sub(trace->from, mesh->shape.position), mesh->turn);
+    local->to = v3_unturn(v3_sub(trace->to, mesh->shape.position), mesh->turn);
+    local->step = v3_sub(local->to, local->from);
+    local->slack = trace_slack(
+        trace, greater(v3_largest(mesh->shape.position), v3_largest(mesh->centre) + v3_largest(mesh->half)));
+
+    Vec3 from = mesh_to_nodes(mesh, local->from), step = v3_scale(local->step, mesh->scale),
+         half = v3_scale(mesh->half, mesh->scale);
+    const double starts[] = {from.x, from.y, from.z}, steps[] = {step.x, step.y, step.z},
+                 halves[] = {half.x, half.y, half.z};
+    double padding = lesser(32 * PC_FLOAT_ROUNDING + 4 * local->slack * mesh->scale, 1e9);
+    line->within.enter = 0;
+    line->within.leave = trace->limit;
+    for (int axis = 0; axis < 3; axis++) {
+        if (!stretch_clip(&line->within, starts[axis], steps[axis], -halves[axis] - padding, halves[axis] + padding))
+            return false;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        double start = starts[axis] + steps[axis] * line->within.enter,
+               run = steps[axis] * (line->within.leave - line->within.enter);
+        double sense = copysign(1, run);
+        line->near_side[axis] = sense < 0;
+        line->near_start[axis] = (float)(start + sense * padding);
+        line->far_start[axis] = (float)(start - sense * padding);
+        line->inverse[axis] = 1 / (float)(sense * greater(fabs(run), 1e-12));
+    }
+    return true;
+}
+
+static PC_NOINLINE void trace_mesh_triangle(const Mesh *mesh, const NodeLine *line, uint32_t triangle, Trace *trace) {
+    Vec3 corners[3], normal;
+    Stretch stretch;
+    mesh_triangle(mesh, triangle, corners);
+    if (!pc_touch_triangle(&line->local, corners, &stretch, &normal)) return;
+    trace_touch(trace, stretch.enter, stretch.leave, v3_turn(normal, mesh->turn), mesh_to_world(mesh, corners[0]),
+                triangle);
+}
+
+/* The trace's limit, as a share of the part within the box. */
+static float reach_within(const NodeLine *line, const Trace *trace) {
+    double length = line->within.leave - line->within.enter;
+    return length > 0 ? (float)lesser((trace->limit - line->within.enter) / length + 1e-6, 1) : 1;
+}
+
+#define KERNELS "shape/mesh_trace.inc"
+#include "base/kernels.inc"
+
+void pc_trace_mesh(const Shape *shape, Trace *trace) {
+    NodeLine line;
+    if (start_node_line((const Mesh *)shape, trace, &line)) BEST_KERNEL(walk_mesh)((const Mesh *)shape, &line, trace);
+}
