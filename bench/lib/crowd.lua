@@ -2,6 +2,7 @@
 local embree = require "perception.bench.embree"
 local harness = require "perception.bench.harness"
 local native = require "perception.bench.crowd"
+local new_random = require "bench.lib.random"
 local perception = require "perception"
 local stage = require "bench.lib.stage"
 
@@ -22,15 +23,6 @@ local WALK_SPEED = 120
 local MIN_TURN_SPEED, MAX_TURN_SPEED = 45, 180
 -- An answer's key is observer * KEY_BASE + target.
 local KEY_BASE = 1000000
-
--- Park and Miller's generator, so that every Lua makes the same crowd.
-local function new_random()
-  local state = 20240229
-  return function(low, high)
-    state = state * 16807 % 2147483647
-    return low + (high - low) * state / 2147483647
-  end
-end
 
 -- A flat list of x, y, z, heading for each frame.
 local function make_frames(level, count)

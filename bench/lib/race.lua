@@ -23,7 +23,7 @@ local race = {}
 ---@field at_least number
 ---@field aim? number
 
----@class bench.Contest what a suite makes for a level
+---@class bench.Contest what a suite makes
 ---@field title string
 ---@field unit string
 ---@field nanoseconds_per_unit number

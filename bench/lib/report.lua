@@ -38,4 +38,21 @@ function report.print(contest, results)
   return missed
 end
 
+---@class bench.Size
+---@field name string
+---@field bytes number
+---@field at_most number
+
+---@param sizes bench.Size[]
+---@return integer missed how many are over their "at most"
+function report.print_sizes(sizes)
+  local missed = 0
+  for _, size in ipairs(sizes) do
+    local met = size.bytes <= size.at_most
+    print(("  > %-60s%9.2f  %s (at most %g)"):format(size.name, size.bytes, met and "met" or "MISSED", size.at_most))
+    missed = missed + (met and 0 or 1)
+  end
+  return missed
+end
+
 return report

@@ -22,7 +22,7 @@ struct Rays {
 class Caster {
   public:
     Caster(const EmbreeLevel &level, Batch how, bool coherent, size_t capacity)
-        : scene(level.walls()), batch(how), singles(capacity), packets(capacity / 8 + 1) {
+        : scene(level.handle()), batch(how), singles(capacity), packets(capacity / 8 + 1) {
         rtcInitIntersectContext(&context);
         if (coherent) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     }

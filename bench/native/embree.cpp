@@ -12,31 +12,26 @@ namespace {
 // Rays in one stream. Embree sorts them by direction, so short streams are slower; longer ones gain nothing.
 constexpr size_t stream_rays = 1024;
 
-struct Vertex {
-    float x, y, z;
-};
-
 // A wall is one right triangle whose cut at z = 0 is the wall: that casts faster than a quad.
-RTCGeometry new_walls(RTCDevice device, const Lines &walls) {
+std::vector<float> corners_of(const Lines &walls) {
     constexpr float height = 32;
     constexpr float overhang = 1.0F / 256;
 
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    auto *vertices = static_cast<Vertex *>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0,
-                                                                   RTC_FORMAT_FLOAT3, sizeof(Vertex), 3 * walls.count));
-    auto *indices = static_cast<unsigned *>(rtcSetNewGeometryBuffer(
-        geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(unsigned), walls.count));
-    std::iota(indices, indices + 3 * walls.count, 0U);
+    std::vector<float> corners;
     for (size_t i = 0; i < walls.count; i++) {
         const float *wall = walls.floats + 4 * i;
-        vertices[3 * i] = {wall[0], wall[1], height};
-        vertices[3 * i + 1] = {wall[0], wall[1], -height * overhang};
-        vertices[3 * i + 2] = {wall[2] + (wall[2] - wall[0]) * overhang, wall[3] + (wall[3] - wall[1]) * overhang,
-                               -height * overhang};
+        corners.insert(corners.end(), {wall[0], wall[1], height});
+        corners.insert(corners.end(), {wall[0], wall[1], -height * overhang});
+        corners.insert(corners.end(), {wall[2] + (wall[2] - wall[0]) * overhang,
+                                       wall[3] + (wall[3] - wall[1]) * overhang, -height * overhang});
     }
-    rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_HIGH);
-    rtcCommitGeometry(geometry);
-    return geometry;
+    return corners;
+}
+
+template <typename T>
+void fill_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, const std::vector<T> &triples) {
+    void *buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, 3 * sizeof(T), triples.size() / 3);
+    std::copy(triples.begin(), triples.end(), static_cast<T *>(buffer));
 }
 
 RTCRay ray_along(const float *ends) {
@@ -105,28 +100,40 @@ int l_sight(lua_State *L) {
 
 } // namespace
 
-EmbreeLevel::EmbreeLevel(const Lines &walls) : device(rtcNewDevice("threads=1")), scene(rtcNewScene(device)) {
-    RTCGeometry geometry = new_walls(device, walls);
+EmbreeScene::EmbreeScene() : device(rtcNewDevice("threads=1")), scene(rtcNewScene(device)) {}
+
+EmbreeScene::~EmbreeScene() {
+    rtcReleaseScene(scene);
+    rtcReleaseDevice(device);
+}
+
+void EmbreeScene::build(const std::vector<float> &corners, const std::vector<unsigned> &indices) {
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    fill_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, corners);
+    fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, indices);
+    rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_HIGH);
+    rtcCommitGeometry(geometry);
     rtcAttachGeometry(scene, geometry);
     rtcReleaseGeometry(geometry);
     rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_HIGH);
     rtcCommitScene(scene);
 }
 
-EmbreeLevel::~EmbreeLevel() {
-    rtcReleaseScene(scene);
-    rtcReleaseDevice(device);
+EmbreeLevel::EmbreeLevel(const Lines &walls) {
+    std::vector<unsigned> indices(3 * walls.count);
+    std::iota(indices.begin(), indices.end(), 0U);
+    build(corners_of(walls), indices);
 }
 
 void EmbreeLevel::sight(Casting casting, const float *ends, size_t count, bool *clear) const {
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
     switch (casting) {
-    case Casting::single: return cast_singly(scene, &context, ends, count, clear);
+    case Casting::single: return cast_singly(handle(), &context, ends, count, clear);
     case Casting::coherent_stream: context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT; [[fallthrough]];
-    case Casting::stream: return cast_streams(scene, &context, ends, count, clear);
-    case Casting::packet8: return cast_packets<RTCRay8, rtcOccluded8>(scene, &context, ends, count, clear);
-    case Casting::packet16: return cast_packets<RTCRay16, rtcOccluded16>(scene, &context, ends, count, clear);
+    case Casting::stream: return cast_streams(handle(), &context, ends, count, clear);
+    case Casting::packet8: return cast_packets<RTCRay8, rtcOccluded8>(handle(), &context, ends, count, clear);
+    case Casting::packet16: return cast_packets<RTCRay16, rtcOccluded16>(handle(), &context, ends, count, clear);
     }
 }
 

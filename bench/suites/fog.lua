@@ -1,0 +1,108 @@
+-- Fog of war for an army on hills, in which every unit moves in every frame.
+local batch = require "perception.bench.batch"
+local ground = require "bench.lib.ground"
+local harness = require "perception.bench.harness"
+local new_random = require "bench.lib.random"
+local perception = require "perception"
+local space = require "bench.lib.space"
+local stage = require "bench.lib.stage"
+local surface = require "perception.bench.surface"
+
+local UNITS, RANGE, EYE_HEIGHT = 200, 20, 2
+local FRAMES, STRIDE = 6, 0.5
+local CELLS, VISIBLE = ground.CELLS, 255
+local OURS, PEER = "call from Lua", "Embree's ray to each cell in range"
+
+-- Every unit's eye, for each frame.
+local function march(hills)
+  local random, frames, border = new_random(), {}, FRAMES * STRIDE
+  for unit = 1, UNITS do
+    local x, y, angle = random(border, CELLS - border), random(border, CELLS - border), random(0, 2 * math.pi)
+    for frame = 1, FRAMES do
+      x, y = x + STRIDE * math.cos(angle), y + STRIDE * math.sin(angle)
+      frames[frame] = frames[frame] or {}
+      frames[frame][unit] = { x, y, ground.plane_at(hills, x, y) + EYE_HEIGHT }
+    end
+  end
+  return frames
+end
+
+local function cell_centres(hills)
+  local centres = {}
+  for y = 0.5, CELLS do
+    for x = 0.5, CELLS do
+      centres[#centres + 1] = { x, y, (ground.plane_at(hills, x, y)) }
+    end
+  end
+  return centres
+end
+
+local function our_start(world, frames)
+  local vision = perception.vision { range = RANGE }
+  for _, eye in ipairs(frames[1]) do
+    world:add_agent { team = "red", position = eye, vision = vision }
+  end
+  return function()
+    local fog = world:fog { team = "red", position = { 0, 0, 0 }, cell_size = 1, columns = CELLS, rows = CELLS }
+    local function step(frame)
+      for index, unit in ipairs(world:agents()) do
+        unit.position = frames[frame][index]
+      end
+      local start = harness.now()
+      fog:update()
+      return harness.now() - start
+    end
+    return step,
+      function()
+        local bytes, seen = fog:bytes(), {}
+        for cell = 1, #bytes do
+          seen[cell] = bytes:byte(cell) == VISIBLE or nil
+        end
+        return seen
+      end
+  end
+end
+
+local function is_borderline(world, eyes, centre)
+  for _, eye in ipairs(eyes) do
+    local beyond = perception.vec(eye):distance(centre) - RANGE
+    if math.abs(beyond) <= stage.GRAZE or (beyond < 0 and space.grazes(world, eye, centre)) then
+      return true
+    end
+  end
+  return false
+end
+
+local function contest(hills)
+  local frames, centres = march(hills), cell_centres(hills)
+  local function peer_start(skips_seen)
+    return space.native_start(centres, 1, function(packed, frame)
+      return surface.fog(hills.surface, packed, batch.new(frames[frame], 0), RANGE, skips_seen)
+    end, space.set_of)
+  end
+  return {
+    title = ("%d units of range %d on %d x %d cells of hills"):format(UNITS, RANGE, CELLS, CELLS),
+    unit = "microseconds a frame",
+    nanoseconds_per_unit = 1000,
+    rounds = 5,
+    steps = FRAMES,
+    check_every = 2,
+    frames = true,
+    sides = {
+      { name = OURS, start = our_start(hills.world, frames) },
+      { name = PEER, start = peer_start(false) },
+      { name = "Embree's ray to each cell in range not yet seen", start = peer_start(true) },
+    },
+    is_borderline = function(cell, frame)
+      return is_borderline(hills.world, frames[frame], centres[cell])
+    end,
+    ratios = { { ours = OURS, peer = PEER, at_least = 3 } },
+  }
+end
+
+---@type bench.Suite
+return {
+  contests = function()
+    return { contest(ground.hills()) }
+  end,
+}
