@@ -14,7 +14,7 @@ include tools/check.mk
 include tools/ci.mk
 -include bench/bench.mk
 
-.PHONY: all demo test install rock clean help
+.PHONY: all demo rts test install rock clean help
 
 all: $(MODULE) ## build the C module
 
@@ -22,6 +22,11 @@ demo: ## run a small stealth scene and draw it
 	@tools/need-packages.sh $(LUA_PACKAGES)
 	@$(MAKE) all
 	@$(LUA_ENV) $(LUA_PROGRAM) examples/stealth/main.lua $(BUILD)/stealth.svg
+
+rts: ## run a small strategy scene on hills and draw its fog
+	@tools/need-packages.sh $(LUA_PACKAGES)
+	@$(MAKE) all
+	@$(LUA_ENV) $(LUA_PROGRAM) examples/rts/main.lua $(BUILD)/rts.svg
 
 test: ## run the specs
 	@tools/need-packages.sh $(LUA_PACKAGES) $(SPEC_PACKAGES)

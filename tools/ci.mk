@@ -9,6 +9,7 @@ ci: $(CI_JOBS)
 ci-test:
 	$(MAKE) test
 	$(MAKE) demo
+	$(MAKE) rts
 	$(MAKE) check-allocations
 
 ci-sanitize:
