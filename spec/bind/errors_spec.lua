@@ -170,7 +170,71 @@ local MISTAKES = {
     { "guard:scan { resolution = 1 }", "scan", "resolution" },
     { "thief:scan()", "scan", "vision" },
   },
+  ["terrain and meshes"] = {
+    { "world:add_terrain {}", "add_terrain", "heights" },
+    { "world:add_terrain { heights = { o } }", "add_terrain", "2" },
+    { "world:add_terrain { heights = { { 0 }, { 0 } } }", "add_terrain", "2" },
+    { "world:add_terrain { heights = { o, o, { 0 } } }", "add_terrain", "heights", "3" },
+    { "world:add_terrain { heights = { o, o, { 0, 0, 0, 0 } } }", "add_terrain", "heights", "3" },
+    { "world:add_terrain { heights = { o, o, 5 } }", "add_terrain", "heights", "3" },
+    { "world:add_terrain { heights = { o, o, { 0, nan } } }", "add_terrain", "heights", "NaN", "3", "2" },
+    { "world:add_terrain { heights = { o, { 0, 1e13 } } }", "add_terrain", "heights" },
+    { 'world:add_terrain { heights = { o, { 0, "1" } } }', "add_terrain", "heights", "number" },
+    { "world:add_terrain { heights = { o, o }, cell_size = 0 }", "add_terrain", "cell_size" },
+    { "world:add_terrain { heights = { o, o }, heading = 90 }", "add_terrain", "heading" },
+    { "world:add_terrain { heights = math.max, rows = 2 }", "add_terrain", "columns" },
+    { "world:add_terrain { heights = math.max, columns = 2, rows = 2.5 }", "add_terrain", "rows" },
+    { "world:add_terrain { heights = math.max, columns = 9000, rows = 9000 }", "add_terrain", "70" },
+    { "world:add_terrain { heights = function() end, columns = 2, rows = 2 }", "add_terrain", "heights" },
+    { "world:add_terrain { heights = function() return nan end, columns = 2, rows = 2 }", "add_terrain", "NaN" },
+    { "terrain:get(3, 1)", "get", "column" },
+    { "terrain:set(1, 0, 1)", "set", "row" },
+    { "terrain:set(1, 1, nan)", "set", "NaN" },
+    { "terrain:set(1, 1, true)", "set", "number" },
+    { "terrain.heading = 90", "heading" },
+    { "terrain.height = 1", "height" },
+    { "world:add_mesh { triangles = { 1, 2, 3 } }", "add_mesh", "vertices" },
+    { "world:add_mesh { vertices = corners }", "add_mesh", "triangles" },
+    { "world:add_mesh { vertices = { 0, 0, 0, 1 }, triangles = { 1, 1, 1 } }", "add_mesh", "vertices" },
+    { "world:add_mesh { vertices = { 0, 0, 0, 1, nan, 0 }, triangles = { 1, 1, 2 } }", "vertices", "NaN", "5" },
+    { "world:add_mesh { vertices = corners, triangles = { 1, 2, 3, 1 } }", "add_mesh", "triangles" },
+    { "world:add_mesh { vertices = corners, triangles = { 1, 2, 3, 1, 4, 2 } }", "add_mesh", "triangles", "5", "4" },
+    { "world:add_mesh { vertices = corners, triangles = { 0, 1, 2 } }", "add_mesh", "triangles" },
+    { "world:add_mesh { vertices = corners, triangles = { 1, 2, 2.5 } }", "add_mesh", "triangles" },
+    { "world:add_mesh { vertices = corners, triangles = { 1, 2, 3 }, height = 1 }", "add_mesh", "height" },
+  },
+  ["ground, placement and fog"] = {
+    { "world:ground_at()", "ground_at", "point" },
+    { "world:ground_at(o, 5)", "ground_at", "layers" },
+    { "world:can_place { radius = 1 }", "can_place", "position" },
+    { "world:can_place { position = o }", "can_place", "size", "radius" },
+    { "world:can_place { position = o, radius = 1, size = { 1, 1 } }", "can_place", "size", "radius" },
+    { "world:can_place { position = o, size = { 1, -1 } }", "can_place", "size" },
+    { "world:can_place { position = o, radius = -1 }", "can_place", "radius" },
+    { "world:can_place { position = o, radius = 1, heading = nan }", "can_place", "heading", "NaN" },
+    { "world:can_place { position = o, radius = 1, max_slope = -1 }", "can_place", "max_slope" },
+    { "world:can_place { position = o, radius = 1, max_step = nan }", "can_place", "max_step", "NaN" },
+    { "world:can_place { position = o, radius = 1, margin = -1 }", "can_place", "margin" },
+    { "world:can_place { position = o, radius = 1, reach = -1 }", "can_place", "reach" },
+    { "world:can_place { position = o, radius = 1, ground = 5 }", "can_place", "ground" },
+    { "world:can_place { position = o, radius = 1, agents = 5 }", "can_place", "agents" },
+    { "world:can_place { position = o, radius = 1, ignore = foreign_box }", "can_place", "ignore" },
+    { 'world:can_place { position = o, radius = 1, method = "probe" }', "can_place", "method", "probes" },
+    { "world:can_place { position = o, radius = 1, max_slop = 1 }", "can_place", "did you mean 'max_slope'?" },
+    { "world:fog { rows = 2 }", "fog", "columns" },
+    { "world:fog { columns = 2, rows = 0 }", "fog", "rows" },
+    { "world:fog { columns = 2.5, rows = 2 }", "fog", "columns" },
+    { "world:fog { columns = 9000, rows = 9000 }", "fog", "70" },
+    { "world:fog { columns = 2, rows = 2, cell_size = 0 }", "fog", "cell_size" },
+    { "world:fog { columns = 2, rows = 2, height = nan }", "fog", "height", "NaN" },
+    { "world:fog { columns = 2, rows = 2, team = true }", "fog", "team" },
+    { "world:fog { colums = 2, rows = 2 }", "fog", "did you mean 'columns'?" },
+    { "world:fog { columns = 2, rows = 3 }:get(3, 1)", "get", "column" },
+    { "world:fog { columns = 3, rows = 2 }:get(1, 3)", "get", "row" },
+    { "world:fog { columns = 2, rows = 2 }.update(world)", "update", "fog" },
+  },
   ["removed handles"] = {
+    { "foreign_terrain:remove() foreign_terrain:set(1, 1, 1)", "set", "removed" },
     { "gone_agent:view()", "view", "removed" },
     { "gone_agent:scan()", "scan", "removed" },
     { "gone_box.position = x", "position", "removed" },
@@ -188,6 +252,8 @@ local SETUP = [[
   local world, foreign = perception.world(), perception.world()
   local box = world:add_box { position = { 0, 20 }, size = { 2, 2 } }
   local tiles = world:add_tiles { position = { 0, 30 }, cells = { ".." } }
+  local terrain = world:add_terrain { position = { 0, 40 }, heights = { o, o } }
+  local foreign_terrain, corners = foreign:add_terrain { heights = { o, o } }, { 0, 0, 0, 1, 0, 0, 0, 1, 0 }
   local guard = world:add_agent { position = o, vision = { range = 10 } }
   local thief = world:add_agent { position = { 5, 0 } }
   local foreign_box, foreign_agent = foreign:add_box { size = { 1, 1 } }, foreign:add_agent { position = o }
@@ -210,6 +276,7 @@ end
 local function snapshot(world)
   local obstacles, agents = world:obstacles(), world:agents()
   local state = { obstacles[1].size, obstacles[2]:get(1, 1), agents[1].vision.range, agents[1]:sees(agents[2]) }
+  state[#state + 1] = obstacles[3]:get(1, 1)
   read_all(state, obstacles, "opacity")
   read_all(state, agents, "forward eye radius visibility team body")
   return state

@@ -2,14 +2,20 @@
 -- script because busted does not load on an emulated machine.
 local Mirror = require "spec.support.mirror"
 local RandomScene = require "spec.support.random_scene"
+local landscape = require "spec.support.landscape"
 local random_view = require "spec.support.random_view"
 local space = require "spec.support.space"
 
 local STYLES = { "flat", "whole", "whole_far", "fractional", "large", "far_off" }
+local GROUND_STYLES = { "whole_ground", "whole_far_ground", "fractional_ground", "wide_ground" }
 local SEEDS, ROUNDS, QUERIES, VIEWS, CHANGES = 4, 6, 60, 3, 5
 
 local totals = {}
 for kind in ("clear blocked hit miss near enter leave sighting exact rays mesh scan inside outside"):gmatch("%S+") do
+  totals[kind] = 0
+end
+
+for kind in ("ground void accepted no_ground collision slope step fog"):gmatch("%S+") do
   totals[kind] = 0
 end
 
@@ -65,6 +71,39 @@ local function look_around(scene)
   end
 end
 
+local function survey(scene)
+  local random, mirror, layers = scene.random, scene.mirror, scene:layers() or { "ground", "stone" }
+  local found = mirror.world:ground_at(mirror:point(scene:place()), layers)
+  if found then
+    say("ground", found.obstacle.name, found.slope, { found.point:unpack() }, { found.normal:unpack() })
+  else
+    say "void"
+  end
+
+  local site = { position = scene:place(), heading = scene:heading(), ground = layers, agents = "glass" }
+  site.radius = random:maybe(0.3, scene:length() / 2)
+  site.size = not site.radius and { scene:length(), scene:length(), scene:height() } or nil
+  site.max_slope, site.max_step = random:maybe(0.4, 40), random:maybe(0.5, scene.style.size / 8)
+  site.margin = random:pick { 0, scene.style.size / 8 }
+  for _, method in ipairs { "exact", "probes" } do
+    site.method = method
+    local _, report = mirror.world:can_place(landscape.fields_of(mirror, site))
+    local culprit, point = report.obstacle or report.agent, report.point and { report.point:unpack() }
+    say(report.reason or "accepted", report.slope or "", report.step or "", report.height or "", point or "")
+    print(culprit and culprit.name)
+  end
+end
+
+local function say_fog(scene)
+  local style, mirror = scene.style, scene.mirror
+  local corner = space.subtract(style.centre or { 0, 0, 0 }, { style.spread, style.spread, 0 })
+  local fields = { position = mirror:point(corner), cell_size = style.spread / 8, columns = 16, rows = 16 }
+  fields.team, fields.height = scene.random:pick { "red", "blue" }, scene:height()
+  local fog = mirror.world:fog(fields)
+  fog:update()
+  say("fog", (fog:bytes():gsub("[^\255]", "."):gsub("\255", "#")))
+end
+
 local function say_sighting(observer, target, sighting)
   say("sighting", observer.name, target.name, sighting.distance, sighting.angle, sighting.exposure, sighting.strength)
 end
@@ -72,6 +111,9 @@ end
 local function play(scene)
   local world = scene.mirror.world
   scene:add_agents()
+  if scene.style.samples then
+    scene.mirror:set(scene.mirror.obstacles[1], "layer", "ground")
+  end
   for index, agent in ipairs(scene.mirror.agents) do
     if agent.vision and index % 2 == 0 then
       agent.vision.rule = say_sighting
@@ -88,7 +130,9 @@ local function play(scene)
     world:update(0.1)
     for _ = 1, QUERIES do
       query(scene)
+      survey(scene)
     end
+    say_fog(scene)
     for _ = 1, VIEWS do
       look_around(scene)
     end
@@ -99,11 +143,13 @@ local function play(scene)
   end
 end
 
-for _, style in ipairs(STYLES) do
-  for seed = 1, SEEDS do
-    local scene = RandomScene.new(style, seed)
-    print(scene.title)
-    play(scene)
+for _, styles in ipairs { STYLES, GROUND_STYLES } do
+  for _, style in ipairs(styles) do
+    for seed = 1, SEEDS do
+      local scene = RandomScene.new(style, seed)
+      print(scene.title)
+      play(scene)
+    end
   end
 end
 

@@ -9,6 +9,10 @@ local PLANS = {
   { style = "fractional", scenes = 4, rounds = 8, queries = 15, changes = 5 },
   { style = "large", scenes = 4, rounds = 4, queries = 15, changes = 60 },
   { style = "far_off", scenes = 4, rounds = 4, queries = 15, changes = 60 },
+  { style = "whole_ground", scenes = 12, rounds = 4, queries = 16, changes = 2 },
+  { style = "whole_far_ground", scenes = 4, rounds = 3, queries = 12, changes = 2 },
+  { style = "fractional_ground", scenes = 4, rounds = 3, queries = 12, changes = 2 },
+  { style = "wide_ground", scenes = 4, rounds = 2, queries = 10, changes = 3 },
 }
 
 local function record_of(mirror, handle)
@@ -76,6 +80,9 @@ end
 function checks.contains(scene)
   local mirror, obstacle = scene.mirror, scene.random:pick(scene.mirror.obstacles)
   local place = space.add(obstacle.position, scene:offset(scene.style.size))
+  if obstacle.heights then -- its position is a corner, from which most offsets miss it
+    place = space.add(place, { scene.style.size, scene.style.size, -scene.style.size })
+  end
   local expected = model.contains(mirror, obstacle, place)
   local agrees = obstacle.handle:contains(mirror:point(place)) == expected
   scene:check(agrees, "contains should be " .. tostring(expected), { place, obstacle })

@@ -38,6 +38,13 @@ function Mirror:convert(field, value)
       points[i] = self:point(place)
     end
     return points
+  elseif field == "vertices" then
+    local flat = {}
+    for i, place in ipairs(value) do
+      local point = self:point(place)
+      flat[3 * i - 2], flat[3 * i - 1], flat[3 * i] = point[1], point[2], point[3]
+    end
+    return flat
   end
   return value
 end
@@ -82,6 +89,11 @@ end
 function Mirror.set_tile(tiles, column, row, solid)
   tiles.handle:set(column, row, solid)
   tiles.cells[row][column] = solid
+end
+
+function Mirror.set_height(terrain, column, row, height)
+  terrain.handle:set(column, row, height)
+  terrain.heights[row][column] = height
 end
 
 function Mirror:remove(record)

@@ -2,6 +2,7 @@
 local Mirror = require "spec.support.mirror"
 local Random = require "spec.support.random"
 local space = require "spec.support.space"
+local surfaces = require "spec.support.model.surfaces"
 
 local RandomScene = {}
 RandomScene.__index = RandomScene
@@ -17,8 +18,19 @@ local STYLES = {
   far_off = { spread = 400, size = 20, obstacles = 200, agents = 30, centre = { 3e7, -2e7, 1e5 }, stray = -1e10 },
 }
 
+-- These begin with terrain of up to `samples` a side and a mesh of up to `faces`, and go on to more of both.
+for name, style in pairs {
+  whole_ground = { whole = true, spread = 4, size = 3, samples = 6, faces = 10 },
+  whole_far_ground = { whole = true, spread = 4, size = 3, samples = 6, faces = 10, centre = { 65000, -65000, 65000 } },
+  fractional_ground = { spread = 0.7, size = 0.4, samples = 9, faces = 30 },
+  wide_ground = { spread = 300, size = 20, samples = 70, faces = 150, centre = { 3e6, -2e6, 1e4 } },
+} do
+  style.obstacles, style.agents, style.shapes = 3, 8, { "terrain", "mesh", "mesh", "box", "sphere" }
+  STYLES[name] = style
+end
+
 local SHAPES = { "wall", "wall", "polygon", "box", "box", "circle", "sphere", "tiles" }
-local REACH_IN_SIZES = { wall = 6, tiles = 7.5 }
+local REACH_IN_SIZES = { wall = 6, tiles = 7.5, terrain = 1000, mesh = 1000 }
 local LAYERS = { "default", "stone", "glass" }
 local TEAMS = { "red", "blue", 3 }
 local COMPASS = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 }, { -1, -1 }, { 0, -1 }, { 1, -1 } }
@@ -123,6 +135,44 @@ function fill.tiles(scene, record)
   end
 end
 
+-- Mostly low, with peaks, so that lines pass high over some parts and into others.
+function RandomScene:ground_height()
+  local size = self.style.size
+  return self:number(-size, self.random:chance(2 / self.style.samples) and size or 0)
+end
+
+function fill.terrain(scene, record)
+  local random, style = scene.random, scene.style
+  local columns, rows = random:whole(style.samples / 2, style.samples), random:whole(2, style.samples)
+  record.heading, record.height, record.heights = 0, nil, {}
+  record.cell_size = style.whole and random:whole(1, 3) or random:real(2, 3) * style.spread / style.samples
+  record.position = space.add(style.centre or { 0, 0, 0 }, scene:offset(style.size))
+  record.position = space.subtract(record.position, { style.spread, style.spread, 0 })
+  for row = 1, rows do
+    record.heights[row] = {}
+    for column = 1, columns do
+      record.heights[row][column] = scene:ground_height()
+    end
+  end
+end
+
+-- A crumpled strip: each triangle shares an edge with the one before.
+function fill.mesh(scene, record)
+  local vertices, triangles, size = { scene:offset(scene.style.size) }, {}, scene.style.size
+  for last = 2, 2 + scene.random:whole(scene.style.faces / 2, scene.style.faces) do
+    vertices[last] = scene:offset(size)
+    if not scene.style.whole then
+      vertices[last] = space.add(vertices[last], { vertices[last - 1][1] * 0.98, vertices[last - 1][2] * 0.98, 0 })
+    end
+    if last > 2 and space.length(surfaces.normal(vertices[last - 2], vertices[last - 1], vertices[last])) > 0 then
+      for corner = last - 2, last do
+        triangles[#triangles + 1] = corner
+      end
+    end
+  end
+  record.vertices, record.triangles, record.height = vertices, triangles, nil
+end
+
 function RandomScene:record(kind)
   self.made = self.made + 1
   local record = { kind = kind, name = kind .. self.made, enabled = true }
@@ -133,7 +183,7 @@ function RandomScene:record(kind)
 end
 
 function RandomScene:add_obstacle(kind)
-  local record = self:record(kind or self.random:pick(SHAPES))
+  local record = self:record(kind or self.random:pick(self.style.shapes or SHAPES))
   record.height = self:height()
   record.reach = (REACH_IN_SIZES[record.kind] or 2) * self.style.size
   fill[record.kind](self, record)
@@ -174,7 +224,14 @@ end
 
 function RandomScene:resize(obstacle)
   local random, mirror = self.random, self.mirror
-  if obstacle.size then
+  if obstacle.heights then
+    local rows = obstacle.heights
+    for _ = 1, self.style.samples do
+      Mirror.set_height(obstacle, random:whole(1, #rows[1]), random:whole(1, #rows), 2 * self:ground_height())
+    end
+  elseif obstacle.vertices then
+    mirror:set(obstacle, "heading", self:heading())
+  elseif obstacle.size then
     mirror:set(obstacle, "size", self:box_size())
   elseif obstacle.kind == "sphere" or (obstacle.radius and random:chance(0.5)) then
     mirror:set(obstacle, "radius", self:length())
@@ -198,7 +255,7 @@ function RandomScene:change_obstacle()
   elseif change == "replace" then
     mirror:remove(obstacle)
     self:add_obstacle()
-  elseif change == "turn" and obstacle.kind ~= "tiles" then
+  elseif change == "turn" and not obstacle.cell_size then
     mirror:set(obstacle, "heading", self:heading())
   else
     mirror:set(obstacle, "position", self:nearby(obstacle))
@@ -248,8 +305,8 @@ function RandomScene.new(style_name, seed)
   local axes, style = space.AXES[seed % #space.AXES + 1], STYLES[style_name]
   local scene = setmetatable({ style = style, random = Random.new(seed), made = 0, is_body = {} }, RandomScene)
   scene.mirror, scene.title = Mirror.new(axes), ("%s scene %d, %s"):format(style_name, seed, axes)
-  for _ = 1, style.obstacles do
-    scene:add_obstacle()
+  for index = 1, style.obstacles do
+    scene:add_obstacle(style.shapes and index <= 2 and style.shapes[index] or nil)
   end
   if style.stray then
     scene.mirror:set(scene:add_obstacle("wall"), "position", { style.stray, style.stray, 0 })

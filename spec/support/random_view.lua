@@ -9,6 +9,11 @@ local function corner_of(scene, obstacle)
   if obstacle.points then
     local index = 2 * random:whole(1, #obstacle.points / 2)
     corner = { obstacle.points[index - 1], obstacle.points[index], 0 }
+  elseif obstacle.vertices then
+    corner = random:pick(obstacle.vertices)
+  elseif obstacle.heights then
+    local column, row = random:whole(1, #obstacle.heights[1]), random:whole(1, #obstacle.heights)
+    corner = { (column - 1) * obstacle.cell_size, (row - 1) * obstacle.cell_size, obstacle.heights[row][column] }
   elseif obstacle.size then
     corner = { obstacle.size[1] * random:whole(-1, 1) / 2, obstacle.size[2] / 2, 0 }
   elseif obstacle.cells then

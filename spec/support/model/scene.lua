@@ -22,7 +22,7 @@ function model.in_range(distance, range)
   return distance <= range * (1 + 1e-12)
 end
 
-local function passes(filter, obstacle)
+function model.passes(filter, obstacle)
   return obstacle.enabled
     and model.in_layers(filter.blocked_by, obstacle)
     and not (filter.ignore and model.has(filter.ignore, obstacle))
@@ -64,7 +64,7 @@ function model.contains(scene, obstacle, place)
 end
 
 function model.blocks(scene, obstacle, a, b, filter)
-  if is_beyond_ends(obstacle, a, b, 1) or is_beyond_ends(obstacle, a, b, 2) or not passes(filter, obstacle) then
+  if is_beyond_ends(obstacle, a, b, 1) or is_beyond_ends(obstacle, a, b, 2) or not model.passes(filter, obstacle) then
     return false
   end
   local step = space.subtract(b, a)
@@ -87,7 +87,7 @@ end
 function model.raycast(scene, origin, direction, range, filter)
   local nearest, hit = math.huge, nil
   for _, obstacle in ipairs(scene.obstacles) do
-    local t = passes(filter, obstacle) and model.first_contact(scene, obstacle, origin, direction)
+    local t = model.passes(filter, obstacle) and model.first_contact(scene, obstacle, origin, direction)
     if t and t < nearest then
       nearest, hit = t, obstacle
     end

@@ -2,6 +2,8 @@
 --
 -- On small whole numbers every t is either irrational or one correctly rounded division of exact values. Equal
 -- fractions then give equal doubles and unequal ones stay far apart, so comparisons are exact with no tolerance.
+local surfaces = require "spec.support.model.surfaces"
+
 local shapes = {}
 
 local FOREVER = math.huge
@@ -148,7 +150,9 @@ end
 -- The origin and step are in the shape's own frame.
 function shapes.spans(shape, origin, step)
   local spans
-  if shape.radius then
+  if shape.vertices or shape.heights then
+    return surfaces.spans(shape, origin, step)
+  elseif shape.radius then
     spans = round_spans(quadratic(shape.radius, shape.kind == "sphere" and 3 or 2, origin, step))
   elseif shape.kind == "tiles" then
     spans = tile_spans(shape, origin, step)
@@ -159,12 +163,17 @@ function shapes.spans(shape, origin, step)
 end
 
 function shapes.contains(shape, place)
+  if shape.vertices or shape.heights then
+    return surfaces.covers(shape, place)
+  end
   return shape.kind ~= "wall" and #shapes.spans(shape, place, { 0, 0, 0 }) > 0
 end
 
 -- Inside and not on the surface. The seam between two solid tiles is inside.
 function shapes.encloses(shape, place)
   if shape.kind == "polygon" and is_on_any_edge(place[1], place[2], edges_of_prism(shape)) then
+    return false
+  elseif shape.heights and #surfaces.spans(shape, place, { 0, 0, 0 }) == 0 then
     return false
   end
   for corner = 0, 7 do

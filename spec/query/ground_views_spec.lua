@@ -1,0 +1,78 @@
+local RandomScene = require "spec.support.random_scene"
+local expect = require "spec.support.expect"
+local landscape = require "spec.support.landscape"
+local outline = require "spec.support.outline"
+local random_view = require "spec.support.random_view"
+local space = require "spec.support.space"
+
+local RAYS = 12
+
+-- Each check returns how many of its answers were "in sight", and how many it tried.
+local checks = {}
+
+function checks.views(scene)
+  local mirror, random = scene.mirror, scene.random
+  local eye, range = random_view.eye(scene), 2 * scene.style.spread
+  local vision = { range = range, fov = random:pick { 90, 270, 360 }, blocked_by = scene:layers() }
+  local agent = mirror.world:add_agent { position = mirror:point(eye), heading = scene:heading(), vision = vision }
+  local view, seen = agent:view(), 0
+  for _ = 1, 30 do
+    local place =
+      space.add(eye, space.scale(space.forward(mirror.axes, random:real(0, 360)), random:real(0, 0.99 * range)))
+    local expected = agent:can_see(mirror:point(place))
+    local agrees = view:contains(mirror:point(place)) == expected
+      or outline.distance(view:polygon(), place) < 1e-7 * range
+    scene:check(agrees, "contains should be " .. tostring(expected), { eye = eye, place = place })
+    seen = seen + (expected and 1 or 0)
+  end
+  agent:remove()
+  return seen, 30
+end
+
+function checks.scans(scene)
+  local mirror, cone = scene.mirror, random_view.cone(scene)
+  cone.rays, cone.heading = RAYS, scene.random:real(0, 360)
+  local filter, seen = { blocked_by = cone.blocked_by, ignore = cone.ignore }, 0
+  for i, distance in ipairs(mirror.world:scan(cone)) do
+    local direction = space.toward(mirror.axes, cone.heading, cone.fov * ((i - 0.5) / RAYS - 0.5))
+    local hit = mirror.world:raycast(cone.origin, mirror:point(direction), cone.range, filter)
+    local agrees = math.abs(distance - (hit and hit.distance or -1)) <= 1e-7 * cone.range
+    scene:check(agrees, "the ray should agree", { cone.origin, direction, distance, hit and hit.distance })
+    seen = seen + (hit and 0 or 1)
+  end
+  return seen, RAYS
+end
+
+describe("cut through terrain and meshes,", function()
+  for style, scenes in pairs { whole_ground = 16, whole_far_ground = 4, fractional_ground = 8, wide_ground = 4 } do
+    for query, peer in pairs { views = "can_see", scans = "raycast" } do
+      it(("%s agree with %s in %s scenes"):format(query, peer, style), function()
+        local seen, tried = 0, 0
+        for seed = 1, scenes do
+          local scene = RandomScene.new(style, seed)
+          for round = 1, 24 do
+            local more_seen, more_tried = checks[query](scene)
+            seen, tried = seen + more_seen, tried + more_tried
+            if round % 4 == 0 then
+              scene:change_obstacle()
+            end
+          end
+        end
+        assert.is_true(seen > 0.05 * tried and seen < 0.95 * tried)
+      end)
+    end
+  end
+
+  it("a view ends where the ground rises through the eye's level", function()
+    local world = landscape.field(function(x)
+      return math.max(0, x - 10)
+    end)
+    for _, method in ipairs { "exact", "rays" } do
+      for height, area in pairs { [0] = 4, [1] = 9, [2.5] = 20.25, [-1] = 0 } do
+        local view = world:view { origin = { 8, 10, 0 }, height = height, range = 9, fov = 90, method = method }
+        assert.near(area, view:area(), 1e-9)
+      end
+    end
+    expect.numbers({ 3 }, world:scan { origin = { 8, 10, 1 }, range = 9, fov = 10, rays = 1 }, 1e-12)
+  end)
+end)
