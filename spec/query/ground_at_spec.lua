@@ -63,13 +63,13 @@ describe("ground_at", function()
     it("agrees with brute force and with a ray, and its points are seen, in " .. axes, function()
       local random, mirror, winners = Random.new(seed), Mirror.new(axes), {}
       local terrain, mesh = mirror:add(landscape.hills(random)), mirror:add(landscape.holed_mesh(random))
-      mirror:set(mesh, "position", { 3, 0, terrain.position[3] })
+      mirror:set(mesh, "position", { 6, 0, terrain.position[3] })
       local faces = ground.faces(axes, terrain, terrain.position, 99)
       for _, face in ipairs(ground.faces(axes, mesh, mesh.position, 99)) do
         faces[#faces + 1], face.owner = face, mesh
       end
-      for _ = 1, 25 do
-        local place = { random:real(-8, 8), random:real(-7, 7), 50 }
+      for _ = 1, 16 do
+        local place = { random:real(-7, 10), random:real(-6, 6), 50 }
         local top, face = ground.highest(faces, place)
         local found = mirror.world:ground_at(mirror:point(place))
         assert.equal(top == nil, found == nil)

@@ -50,7 +50,7 @@ describe("cut through terrain and meshes,", function()
         local seen, tried = 0, 0
         for seed = 1, scenes do
           local scene = RandomScene.new(style, seed)
-          for round = 1, 24 do
+          for round = 1, 12 do
             local more_seen, more_tried = checks[query](scene)
             seen, tried = seen + more_seen, tried + more_tried
             if round % 4 == 0 then

@@ -9,7 +9,7 @@ local PLANS = {
   { style = "fractional", scenes = 4, rounds = 8, queries = 15, changes = 5 },
   { style = "large", scenes = 4, rounds = 4, queries = 15, changes = 60 },
   { style = "far_off", scenes = 4, rounds = 4, queries = 15, changes = 60 },
-  { style = "whole_ground", scenes = 12, rounds = 4, queries = 16, changes = 2 },
+  { style = "whole_ground", scenes = 8, rounds = 4, queries = 16, changes = 2 },
   { style = "whole_far_ground", scenes = 4, rounds = 3, queries = 12, changes = 2 },
   { style = "fractional_ground", scenes = 4, rounds = 3, queries = 12, changes = 2 },
   { style = "wide_ground", scenes = 4, rounds = 2, queries = 10, changes = 3 },

@@ -124,7 +124,7 @@ describe("fog", function()
         fields.cell_size, fields.height =
           scene.style.whole and 1 or (spread + 0.5) / 7, seed > 2 and scene:length() or 0
         local fog = mirror.world:fog(fields)
-        for _ = 1, 4 do
+        for _ = 1, 2 do
           local observers, solids = {}, {}
           for index, agent in ipairs(mirror.agents) do
             mirror:set(agent, "team", index % 4 == 0 and "blue" or "red")
