@@ -114,8 +114,9 @@ for _, method in ipairs { "exact", "probes" } do
       for base, expected in pairs { [3] = "ok", [3.1] = "collision", [8.9] = "collision", [9] = "ok" } do
         box.position = { 10, 10, base }
         assert.equal(expected, verdict(world))
-        assert.equal("collision", verdict(world, { size = { 4, 4, 0 } }))
-        assert.equal("collision", verdict(world, { radius = 2 }))
+        local with_no_top = base == 3 and "ok" or "collision"
+        assert.equal(with_no_top, verdict(world, { size = { 4, 4, 0 } }))
+        assert.equal(with_no_top, verdict(world, { radius = 2 }))
       end
     end)
 

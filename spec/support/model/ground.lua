@@ -193,9 +193,9 @@ end
 
 -- Whether a building on flat ground overlaps an obstacle that is neither a mesh nor terrain.
 function ground.collides(scene, site, obstacle)
-  local bottom, top, base = -math.huge, math.huge, obstacle.position[3]
+  local bottom, top, base = site.position[3], math.huge, obstacle.position[3]
   if site.size and site.size[3] > 0 then
-    bottom, top = site.position[3], site.position[3] + site.size[3]
+    top = bottom + site.size[3]
   end
   local distance = distance_to_footprint(scene.axes, site, obstacle.position)
   local height = obstacle.size and obstacle.size[3] or obstacle.height
