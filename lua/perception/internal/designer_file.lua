@@ -1,0 +1,311 @@
+-- Runs a designer's Lua file among a few harmless globals, and words each failure as "file:line: message".
+local core = require "perception.core"
+local spelling = require "perception.internal.spelling"
+
+local designer_file = {}
+
+local jit, setfenv, loadstring = rawget(_G, "jit"), rawget(_G, "setfenv"), rawget(_G, "loadstring")
+
+local BASICS = "assert error getmetatable ipairs next pairs print rawequal rawget rawset select setmetatable "
+  .. "tonumber tostring type"
+
+-- The count of instructions ends a loop alike on every machine. The clock catches one whose steps are slow.
+local HOOK_PERIOD, MAX_INSTRUCTIONS, MAX_SECONDS = 1000, 1e7, 2
+local ENDLESS = "the file was stopped because it ran for too long; is there a loop that never ends?"
+
+---@class perception.DesignerFile
+---@field path string
+---@field text string with "\n" for every line end
+---@field stopped_at integer? the line it had reached when it ran out of time
+
+---@param path string
+---@return string? text
+---@return string? message
+local function read_from_disk(path)
+  local file, message = io.open(path, "rb")
+  if not file then
+    return nil, message
+  end
+  local text, problem = file:read("*a")
+  file:close()
+  return text, problem
+end
+
+---@param path string
+---@param read function
+---@return string? text
+---@return string? message
+local function read_text(path, read)
+  local ok, text, message = pcall(read, path)
+  if not ok or type(text) ~= "string" then
+    message = tostring(not ok and text or message or "the file cannot be read")
+    return nil, message:sub(1, #path + 1) == path .. ":" and message or path .. ": " .. message
+  end
+  text = text:gsub("^\239\187\191", "")
+  if text:byte(1) == 27 then
+    return nil, path .. ":1: this is compiled bytecode; give the file as text"
+  elseif text:find("^\255\254") or text:find("^\254\255") or text:sub(1, 4):find("\0", 1, true) then
+    local encoding = text:sub(1, 4):find("\0\0", 1, true) and "UTF-32" or "UTF-16"
+    return nil, ("%s:1: the file is saved as %s; save it as UTF-8"):format(path, encoding)
+  end
+  return (text:gsub("\r\n?", "\n"):gsub("^#![^\n]*", ""))
+end
+
+---@param text string
+---@param position integer
+---@return integer
+local function line_at(text, position)
+  return select(2, text:sub(1, position - 1):gsub("\n", "")) + 1
+end
+
+---@param text string
+---@param line integer
+---@return string rest from the start of that line
+local function text_from(text, line)
+  return (text:gsub("[^\n]*\n", "", line - 1))
+end
+
+---@param text string
+---@param name string
+---@return integer? line of the first `name =` or `["name"] =` outside a line comment
+local function line_of_field(text, name)
+  local code, escaped = " " .. text:gsub("%-%-[^\n]*", ""), name:gsub("%p", "%%%0")
+  local position = code:find("[^%w_.]" .. escaped .. "[\"'%]]*%s*=[^=]")
+  return position and line_at(code, position + 1)
+end
+
+---@param text string
+---@return integer line of the outermost `return`, or else the last line
+local function line_of_result(text)
+  local position = ("\n" .. text):match("^.*()\nreturn%f[^%w_]")
+  return line_at(text, position or #text)
+end
+
+---Lua blames the line where a call starts. A field that the message quotes may be further down.
+---@param text string
+---@param line integer
+---@param message string
+---@return integer
+local function line_within_call(text, line, message)
+  local call = text_from(text, line):match("^[^\n{]*%b{}") or ""
+  for name in message:gmatch("'([%w_]+)'") do
+    local found = line_of_field(call, name)
+    if found then
+      return line + found - 1
+    end
+  end
+  return line
+end
+
+---@param file perception.DesignerFile
+---@param thread thread
+---@return integer? line the innermost that the thread is running in the file
+local function running_line(file, thread)
+  for level = 0, 100 do
+    local frame = debug.getinfo(thread, level, "Sl")
+    if frame and frame.source == "@" .. file.path and frame.currentline > 0 then
+      return frame.currentline
+    end
+  end
+end
+
+---@param original table
+---@return table
+local function copy_of(original)
+  local copy = {}
+  for key, value in pairs(original) do
+    copy[key] = value
+  end
+  return copy
+end
+
+---The `__index` of a file's globals.
+---@param globals table
+---@param name any
+local function refuse_unknown(globals, name)
+  name = tostring(name)
+  local known, index = copy_of(globals), 1
+  known["true"], known["false"], known["nil"] = true, true, true
+  while debug.getlocal(2, index) do
+    known[debug.getlocal(2, index)], index = true, index + 1
+  end
+  local hint = spelling.hint(name, known)
+  if rawget(_G, name) ~= nil then
+    hint = " (it is not available in this file)"
+  elseif hint == "" then
+    hint = (' (if it is text, write "%s")'):format(name)
+  end
+  error(("unknown name '%s'%s"):format(name, hint), 2)
+end
+
+---@param file perception.DesignerFile
+---@param extra table?
+---@return table
+local function globals_for(file, extra)
+  local globals = { math = copy_of(math), string = copy_of(string), table = copy_of(table) }
+  for name in BASICS:gmatch("%S+") do
+    globals[name] = _G[name]
+  end
+  for name in ("vec vision hearing awareness"):gmatch("%S+") do
+    globals[name] = core[name]
+  end
+  globals.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+  globals.table.unpack = globals.unpack
+
+  -- A file may catch its own errors, but not the one that stops it.
+  local function unless_stopped(...)
+    if file.stopped_at then
+      error(ENDLESS, 0)
+    end
+    return ...
+  end
+  function globals.pcall(...)
+    return unless_stopped(pcall(...))
+  end
+  function globals.xpcall(action, handler, ...)
+    return unless_stopped(xpcall(action, function(problem)
+      return file.stopped_at and problem or handler(problem)
+    end, ...))
+  end
+
+  for name, value in pairs(extra or {}) do
+    globals[name] = value
+  end
+  return setmetatable(globals, { __index = refuse_unknown })
+end
+
+---@param text string
+---@param path string
+---@param globals table
+---@return function? chunk
+---@return string? message
+local function compile(text, path, globals)
+  if not setfenv then
+    return load(text, "@" .. path, "t", globals)
+  end
+  local chunk, message = loadstring(text, "@" .. path)
+  return chunk and setfenv(chunk, globals), message
+end
+
+---Takes Lua's own "file:line:" off a message. Lua shortens a long path there.
+---@param path string
+---@param message string
+---@return integer? line
+---@return string rest
+local function split_position(path, message)
+  local prefix = debug.getinfo(assert(compile("", path, {})), "S").short_src:gsub("%p", "%%%0")
+  local line, rest = message:match("^" .. prefix .. ":(%d+): (.*)")
+  return tonumber(line), --[[@as integer?]]
+    rest or message
+end
+
+---@param file perception.DesignerFile
+---@param message string
+---@return integer line
+---@return string message
+local function explain_syntax(file, message)
+  local line, rest = split_position(file.path, message)
+  line = line or 1
+  local code = text_from(file.text, line):match("[^\n]*"):gsub('%b""', ""):gsub("%b''", ""):gsub("%-%-.*", "")
+  if code:find("\226\128[\152\153\156\157]") then
+    return line, 'curly quotes cannot enclose text; type straight ones, as in "text"'
+  elseif code:find("\194\160") then
+    return line, "this line holds a no-break space; type a plain one"
+  elseif code:find("[\128-\255]") then
+    return line, 'outside quotes and comments, Lua takes only ASCII; write a name in another script as ["name"] = ...'
+  elseif rest:find("^'}' expected") and not rest:find("<eof>", 1, true) then
+    return line, rest .. "; is a comma missing before it?"
+  end
+  return line, rest
+end
+
+---Resumes the thread under a hook that stops it if it runs for too long.
+---@param file perception.DesignerFile
+---@param chunk function
+---@param thread thread
+---@return boolean ok
+---@return any result
+local function resume_with_limit(file, chunk, thread)
+  local instructions, deadline = 0, os.clock() + MAX_SECONDS
+  local function count()
+    instructions = instructions + HOOK_PERIOD
+    if coroutine.running() == thread and (instructions > MAX_INSTRUCTIONS or os.clock() > deadline) then
+      file.stopped_at = file.stopped_at or running_line(file, thread) or 1
+      error(ENDLESS, 0)
+    end
+  end
+  if not jit then
+    debug.sethook(thread, count, "", HOOK_PERIOD)
+    local ok, result = coroutine.resume(thread)
+    debug.sethook(thread)
+    return ok, result
+  end
+
+  -- LuaJIT has one hook for all threads, and compiled code never calls it.
+  local hook, mask, period = debug.gethook()
+  if type(hook) == "string" then -- set from C, so it could not be put back
+    return coroutine.resume(thread)
+  end
+  jit.off(chunk, true)
+  debug.sethook(count, "", HOOK_PERIOD)
+  local ok, result = coroutine.resume(thread)
+  debug.sethook(hook, mask, period)
+  jit.on(chunk, true)
+  return ok, result
+end
+
+---@param file perception.DesignerFile
+---@param options perception.DesignerFileOptions
+---@return table? result
+---@return integer? line
+---@return string? message
+local function evaluate(file, options)
+  local chunk, syntax_error = compile(file.text, file.path, globals_for(file, options.globals))
+  if not chunk then
+    return nil, explain_syntax(file, tostring(syntax_error))
+  end
+  local thread = coroutine.create(chunk)
+  local ok, result = resume_with_limit(file, chunk, thread)
+  if file.stopped_at then
+    return nil, file.stopped_at, ENDLESS
+  elseif not ok then
+    local line, message = split_position(file.path, tostring(result))
+    line = line or running_line(file, thread) or line_of_result(file.text)
+    return nil, line_within_call(file.text, line, message), message
+  elseif type(result) ~= "table" then
+    return nil, line_of_result(file.text), "the file must end by returning a table, as in: return { name = ... }"
+  end
+  if options.check then
+    local message, name = options.check(result)
+    if message then
+      local line = line_of_result(file.text)
+      local within = name and line_of_field(text_from(file.text, line), name)
+      return nil, within and line + within - 1 or name and line_of_field(file.text, name) or line, message
+    end
+  end
+  return result
+end
+
+---@class perception.DesignerFileOptions
+---@field read? fun(path: string): string?, string? reads in place of `io.open`
+---@field globals? table<string, any> what the file sees besides the basics, `vec` and the profile makers
+---@field check? fun(result: table): string?, string? gives a mistake in the result, and the field whose line to blame
+
+---@param path string
+---@param options? perception.DesignerFileOptions
+---@return table? result the table that the file returns
+---@return string? message "file:line: message", or "file: message" when it cannot be read
+function designer_file.run(path, options)
+  options = options or {}
+  local text, problem = read_text(path, options.read or read_from_disk)
+  if not text then
+    return nil, problem
+  end
+  local result, line, message = evaluate({ path = path, text = text }, options)
+  if not result then
+    return nil, ("%s:%d: %s"):format(path, line, message)
+  end
+  return result
+end
+
+return designer_file

@@ -1,0 +1,107 @@
+-- Rule files: named profiles that can be reloaded under the agents that use them.
+local core = require "perception.core"
+local designer_file = require "perception.internal.designer_file"
+local spelling = require "perception.internal.spelling"
+
+local rules = {}
+
+---@param named table
+---@return string[] names its string keys
+local function sorted_names(named)
+  local names = {}
+  for name in pairs(named) do
+    names[#names + 1] = type(name) == "string" and name or nil
+  end
+  table.sort(names)
+  return names
+end
+
+---@param fresh table what the file returned
+---@param live table<string, userdata> the profiles in use
+---@return string? message
+---@return string? name the entry at fault
+local function find_mistake(fresh, live)
+  local added = {}
+  for name in pairs(fresh) do
+    if type(name) ~= "string" then
+      return "every profile needs a name, as in: return { guard = vision { range = 10 } }"
+    end
+    added[name] = not live[name] or nil
+  end
+  for _, name in ipairs(sorted_names(fresh)) do
+    local kind, old_kind = core.private.kind_of(fresh[name]), live[name] and core.private.kind_of(live[name])
+    if not kind then
+      local message = "'%s' must be made by vision {}, hearing {} or awareness {}, but is a %s"
+      return message:format(name, type(fresh[name])), name
+    elseif old_kind and kind ~= old_kind then
+      return ("'%s' is in use as %s, and cannot become %s on a reload"):format(name, old_kind, kind), name
+    end
+  end
+  for _, name in ipairs(sorted_names(live)) do
+    if fresh[name] == nil then
+      local _, renamed = spelling.hint(name, added)
+      local cure = renamed and ("is '%s' a misspelling of it?"):format(renamed) or "put it back, or restart the game"
+      return ("'%s' has gone, but agents may still use it; %s"):format(name, cure), renamed
+    end
+  end
+end
+
+---@param path any
+---@param options any
+---@return string? message what is wrong with the arguments of `load`
+function rules.misuse(path, options)
+  if type(path) ~= "string" then
+    return "'path' must be a string, got " .. type(path)
+  elseif options ~= nil and type(options) ~= "table" then
+    return "'options' must be a table, got " .. type(options)
+  end
+  for field, value in pairs(options or {}) do
+    if field ~= "read" then
+      return ("unknown field '%s'%s"):format(tostring(field), (spelling.hint(tostring(field), { read = true })))
+    elseif type(value) ~= "function" then
+      return "'read' must be a function, got " .. type(value)
+    end
+  end
+end
+
+---@param path string
+---@param read? fun(path: string): string?, string?
+---@return table<string, userdata>? profiles
+---@return function|string|nil reload or the message
+function rules.load(path, read)
+  local profiles, live = {}, {} -- the game may change `profiles`, so `live` is the record
+  local function check(fresh)
+    return find_mistake(fresh, live)
+  end
+
+  local function reload()
+    local fresh, message = designer_file.run(path, { read = read, check = check })
+    if not fresh then
+      return nil, message
+    end
+    local old, new, added = {}, {}, {}
+    for _, name in ipairs(sorted_names(fresh)) do
+      local profile = fresh[name]
+      if live[name] then
+        old[#old + 1], new[#new + 1] = live[name], profile
+      else -- an identity of its own, since two names for one profile may part in a later version
+        added[name] = core[core.private.kind_of(profile)] { extends = profile }
+      end
+    end
+    if #old > 0 then
+      core.private.redefine(old, new)
+    end
+    for name, profile in pairs(added) do
+      live[name], profiles[name] = profile, profile
+    end
+    return true
+  end
+
+  local ok, message = reload()
+  if not ok then
+    return nil, message
+  end
+  return profiles, reload
+end
+
+return rules
