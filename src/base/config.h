@@ -36,6 +36,12 @@
 #define PC_NORETURN
 #endif
 
+#if defined(__GNUC__)
+#define PC_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PC_PREFETCH(address) ((void)(address))
+#endif
+
 #define PC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define PC_ZERO(object) memset(&(object), 0, sizeof(object))
 #define PC_NONE UINT32_MAX /* no index */

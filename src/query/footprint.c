@@ -53,20 +53,11 @@ void pc_patch_clip(const Patch *patch, Vec3 normal, double limit, Patch *kept) {
     kept->count = count;
 }
 
-void pc_patch_clip_to_footprint(Patch *patch, const Footprint *footprint) {
+void pc_patch_clip_to_sides(Patch *patch, const Footprint *footprint, uint32_t sides) {
     static const Vec3 outward[] = {{-1, 0, 0}, {0, -1, 0}, {1, 0, 0}, {0, 1, 0}};
     Vec2 half = footprint->half;
-    uint32_t any_beyond = 0, all_beyond = 15;
-    for (int i = 0; i < patch->count; i++) {
-        Vec3 at = patch->corners[i];
-        uint32_t beyond =
-            (uint32_t)((at.x < -half.x) | (at.y < -half.y) << 1 | (at.x > half.x) << 2 | (at.y > half.y) << 3);
-        any_beyond |= beyond;
-        all_beyond &= beyond;
-    }
-    if (all_beyond) patch->count = 0;
-    for (; any_beyond && patch->count > 0; any_beyond &= any_beyond - 1) {
-        unsigned side = lowest_bit(any_beyond);
+    for (; sides && patch->count > 0; sides &= sides - 1) {
+        unsigned side = lowest_bit(sides);
         Patch kept;
         pc_patch_clip(patch, outward[side], side % 2 ? half.y : half.x, &kept);
         patch->count = kept.count;

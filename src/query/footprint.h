@@ -49,8 +49,14 @@ void pc_footprint_patch(const Footprint *footprint, Patch *patch);
 /* Keeps where dot(normal, corner) <= limit. `kept` is another patch, and `patch` has room for one more corner. */
 void pc_patch_clip(const Patch *patch, Vec3 normal, double limit, Patch *kept);
 
-/* Cuts a patch of at most 12 corners down to that rectangle. */
-void pc_patch_clip_to_footprint(Patch *patch, const Footprint *footprint);
+/* A bit for each side of that rectangle that a point is beyond. */
+static inline uint32_t sides_passed(const Footprint *footprint, Vec3 at) {
+    Vec2 half = footprint->half;
+    return (uint32_t)((at.x < -half.x) | (at.y < -half.y) << 1 | (at.x > half.x) << 2 | (at.y > half.y) << 3);
+}
+
+/* Cuts a patch of at most 10 corners along those sides. */
+void pc_patch_clip_to_sides(Patch *patch, const Footprint *footprint, uint32_t sides);
 
 /* Whether a patch with some area holds a point. */
 bool pc_patch_holds(const Patch *patch, Vec2 point);

@@ -50,12 +50,16 @@ PC_INLINE Vec3 point_into_footprint(const Footprint *footprint, Vec3 point) {
 
 PC_INLINE void assess_triangle(const Assessor *assessor, Vec3 a, Vec3 b, Vec3 c, Vec2 gradient,
                                const Obstacle *obstacle) {
+    const Footprint *footprint = assessor->footprint;
+    uint32_t beyond_a = sides_passed(footprint, a), beyond_b = sides_passed(footprint, b),
+             beyond_c = sides_passed(footprint, c);
+    if (beyond_a & beyond_b & beyond_c) return;
     Patch patch;
     patch.count = 3;
     patch.corners[0] = a;
     patch.corners[1] = b;
     patch.corners[2] = c;
-    pc_patch_clip_to_footprint(&patch, assessor->footprint);
+    pc_patch_clip_to_sides(&patch, footprint, beyond_a | beyond_b | beyond_c);
     if (patch.count >= 3) assess_patch(assessor, &patch, gradient, obstacle);
 }
 

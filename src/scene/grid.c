@@ -123,8 +123,7 @@ static bool list_whole(Grid *grid, Allocator *allocator, Obstacle *obstacle, Cel
 }
 
 bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
-    /* A terrain is under everything, so a line would pay for a walk only to find it. */
-    if (grid->cells.columns == 0 || obstacle_kind(obstacle) == SHAPE_TERRAIN) return false;
+    if (grid->cells.columns == 0) return false;
     const Shape *shape = obstacle_shape(obstacle);
     CellRect rect = cells_under(&grid->cells, box2_grown(shape->bounds, GRID_PADDING * grid->cells.size));
     if (rect.first_column == 0 || rect.last_column == grid->cells.columns - 1) return false;

@@ -48,7 +48,9 @@ static void leave_home(Scene *scene, Obstacle *obstacle) {
 
 static bool find_home(Scene *scene, Obstacle *obstacle) {
     if (!obstacle->enabled) return true;
-    if (pc_grid_insert(&scene->grids[scene->current_grid], scene->allocator, obstacle)) {
+    /* A terrain is under everything, and a lone obstacle is everything: a line would pay for a walk only to find it. */
+    bool suits_grid = obstacle_kind(obstacle) != SHAPE_TERRAIN && scene->weight > 1;
+    if (suits_grid && pc_grid_insert(&scene->grids[scene->current_grid], scene->allocator, obstacle)) {
         obstacle->home = (uint8_t)(HOME_GRID + scene->current_grid);
     } else if (pc_tree_insert(&scene->tree, scene->allocator, obstacle)) {
         obstacle->home = HOME_TREE;

@@ -58,6 +58,14 @@ static float reach_within(const NodeLine *line, const Trace *trace) {
     return length > 0 ? (float)lesser((trace->limit - line->within.enter) / length + 1e-6, 1) : 1;
 }
 
+/* A large mesh is mostly out of the cache, and this lets siblings load together. */
+PC_INLINE void prefetch_child(const Mesh *mesh, uint32_t child) {
+    const char *choices[] = {(const char *)mesh_nodes(mesh), (const char *)mesh_indices(mesh)};
+    size_t is_triangle = child >> 31, size = is_triangle ? 3 * sizeof(uint32_t) : sizeof(MeshNode);
+    const char *start = choices[is_triangle] + (child & ~MESH_TRIANGLE) * size;
+    for (size_t part = 0; part < 4; part++) PC_PREFETCH(start + part * (size - 1) / 3);
+}
+
 #define KERNELS "shape/mesh_trace.inc"
 #include "base/kernels.inc"
 

@@ -44,6 +44,7 @@ static KERNEL_TARGET void KERNEL(walk_mesh)(const Mesh *mesh, const NodeLine *li
                 stack_entries[at] = stack_entries[at - 1];
             }
             stack[at] = node->children[lane];
+            prefetch_child(mesh, stack[at]);
             stack_entries[at] = entries[lane];
         }
     }

@@ -5,6 +5,7 @@
 #include "shape/shape.h"
 
 #define TERRAIN_MAX_LEVELS 21
+#define ROUGH_LEVEL 5 /* roughness is kept for blocks of 32 cells a side */
 
 /* Rounded outward. */
 typedef struct HeightRange {
@@ -38,6 +39,14 @@ static inline HeightRange *terrain_block(const Terrain *terrain, int level, int 
     HeightRange *pyramid = (HeightRange *)terrain_sample(terrain, 0, terrain->grid.cells.rows + 1);
     return pyramid + terrain->level_start[level] +
            (size_t)row * (size_t)(((terrain->grid.cells.columns - 1) >> level) + 1) + column;
+}
+
+/* Kept after the pyramid. Between two columns or rows, the ground under a line that runs more across them than along
+ * has never bulged by more than this above the chord. */
+static inline float *terrain_roughness(const Terrain *terrain, int column, int row) {
+    float *blocks = (float *)(terrain_block(terrain, terrain->levels, 0, 0) + 1);
+    return blocks + (size_t)(row >> ROUGH_LEVEL) * (size_t)((terrain->grid.cells.columns >> ROUGH_LEVEL) + 1) +
+           (column >> ROUGH_LEVEL);
 }
 
 static inline HeightRange range_union(HeightRange a, HeightRange b) {

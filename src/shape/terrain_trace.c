@@ -1,10 +1,13 @@
 /* A line against terrain. Its clearance over the ground is straight between the places where it crosses an edge of a
  * triangle, so those places and its ends are all that need be looked at. The line is halved until each part either
  * passes high above the pyramid's blocks or is short. */
+#include <stdlib.h>
+
 #include "base/sort.h"
 #include "shape/terrain.h"
 
 #define SHORT_PART 12.0      /* cells along the longer axis */
+#define LONG_PART 31.0       /* within two blocks of roughness each way */
 #define MOST_CROSSINGS 64    /* of a short part: 13 columns, 13 rows, 25 diagonals and its ends */
 #define ROUNDING (1.0 / 512) /* of the slack: 16 roundings of the largest coordinate */
 
@@ -13,6 +16,7 @@ typedef struct Flight {
     Trace *trace;
     Vec3 start, step; /* x and y in cells, and z from the terrain's position */
     double slack;
+    double surely_under; /* a clearance that no slope could forgive */
     Stretch over;
     Vec3 side; /* the normal of the side that it comes in by, or zero */
     Vec3 side_anchor;
@@ -128,12 +132,76 @@ PC_INLINE Vec3 kept_on_grid(const Cells *cells, Vec3 point) {
     return v3(clamped(point.x, 0, cells->columns), clamped(point.y, 0, cells->rows), point.z);
 }
 
+/* Settles a short part, which is known to come near the ground. */
+static PC_NOINLINE void skim(const Flight *flight, Stretch part) {
+    const Cells *cells = &flight->terrain->grid.cells;
+    double least = least_clearance(flight, kept_on_grid(cells, flight_at(flight, part.enter)),
+                                   kept_on_grid(cells, flight_at(flight, part.leave)));
+    if (least < flight->surely_under && flight->trace->mode == TRACE_ANY) {
+        flight->trace->found = flight->trace->done = true;
+    } else if (least < -flight->slack * ROUNDING) {
+        trace_part_closely(flight, part);
+    }
+}
+
+/* Goes along a part by the columns or rows that it crosses more of, which is a third of its edges. Only where it is
+ * lower than the ground is rough need the others be looked at. */
+PC_INLINE void stride_over(const Flight *flight, Stretch part, Vec3 a, Vec3 b, double roughness) {
+    const Terrain *terrain = flight->terrain;
+    int by_rows = fabs(b.y - a.y) > fabs(b.x - a.x);
+    const double starts[] = {a.x, a.y}, ends[] = {b.x, b.y};
+    const ptrdiff_t strides[] = {1, terrain_stride(terrain)};
+    const int last_cells[] = {terrain->grid.cells.columns - 1, terrain->grid.cells.rows - 1};
+    double start = starts[by_rows], run = ends[by_rows] - start, per_edge = 1 / greater(fabs(run), 1e-300);
+    int forward = run > 0, edge = (int)start + forward, count = abs((int)ends[by_rows] - (int)start);
+    double gone = fabs(edge - start), side = starts[!by_rows], lean = (ends[!by_rows] - side) * per_edge,
+           climb = (b.z - a.z) * per_edge;
+    const double *line = terrain_sample(terrain, 0, 0) + edge * strides[by_rows];
+    ptrdiff_t step = (2 * forward - 1) * strides[by_rows], along = strides[!by_rows];
+
+    /* A bit for each place that is low: the start, each crossing, and the end. */
+    double least = lesser(clearance_at(terrain, a), clearance_at(terrain, b)), first = gone;
+    uint64_t low = (uint64_t)(clearance_at(terrain, a) < roughness) | (uint64_t)(clearance_at(terrain, b) < roughness)
+                                                                          << (count + 1);
+    for (int i = 1; i <= count; i++, gone++, line += step) {
+        double y = side + gone * lean;
+        int cell = (int)y < last_cells[!by_rows] ? (int)y : last_cells[!by_rows];
+        const double *pair = line + cell * along;
+        double clearance = a.z + gone * climb - (pair[0] + (y - cell) * (pair[along] - pair[0]));
+        least = lesser(least, clearance);
+        low |= (uint64_t)(clearance < roughness) << i;
+    }
+    if (least < flight->surely_under) flight->trace->found = flight->trace->done = true;
+
+    for (double per_place = (part.leave - part.enter) * per_edge; low && !flight->trace->done;) {
+        int last = (int)highest_bit(low), from = last;
+        for (low ^= (uint64_t)1 << last;
+             low && last - (int)highest_bit(low) < SHORT_PART - 2 && from - (int)highest_bit(low) < 3;) {
+            from = (int)highest_bit(low);
+            low ^= (uint64_t)1 << from;
+        }
+        Stretch near_ground = {from > 1 ? part.enter + (first + from - 2) * per_place : part.enter,
+                               last < count ? part.enter + (first + last) * per_place : part.leave};
+        skim(flight, near_ground);
+    }
+}
+
+PC_INLINE double roughness_under(const Flight *flight, CellRect cells) {
+    const Terrain *terrain = flight->terrain;
+    return flight->slack - flight->surely_under +
+           greater(greater(*terrain_roughness(terrain, cells.first_column, cells.first_row),
+                           *terrain_roughness(terrain, cells.last_column, cells.first_row)),
+                   greater(*terrain_roughness(terrain, cells.first_column, cells.last_row),
+                           *terrain_roughness(terrain, cells.last_column, cells.last_row)));
+}
+
 static void fly_over(const Flight *flight) {
     const Terrain *terrain = flight->terrain;
     const Cells *cells = &terrain->grid.cells;
     Trace *trace = flight->trace;
-    double surely_under = -4 * flight->slack * (1 + 2 * terrain->steepest / cells->size);
-    Stretch stack[32] = {flight->over};
+    bool any = trace->mode == TRACE_ANY;
+    Stretch stack[32];
+    stack[0] = flight->over;
     for (int depth = 1; depth > 0 && !trace->done;) {
         Stretch part = stack[--depth];
         if (part.enter > trace->limit) return;
@@ -144,19 +212,18 @@ static void fly_over(const Flight *flight) {
                           nearest_cell(box.high.x, cells->columns), nearest_cell(box.high.y, cells->rows)};
         if (lesser(a.z, b.z) >= terrain_range(terrain, under).high) continue;
 
-        double least = 0, middle = (part.enter + part.leave) / 2;
-        if (v2_largest(box2_size(box)) > SHORT_PART && depth < 30) {
+        if (v2_largest(box2_size(box)) > (any ? LONG_PART : SHORT_PART) && depth < 30) {
             /* A line that goes under a hill usually does so for long, so one sample often settles it. */
-            if (trace->mode == TRACE_ANY) least = clearance_at(terrain, v3_scale(v3_add(a, b), 0.5));
-            Stretch nearer = {part.enter, middle}, further = {middle, part.leave};
+            if (any && clearance_at(terrain, v3_scale(v3_add(a, b), 0.5)) < flight->surely_under)
+                trace->found = trace->done = true;
+            Stretch nearer = {part.enter, (part.enter + part.leave) / 2}, further = {nearer.leave, part.leave};
             stack[depth++] = further;
             stack[depth++] = nearer;
+        } else if (any && v2_largest(box2_size(box)) <= LONG_PART) {
+            stride_over(flight, part, a, b, roughness_under(flight, under));
         } else {
-            least = least_clearance(flight, a, b);
-            if (least < -flight->slack * ROUNDING && (trace->mode != TRACE_ANY || least >= surely_under))
-                trace_part_closely(flight, part);
+            skim(flight, part);
         }
-        if (trace->mode == TRACE_ANY && least < surely_under) trace->found = trace->done = true;
     }
 }
 
@@ -196,6 +263,7 @@ void pc_trace_terrain(const Shape *shape, Trace *trace) {
                       trace->from.z - shape->position.z);
     flight.step = v3(trace->step.x * per_cell, trace->step.y * per_cell, trace->step.z);
     flight.slack = trace_slack(trace, greater(box2_largest(shape->bounds), fabs(shape->position.z)));
+    flight.surely_under = -4 * flight.slack * (1 + 2 * terrain->steepest * per_cell);
     flight.over.enter = 0;
     flight.over.leave = 1;
     flight.side = flight.side_anchor = v3(0, 0, 0);
