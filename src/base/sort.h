@@ -45,4 +45,27 @@ DEFINE_SORT(sort_ranked, Ranked, ranked_precedes)
 DEFINE_SORT(sort_indices, uint32_t, index_precedes)
 DEFINE_SORT(sort_numbers, double, number_precedes)
 
+static inline void sift_down(Ranked *heap, size_t count, size_t at) {
+    Ranked item = heap[at];
+    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && ranked_precedes(&heap[child + 1], &heap[child]);
+        if (!ranked_precedes(&heap[child], &item)) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = item;
+}
+
+/* For when only the first few of many are wanted. */
+static inline void make_heap(Ranked *items, size_t count) {
+    for (size_t at = count / 2; at-- > 0;) sift_down(items, count, at);
+}
+
+/* Takes the first item, and leaves a heap that is one shorter. */
+static inline Ranked pop_heap(Ranked *heap, size_t count) {
+    Ranked first = heap[0];
+    heap[0] = heap[count - 1];
+    sift_down(heap, count - 1, 0);
+    return first;
+}
+
 #endif

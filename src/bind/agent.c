@@ -16,6 +16,8 @@ enum {
     AGENT_FIELD_TEAM,
     AGENT_FIELD_VISIBILITY,
     AGENT_FIELD_VISION,
+    AGENT_FIELD_HEARING,
+    AGENT_FIELD_AWARENESS,
     AGENT_FIELD_ENABLED,
     AGENT_FIELD_NAME,
     AGENT_FIELD_DATA,
@@ -26,12 +28,16 @@ enum {
 
 #define SETTABLE_AGENT_FIELDS                                                                                          \
     "position", "heading", "forward", "eye_height", "sight_points", "radius", "layer", "team", "visibility", "vision", \
-        "enabled", "name", "data", "body"
+        "hearing", "awareness", "enabled", "name", "data", "body"
 
 static const char *const agent_properties[] = {SETTABLE_AGENT_FIELDS, "eye", "removed", NULL};
 
 const char *pc_push_agent_title(lua_State *L, int index) {
-    return pc_push_title(L, index, "agent", ((const AgentObject *)lua_touserdata(L, index))->number);
+    return pc_push_title(L, index, "agent", (uint32_t)((const AgentObject *)lua_touserdata(L, index))->agent.number);
+}
+
+void pc_push_agent(lua_State *L, int world, const Agent *agent) {
+    push_handle(L, world, agent ? agent->handle : PC_NONE);
 }
 
 Agent *pc_check_agent(Arg arg, const WorldObject *owner) {
@@ -84,6 +90,8 @@ static void get_agent_property(lua_State *L, void *memory, int property) {
     case AGENT_FIELD_TEAM: pc_push_team(L, push_world_of(L, 1), agent->team); break;
     case AGENT_FIELD_VISIBILITY: lua_pushnumber(L, agent->visibility); break;
     case AGENT_FIELD_VISION: push_ref(L, 1, AGENT_VISION); break;
+    case AGENT_FIELD_HEARING: push_ref(L, 1, AGENT_HEARING); break;
+    case AGENT_FIELD_AWARENESS: push_ref(L, 1, AGENT_AWARENESS); break;
     case AGENT_FIELD_ENABLED: lua_pushboolean(L, agent->enabled); break;
     case AGENT_FIELD_NAME: push_ref(L, 1, HANDLE_NAME); break;
     case AGENT_FIELD_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
@@ -183,6 +191,12 @@ static void write_agent_property(const AgentEdit *edit, int property) {
     case AGENT_FIELD_TEAM: agent->team = pc_opt_team(*value, push_world_of(value->call.L, edit->index), true); break;
     case AGENT_FIELD_VISIBILITY: agent->visibility = check_number(*value, &pc_amount); break;
     case AGENT_FIELD_VISION: agent->vision = (const Vision *)set_profile(edit, &pc_vision_kind, AGENT_VISION); break;
+    case AGENT_FIELD_HEARING:
+        agent->hearing = (const Hearing *)set_profile(edit, &pc_hearing_kind, AGENT_HEARING);
+        break;
+    case AGENT_FIELD_AWARENESS:
+        agent->awareness = (const Awareness *)set_profile(edit, &pc_awareness_kind, AGENT_AWARENESS);
+        break;
     case AGENT_FIELD_ENABLED: agent->enabled = pc_check_boolean(*value); break;
     case AGENT_FIELD_NAME: pc_set_name(value, edit->index); break;
     case AGENT_FIELD_DATA: pc_set_data(value, edit->index); break;
@@ -245,7 +259,7 @@ int pc_l_add_agent(lua_State *L) {
     }
     check_memory(call, pc_world_reserve(world));
     agent->handle = pc_anchor(L, 1, edit.index);
-    edit.object->number = ++owner->agents_made;
+
     pc_agent_wear(agent, body);
     pc_world_add_agent(world, agent);
     return 1;
@@ -256,7 +270,7 @@ static int l_agent_remove(lua_State *L) {
     AgentObject *object = check_agent_self(call);
     if (object->agent.removed) return 0;
     World *world = check_changeable(call, object->owner);
-    check_memory(call, pc_world_reserve(world));
+    check_memory(call, pc_world_reserve(world) && pc_world_forget(world, &object->agent, NULL));
     if (pc_world_remove_agent(world, &object->agent)) pc_release_anchor(L, push_world_of(L, 1), object->agent.handle);
     return 0;
 }
@@ -279,6 +293,11 @@ static const luaL_Reg agent_methods[] = {
     {"can_see", pc_l_can_see},
     {"view", pc_l_agent_view},
     {"scan", pc_l_agent_scan},
+    {"explain", pc_l_explain},
+    {"memory", pc_l_memory},
+    {"memories", pc_l_memories},
+    {"alert", pc_l_alert},
+    {"forget", pc_l_forget},
     {"on", pc_l_agent_on},
     {NULL, NULL},
 };

@@ -8,10 +8,10 @@ typedef struct AgentObject {
     const Class *type;
     WorldObject *owner;
     Agent agent;
-    uint32_t number; /* to tell unnamed agents apart in messages */
+
 } AgentObject;
 
-enum { AGENT_VISION = HANDLE_REFS + 1, AGENT_EXTRAS, AGENT_REFS = AGENT_EXTRAS };
+enum { AGENT_VISION = HANDLE_REFS + 1, AGENT_HEARING, AGENT_AWARENESS, AGENT_EXTRAS, AGENT_REFS = AGENT_EXTRAS };
 
 /* What few agents have goes in one table, made when first needed. It starts with a list of handlers for each event. */
 enum { EXTRA_BODY = EVENT_KINDS + 1, EXTRA_SIGHT_POINTS };
@@ -31,5 +31,11 @@ static inline World *check_agent_changeable(Call call, AgentObject *object) {
 }
 
 const char *pc_push_agent_title(lua_State *L, int index);
+
+/* Pushes an agent that its world has not released, or nil for NULL. `world` is the world's index. */
+void pc_push_agent(lua_State *L, int world, const Agent *agent);
+
+/* Pushes what the handler of a "hear" event is told. */
+void pc_push_noise(lua_State *L, int world, const Event *event);
 
 #endif

@@ -77,6 +77,11 @@ static inline void set_number_field(lua_State *L, const char *name, double value
     lua_setfield(L, -2, name);
 }
 
+static inline void copy_into_field(lua_State *L, const char *name, int index) {
+    lua_pushvalue(L, index);
+    lua_setfield(L, -2, name);
+}
+
 static inline void set_number_item(lua_State *L, int list, int item, double value) {
     lua_pushnumber(L, value);
     lua_rawseti(L, list, item);

@@ -62,10 +62,10 @@ void pc_fail_expected(const Arg *arg, const char *expected) {
     pc_fail_arg(arg, "must be %s, got %s", expected, pc_push_description(arg->call.L, arg->index));
 }
 
-const char *pc_push_number_text(lua_State *L, double number) {
+const char *pc_push_rounded_text(lua_State *L, double number, int digits) {
     char text[32] = "NaN";
     if (isinf(number)) return lua_pushfstring(L, "%sinfinity", number < 0 ? "-" : "");
-    if (!isnan(number)) (void)snprintf(text, sizeof text, "%.14g", number + 0);
+    if (!isnan(number)) (void)snprintf(text, sizeof text, "%.*g", digits, number + 0);
     return lua_pushfstring(L, "%s", text);
 }
 
@@ -110,6 +110,7 @@ static const char *nearest_name(const char *word, const char *const *known) {
     const char *nearest = NULL;
     int fewest = 2 + (int)(length / 5);
     for (; length <= LONGEST_QUOTED && *known; known++) {
+        if (strlen(*known) > LONGEST_QUOTED) continue;
         int edits = edit_distance(word, *known);
         if (edits >= fewest && !nearest && length >= 3 && (strstr(*known, word) || strstr(word, *known)))
             nearest = *known;

@@ -67,6 +67,9 @@ static inline void check_memory(Call call, bool enough) {
 
 /* These push the text that they return. */
 const char *pc_push_description(lua_State *L, int index);
-const char *pc_push_number_text(lua_State *L, double number);
+const char *pc_push_rounded_text(lua_State *L, double number, int digits);
+static inline const char *pc_push_number_text(lua_State *L, double number) {
+    return pc_push_rounded_text(L, number, 14);
+}
 
 #endif

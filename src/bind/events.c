@@ -8,7 +8,7 @@
 #include "bind/names.h"
 #include "sense/update.h"
 
-static const char *const event_names[] = {"leave", "enter", "hide", "reveal", NULL};
+static const char *const event_names[] = {"leave", "enter", "hide", "reveal", "hear", "state", NULL};
 
 static int l_unsubscribe(lua_State *L) {
     lua_pushboolean(L, false);
@@ -78,12 +78,17 @@ int pc_l_agent_on(lua_State *L) {
 static int push_event_arguments(const Guarded *guarded, int handles, const Event *event) {
     lua_State *L = guarded->call.L;
     lua_rawgeti(L, handles, (int)event->subject->handle);
-    if (event->kind == EVENT_HIDE || event->kind == EVENT_REVEAL) {
-        pc_push_team(L, guarded->world, event->team);
-    } else {
-        lua_rawgeti(L, handles, (int)event->target->handle);
+    switch (event->kind) {
+    case EVENT_HIDE:
+    case EVENT_REVEAL: pc_push_team(L, guarded->world, event->number); return 2;
+    case EVENT_HEAR: pc_push_noise(L, guarded->world, event); return 2;
+    case EVENT_STATE:
+        pc_push_agent(L, guarded->world, event->target);
+        pc_push_layer(L, event->number);
+        pc_push_layer(L, event->old_state);
+        return 4;
+    default: lua_rawgeti(L, handles, (int)event->target->handle); return 2;
     }
-    return 2;
 }
 
 /* Calls what is left of the list that the delivery has begun. The cursor moves before each call, so an error skips only
@@ -137,9 +142,9 @@ static void deliver_events(const Guarded *guarded) {
     pop_into_ref(guarded->call.L, guarded->world, WORLD_HANDLERS_BEING_CALLED);
 }
 
-static void release_agent(void *context, const Agent *agent) {
+static void release_handle(void *context, uint32_t handle) {
     const Guarded *guarded = (const Guarded *)context;
-    pc_release_anchor(guarded->call.L, guarded->world, agent->handle);
+    pc_release_anchor(guarded->call.L, guarded->world, handle);
 }
 
 typedef struct UpdateTask {
@@ -155,7 +160,7 @@ static void update_and_deliver(Guarded *guarded, void *memory) {
     owner->frozen = false;
     pc_module_state(guarded->call.L)->looks_under_way--;
     deliver_events(guarded);
-    pc_world_release_agents(&owner->world, release_agent, guarded);
+    pc_world_release(&owner->world, release_handle, guarded);
 }
 
 /* world:update(dt[, budget]) */

@@ -6,14 +6,6 @@
 /* LuaJIT does not count nested C calls, so without this a rule that recursed could overflow the C stack. */
 #define DEEPEST_CALLBACK 32
 
-static void push_agent_or_nil(const Guarded *guarded, const Agent *agent) {
-    if (agent) {
-        push_handle(guarded->call.L, guarded->world, agent->handle);
-    } else {
-        lua_pushnil(guarded->call.L);
-    }
-}
-
 static bool call_raycast(void *context, Vec3 origin, Vec3 direction, double range, const Agent *observer,
                          const Agent *target, Hit *hit) {
     const Guarded *guarded = (const Guarded *)context;
@@ -25,8 +17,8 @@ static bool call_raycast(void *context, Vec3 origin, Vec3 direction, double rang
     push_point(L, axes, origin);
     push_point(L, axes, direction);
     lua_pushnumber(L, range);
-    push_agent_or_nil(guarded, observer);
-    push_agent_or_nil(guarded, target);
+    pc_push_agent(L, guarded->world, observer);
+    pc_push_agent(L, guarded->world, target);
     lua_call(L, 5, 2);
 
     bool found = lua_toboolean(L, top + 1);

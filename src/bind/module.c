@@ -13,11 +13,13 @@
 #define PC_EXPORT
 #endif
 
-static const Class *const classes[] = {&pc_vec_class,    &pc_world_class, &pc_obstacle_class, &pc_agent_class,
-                                       &pc_vision_class, &pc_view_class,  &pc_fog_class};
+static const Class *const classes[] = {&pc_vec_class,       &pc_world_class,  &pc_obstacle_class,
+                                       &pc_agent_class,     &pc_vision_class, &pc_hearing_class,
+                                       &pc_awareness_class, &pc_view_class,   &pc_fog_class};
 
 static const luaL_Reg constructors[] = {
-    {"vec", pc_l_vec}, {"world", pc_l_world}, {"vision", pc_l_vision}, {NULL, NULL}};
+    {"vec", pc_l_vec},         {"world", pc_l_world},         {"vision", pc_l_vision},
+    {"hearing", pc_l_hearing}, {"awareness", pc_l_awareness}, {NULL, NULL}};
 
 const Class *pc_class_of(lua_State *L, int index) {
     for (size_t i = 0; i < PC_COUNT(classes); i++) {
@@ -50,6 +52,9 @@ static int build_module(lua_State *L) {
     lua_newtable(L);
     pc_set_functions(L, constructors);
     pc_set_functions(L, pc_sector_functions);
+    lua_newtable(L);
+    pc_set_functions(L, pc_private_functions);
+    lua_setfield(L, -2, "private");
     return 1;
 }
 

@@ -5,10 +5,12 @@
 #include "bind/compat.h"
 
 /* perception.* */
-extern const luaL_Reg pc_sector_functions[];
+extern const luaL_Reg pc_sector_functions[], pc_private_functions[];
 int pc_l_vec(lua_State *L);
 int pc_l_world(lua_State *L);
 int pc_l_vision(lua_State *L);
+int pc_l_hearing(lua_State *L);
+int pc_l_awareness(lua_State *L);
 
 /* world:* */
 int pc_l_add_wall(lua_State *L);
@@ -30,6 +32,8 @@ int pc_l_agents_within(lua_State *L);
 int pc_l_world_view(lua_State *L);
 int pc_l_world_scan(lua_State *L);
 int pc_l_team_sees(lua_State *L);
+int pc_l_noise(lua_State *L);
+int pc_l_check(lua_State *L);
 int pc_l_update(lua_State *L);
 int pc_l_world_on(lua_State *L);
 
@@ -49,6 +53,11 @@ int pc_l_seen_by(lua_State *L);
 int pc_l_can_see(lua_State *L);
 int pc_l_agent_view(lua_State *L);
 int pc_l_agent_scan(lua_State *L);
+int pc_l_explain(lua_State *L);
+int pc_l_memory(lua_State *L);
+int pc_l_memories(lua_State *L);
+int pc_l_alert(lua_State *L);
+int pc_l_forget(lua_State *L);
 int pc_l_agent_on(lua_State *L);
 
 #endif

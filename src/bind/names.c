@@ -31,11 +31,12 @@ void pc_open_layers(lua_State *L) {
     lua_rawseti(L, MODULE_TABLE, MODULE_LAYER_IDS);
     lua_newtable(L);
     lua_rawseti(L, MODULE_TABLE, MODULE_LAYER_NAMES);
-    lua_pushliteral(L, "default");
-    layer_id(L, lua_gettop(L), true);
-    lua_pushliteral(L, "ground");
-    layer_id(L, lua_gettop(L), true);
-    lua_pop(L, 2);
+    const char *const built_in[] = {"default", "ground", "unaware"};
+    for (size_t i = 0; i < PC_COUNT(built_in); i++) {
+        lua_pushstring(L, built_in[i]);
+        layer_id(L, lua_gettop(L), true);
+        lua_pop(L, 1);
+    }
 }
 
 uint32_t pc_check_layer(Arg arg) {

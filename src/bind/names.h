@@ -4,8 +4,9 @@
 
 #include "bind/world.h"
 
-/* Layers are numbered for the whole Lua state, since a profile may serve many worlds. */
-enum { LAYER_DEFAULT = 1, LAYER_GROUND };
+/* Layers, and states of awareness along with them, are numbered for the whole Lua state, since a profile may serve many
+ * worlds. */
+enum { LAYER_DEFAULT = 1, LAYER_GROUND, NAME_UNAWARE };
 
 #define MOST_IN_FILTER 100000
 

@@ -14,6 +14,8 @@ typedef enum ModuleSlot {
     MODULE_OBSTACLE,
     MODULE_AGENT,
     MODULE_VISION,
+    MODULE_HEARING,
+    MODULE_AWARENESS,
     MODULE_VIEW,
     MODULE_FOG,
     MODULE_CLASS_END,
@@ -43,8 +45,8 @@ typedef struct Class {
     void (*set)(const Arg *value, void *object, int property); /* NULL if read-only */
 } Class;
 
-extern const Class pc_vec_class, pc_world_class, pc_obstacle_class, pc_agent_class, pc_vision_class, pc_view_class,
-    pc_fog_class;
+extern const Class pc_vec_class, pc_world_class, pc_obstacle_class, pc_agent_class, pc_vision_class, pc_hearing_class,
+    pc_awareness_class, pc_view_class, pc_fog_class;
 
 /* NULL if the value is not one of the module's. */
 const Class *pc_class_of(lua_State *L, int index);

@@ -63,6 +63,10 @@ const char *pc_push_obstacle_title(lua_State *L, int index) {
     return pc_push_title(L, index, kind_names[obstacle_kind(obstacle)], (uint32_t)obstacle->age + 1);
 }
 
+void pc_push_obstacle(lua_State *L, int world, const Obstacle *obstacle) {
+    push_handle(L, world, obstacle ? obstacle->handle : PC_NONE);
+}
+
 Obstacle *pc_check_obstacle(Arg arg, const WorldObject *owner) {
     ObstacleObject *object = (ObstacleObject *)test_object(arg.call.L, arg.index, &pc_obstacle_class);
     if (!object) pc_fail_expected(&arg, "an obstacle");

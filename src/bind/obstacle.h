@@ -38,6 +38,9 @@ Obstacle *pc_check_obstacle(Arg arg, const WorldObject *owner);
 /* Call last before a change. `index` is the object's. */
 void pc_check_obstacle_changeable(Call call, int index, const ObstacleObject *object);
 
+/* Pushes an obstacle that has not been removed, or nil for NULL. `world` is the world's index. */
+void pc_push_obstacle(lua_State *L, int world, const Obstacle *obstacle);
+
 const char *pc_push_obstacle_title(lua_State *L, int index);
 
 /* Pushes a new table with `obstacle`, which may be NULL, as one of its fields. Call it before any more Lua can run. */

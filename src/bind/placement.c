@@ -112,21 +112,6 @@ static void judge_plan(Guarded *guarded, void *memory) {
     }
 }
 
-/* Pushes nil for none, and returns the index. */
-static int push_obstacle_or_nil(lua_State *L, const Obstacle *obstacle) {
-    if (obstacle) {
-        push_handle(L, 1, obstacle->handle);
-    } else {
-        lua_pushnil(L);
-    }
-    return lua_gettop(L);
-}
-
-static void copy_into_field(lua_State *L, const char *name, int index) {
-    lua_pushvalue(L, index);
-    lua_setfield(L, -2, name);
-}
-
 /* `obstacles` is the index of the first probe's. */
 static void push_probes(lua_State *L, Axes axes, const PlaceTask *task, int obstacles) {
     lua_createtable(L, PROBE_COUNT, 0);
@@ -146,9 +131,10 @@ static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
     static const char *const reasons[] = {NULL, "no_ground", "collision", "slope", "step"};
     const Verdict *verdict = &task->verdict;
     /* All handles go on the stack before anything is made, since a finalizer could then remove them. */
-    int culprit = push_obstacle_or_nil(L, verdict->spot.obstacle);
+    int culprit = lua_gettop(L) + 1;
+    pc_push_obstacle(L, 1, verdict->spot.obstacle);
     for (int i = 0; i < PROBE_COUNT && task->plan.by_probes; i++)
-        push_obstacle_or_nil(L, verdict->probes[i].ground.obstacle);
+        pc_push_obstacle(L, 1, verdict->probes[i].ground.obstacle);
     if (task->agent) push_handle(L, 1, task->agent->handle);
     int agent = lua_gettop(L);
 

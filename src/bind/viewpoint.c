@@ -25,11 +25,25 @@ void pc_read_world_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
     viewpoint->filter = pc_read_filter(options, outlook->owner, &outlook->room);
 }
 
+/* The index of the named zone of the vision on top of the stack, or PC_NONE if none is named. */
+static uint32_t opt_zone(Arg name, const Vision *vision) {
+    lua_State *L = name.call.L;
+    const char *known[MOST_SECTORS + 1] = {NULL};
+    if (!is_given(name)) return PC_NONE;
+    for (uint32_t i = 0; i < vision->zone_count; i++) {
+        pc_push_profile_name(L, lua_gettop(L), i);
+        known[i] = lua_tostring(L, -1); /* the profile keeps it alive */
+        lua_pop(L, 1);
+    }
+    return (uint32_t)pc_check_choice(name, known);
+}
+
 void pc_read_agent_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
     Call call = options->call;
     const AgentObject *object = check_agent_self(call);
     const Agent *agent = &object->agent;
     double height = opt_number(arg_field(options, "height"), &pc_coordinate, agent->eye_height);
+    Arg zone_name = arg_field(options, "zone");
     pc_check_present(call, 1, object);
     if (!agent->vision) pc_fail(call, "%s has no vision", pc_push_agent_title(call.L, 1));
     outlook->owner = object->owner;
@@ -37,12 +51,15 @@ void pc_read_agent_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
     outlook->observer = agent;
     outlook->range = 0;
     push_ref(call.L, 1, AGENT_VISION);
+    uint32_t only = opt_zone(zone_name, agent->vision);
+    if (is_scan && only == PC_NONE) only = MAIN_ZONE;
     push_ref(call.L, lua_gettop(call.L), PROFILE_STORAGE); /* the filter points into it */
 
     Viewpoint *viewpoint = &outlook->viewpoint;
     pc_viewpoint_init(viewpoint, axes_of(object->owner), v3_add(agent->position, v3(0, 0, height)), agent->heading);
     viewpoint->filter = pc_sight_filter(agent, NULL, outlook->room.ignored);
-    for (uint32_t i = 0; i < (is_scan ? 1 : agent->vision->zone_count); i++) {
+    for (uint32_t i = 0; i < agent->vision->zone_count; i++) {
+        if (only != PC_NONE && i != only) continue;
         const Zone *zone = &agent->vision->zones[i];
         if (zone->range > PC_MAX_COORDINATE) {
             pc_fail(call, "the vision's 'range' must be finite, and at most 1e12, to be drawn; got %s",

@@ -6,7 +6,7 @@
 #include "query/viewpoint.h"
 
 #define WORLD_VIEWPOINT_FIELDS "origin", "heading", "range", "fov", "blocked_by", "ignore", "height"
-#define AGENT_VIEWPOINT_FIELDS "height"
+#define AGENT_VIEWPOINT_FIELDS "height", "zone"
 
 /* It points into itself and to values left on the stack. */
 typedef struct Outlook {

@@ -3,46 +3,91 @@
 #include "bind/names.h"
 #include "bind/profile.h"
 
-enum { VISION_RANGE, VISION_FOV, VISION_PERIPHERAL_RANGE, VISION_LOSE_RANGE, VISION_ALLIES, VISION_INTERVAL };
+enum {
+    VISION_FOV,
+    VISION_FAR_GAIN,
+    VISION_LOSE_RANGE,
+    VISION_ALLIES,
+    VISION_PERIPHERAL_RANGE,
+    VISION_INTERVAL,
+    VISION_MIN_STRENGTH
+};
 
 static const char *const vision_fields[] = {
-    "range", "fov", "peripheral_range", "lose_range", "allies", "interval", "targets", "blocked_by", "rule", NULL,
+    "fov",          "far_gain", "lose_range", "allies",     "peripheral_range", "interval", "min_strength", "range",
+    "vertical_fov", "zones",    "targets",    "blocked_by", "max_targets",      "rule",     "extends",      NULL,
 };
 
 static Zone read_cone(const Arg *fields) {
     double range = check_number(arg_field(fields, "range"), &pc_range);
-    return zone_of(range, opt_number(arg_field(fields, "fov"), &pc_opening, 360));
+    Zone zone = zone_of(range, opt_number(arg_field(fields, "fov"), &pc_opening, 360));
+    zone.far_gain = opt_number(arg_field(fields, "far_gain"), &pc_amount, 1);
+    zone.vertical_fov = opt_number(arg_field(fields, "vertical_fov"), &pc_opening, -1);
+    return zone;
 }
 
-static void add_zone(lua_State *L, Vision *vision, int names, Zone zone, const char *name) {
+/* Pops its name. */
+static void add_zone(lua_State *L, Vision *vision, int names, Zone zone) {
     vision->zones[vision->zone_count++] = zone;
-    lua_pushstring(L, name);
     lua_rawseti(L, names, (int)vision->zone_count);
+}
+
+static void read_zone(const Arg *fields, Vision *vision, int names) {
+    static const char *const known[] = {"name", "range", "fov", "gain", "far_gain", "vertical_fov", NULL};
+    lua_State *L = fields->call.L;
+    pc_check_fields(fields, known);
+    Zone zone = read_cone(fields);
+    zone.gain = opt_number(arg_field(fields, "gain"), &pc_amount, 1);
+    Arg name = arg_field(fields, "name");
+    if (!pc_opt_type(name, LUA_TSTRING)) lua_pushfstring(L, "zone %d", fields->item);
+    for (int i = 1; i <= (int)vision->zone_count; i++) {
+        lua_rawgeti(L, names, i);
+        if (lua_rawequal(L, -1, -2))
+            pc_fail_arg(&name, "is \"%s\", which another zone is already called", lua_tostring(L, -1));
+        lua_pop(L, 1);
+    }
+    add_zone(L, vision, names, zone);
+    arg_pop(*fields);
+}
+
+static void read_zones(const Arg *fields, const Arg *zones, int count, Vision *vision, int profile) {
+    lua_State *L = fields->call.L;
+    pc_push_table_ref(L, profile, PROFILE_NAMES);
+    int names = lua_gettop(L);
+    Zone main_cone = read_cone(fields);
+    lua_pushliteral(L, "main");
+    add_zone(L, vision, names, main_cone);
+    double peripheral_range = opt_number(arg_field(fields, "peripheral_range"), &pc_range, 0);
+    lua_pushliteral(L, "peripheral");
+    if (peripheral_range > 0) add_zone(L, vision, names, zone_of(peripheral_range, 360));
+    for (int i = 1; i <= count; i++) {
+        Arg zone = arg_item(zones, i);
+        read_zone(&zone, vision, names);
+    }
 }
 
 static void compile_vision(const Arg *fields, ProfileObject *profile, int index) {
     lua_State *L = fields->call.L;
     Vision *vision = &profile->as.vision;
-    Arg targets = arg_field(fields, "targets"), blocked_by = arg_field(fields, "blocked_by");
+    Arg targets = arg_field(fields, "targets");
+    Arg blocked_by = arg_field(fields, "blocked_by");
+    Arg zones = arg_field(fields, "zones");
     int target_count = pc_count_layers(targets), blocker_count = pc_count_layers(blocked_by);
-    size_t zone_room = 2;
+    int zone_count = is_given(zones) ? pc_check_list(zones, "a list of zones", PC_MAX_ZONES) : 0;
+    size_t zone_room = (size_t)zone_count + 2;
 
-    vision->zones = (Zone *)new_userdata(
-        L, zone_room * sizeof(Zone) + (size_t)(target_count + blocker_count) * sizeof(uint32_t), 0);
-    pop_into_ref(L, index, PROFILE_STORAGE);
+    vision->zones = (Zone *)pc_new_profile_storage(
+        L, index, zone_room * sizeof(Zone) + (size_t)(target_count + blocker_count) * sizeof(uint32_t));
     uint32_t *ids = (uint32_t *)(vision->zones + zone_room);
     vision->targets = pc_read_layers(&targets, ids, target_count, true);
     vision->blocked_by = pc_read_layers(&blocked_by, ids + target_count, blocker_count, true);
-
-    pc_push_table_ref(L, index, PROFILE_NAMES);
-    int names = lua_gettop(L);
-    add_zone(L, vision, names, read_cone(fields), "main");
-    double peripheral_range = opt_number(arg_field(fields, "peripheral_range"), &pc_range, 0);
-    if (peripheral_range > 0) add_zone(L, vision, names, zone_of(peripheral_range, 360), "peripheral");
+    read_zones(fields, &zones, zone_count, vision, index);
 
     vision->lose_range = opt_number(arg_field(fields, "lose_range"), &pc_range, 0);
     vision->allies = opt_boolean(arg_field(fields, "allies"), false);
     vision->interval = opt_number(arg_field(fields, "interval"), &pc_amount, 0);
+    vision->min_strength = opt_number(arg_field(fields, "min_strength"), &pc_amount, 0);
+    vision->max_targets = pc_opt_limit(arg_field(fields, "max_targets"));
     vision->has_rule = pc_opt_type(arg_field(fields, "rule"), LUA_TFUNCTION);
     pop_into_ref(L, index, PROFILE_RULE);
     pc_vision_prepare(vision);
@@ -53,10 +98,12 @@ static void get_vision_field(lua_State *L, void *object, int field) {
     if (field != VISION_LOSE_RANGE && pc_push_profile_field(L, vision_fields[field])) return;
     switch (field) {
     case VISION_FOV: lua_pushnumber(L, vision->zones[MAIN_ZONE].fov); break;
+    case VISION_FAR_GAIN: lua_pushnumber(L, vision->zones[MAIN_ZONE].far_gain); break;
     case VISION_LOSE_RANGE: lua_pushnumber(L, vision->lose_range); break;
     case VISION_ALLIES: lua_pushboolean(L, false); break;
     case VISION_PERIPHERAL_RANGE:
-    case VISION_INTERVAL: lua_pushinteger(L, 0); break;
+    case VISION_INTERVAL:
+    case VISION_MIN_STRENGTH: lua_pushinteger(L, 0); break;
     default: break;
     }
 }
@@ -64,8 +111,4 @@ static void get_vision_field(lua_State *L, void *object, int field) {
 const Class pc_vision_class = {"vision", MODULE_VISION, NULL, NULL, vision_fields, get_vision_field, NULL};
 const ProfileKind pc_vision_kind = {&pc_vision_class, compile_vision};
 
-int pc_l_vision(lua_State *L) {
-    Arg fields = arg_at(call_of(L, "vision"), 1, NULL);
-    pc_push_profile(&fields, &pc_vision_kind);
-    return 1;
-}
+int pc_l_vision(lua_State *L) { return pc_make_profile(L, &pc_vision_kind); }

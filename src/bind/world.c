@@ -1,6 +1,7 @@
 #include "bind/world.h"
 
 #include "bind/module.h"
+#include "bind/names.h"
 
 #define SMALLEST_REPORT ((size_t)256 * 1024) /* bytes */
 
@@ -69,7 +70,7 @@ int pc_l_world(lua_State *L) {
     WorldObject *owner =
         (WorldObject *)pc_new_object(L, &pc_world_class, sizeof(WorldObject), sizeof(WorldObject), WORLD_REFS);
     int world = lua_gettop(L);
-    pc_world_init(&owner->world, allocator, axes);
+    pc_world_init(&owner->world, allocator, axes, NAME_UNAWARE);
     owner->has_raycast = has_raycast;
     copy_into_ref(L, world, WORLD_RAYCAST, raycast.index);
     for (int ref = WORLD_HANDLES; ref <= WORLD_HANDLERS; ref++) {
@@ -144,6 +145,8 @@ static const luaL_Reg world_methods[] = {
     {"view", pc_l_world_view},
     {"scan", pc_l_world_scan},
     {"team_sees", pc_l_team_sees},
+    {"noise", pc_l_noise},
+    {"check", pc_l_check},
     {"update", pc_l_update},
     {"on", pc_l_world_on},
     {NULL, NULL},

@@ -42,7 +42,7 @@ typedef struct WorldObject {
     ARRAY(NewPose) new_poses; /* scratch */
     ARRAY(Ranked) listing;    /* scratch */
     size_t bytes_reported;    /* to the collector */
-    uint32_t agents_made;
+
     int guards;      /* guarded calls under way */
     uint8_t listens; /* a bit for each kind of event that it has handlers for */
     bool has_raycast, in_raycast;
@@ -86,8 +86,12 @@ static inline int push_world_of(lua_State *L, int handle) {
     return lua_gettop(L);
 }
 
-/* Pushes an agent or obstacle. */
+/* Pushes what was anchored, or nil for PC_NONE. */
 static inline void push_handle(lua_State *L, int world, uint32_t handle) {
+    if (handle == PC_NONE) {
+        lua_pushnil(L);
+        return;
+    }
     push_handles(L, world);
     lua_rawgeti(L, -1, (int)handle);
     lua_replace(L, -2);

@@ -3,6 +3,8 @@
 #define PERCEPTION_SENSE_AGENT_H
 
 #include "base/axes.h"
+#include "sense/awareness.h"
+#include "sense/noise.h"
 #include "sense/vision.h"
 
 #define NO_TEAM 0
@@ -24,9 +26,14 @@ typedef struct Agent {
     const SightPoints *sight_points; /* NULL for its eye alone */
     Obstacle *body;
     const Vision *vision;
+    const Hearing *hearing;
+    const Awareness *awareness;
+    uint64_t number; /* counts from 1 in order of age, and unlike the rank never changes */
     uint32_t layer, team;
     uint32_t handle; /* its maker's name for it */
     uint32_t rank;   /* in the roster, or PC_NONE once it has left */
+    uint32_t first_memory;
+    uint32_t pins;   /* memories and noises that name it */
     uint8_t listens; /* a bit for each kind of event that it has handlers for */
     bool enabled, removed;
 } Agent;

@@ -143,6 +143,6 @@ bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, 
         BEST_KERNEL(cull_group)(&census->groups[index], observer, candidates);
         if (index == MIXED_GROUP) drop_mixed_of_no_interest(roster, observer, candidates);
     }
-    sort_indices(candidates->at, candidates->count);
+
     return true;
 }

@@ -41,8 +41,8 @@ static inline bool is_of_interest(const Vision *vision, uint32_t own_team, uint3
     return (vision->allies || team == NO_TEAM || team != own_team) && layers_have(&vision->targets, layer);
 }
 
-/* Lists by rank every agent of interest that the observer could see, and a few more; perhaps the observer too.
- * `candidates` has room for the whole roster. False when memory runs out. */
+/* Lists, in no order, the rank of every agent of interest that the observer could see, and a few more; perhaps the
+ * observer too. `candidates` has room for the whole roster. False when memory runs out. */
 bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, const Pose *observer,
                     IndexArray *candidates);
 

@@ -9,7 +9,7 @@ void pc_contacts_free(Contacts *contacts, Allocator *allocator) {
 }
 
 uint32_t pc_contacts_seek(const Contacts *contacts, uint32_t observer, uint32_t target) {
-    Contact wanted = {observer, target, 0, 0};
+    Contact wanted = {observer, target, 0, 0, 0};
     uint32_t low = 0, high = contacts->current.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;

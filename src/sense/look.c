@@ -78,12 +78,13 @@ bool pc_can_see_agent(const World *world, const Host *host, const Agent *observe
 }
 
 /* Scales `gain` by what see-through cover lets through, oldest obstacle first so that it always rounds alike. */
-static bool dim_by_cover(World *world, const Look *look, Vec3 point, double *gain) {
+static bool dim_by_cover(World *world, const Look *look, Vec3 point, double *gain, const Obstacle **cover) {
     Filter filter = look->filter;
     filter.cover = COVER_SEE_THROUGH;
     if (!pc_scene_find_crossings(&world->scene, &look->eye, &point, &filter)) return false;
     for (uint32_t i = 0; i < world->scene.crossings.count; i++) {
         Crossing crossing = world->scene.crossings.at[i];
+        if (!*cover && crossing.obstacle->opacity > 0) *cover = crossing.obstacle;
         while (crossing.stretches-- > 0) *gain *= 1 - crossing.obstacle->opacity;
     }
     return true;
@@ -96,6 +97,7 @@ bool pc_look_at(World *world, const Host *host, const Agent *observer, const Age
     uint32_t points = pc_sight_point_count(target), counted = 0;
     double best_gain = -1, sum = 0;
     sighting->zone = PC_NONE;
+    sighting->cover = NULL;
 
     for (uint32_t i = 0; i < points; i++) {
         Vec3 point = pc_sight_point(world, look.eye, target, i);
@@ -106,7 +108,8 @@ bool pc_look_at(World *world, const Host *host, const Agent *observer, const Age
             best_gain = gain;
             sighting->zone = zone;
         }
-        if (world->scene.see_through_count > 0 && !dim_by_cover(world, &look, point, &gain)) return false;
+        if (world->scene.see_through_count > 0 && !dim_by_cover(world, &look, point, &gain, &sighting->cover))
+            return false;
         sum += gain;
         counted++;
     }

@@ -7,8 +7,9 @@
 
 typedef struct Sighting {
     double strength;
-    double exposure; /* the share of sight points that count */
-    uint32_t zone;   /* the best one that a counting point is in, or PC_NONE if none counts */
+    double exposure;       /* the share of sight points that count */
+    const Obstacle *cover; /* the first found that dims it, if any */
+    uint32_t zone;         /* the best one that a counting point is in, or PC_NONE if none counts */
 } Sighting;
 
 /* What a look asks of the game. The rule is called under the same terms as the raycast. */

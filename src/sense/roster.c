@@ -17,6 +17,8 @@ bool pc_roster_reserve(Roster *roster, Allocator *allocator) {
 void pc_roster_add(Roster *roster, Agent *agent, uint64_t update_number) {
     agent->rank = roster->agents.count;
     ARRAY_PUT(roster->agents, agent);
+    agent->number = ++roster->agents_made;
+    roster->poses.at[agent->rank].aware = false;
     roster->group_of.at[agent->rank] = NO_GROUP;
     roster->schedules.at[agent->rank].period_start = -HUGE_VAL;
     roster->schedules.at[agent->rank].last_look = update_number;
@@ -45,6 +47,9 @@ void pc_roster_refresh(Roster *roster, const Agent *agent) {
     pose->forward = agent->forward;
     pose->active = agent_is_active(agent);
     pose->vision = pose->active ? agent->vision : NULL;
+    roster->aware_count -= pose->aware;
+    pose->aware = agent->awareness && !agent->removed;
+    roster->aware_count += pose->aware;
     pose->team = agent->team;
     roster->largest_radius = greater(roster->largest_radius, agent->radius);
     if (agent->team > roster->highest_team) roster->highest_team = agent->team;

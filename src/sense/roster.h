@@ -12,6 +12,7 @@ typedef struct Pose {
     const Vision *vision; /* NULL unless it has one and is active */
     uint32_t team;
     bool active;
+    bool aware; /* it has awareness */
     bool plain; /* seen at its eye alone, in full, and with no body */
 } Pose;
 
@@ -34,7 +35,8 @@ typedef struct Roster {
     ARRAY(Pose) poses;
     ARRAY(Schedule) schedules;
     ARRAY(uint8_t) group_of;
-    uint32_t holes;
+    uint32_t holes, aware_count;
+    uint64_t agents_made;
     uint32_t highest_team; /* that any agent has had */
     double largest_radius; /* likewise */
     Group groups[GROUP_COUNT];

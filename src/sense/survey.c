@@ -24,26 +24,99 @@ static bool full_strength(World *world, const Host *host, uint32_t observer_rank
     return true;
 }
 
-static bool look_at_candidates(World *world, const Host *host, uint32_t observer) {
-    const Pose *poses = world->roster.poses.at;
-    const Vision *vision = poses[observer].vision;
-    ContactArray *next = &world->contacts.next;
-    if (!ARRAY_RESERVE_MORE(&world->allocator, *next, world->candidates.count)) return false;
+/* One observer's look. */
+typedef struct Turn {
+    World *world;
+    const Host *host;
+    uint32_t observer;
+    const Pose *pose;
+    Filter filter;
+    bool plain;
+} Turn;
 
-    Filter filter = {vision->blocked_by, NULL, 0, COVER_OPAQUE};
-    bool plain = poses[observer].plain && !vision->has_rule && !host->rays.cast && world->scene.see_through_count == 0;
-    for (uint32_t i = 0; i < world->candidates.count; i++) {
-        Contact contact = {observer, world->candidates.at[i], poses[observer].team, 0};
-        if (contact.target == observer) continue;
-        if (plain && poses[contact.target].plain) {
-            contact.strength = plain_strength(world, observer, contact.target, &filter);
-        } else if (!full_strength(world, host, observer, contact.target, &contact.strength)) {
-            return false;
-        }
-        next->at[next->count] = contact;
-        next->count += contact.strength > vision->min_strength;
+/* Appends a contact if the target is seen. There is room for it. */
+PC_INLINE bool look_at_candidate(const Turn *turn, uint32_t target) {
+    World *world = turn->world;
+    Contact contact = {turn->observer, target, turn->pose->team, NO_MEMORY, 0};
+    if (target == turn->observer) return true;
+    if (turn->plain && world->roster.poses.at[target].plain) {
+        contact.strength = plain_strength(world, turn->observer, target, &turn->filter);
+    } else if (!full_strength(world, turn->host, turn->observer, target, &contact.strength)) {
+        return false;
+    }
+    world->contacts.next.at[world->contacts.next.count] = contact;
+    world->contacts.next.count += contact.strength > turn->pose->vision->min_strength;
+    return true;
+}
+
+/* Makes a heap of the nearest first. Each item's age is its rank. */
+static bool heap_by_distance(const Turn *turn, uint32_t count, const uint32_t *ranks, const Contact *contacts) {
+    World *world = turn->world;
+    if (!ARRAY_RESERVE(&world->allocator, world->by_distance, count)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t rank = ranks ? ranks[i] : contacts[i].target;
+        Vec3 offset = v3_sub(world->roster.poses.at[rank].eye, turn->pose->eye);
+        world->by_distance.at[i] = ranked(v3_dot(offset, offset), rank, ranks ? NULL : (void *)&contacts[i]);
+    }
+    make_heap(world->by_distance.at, count);
+    return true;
+}
+
+static bool contact_precedes(const Contact *a, const Contact *b) { return a->target < b->target; }
+
+DEFINE_SORT(sort_contacts, Contact, contact_precedes)
+
+/* In a crowd, most candidates then need no line at all. */
+static bool look_nearest_first(const Turn *turn) {
+    World *world = turn->world;
+    ContactArray *next = &world->contacts.next;
+    uint32_t first = next->count, left = world->candidates.count;
+    if (!heap_by_distance(turn, left, world->candidates.at, NULL)) return false;
+    while (left > 0 && next->count - first < turn->pose->vision->max_targets) {
+        if (!look_at_candidate(turn, (uint32_t)pop_heap(world->by_distance.at, left--).age)) return false;
+    }
+    sort_contacts(next->at + first, next->count - first);
+    return true;
+}
+
+/* Of the contacts from `first` on. */
+static bool keep_nearest(const Turn *turn, uint32_t first) {
+    World *world = turn->world;
+    ContactArray *next = &world->contacts.next;
+    uint32_t count = next->count, left = count - first;
+    if (!heap_by_distance(turn, left, NULL, next->at + first)) return false;
+    for (uint32_t kept = 0; kept < turn->pose->vision->max_targets; kept++) pop_heap(world->by_distance.at, left--);
+    while (left-- > 0) ((Contact *)world->by_distance.at[left].item)->strength = 0;
+    next->count = first;
+    for (uint32_t i = first; i < count; i++) {
+        if (next->at[i].strength > 0) ARRAY_PUT(*next, next->at[i]);
     }
     return true;
+}
+
+static bool look_at_candidates(World *world, const Host *host, uint32_t observer) {
+    const Pose *pose = &world->roster.poses.at[observer];
+    const Vision *vision = pose->vision;
+    IndexArray *candidates = &world->candidates;
+    ContactArray *next = &world->contacts.next;
+    if (!ARRAY_RESERVE_MORE(&world->allocator, *next, candidates->count)) return false;
+
+    /* The game's functions are called for every candidate, and in order of age. */
+    bool calls_game = vision->has_rule || host->rays.cast;
+    Turn turn = {world,
+                 host,
+                 observer,
+                 pose,
+                 {vision->blocked_by, NULL, 0, COVER_OPAQUE},
+                 pose->plain && !calls_game && world->scene.see_through_count == 0};
+    if (candidates->count > vision->max_targets && !calls_game) return look_nearest_first(&turn);
+
+    uint32_t first = next->count;
+    sort_indices(candidates->at, candidates->count);
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        if (!look_at_candidate(&turn, candidates->at[i])) return false;
+    }
+    return next->count - first <= vision->max_targets || keep_nearest(&turn, first);
 }
 
 /* Keeps the contacts from `*at` on whose observers come before `observer`, and so do not look, then skips its own. */

@@ -1,5 +1,6 @@
 #include "sense/update.h"
 
+#include "sense/mind.h"
 #include "sense/survey.h"
 
 /* Lists the current contacts that end and the next ones that begin. One whose observer has changed team is in both
@@ -17,6 +18,7 @@ static bool compare_contacts(World *world) {
     while (old < current->count && fresh < next->count) {
         uint64_t was = contact_order(&current->at[old]), is = contact_order(&next->at[fresh]);
         bool same = (was == is) & (current->at[old].team == next->at[fresh].team);
+        next->at[fresh].memory |= current->at[old].memory * (was == is);
         world->lost.at[lost] = old;
         world->gained.at[gained] = fresh;
         lost += (was <= is) & !same;
@@ -48,7 +50,7 @@ static void queue_contact_events(World *world, EventKind kind, const IndexArray 
 
 static bool team_event_precedes(const Event *a, const Event *b) {
     if (a->kind != b->kind) return a->kind < b->kind;
-    return a->subject != b->subject ? a->subject->rank < b->subject->rank : a->team < b->team;
+    return a->subject != b->subject ? a->subject->rank < b->subject->rank : a->number < b->number;
 }
 
 DEFINE_SORT(sort_team_events, Event, team_event_precedes)
@@ -59,13 +61,13 @@ static void count_for_teams(World *world) {
     uint32_t first = world->events.count;
     for (uint32_t i = 0; i < world->gained.count; i++) {
         const Contact *contact = &world->contacts.next.at[world->gained.at[i]];
-        if (pc_tally_add(&world->tally, agents[contact->target], contact->team) && world->wants_events) {
+        if (pc_pair_map_add(&world->tally, agents[contact->target], contact->team, 1) == 1 && world->wants_events) {
             ARRAY_PUT(world->events, event_of(EVENT_REVEAL, agents[contact->target], NULL, contact->team));
         }
     }
     for (uint32_t i = 0; i < world->lost.count; i++) {
         const Contact *contact = &world->contacts.current.at[world->lost.at[i]];
-        if (pc_tally_subtract(&world->tally, agents[contact->target], contact->team) && world->wants_events) {
+        if (pc_pair_map_add(&world->tally, agents[contact->target], contact->team, -1) == 0 && world->wants_events) {
             ARRAY_PUT(world->events, event_of(EVENT_HIDE, agents[contact->target], NULL, contact->team));
         }
     }
@@ -76,8 +78,9 @@ static bool reserve_for_commit(World *world) {
     size_t changes = (size_t)world->lost.count + world->gained.count;
     size_t new_pairs = (size_t)world->roster.agents.count * ((size_t)world->roster.highest_team + 1);
     if (world->gained.count < new_pairs) new_pairs = world->gained.count;
-    return pc_tally_reserve(&world->tally, &world->allocator, new_pairs) &&
-           (!world->wants_events || ARRAY_RESERVE_MORE(&world->allocator, world->events, 2 * changes));
+    size_t other_events = 0;
+    return pc_minds_prepare(world, &other_events) && pc_pair_map_reserve(&world->tally, &world->allocator, new_pairs) &&
+           (!world->wants_events || ARRAY_RESERVE_MORE(&world->allocator, world->events, 2 * changes + other_events));
 }
 
 static void commit_contacts(World *world) {
@@ -104,6 +107,7 @@ bool pc_world_update(World *world, const Host *host, double dt, uint32_t budget)
     /* Nothing from here on can fail. */
     pc_note_looks(&world->roster, &world->clock, now, budget, &world->due);
     commit_contacts(world);
+    pc_minds_commit(world, dt);
     pc_world_finish_removals(world);
     return true;
 }

@@ -1,7 +1,8 @@
 #include "sense/world.h"
 
-void pc_world_init(World *world, Allocator allocator, Axes axes) {
+void pc_world_init(World *world, Allocator allocator, Axes axes, uint32_t unaware) {
     PC_ZERO(*world);
+    world->memories.unaware = unaware;
     world->allocator = allocator;
     pc_scene_init(&world->scene, &world->allocator, axes);
 }
@@ -14,6 +15,10 @@ void pc_world_free(World *world) {
     pc_contacts_free(&world->contacts, allocator);
     pc_census_free(&world->census, allocator);
     ARRAY_FREE(allocator, world->tally.entries);
+    pc_memories_free(&world->memories, allocator);
+    ARRAY_FREE(allocator, world->noises.all);
+    ARRAY_FREE(allocator, world->noises.earfuls);
+    ARRAY_FREE(allocator, world->by_distance);
     ARRAY_FREE(allocator, world->departed);
     ARRAY_FREE(allocator, world->events);
     ARRAY_FREE(allocator, world->due);
@@ -27,7 +32,7 @@ void pc_world_free(World *world) {
         ARRAY_FREE(allocator, world->scratch[i].site.obstacles);
         ARRAY_FREE(allocator, world->scratch[i].site.seams);
     }
-    pc_world_init(world, *allocator, world->scene.axes);
+    pc_world_init(world, *allocator, world->scene.axes, world->memories.unaware);
 }
 
 bool pc_world_reserve(World *world) {
@@ -54,7 +59,7 @@ void pc_world_add_agent(World *world, Agent *agent) {
 }
 
 static bool is_forgotten(const World *world, const Agent *agent) {
-    return agent->rank == PC_NONE && world->events.count == 0;
+    return agent->rank == PC_NONE && agent->pins == 0 && world->events.count == 0 && world->memories.changes.count == 0;
 }
 
 bool pc_world_remove_agent(World *world, Agent *agent) {
@@ -78,12 +83,41 @@ void pc_world_finish_removals(World *world) {
     close_holes_if_many(world);
 }
 
-void pc_world_release_agents(World *world, void (*release)(void *context, const Agent *agent), void *context) {
+void pc_world_add_noise(World *world, Noise noise) {
+    ARRAY_PUT(world->noises.all, noise);
+    if (noise.source) noise.source->pins++;
+}
+
+bool pc_world_forget(World *world, Agent *observer, const Agent *target) {
+    Memories *memories = &world->memories;
+    uint32_t memory = target ? pc_memory_find(memories, observer, target) : observer->first_memory,
+             first = memories->changes.count;
+    if (memory == NO_MEMORY) return true;
+    size_t most =
+        (target ? 1 : (size_t)observer->pins) * (observer->awareness ? observer->awareness->state_count + 1 : 1);
+    if (!pc_memories_reserve(memories, &world->allocator, 0, most)) return false;
+    for (; memory != NO_MEMORY; memory = target ? NO_MEMORY : observer->first_memory)
+        pc_memory_forget(memories, memory);
+    pc_memories_sort_changes(memories, first);
+    return true;
+}
+
+void pc_world_release(World *world, void (*release)(void *context, uint32_t handle), void *context) {
+    Noises *noises = &world->noises;
+    for (uint32_t i = 0; i < noises->all.count; i++) {
+        Noise noise = noises->all.at[i];
+        if (i >= noises->heard) noises->all.at[i - noises->heard] = noise;
+        if (i < noises->heard && noise.source) noise.source->pins--;
+        if (i < noises->heard && noise.data != PC_NONE) release(context, noise.data);
+    }
+    noises->all.count -= noises->heard;
+    noises->heard = 0;
+
     for (uint32_t i = world->departed.count; i-- > 0;) {
         const Agent *agent = world->departed.at[i];
         if (!is_forgotten(world, agent)) continue;
         world->departed.at[i] = world->departed.at[--world->departed.count];
-        release(context, agent);
+        release(context, agent->handle);
     }
 }
 

@@ -7,9 +7,9 @@
 #include "sense/census.h"
 #include "sense/contacts.h"
 #include "sense/events.h"
+#include "sense/memory.h"
 #include "sense/nearby.h"
 #include "sense/schedule.h"
-#include "sense/tally.h"
 
 typedef struct QueryScratch {
     Outline outline;
@@ -26,7 +26,9 @@ typedef struct World {
     Nearby nearby;
     Clock clock;
     Contacts contacts;
-    Tally tally;
+    PairMap tally; /* how many observers of a team see a target */
+    Memories memories;
+    Noises noises;
     uint32_t newcomers_from; /* agents of this rank and above have been in no update, so have no contacts */
     ARRAY(Agent *) departed; /* removed, but perhaps still named by a contact or an event */
 
@@ -36,13 +38,15 @@ typedef struct World {
     /* An update's scratch space, kept so that a steady one allocates nothing. */
     Census census;
     IndexArray due, candidates, lost, gained;
+    ARRAY(Ranked) by_distance;
 
     /* And that of queries; the second is for those made from inside the game's raycast. */
     Horizon horizon;
     QueryScratch scratch[2];
 } World;
 
-void pc_world_init(World *world, Allocator allocator, Axes axes);
+/* `unaware` is its maker's name for the lowest state of awareness. */
+void pc_world_init(World *world, Allocator allocator, Axes axes, uint32_t unaware);
 
 /* Leaves an empty world. The agents and obstacles are their maker's to free. */
 void pc_world_free(World *world);
@@ -52,11 +56,18 @@ bool pc_world_reserve(World *world);
 
 void pc_world_add_agent(World *world, Agent *agent);
 
-/* True if the world has released the agent at once. Otherwise pc_world_release_agents will, after an update. */
+/* Its memories have been forgotten. True if the world has released it at once; otherwise pc_world_release will. */
 bool pc_world_remove_agent(World *world, Agent *agent);
 
-/* Hands back each removed agent that nothing names any more. */
-void pc_world_release_agents(World *world, void (*release)(void *context, const Agent *agent), void *context);
+/* Once all events have been sent, hands back the handles of the removed agents that nothing names any more, and of the
+ * data of noises that have been heard. */
+void pc_world_release(World *world, void (*release)(void *context, uint32_t handle), void *context);
+
+/* There is room for it. */
+void pc_world_add_noise(World *world, Noise noise);
+
+/* Ends the observer's memory of a target, or with none all its memories. False when memory runs out. */
+bool pc_world_forget(World *world, Agent *observer, const Agent *target);
 
 void pc_world_remove_obstacle(World *world, Obstacle *obstacle);
 

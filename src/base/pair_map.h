@@ -1,0 +1,27 @@
+/* A hash table from an address and a number to a number that is not 0. Nothing may depend on its order. */
+#ifndef PERCEPTION_BASE_PAIR_MAP_H
+#define PERCEPTION_BASE_PAIR_MAP_H
+
+#include "base/array.h"
+
+typedef struct PairEntry {
+    const void *address;
+    uint32_t number;
+    uint32_t value; /* 0 in a free entry */
+} PairEntry;
+
+typedef struct PairMap {
+    ARRAY(PairEntry) entries; /* their count is a power of two */
+    uint32_t used;
+} PairMap;
+
+/* Makes room for `more` pairs. False when memory runs out. */
+bool pc_pair_map_reserve(PairMap *map, Allocator *allocator, size_t more);
+
+/* 0 if the pair is not there. */
+uint32_t pc_pair_map_get(const PairMap *map, const void *address, uint32_t number);
+
+/* Adds to the pair's value, and returns the result. The pair comes and goes as that leaves and reaches 0. */
+uint32_t pc_pair_map_add(PairMap *map, const void *address, uint32_t number, int32_t change);
+
+#endif

@@ -1,0 +1,72 @@
+/* The awareness profile. */
+#include "bind/module.h"
+#include "bind/names.h"
+#include "bind/profile.h"
+
+enum { AWARENESS_STATES = 4 };
+
+static const char *const awareness_fields[] = {"fill_time", "hold_time", "drain_time", "forget_time",
+                                               "states",    "extends",   NULL};
+static const double default_times[AWARENESS_STATES] = {1.5, 2, 5, 20};
+
+static void push_default_states(lua_State *L) {
+    lua_createtable(L, 0, 2);
+    set_number_field(L, "suspicious", 0.3);
+    set_number_field(L, "alerted", 1);
+}
+
+static bool state_precedes(const AlertState *a, const AlertState *b) { return a->threshold < b->threshold; }
+
+DEFINE_SORT(sort_states, AlertState, state_precedes)
+
+static void read_states(const Arg *fields, Awareness *awareness, int index) {
+    static const Domain threshold = {1e-6, 1, "a level above 0, and at most 1"};
+    lua_State *L = fields->call.L;
+    if (!is_given(arg_field(fields, "states"))) push_default_states(L);
+    Arg table = arg_on_top(fields, "states", 0);
+    size_t count = (size_t)pc_check_named_numbers(&table, &threshold, PC_MAX_STATES - 1) + 1;
+    AlertState *states = (AlertState *)pc_new_profile_storage(L, index, count * sizeof(AlertState)),
+               unaware = {0, NAME_UNAWARE};
+    awareness->states = states;
+    states[awareness->state_count++] = unaware;
+    for (lua_pushnil(L); lua_next(L, table.index); lua_pop(L, 1)) {
+        AlertState state = {lua_tonumber(L, -1), pc_check_layer(arg_at(fields->call, lua_gettop(L) - 1, "states"))};
+        if (state.name == NAME_UNAWARE)
+            pc_fail_arg(&table, "cannot have \"unaware\", which is always the lowest state");
+        states[awareness->state_count++] = state;
+    }
+    sort_states(states, count);
+    for (size_t i = 2; i < count; i++) {
+        if (states[i].threshold - states[i - 1].threshold >= 1e-7) continue;
+        pc_push_layer(L, states[i - 1].name);
+        pc_push_layer(L, states[i].name);
+        const char *a = lua_tostring(L, -2), *b = lua_tostring(L, -1);
+        pc_fail_arg(&table, "gives '%s' and '%s' the same level, so neither comes first", strcmp(a, b) < 0 ? a : b,
+                    strcmp(a, b) < 0 ? b : a);
+    }
+}
+
+static void compile_awareness(const Arg *fields, ProfileObject *profile, int index) {
+    Awareness *awareness = &profile->as.awareness;
+    double *const times[] = {&awareness->fill_time, &awareness->hold_time, &awareness->drain_time,
+                             &awareness->forget_time};
+    for (int i = 0; i < AWARENESS_STATES; i++)
+        *times[i] = opt_number(arg_field(fields, awareness_fields[i]), &pc_amount, default_times[i]);
+    read_states(fields, awareness, index);
+}
+
+static void get_awareness_field(lua_State *L, void *object, int field) {
+    (void)object;
+    if (pc_push_profile_field(L, awareness_fields[field])) return;
+    if (field == AWARENESS_STATES) {
+        push_default_states(L);
+    } else {
+        lua_pushnumber(L, default_times[field]);
+    }
+}
+
+const Class pc_awareness_class = {"awareness",      MODULE_AWARENESS,    NULL, NULL,
+                                  awareness_fields, get_awareness_field, NULL};
+const ProfileKind pc_awareness_kind = {&pc_awareness_class, compile_awareness};
+
+int pc_l_awareness(lua_State *L) { return pc_make_profile(L, &pc_awareness_kind); }

@@ -1,0 +1,177 @@
+#include "sense/memory.h"
+
+#include "sense/schedule.h"
+
+#define LEVEL_FORGIVEN 1e-9 /* ninety steps of a ninetieth must reach 1 */
+
+void pc_memories_free(Memories *memories, Allocator *allocator) {
+    ARRAY_FREE(allocator, memories->records);
+    ARRAY_FREE(allocator, memories->details);
+    ARRAY_FREE(allocator, memories->by_pair.entries);
+    ARRAY_FREE(allocator, memories->changes);
+}
+
+bool pc_memories_reserve(Memories *memories, Allocator *allocator, size_t records, size_t changes) {
+    size_t needed = memories->count + records + 1;
+    return ARRAY_RESERVE(allocator, memories->records, needed) && ARRAY_RESERVE(allocator, memories->details, needed) &&
+           pc_pair_map_reserve(&memories->by_pair, allocator, records) &&
+           ARRAY_RESERVE_MORE(allocator, memories->changes, changes);
+}
+
+uint32_t pc_memory_find(const Memories *memories, const Agent *observer, const Agent *target) {
+    return pc_pair_map_get(&memories->by_pair, target, observer->handle);
+}
+
+uint32_t pc_memory_recall(Memories *memories, Agent *observer, Agent *target) {
+    uint32_t memory = target ? pc_memory_find(memories, observer, target) : NO_MEMORY;
+    if (memory != NO_MEMORY) return memory;
+    if (memories->records.count == 0) memories->records.count = 1;
+    memory = memories->free_record != NO_MEMORY ? memories->free_record : memories->records.count++;
+    MemoryDetail *details = memories->details.at;
+    if (memory == memories->free_record) memories->free_record = details[memory].next;
+
+    Memory record = {observer, 0, 0, 0, 0, memories->unaware};
+    MemoryDetail detail = {
+        target, {0, 0, 0}, {0, 0, 0}, NAN, memories->next_serial++, NO_MEMORY, observer->first_memory, SENSE_SIGHT};
+    memories->records.at[memory] = record;
+    details[memory] = detail;
+    details[observer->first_memory].previous = memory;
+    observer->first_memory = memory;
+    memories->count++;
+    observer->pins++;
+    if (!target) return memory;
+    target->pins++;
+    pc_pair_map_add(&memories->by_pair, target, observer->handle, (int32_t)memory);
+    return memory;
+}
+
+uint64_t pc_memory_order(const Memories *memories, uint32_t memory) {
+    const MemoryDetail *detail = &memories->details.at[memory];
+    return detail->target ? detail->target->number : ((uint64_t)1 << 63) + detail->serial;
+}
+
+static void change_state(Memories *memories, uint32_t memory, uint32_t state, uint32_t name) {
+    Memory *record = &memories->records.at[memory];
+    StateChange change = {event_of(EVENT_STATE, record->observer, memories->details.at[memory].target, name),
+                          pc_memory_order(memories, memory), memories->changes.count};
+    change.event.old_state = record->state_name;
+    if (name != record->state_name) ARRAY_PUT(memories->changes, change);
+    record->state = state;
+    record->state_name = name;
+}
+
+/* After a change of profile, takes up the state of the same name, or else the one that the level has reached. */
+static void adopt_profile(Memories *memories, uint32_t memory, const Awareness *awareness) {
+    const Memory *record = &memories->records.at[memory];
+    uint32_t state = 0;
+    for (uint32_t i = 0; i < awareness->state_count; i++) {
+        if (awareness->states[i].threshold <= record->level) state = i;
+    }
+    for (uint32_t i = 0; i < awareness->state_count; i++) {
+        if (awareness->states[i].name == record->state_name) state = i;
+    }
+    change_state(memories, memory, state, awareness->states[state].name);
+}
+
+PC_INLINE bool follows_profile(const Memory *record, const Awareness *awareness) {
+    return record->state < awareness->state_count && awareness->states[record->state].name == record->state_name;
+}
+
+PC_INLINE bool should_rise(const Memory *record, const Awareness *awareness) {
+    return record->state + 1 < awareness->state_count && record->level > 0 &&
+           record->level >= awareness->states[record->state + 1].threshold - LEVEL_FORGIVEN;
+}
+
+/* A state ends only at the threshold of the one below it, so a level that hovers does not flicker. */
+PC_INLINE bool should_fall(const Memory *record, const Awareness *awareness) {
+    return record->state > 0 && record->level <= awareness->states[record->state - 1].threshold + LEVEL_FORGIVEN;
+}
+
+static PC_NOINLINE void settle_state(Memories *memories, uint32_t memory, const Awareness *awareness) {
+    const Memory *record = &memories->records.at[memory];
+    if (!follows_profile(record, awareness)) adopt_profile(memories, memory, awareness);
+    int step = should_rise(record, awareness) ? 1 : -1;
+    while (step > 0 ? should_rise(record, awareness) : should_fall(record, awareness)) {
+        uint32_t state = record->state + (uint32_t)step;
+        change_state(memories, memory, state, awareness->states[state].name);
+    }
+}
+
+void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 position, double level) {
+    Memory *record = &memories->records.at[memory];
+    MemoryDetail *detail = &memories->details.at[memory];
+    record->level = greater(record->level, lesser(level, 1));
+    record->age = 0;
+    if (sense != SENSE_SIGHT) {
+        detail->sense = sense;
+        detail->position = position;
+        detail->velocity = v3(0, 0, 0);
+        detail->looked_at = NAN;
+    }
+    settle_state(memories, memory, record->observer->awareness);
+}
+
+void pc_memory_forget(Memories *memories, uint32_t memory) {
+    Memory *record = &memories->records.at[memory];
+    MemoryDetail *details = memories->details.at, *detail = &details[memory];
+    Agent *observer = record->observer;
+    record->level = 0;
+    if (observer->awareness) settle_state(memories, memory, observer->awareness);
+    change_state(memories, memory, 0, memories->unaware);
+
+    *(detail->previous == NO_MEMORY ? &observer->first_memory : &details[detail->previous].next) = detail->next;
+    details[detail->next].previous = detail->previous;
+    detail->next = memories->free_record;
+    memories->free_record = memory;
+    memories->count--;
+    record->observer = NULL;
+    observer->pins--;
+    if (!detail->target) return;
+    detail->target->pins--;
+    pc_pair_map_add(&memories->by_pair, detail->target, observer->handle, -(int32_t)memory);
+}
+
+/* The share of a full level that `time` brings, where a full one takes `full_time`, which may be 0. */
+PC_INLINE double share_in(double time, double full_time) { return time / greater(full_time, 1e-100); }
+
+void pc_memories_pass_time(Memories *memories, double dt) {
+    for (uint32_t memory = 1; memory < memories->records.count; memory++) {
+        Memory *record = &memories->records.at[memory];
+        if (!record->observer) continue;
+        const Awareness *awareness = record->observer->awareness;
+        if (!awareness) {
+            pc_memory_forget(memories, memory);
+            continue;
+        }
+        if (record->strength > 0) {
+            record->level = awareness->fill_time > 0
+                                ? lesser(record->level + share_in(record->strength * dt, awareness->fill_time), 1)
+                                : 1;
+            record->level = record->level > 1 - LEVEL_FORGIVEN ? 1 : record->level;
+            record->age = record->strength = 0;
+        } else {
+            record->age += dt;
+            if (record->age >= awareness->forget_time - PC_TIME_FORGIVEN) {
+                pc_memory_forget(memories, memory);
+                continue;
+            }
+            double level =
+                record->level - share_in(clamped(record->age - awareness->hold_time, 0, dt), awareness->drain_time);
+            record->level = level > LEVEL_FORGIVEN || level == record->level ? level : 0;
+        }
+        if (!follows_profile(record, awareness) || should_rise(record, awareness) || should_fall(record, awareness)) {
+            settle_state(memories, memory, awareness);
+        }
+    }
+}
+
+static bool change_precedes(const StateChange *a, const StateChange *b) {
+    if (a->event.subject != b->event.subject) return a->event.subject->number < b->event.subject->number;
+    return a->order != b->order ? a->order < b->order : a->step < b->step;
+}
+
+DEFINE_SORT(sort_changes, StateChange, change_precedes)
+
+void pc_memories_sort_changes(Memories *memories, uint32_t first) {
+    if (memories->changes.count > first) sort_changes(memories->changes.at + first, memories->changes.count - first);
+}

@@ -1,0 +1,159 @@
+#include "sense/mind.h"
+
+#include "scene/trace.h"
+
+/* Reloading changes profiles unannounced, so these are found afresh in each update that needs them. */
+typedef struct Extremes {
+    double sensitivity;
+    uint32_t states;
+} Extremes;
+
+static Extremes find_extremes(const Roster *roster) {
+    Extremes most = {-1, 1};
+    for (uint32_t rank = 0; rank < roster->agents.count; rank++) {
+        const Agent *agent = roster->agents.at[rank];
+        if (agent && agent->hearing) most.sensitivity = greater(most.sensitivity, agent->hearing->sensitivity);
+        if (agent && agent->awareness && agent->awareness->state_count > most.states)
+            most.states = agent->awareness->state_count;
+    }
+    return most;
+}
+
+static bool muffle_range(Scene *scene, const Noise *noise, const Agent *listener, double *range) {
+    const Hearing *hearing = listener->hearing;
+    const Obstacle *bodies[] = {listener->body, noise->source ? noise->source->body : NULL};
+    Filter filter = {{NULL, 0, false}, bodies, 2, COVER_ANY};
+    Vec3 ear = agent_eye(listener);
+    if (!pc_scene_find_crossings(scene, &noise->position, &ear, &filter)) return false;
+    for (uint32_t i = 0; i < scene->crossings.count; i++) {
+        Crossing crossing = scene->crossings.at[i];
+        for (uint32_t j = 0; j < hearing->muffle_count; j++) {
+            if (hearing->muffles[j].layer != crossing.obstacle->layer) continue;
+            while (crossing.stretches-- > 0) *range *= hearing->muffles[j].share;
+        }
+    }
+    return true;
+}
+
+/* Infinity times nothing is nothing here. */
+static double scaled_range(double range, double factor) { return lesser(range, 1e150) * factor; }
+
+static bool spread_noise(World *world, uint32_t index, double keenest) {
+    const Noise *noise = &world->noises.all.at[index];
+    Layers any = {NULL, 0, false};
+    if (!pc_nearby_find(&world->nearby, &world->allocator, &world->roster, noise->position,
+                        scaled_range(noise->range, keenest), &any, true))
+        return false;
+    for (uint32_t i = 0; i < world->nearby.found.count; i++) {
+        Agent *listener = (Agent *)world->nearby.found.at[i].item;
+        if (!listener->hearing || listener == noise->source) continue;
+        Earful earful = {index, listener, v3_length(v3_sub(agent_eye(listener), noise->position))};
+        double range = forgiving(scaled_range(noise->range, listener->hearing->sensitivity));
+        if (earful.distance <= range && listener->hearing->muffle_count > 0 &&
+            !muffle_range(&world->scene, noise, listener, &range))
+            return false;
+        if (earful.distance <= range && !ARRAY_PUSH(&world->allocator, world->noises.earfuls, earful)) return false;
+    }
+    return true;
+}
+
+static bool earful_precedes(const Earful *a, const Earful *b) {
+    return a->listener != b->listener ? a->listener->number < b->listener->number : a->noise < b->noise;
+}
+
+DEFINE_SORT(sort_earfuls, Earful, earful_precedes)
+
+/* A contact keeps its memory's index from one update to the next, but that may have been forgotten meanwhile. */
+PC_INLINE bool contact_remembers(const World *world, const Contact *contact) {
+    const Memories *memories = &world->memories;
+    return contact->memory != NO_MEMORY &&
+           memories->records.at[contact->memory].observer == world->roster.agents.at[contact->observer] &&
+           memories->details.at[contact->memory].target == world->roster.agents.at[contact->target];
+}
+
+static bool is_idle(const World *world) {
+    return world->roster.aware_count == 0 && world->memories.count == 0 && world->memories.changes.count == 0 &&
+           world->noises.all.count == world->noises.heard;
+}
+
+bool pc_minds_prepare(World *world, size_t *events) {
+    Noises *noises = &world->noises;
+    *events = noises->earfuls.count = 0;
+    if (is_idle(world)) return true;
+    Extremes most = find_extremes(&world->roster);
+    for (uint32_t i = noises->heard; i < noises->all.count && most.sensitivity >= 0; i++) {
+        if (!spread_noise(world, i, most.sensitivity)) return false;
+    }
+    sort_earfuls(noises->earfuls.at, noises->earfuls.count);
+
+    size_t fresh = noises->earfuls.count;
+    for (uint32_t i = 0; i < world->contacts.next.count; i++) {
+        const Contact *contact = &world->contacts.next.at[i];
+        fresh += world->roster.poses.at[contact->observer].aware && !contact_remembers(world, contact);
+    }
+    size_t changes = (world->memories.count + fresh + noises->earfuls.count) * most.states;
+    *events = noises->earfuls.count + world->memories.changes.count + changes;
+    return pc_memories_reserve(&world->memories, &world->allocator, fresh, changes);
+}
+
+/* `has_looked` is false for a sighting held over from an earlier look. */
+static void remember_sighting(World *world, Contact *contact, bool has_looked) {
+    Memories *memories = &world->memories;
+    if (!contact_remembers(world, contact)) {
+        uint32_t known = memories->count;
+        contact->memory = pc_memory_recall(memories, world->roster.agents.at[contact->observer],
+                                           world->roster.agents.at[contact->target]);
+        has_looked |= memories->count > known; /* a new memory needs some position */
+        memories->details.at[contact->memory].looked_at = NAN;
+    }
+    memories->records.at[contact->memory].strength = contact->strength;
+    MemoryDetail *detail = &memories->details.at[contact->memory];
+    if (!has_looked) return;
+    double elapsed = world->clock.now - detail->looked_at;
+    Vec3 position = detail->target->position;
+    if (elapsed > 1e-100) detail->velocity = v3_scale(v3_sub(position, detail->position), 1 / elapsed);
+    if (isnan(elapsed)) detail->velocity = v3(0, 0, 0);
+    detail->position = position;
+    detail->looked_at = world->clock.now;
+    detail->sense = SENSE_SIGHT;
+}
+
+static void remember_sightings(World *world) {
+    const IndexArray *due = &world->due;
+    for (uint32_t i = 0, next_due = 0; i < world->contacts.current.count; i++) {
+        Contact *contact = &world->contacts.current.at[i];
+        if (!world->roster.poses.at[contact->observer].aware) continue;
+        while (next_due < due->count && due->at[next_due] < contact->observer) next_due++;
+        remember_sighting(world, contact, next_due < due->count && due->at[next_due] == contact->observer);
+    }
+}
+
+static void remember_noise(World *world, const Earful *earful) {
+    const Noise *noise = &world->noises.all.at[earful->noise];
+    const Agent *source = noise->source;
+    uint32_t memory = pc_memory_recall(&world->memories, earful->listener, noise->source);
+    bool is_seen =
+        source && !source->removed && pc_contacts_have(&world->contacts, earful->listener->rank, source->rank);
+    pc_memory_perceive(&world->memories, memory, is_seen ? SENSE_SIGHT : SENSE_HEARING, noise->position,
+                       world->memories.records.at[memory].level + noise->level);
+}
+
+void pc_minds_commit(World *world, double dt) {
+    if (is_idle(world)) return;
+    Memories *memories = &world->memories;
+    uint32_t waiting = memories->changes.count;
+    remember_sightings(world);
+    pc_memories_pass_time(memories, dt);
+    for (uint32_t i = 0; i < world->noises.earfuls.count; i++) {
+        const Earful *earful = &world->noises.earfuls.at[i];
+        Event event = event_of(EVENT_HEAR, earful->listener, NULL, earful->noise);
+        event.distance = earful->distance;
+        if (world->wants_events) ARRAY_PUT(world->events, event);
+        if (earful->listener->awareness) remember_noise(world, earful);
+    }
+    world->noises.heard = world->noises.all.count;
+    if (world->wants_events) pc_memories_sort_changes(memories, waiting);
+    for (uint32_t i = 0; i < memories->changes.count && world->wants_events; i++)
+        ARRAY_PUT(world->events, memories->changes.at[i].event);
+    memories->changes.count = 0;
+}
