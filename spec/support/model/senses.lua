@@ -1,0 +1,142 @@
+-- Strength of sight and reach of sound, by brute force. Observers look level, and agents have no radius or body.
+local model = require "spec.support.model.scene"
+local shapes = require "spec.support.model.shapes"
+local space = require "spec.support.space"
+
+local senses = {}
+
+local function eye_of(agent)
+  return space.add(agent.position, { 0, 0, agent.eye_height })
+end
+
+local function count_stretches(scene, obstacle, a, b)
+  local origin = space.turn(scene.axes, space.subtract(a, obstacle.position), -obstacle.heading)
+  local spans = shapes.spans(obstacle, origin, space.turn(scene.axes, space.subtract(b, a), -obstacle.heading))
+  table.sort(spans, function(first, second)
+    return first[1] < second[1]
+  end)
+  local count, reached = 0, -math.huge
+  for _, span in ipairs(spans) do
+    if span[2] > 0 and span[1] < 1 then
+      count = count + (span[1] > reached + 1e-9 and 1 or 0)
+      reached = math.max(reached, span[2])
+    end
+  end
+  return count
+end
+
+-- The product of `factor_of(obstacle)` over every stretch between two places.
+local function passed_share(scene, a, b, factor_of)
+  local share = 1
+  for _, obstacle in ipairs(scene.obstacles) do
+    if obstacle.enabled and factor_of(obstacle) ~= 1 then
+      share = share * factor_of(obstacle) ^ count_stretches(scene, obstacle, a, b)
+    end
+  end
+  return share
+end
+
+local function zones_of(vision, was_seen)
+  local main = { name = "main", range = vision.range, fov = vision.fov, far_gain = vision.far_gain }
+  main.vertical_fov, main.reach = vision.vertical_fov, was_seen and vision.lose_range or nil
+  local zones = { main, { name = "peripheral", range = vision.peripheral_range or 0 } }
+  for _, zone in ipairs(vision.zones or {}) do
+    zones[#zones + 1] = zone
+  end
+  return zones
+end
+
+local function is_in_cone(zone, forward, offset)
+  local half, level = (zone.fov or 360) / 2, { offset[1], offset[2], 0 }
+  if zone.vertical_fov then
+    return space.angle(forward, level) <= half and space.angle(level, offset) <= zone.vertical_fov / 2
+  end
+  return space.angle(forward, offset) <= half
+end
+
+-- The best gain and its zone's name, or nil and the reason.
+local function best_zone(zones, forward, offset)
+  local distance, best, name = space.length(offset), nil, "out_of_range"
+  for _, zone in ipairs(zones) do
+    if distance <= (zone.reach or zone.range) then
+      local gain = (zone.gain or 1) * (1 - (1 - (zone.far_gain or 1)) * math.min(distance / zone.range, 1))
+      if is_in_cone(zone, forward, offset) and gain > (best or -1) then
+        best, name = gain, zone.name
+      elseif not best then
+        name = "outside_fov"
+      end
+    end
+  end
+  return best, name
+end
+
+local PROGRESS = { out_of_range = 1, outside_fov = 2, blocked = 3 }
+
+-- Returns { reason, strength, exposure, distance, angle, zone }. The zone is that of the last point that counts.
+function senses.sighting(scene, observer, target, was_seen)
+  local vision, eye, forward = observer.vision, eye_of(observer), space.forward(scene.axes, observer.heading)
+  local line = space.subtract(eye_of(target), eye)
+  local found = { strength = 0, exposure = 0, distance = space.length(line), angle = space.angle(forward, line) }
+  if observer == target or (observer.team and observer.team == target.team) then
+    found.reason = "filtered"
+    return found
+  elseif target.visibility == 0 then
+    found.reason = "invisible"
+    return found
+  end
+  local function lets_through(obstacle)
+    return model.in_layers(vision.blocked_by, obstacle) and 1 - obstacle.opacity or 1
+  end
+  local offsets, furthest = target.sight_points or { { 0, 0, target.eye_height } }, "out_of_range"
+  for _, offset in ipairs(offsets) do
+    local place = space.add(target.position, space.turn(scene.axes, offset, target.heading))
+    local gain, name = best_zone(zones_of(vision, was_seen), forward, space.subtract(place, eye))
+    local share = gain and passed_share(scene, eye, place, lets_through) or 0
+    if share > 0 then
+      found.zone, found.exposure = name, found.exposure + 1 / #offsets
+      found.strength = found.strength + gain * share * target.visibility / #offsets
+    else
+      local reason = gain and "blocked" or name
+      furthest = PROGRESS[reason] > PROGRESS[furthest] and reason or furthest
+    end
+  end
+  if found.exposure == 0 then
+    found.reason = furthest
+    return found
+  end
+  local factor = vision.rule and vision.rule(observer, target, found) or 1
+  found.strength = found.strength * factor
+  found.reason = factor == 0 and "rule" or found.strength > (vision.min_strength or 0) and "visible" or "too_faint"
+  return found
+end
+
+-- One look. Returns every target's sighting, and the set of those seen. `before` is the last such set.
+function senses.look(scene, observer, before)
+  local sightings, visible, seen = {}, {}, {}
+  for _, target in ipairs(scene.agents) do
+    sightings[target] = senses.sighting(scene, observer, target, before[target])
+    visible[#visible + 1] = sightings[target].reason == "visible" and target or nil
+  end
+  table.sort(visible, function(a, b)
+    return sightings[a].distance < sightings[b].distance
+  end)
+  for i = 1, math.min(#visible, observer.vision.max_targets or math.huge) do
+    seen[visible[i]] = true
+  end
+  return sightings, seen
+end
+
+-- The distance to a noise that the listener hears, or nil.
+function senses.hears(scene, listener, noise)
+  local hearing, ear = listener.hearing, eye_of(listener)
+  if not hearing or noise.source == listener then
+    return nil
+  end
+  local share = passed_share(scene, noise.position, ear, function(obstacle)
+    return hearing.muffle[obstacle.layer] or 1
+  end)
+  local distance = space.length(space.subtract(ear, noise.position))
+  return distance <= noise.range * hearing.sensitivity * share and distance or nil
+end
+
+return senses
