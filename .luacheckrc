@@ -4,3 +4,8 @@ max_line_length = 120
 codes = true
 
 files["spec"] = { std = "+busted" }
+
+-- What a scene or rule file is given.
+local designer = { read_globals = { "vision", "hearing", "awareness", "wall", "box", "circle", "agent", "at" } }
+files["examples/stealth"] = designer
+files["spec/cli/replay_scene.lua"] = designer

@@ -14,14 +14,15 @@ include tools/check.mk
 include tools/ci.mk
 -include bench/bench.mk
 
-.PHONY: all demo rts test install rock clean help
+.PHONY: all demo rts test install install-module rock clean help
 
 all: $(MODULE) ## build the C module
 
-demo: ## run a small stealth scene and draw it
+demo: ## play a stealth level, and write its picture and its replay
 	@tools/need-packages.sh $(LUA_PACKAGES)
 	@$(MAKE) all
-	@$(LUA_ENV) $(LUA_PROGRAM) examples/stealth/main.lua $(BUILD)/stealth.svg
+	@$(LUA_ENV) $(LUA_PROGRAM) tools/command.lua run examples/stealth/scene.lua \
+	  --svg $(BUILD)/stealth.svg --at 9 --html $(BUILD)/stealth.html
 
 rts: ## run a small strategy scene on hills and draw its fog
 	@tools/need-packages.sh $(LUA_PACKAGES)
@@ -33,7 +34,10 @@ test: ## run the specs
 	@$(MAKE) all
 	@$(LUA_ENV) SANITIZER_RUNTIME='$(SANITIZER_RUNTIME)' tools/busted.sh $(LUA_PROGRAM) $(SPEC)
 
-install: $(MODULE) ## copy the module under PREFIX
+install: install-module ## copy the module and the command under PREFIX
+	@tools/install-command.sh '$(DESTDIR)$(PREFIX)/bin' $(LUA_PROGRAM) '$(INSTALL_LIBDIR)' '$(INSTALL_LUADIR)'
+
+install-module: $(MODULE)
 	@tools/install.sh $(MODULE) '$(DESTDIR)$(INSTALL_LIBDIR)' '$(DESTDIR)$(INSTALL_LUADIR)'
 
 rock: ## pack a source rock into BUILD

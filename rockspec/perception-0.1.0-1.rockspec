@@ -23,6 +23,8 @@ build = {
     LIBFLAG = "$(LIBFLAG)",
     LUA_INCDIR = "$(LUA_INCDIR)",
   },
+  install_target = "install-module",
+  install = { bin = { perception = "tools/command.lua" } },
   install_variables = { INSTALL_LIBDIR = "$(LIBDIR)", INSTALL_LUADIR = "$(LUADIR)" },
   copy_directories = {},
 }

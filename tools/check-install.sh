@@ -13,7 +13,7 @@ cd "$checkout"
 git init --quiet --initial-branch=main
 git add --all
 git -c user.name=check -c user.email=check@invalid -c commit.gpgsign=false commit --quiet --message=check
-cp examples/first_sight.lua "$scratch/game"
+cp -R examples/first_sight.lua examples/stealth "$scratch/game"
 
 quietly() {
   "$@" >"$scratch/log" 2>&1 || {
@@ -31,7 +31,8 @@ run_example() {
     echo "$1: the example printed '$printed', not 'spotted player'" >&2
     exit 1
   }
-  echo "$1: the example runs on $2"
+  (cd "$scratch/game" && quietly env -i PATH="$PATH" "$scratch/$1/bin/perception" check stealth/scene.lua)
+  echo "$1: the example runs on $2, and the command runs"
 }
 
 # Only the source rock is optimized; the others build with -O0 to save time.

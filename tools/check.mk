@@ -30,7 +30,7 @@ format: ## format the C and the Lua
 	@clang-format -i $(C_FILES) $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
 
-.PHONY: check-allocations check-simd check-install
+.PHONY: check-allocations check-simd check-install check-replay
 
 check-allocations: $(MODULE) $(OUT)/counting_host ## check that a steady update allocates nothing
 	@$(LUA_ENV) $(OUT)/counting_host spec/host/steady_update.lua
@@ -41,6 +41,9 @@ check-allocations: $(MODULE) $(OUT)/counting_host ## check that a steady update 
 $(OUT)/counting_host: spec/host/counting_host.c $(OUT)/commands
 	@echo "compile $<"
 	@$(COMPILE) -o $@ $< $(LDFLAGS) -l$(if $(filter jit,$(LUA)),luajit-5.1,lua$(LUA))
+
+check-replay: $(MODULE) ## drive a replay page in headless Chromium
+	@$(LUA_ENV) tools/check-replay.sh $(LUA_PROGRAM) $(BUILD)/replay
 
 check-simd: ## check that AVX2, SSE2, NEON and scalar builds agree
 	+@tools/check-simd.sh $(BUILD)

@@ -9,6 +9,7 @@ ci: $(CI_JOBS)
 ci-test:
 	$(MAKE) test
 	$(MAKE) demo
+	$(MAKE) check-replay
 	$(MAKE) rts
 	$(MAKE) check-allocations
 

@@ -1,0 +1,213 @@
+-- Draws one moment of a scene as pieces of SVG, for both the still picture and the replay.
+local markup = require "perception.internal.cli.markup"
+local perception = require "perception"
+local plan = require "perception.internal.cli.plan"
+local style = require "perception.internal.cli.picture_style"
+
+local format = markup.format
+local picture = {}
+
+---@class perception.Painter
+---@field stage perception.Stage
+---@field plan perception.Plan
+---@field drawn table<any, { key: string, svg: string }> by obstacle
+local Painter = {}
+Painter.__index = Painter
+
+local NOISE_SECONDS = 1.5
+local CAPTION_HEIGHT = 40
+
+---The outline of each zone of an agent's vision.
+---@param world any
+---@param agent any
+---@param reach number stands in for an unlimited range; with 0, such zones are left out
+---@return number[][]
+local function zone_outlines(world, agent, reach)
+  local vision, outlines = agent.vision, {}
+  if not vision or not agent.enabled or agent.removed then
+    return outlines
+  end
+  local zones = { { name = "main", range = vision.range, fov = vision.fov } }
+  zones[2] = { name = "peripheral", range = vision.peripheral_range or 0 }
+  for _, zone in ipairs(vision.zones or {}) do
+    zones[#zones + 1] = zone
+  end
+  for _, zone in ipairs(zones) do
+    local range = zone.range == math.huge and reach or zone.range
+    if range > 0 and zone.name and range == zone.range then
+      outlines[#outlines + 1] = agent:view({ zone = zone.name, tolerance = range / 300 }):polygon()
+    elseif range > 0 then
+      local view = { origin = agent.eye, heading = agent.heading, range = range, fov = zone.fov }
+      view.blocked_by, view.ignore = vision.blocked_by or nil, agent.body
+      outlines[#outlines + 1] = world:view(view):polygon()
+    end
+  end
+  return outlines
+end
+
+---"calm" while unaware, "alarmed" in the agent's highest state, and "wary" between.
+---@param agent any
+---@param memory any?
+---@return string
+function picture.mood(agent, memory)
+  if not memory or memory.state == "unaware" then
+    return "calm"
+  end
+  local states = agent.awareness.states or {}
+  for _, threshold in pairs(states) do
+    if threshold > (states[memory.state] or 1) then
+      return "wary"
+    end
+  end
+  return "alarmed"
+end
+
+---@param agent any
+---@return any[]
+function picture.memories(agent)
+  return agent.awareness and not agent.removed and agent:memories() or {}
+end
+
+---@param add fun(svg: string)
+---@param edits integer
+function Painter:obstacles(add, edits)
+  for _, obstacle in ipairs(self.stage.world:obstacles()) do
+    -- Between the scene's own edits, only a body can change, and only by moving.
+    local key = ("%d %s %.17g"):format(edits, tostring(obstacle.position), obstacle.heading)
+    local drawn = self.drawn[obstacle]
+    if not drawn or drawn.key ~= key then
+      drawn = { key = key, svg = self.plan:draw_obstacle(obstacle) }
+      self.drawn[obstacle] = drawn
+    end
+    add(drawn.svg)
+  end
+end
+
+---@param agent any
+---@param index integer
+---@return string
+function Painter:view(agent, index)
+  local paths, reach = {}, (self.plan.width + self.plan.height) / self.plan.scale
+  for zone, outline in ipairs(zone_outlines(self.stage.world, agent, reach)) do
+    paths[zone] = '<path d="' .. self.plan:path(outline, true) .. '"/>'
+  end
+  local mood = picture.mood(agent, picture.memories(agent)[1])
+  return format('<g class="view %s" data-of="%d">', mood, index) .. table.concat(paths) .. "</g>"
+end
+
+---Lines to the targets that an agent sees, and marks where it last knew the others to be.
+---@param agent any
+---@param index integer
+---@return string
+function Painter:knowledge(agent, index)
+  local parts, memories = {}, picture.memories(agent)
+  local x, y = self.plan:place(agent.position)
+  local function line(class, point)
+    parts[#parts + 1] = format('<path class="%s" d="M%.1f %.1f %.1f %.1f"/>', class, x, y, self.plan:place(point))
+  end
+  for _, target in ipairs(agent:visible_targets()) do
+    line("sight", target.position)
+  end
+  for _, memory in ipairs(memories) do
+    if memory.level > 0 and memory.position and not (memory.target and agent:sees(memory.target)) then
+      line("recall", memory.position)
+      local mark = '<g class="known" transform="translate(%.1f %.1f)"><circle r="8"/><text y="4">?</text></g>'
+      parts[#parts + 1] = format(mark, self.plan:place(memory.position))
+    end
+  end
+  local open = format('<g class="%s" data-of="%d">', picture.mood(agent, memories[1]), index)
+  return open .. table.concat(parts) .. "</g>"
+end
+
+---@param agent any
+---@param index integer
+---@return string
+function Painter:figure(agent, index)
+  local x, y = self.plan:place(agent.position)
+  local memory = picture.memories(agent)[1]
+  local senses = agent.vision or agent.hearing
+  local class = (senses and picture.mood(agent, memory) or "quarry") .. (agent.enabled and "" or " off")
+  local parts = { format('<g class="agent %s" data-agent="%d" transform="translate(%.1f %.1f)">', class, index, x, y) }
+  local ahead = perception.direction(agent.heading, self.stage.axes)
+  local dx, dy = 14 * ahead.x, 14 * ahead[self.plan.second] * self.plan.flip
+  parts[2] = format('<path d="M0 0 %.1f %.1f"/><circle r="8"/><text y="25">%s</text>', dx, dy, agent.name or "")
+  if memory and memory.level > 0 then
+    local bar = '<rect class="%s" x="-18" y="-23" width="%.1f" height="6" rx="3"/>'
+    parts[3] = format(bar, "track", 36) .. format(bar, "level", 36 * memory.level)
+  end
+  return table.concat(parts) .. "</g>"
+end
+
+---@param add fun(svg: string)
+---@param playback perception.Playback
+function Painter:noises(add, playback)
+  for index = #playback.noises, 1, -1 do
+    local noise = playback.noises[index]
+    local age = (playback.time - noise.time) / NOISE_SECONDS
+    if age > 1 then
+      break
+    end
+    local radius = math.min(noise.range * self.plan.scale, 2 * self.plan.width)
+    local open = format('<g class="noise" opacity="%.2f" ', 1 - age * age)
+      .. format('transform="translate(%.1f %.1f)">', self.plan:place(noise.position))
+    add(open .. format('<circle r="%.1f"/><circle r="%.1f"/><circle r="3"/></g>', radius, radius * math.sqrt(age)))
+  end
+end
+
+---@param playback perception.Playback
+---@return string[] pieces back to front
+function Painter:pieces(playback)
+  local pieces = {}
+  local function add(svg)
+    pieces[#pieces + 1] = svg
+  end
+  local function each_agent(draw)
+    for index, actor in ipairs(self.stage.actors) do
+      if not actor.agent.removed then
+        add(draw(self, actor.agent, index))
+      end
+    end
+  end
+  add(format('<rect class="floor" width="%d" height="%d"/>', self.plan.width, self.plan.height))
+  for _, actor in ipairs(self.stage.actors) do
+    if actor.route then
+      add('<path class="route" d="' .. self.plan:path(self.plan:route_outline(actor.route), actor.route.loop) .. '"/>')
+    end
+  end
+  each_agent(self.view)
+  self:obstacles(add, playback.edits)
+  self:noises(add, playback)
+  each_agent(self.knowledge)
+  each_agent(self.figure)
+  return pieces
+end
+
+---A whole SVG file.
+---@param playback perception.Playback
+---@param latest string? the last line of the timeline so far
+---@return string
+function Painter:still(playback, latest)
+  local width, height = self.plan.width, self.plan.height
+  local total = height + CAPTION_HEIGHT
+  return table.concat({
+    format('<svg xmlns="http://www.w3.org/2000/svg" class="plan" width="%d" height="%d"', width, total)
+      .. format(' viewBox="0 0 %d %d"><title>%s</title>', width, total, self.stage.title),
+    "<style>" .. style .. "</style>",
+    table.concat(self:pieces(playback), "\n"),
+    format('<rect class="strip" y="%d" width="%d" height="%d"/>', height, width, CAPTION_HEIGHT),
+    format('<text class="caption" x="28" y="%d">%s, %.1f s</text>', height + 25, self.stage.title, playback.time),
+    format('<text class="caption latest" x="%d" y="%d">%s</text>', width - 28, height + 25, latest or ""),
+    "</svg>\n",
+  }, "\n")
+end
+
+---@param stage perception.Stage
+---@return perception.Painter
+function picture.painter(stage)
+  local function views_of(agent)
+    return zone_outlines(stage.world, agent, 0)
+  end
+  return setmetatable({ stage = stage, plan = plan.new(stage, views_of), drawn = {} }, Painter)
+end
+
+return picture

@@ -1,0 +1,165 @@
+-- Plays a stage step by step, runs the scene's actions and handlers, and reports what happens.
+local fields = require "perception.internal.cli.fields"
+local motion = require "perception.internal.cli.motion"
+local perception = require "perception"
+local watchdog = require "perception.internal.cli.watchdog"
+
+local playback = {}
+
+---@alias perception.Happening { time: number, kind: string, text: string }
+
+---@class perception.Playback
+---@field stage perception.Stage
+---@field time number
+---@field noises { time: number, position: any, range: number }[] oldest first
+---@field edits integer how often the scene's own functions, which alone can reshape obstacles, have run
+---@field report fun(kind: string, text: string)
+
+---@param thing any an agent, or nil for a noise with no source
+---@return string
+function playback.name_of(thing)
+  return thing and (thing.name or "an agent") or "a noise"
+end
+local name_of = playback.name_of
+
+---@param point any
+---@return string
+local function place_of(point)
+  local format = point.z == 0 and "(%g, %g)" or "(%g, %g, %g)"
+  return format:format(point.x, point.y, point.z)
+end
+
+local SENTENCES = {
+  enter = function(observer, target)
+    return name_of(observer) .. " sees " .. name_of(target)
+  end,
+  leave = function(observer, target)
+    return name_of(observer) .. " loses sight of " .. name_of(target)
+  end,
+  hear = function(listener, noise)
+    return ("%s hears %s, %.4g away"):format(name_of(listener), name_of(noise.source), noise.distance)
+  end,
+  state = function(observer, target, new, old)
+    return ("%s: %s -> %s, about %s"):format(name_of(observer), old, new, name_of(target))
+  end,
+}
+
+---The `scene` that actions and handlers are given.
+---@param self perception.Playback
+---@return table
+local function make_controls(self)
+  local stage, controls, methods = self.stage, {}, {}
+
+  function methods.get(name)
+    return stage.named[name]
+      or fields.fail("nothing is named %s%s", fields.describe(name), fields.hint(tostring(name), stage.named))
+  end
+
+  function methods.log(text)
+    self.report("log", tostring(text))
+  end
+
+  function methods.noise(noise)
+    stage.world:noise(noise)
+    local position = perception.vec(noise.position or noise.source)
+    self.noises[#self.noises + 1] = { time = self.time, position = position, range = noise.range }
+    local by = noise.source and name_of(noise.source) .. " makes " or ""
+    self.report("noise", by .. "a noise at " .. place_of(position))
+  end
+
+  function methods.walk(agent, route)
+    local actor = stage.actor_of[agent] or fields.fail("expected an agent, not %s", fields.describe(agent))
+    actor.walk, actor.turn = route ~= nil and motion.walk(motion.read_route(route), stage.axes) or nil, nil
+  end
+
+  for name, method in pairs(methods) do
+    controls[name] = function(receiver, ...)
+      if receiver ~= controls then
+        error(("write scene:%s(...), with a colon"):format(name), 2)
+      end
+      local ok, result = pcall(method, ...)
+      if not ok then
+        error(("scene:%s: %s"):format(name, (tostring(result):gsub("^[^\n]-%.lua:%d+: ", ""))), 2)
+      end
+      return result
+    end
+  end
+  return controls
+end
+
+---@param self perception.Playback
+---@return fun(run: function, ...: any)
+local function make_caller(self)
+  local controls = make_controls(self)
+  return function(run, ...)
+    controls.time, self.edits = self.time, self.edits + 1
+    local ok, problem = pcall(run, controls, ...)
+    if not ok then
+      error(watchdog.locate(problem, self.stage, debug.getinfo(run, "S").linedefined), 0)
+    end
+  end
+end
+
+---@param self perception.Playback
+---@param call fun(run: function, ...: any)
+local function subscribe(self, call)
+  for _, actor in ipairs(self.stage.actors) do
+    -- The timeline comes first, so that an event is listed before what its handler does.
+    for event, sentence in pairs(SENTENCES) do
+      actor.agent:on(event, function(...)
+        self.report(event, sentence(...))
+      end)
+    end
+    for event, handler in pairs(actor.handlers) do
+      actor.agent:on(event, function(...)
+        call(handler, ...)
+      end)
+    end
+  end
+end
+
+---@param actor perception.Actor
+---@param time number
+---@param dt number
+local function move(actor, time, dt)
+  if actor.walk and not actor.agent.removed then
+    actor.walk(actor.agent, time, dt)
+  end
+  if actor.turn and not actor.agent.removed then
+    actor.turn(actor.agent, time, dt)
+  end
+end
+
+---Plays from time 0 to the scene's end. Raises "file:line: message" if the scene's code or a rule fails.
+---@param stage perception.Stage
+---@param on_happening fun(happening: perception.Happening)
+---@param on_step fun(playback: perception.Playback)
+function playback.play(stage, on_happening, on_step)
+  local self = { stage = stage, time = 0, noises = {}, edits = 0 }
+  function self.report(kind, text)
+    on_happening { time = self.time, kind = kind, text = text }
+  end
+  local call = make_caller(self)
+  subscribe(self, call)
+
+  local next_action = 1
+  watchdog.run(stage, function(feed)
+    for step = 0, math.ceil(stage.duration * stage.rate - 1e-6) do
+      feed()
+      local time = math.min(step / stage.rate, stage.duration)
+      local dt = time - self.time
+      self.time = time
+      for _, actor in ipairs(stage.actors) do
+        move(actor, time, dt)
+      end
+      while stage.actions[next_action] and stage.actions[next_action].time <= time + 1e-9 do
+        call(stage.actions[next_action].run)
+        next_action = next_action + 1
+      end
+      stage.world:update(dt)
+      on_step(self)
+    end
+  end)
+end
+
+return playback
