@@ -81,17 +81,41 @@ local function line_of_result(text)
   return line_at(text, position or #text)
 end
 
+---@param braces string a table constructor
+---@param path string such as "zones[2].range"
+---@return integer? position of the deepest step of the path that is written there
+local function position_of_path(braces, path)
+  local step, rest = path:match("([%w_]+)(.*)")
+  if not step then
+    return nil
+  end
+  local own = braces:sub(2):gsub("%b{}", function(nested)
+    return "{" .. (" "):rep(#nested - 1)
+  end)
+  local index = tonumber(step)
+  local start = index and select(2, own:find(("[^{]*{"):rep(math.min(index, 50) --[[@as integer]])))
+    or own:find("%f[%w_]" .. step .. "%s*=[^=]")
+  if not start then
+    return nil
+  end
+  local before, nested = braces:match("^[%w_%s=]*()(%b{})", start + 1)
+  local deeper = nested and position_of_path(nested, rest)
+  return deeper and before - 1 + deeper or start + 1
+end
+
 ---Lua blames the line where a call starts. A field that the message quotes may be further down.
 ---@param text string
 ---@param line integer
 ---@param message string
 ---@return integer
 local function line_within_call(text, line, message)
-  local call = text_from(text, line):match("^[^\n{]*%b{}") or ""
-  for name in message:gmatch("'([%w_]+)'") do
-    local found = line_of_field(call, name)
-    if found then
-      return line + found - 1
+  local code = text_from(text, line):gsub("%-%-[^\n]*", "")
+  local maker = message:match("^([%w_]+):") or ""
+  local braces = code:match("^[^\n]-" .. maker .. "[ (]*(%b{})") or ""
+  for path in message:gsub("'([%w_]+)' in '(.-)'", "'%2.%1'"):gmatch("'([%w_.%[%]]+)'") do
+    local position = position_of_path(braces, path)
+    if position then
+      return line + line_at(braces, position) - 1
     end
   end
   return line
