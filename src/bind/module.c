@@ -51,9 +51,9 @@ static int build_module(lua_State *L) {
 
     lua_newtable(L);
     pc_set_functions(L, constructors);
-    pc_set_functions(L, pc_sector_functions);
+    pc_set_functions(L, pc_sector_functions());
     lua_newtable(L);
-    pc_set_functions(L, pc_private_functions);
+    pc_set_functions(L, pc_private_functions());
     lua_setfield(L, -2, "private");
     return 1;
 }

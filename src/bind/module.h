@@ -5,7 +5,8 @@
 #include "bind/compat.h"
 
 /* perception.* */
-extern const luaL_Reg pc_sector_functions[], pc_private_functions[];
+const luaL_Reg *pc_sector_functions(void);
+const luaL_Reg *pc_private_functions(void);
 int pc_l_vec(lua_State *L);
 int pc_l_world(lua_State *L);
 int pc_l_vision(lua_State *L);

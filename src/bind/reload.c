@@ -85,4 +85,7 @@ static int l_redefine(lua_State *L) {
     return 0;
 }
 
-const luaL_Reg pc_private_functions[] = {{"kind_of", l_kind_of}, {"redefine", l_redefine}, {NULL, NULL}};
+const luaL_Reg *pc_private_functions(void) {
+    static const luaL_Reg functions[] = {{"kind_of", l_kind_of}, {"redefine", l_redefine}, {NULL, NULL}};
+    return functions;
+}

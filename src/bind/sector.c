@@ -79,7 +79,10 @@ static int l_slope(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg pc_sector_functions[] = {
-    {"in_sector", l_in_sector}, {"in_front", l_in_front}, {"side", l_side},   {"bearing", l_bearing},
-    {"direction", l_direction}, {"heading", l_heading},   {"slope", l_slope}, {NULL, NULL},
-};
+const luaL_Reg *pc_sector_functions(void) {
+    static const luaL_Reg functions[] = {
+        {"in_sector", l_in_sector}, {"in_front", l_in_front}, {"side", l_side},   {"bearing", l_bearing},
+        {"direction", l_direction}, {"heading", l_heading},   {"slope", l_slope}, {NULL, NULL},
+    };
+    return functions;
+}

@@ -158,7 +158,7 @@ void pc_horizon_add(Horizon *horizon, const HorizonEdge *edge) {
 PC_INLINE bool edge_hides_box(const HorizonEdge *edge, Box2 box, double nearest_squared) {
     Vec2 along = v2_sub(edge->q, edge->p);
     Vec2 foremost = v2(along.y > 0 ? box.low.x : box.high.x, along.x > 0 ? box.high.y : box.low.y);
-    return (v2_cross(along, v2_sub(foremost, edge->p)) < 0) |
+    return (int)(v2_cross(along, v2_sub(foremost, edge->p)) < 0) |
            (nearest_squared > greater(v2_dot(edge->p, edge->p), v2_dot(edge->q, edge->q)));
 }
 
