@@ -13,9 +13,11 @@ local crowd = {}
 ---@field sizes integer[] of the two teams; the first looks at the second
 ---@field mutual boolean whether the second looks back
 ---@field cell_sizes number[] the grids for the C++ loop to try; 0 is none
----@field aim number
+---@field aim? number
+---@field aware? boolean whether to time awareness against its absence, not the module against the C++ loop
 
 local RANGE, FOV = 512, 90
+local MOST_AWARENESS_COST = 1.3
 local FRAMES, FRAME_SECONDS = 100, 1 / 60
 -- Each agent circles one of the level's monsters or items.
 local MIN_ORBIT, MAX_ORBIT = 16, 64
@@ -47,13 +49,14 @@ local function make_frames(level, count)
   return frames
 end
 
-local function add_agents(world, setup)
+local function add_agents(world, setup, awareness)
   local vision = perception.vision { range = RANGE, fov = FOV }
   local agents = {}
   for team, name in ipairs { "red", "blue" } do
     local looks = team == 1 or setup.mutual
     for _ = 1, setup.sizes[team] do
-      agents[#agents + 1] = world:add_agent { position = { 0, 0 }, team = name, vision = looks and vision or nil }
+      agents[#agents + 1] =
+        world:add_agent { position = { 0, 0 }, team = name, vision = looks and vision or nil, awareness = awareness }
     end
   end
   return agents
@@ -72,10 +75,10 @@ local function sightings_of(agents)
   return seen
 end
 
-local function our_side(name, level, setup, frames, times_poses)
+local function our_side(name, level, setup, frames, times_poses, awareness)
   local function start()
     local world = stage.world(level)
-    local agents = add_agents(world, setup)
+    local agents = add_agents(world, setup, awareness)
     local function step(frame)
       local before_poses = harness.now()
       world:set_poses(agents, frames[frame])
@@ -127,10 +130,14 @@ end
 function crowd.contest(level, setup)
   local frames = make_frames(level, setup.sizes[1] + setup.sizes[2])
   local walls = embree.level(stage.pack(level.walls))
-  local sides = {
-    our_side("update", level, setup, frames, false),
-    our_side("set_poses and update", level, setup, frames, true),
-  }
+  local sides = { our_side("update", level, setup, frames, false) }
+  local ratio = { ours = "update", peer = "C++ over Embree's streams", at_least = 1, aim = setup.aim }
+  if setup.aware then
+    sides[2] = our_side("update with awareness", level, setup, frames, false, perception.awareness {})
+    ratio = { ours = "update with awareness", peer = "update", at_least = 1 / MOST_AWARENESS_COST }
+  else
+    sides[2] = our_side("set_poses and update", level, setup, frames, true)
+  end
   for _, cell_size in ipairs(setup.cell_sizes) do
     sides[#sides + 1] = peer_side(walls, setup, frames, cell_size)
   end
@@ -146,7 +153,7 @@ function crowd.contest(level, setup)
     is_borderline = function(key, frame)
       return is_borderline(level, frames[frame], key)
     end,
-    ratios = { { ours = "update", peer = "C++ over Embree's streams", at_least = 1, aim = setup.aim } },
+    ratios = { ratio },
   }
 end
 

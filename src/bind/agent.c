@@ -195,6 +195,7 @@ static void write_agent_property(const AgentEdit *edit, int property) {
         agent->hearing = (const Hearing *)set_profile(edit, &pc_hearing_kind, AGENT_HEARING);
         break;
     case AGENT_FIELD_AWARENESS:
+        if (!is_given(*value)) check_memory(value->call, pc_world_forget(&edit->object->owner->world, agent, NULL));
         agent->awareness = (const Awareness *)set_profile(edit, &pc_awareness_kind, AGENT_AWARENESS);
         break;
     case AGENT_FIELD_ENABLED: agent->enabled = pc_check_boolean(*value); break;

@@ -28,14 +28,22 @@ static const char *short_number(lua_State *L, double number) { return pc_push_ro
 
 static const char *push_angles(lua_State *L, const ExplainTask *task) {
     const Zone *zone = &task->nearest_zone;
-    lua_pushfstring(
-        L, "it is %s degrees from straight ahead, and zone \"%s\" covers only %s degrees to each side (fov %s)",
-        short_number(L, task->explanation.angle), lua_tostring(L, NEAREST_ZONE_NAME), short_number(L, zone->fov / 2),
-        short_number(L, zone->fov));
-    if (zone->vertical_fov < 0) return lua_tostring(L, -1);
-    const char *level = lua_tostring(L, -1);
-    return lua_pushfstring(L, "%s and %s up and down (vertical_fov %s)", level, short_number(L, zone->vertical_fov / 2),
-                           short_number(L, zone->vertical_fov));
+    const char *name = lua_tostring(L, NEAREST_ZONE_NAME);
+    double angle = task->explanation.angle;
+    if (zone->vertical_fov >= 0) {
+        Vec3 forward = task->observer->forward, offset = v3_sub(agent_eye(task->target), agent_eye(task->observer));
+        double rise = slope_of(forward) - slope_of(offset);
+        if (fabs(rise) > zone->vertical_fov / 2) {
+            return lua_pushfstring(
+                L, "it is %s degrees %s straight ahead, and zone \"%s\" covers only %s up and down (vertical_fov %s)",
+                short_number(L, fabs(rise)), rise > 0 ? "above" : "below", name,
+                short_number(L, zone->vertical_fov / 2), short_number(L, zone->vertical_fov));
+        }
+        angle = fabs(axes_bearing(AXES_SCREEN, v3_ground(forward), v3_ground(offset)));
+    }
+    return lua_pushfstring(L,
+                           "it is %s degrees from straight ahead, and zone \"%s\" covers only %s to each side (fov %s)",
+                           short_number(L, angle), name, short_number(L, zone->fov / 2), short_number(L, zone->fov));
 }
 
 /* The strength, and whatever has lowered it. */

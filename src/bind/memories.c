@@ -8,9 +8,6 @@ static Agent *opt_target(Call call, const AgentObject *object) {
     return is_given(target) ? pc_check_agent(target, object->owner) : NULL;
 }
 
-/* A removed agent's memories linger until the next update, but only to report their end. */
-static bool can_remember(const Agent *agent) { return agent->awareness && !agent->removed; }
-
 /* A copy, since making a table may run a finalizer that changes the world. */
 typedef struct Recollection {
     Memory record;
@@ -51,7 +48,7 @@ int pc_l_memory(lua_State *L) {
     const AgentObject *object = check_agent_self(call);
     const Agent *target = pc_check_agent(arg_at(call, 2, "target"), object->owner);
     const Memories *memories = &check_open(call, object->owner)->memories;
-    uint32_t memory = can_remember(&object->agent) ? pc_memory_find(memories, &object->agent, target) : NO_MEMORY;
+    uint32_t memory = object->agent.removed ? NO_MEMORY : pc_memory_find(memories, &object->agent, target);
     if (memory == NO_MEMORY) {
         lua_pushnil(L);
         return 1;
@@ -68,7 +65,7 @@ static uint32_t rank_memories(Call call, const AgentObject *object) {
     World *world = check_open(call, owner);
     Memories *memories = &world->memories;
     owner->listing.count = 0;
-    uint32_t memory = can_remember(&object->agent) ? object->agent.first_memory : NO_MEMORY;
+    uint32_t memory = object->agent.first_memory;
     for (; memory != NO_MEMORY; memory = memories->details.at[memory].next) {
         Memory *record = &memories->records.at[memory];
         check_memory(call, ARRAY_PUSH(&world->allocator, owner->listing,

@@ -70,15 +70,20 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
 
     float *x = group->coordinates.at, *y = x + group->padded, *z = y + group->padded;
     group->origin = roster->poses.at[group->ranks.at[count / 2]].eye;
-    group->extent = 0;
+    double extent = 0, size = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Pose *pose = &roster->poses.at[group->ranks.at[i]];
         x[i] = (float)(pose->eye.x - group->origin.x);
         y[i] = (float)(pose->eye.y - group->origin.y);
         z[i] = (float)(pose->eye.z - group->origin.z);
-        if (!pose->plain) group->extent = greater(group->extent, agent_extent(roster->agents.at[group->ranks.at[i]]));
+        size = greater(size, v3_largest(v3_sub(pose->eye, group->origin)));
+        if (!pose->plain) extent = greater(extent, agent_extent(roster->agents.at[group->ranks.at[i]]));
     }
     for (uint32_t i = count; i < group->padded; i++) x[i] = y[i] = z[i] = 0;
+    /* An observer much further out than the group rounds by more, but then so little of its distance that CULL_SLACK
+     * covers it. */
+    group->margin = extent * (1 + CULL_SLACK) + 16 * PC_FLOAT_ROUNDING * size +
+                    4 * PC_SURFACE_SLACK * v3_largest(group->origin) + 1e-15;
     census->taken |= 1u << index;
     return true;
 }
@@ -134,15 +139,17 @@ static void drop_mixed_of_no_interest(const Roster *roster, const Pose *observer
     candidates->count = kept;
 }
 
-bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, const Pose *observer,
-                    IndexArray *candidates) {
+bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, const uint32_t **due,
+                    const uint32_t *end, IndexArray *candidates) {
+    const Pose *poses = roster->poses.at;
+    uint32_t groups = groups_of_interest(census, roster, &poses[**due]);
+    if (groups & (groups - 1)) end = *due + 1; /* each group must be tried for the same observer */
     candidates->count = 0;
-    for (uint32_t groups = groups_of_interest(census, roster, observer); groups; groups &= groups - 1) {
+    for (; groups; groups &= groups - 1) {
         unsigned index = lowest_bit(groups);
         if (!(census->taken >> index & 1) && !take_census(census, allocator, roster, index)) return false;
-        BEST_KERNEL(cull_group)(&census->groups[index], observer, candidates);
-        if (index == MIXED_GROUP) drop_mixed_of_no_interest(roster, observer, candidates);
+        BEST_KERNEL(cull_group)(&census->groups[index], poses, due, end, candidates);
+        if (index == MIXED_GROUP) drop_mixed_of_no_interest(roster, &poses[**due], candidates);
     }
-
     return true;
 }

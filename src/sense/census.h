@@ -14,7 +14,7 @@ typedef struct GroupCensus {
     uint32_t padded;
     Buckets buckets;
     Vec3 origin;
-    double extent; /* the largest of any member */
+    double margin; /* how far a sight point may be from where the floats put its agent */
 } GroupCensus;
 
 /* The groups that a vision looks for, on behalf of a team. */
@@ -41,9 +41,10 @@ static inline bool is_of_interest(const Vision *vision, uint32_t own_team, uint3
     return (vision->allies || team == NO_TEAM || team != own_team) && layers_have(&vision->targets, layer);
 }
 
-/* Lists, in no order, the rank of every agent of interest that the observer could see, and a few more; perhaps the
- * observer too. `candidates` has room for the whole roster. False when memory runs out. */
-bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, const Pose *observer,
-                    IndexArray *candidates);
+/* Lists, in no order, the rank of every agent of interest that the observer at `*due` could see, and a few more;
+ * perhaps the observer too. It may first move `*due` on past observers that have none, staying before `end`.
+ * `candidates` has room for the whole roster. False when memory runs out. */
+bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, const uint32_t **due,
+                    const uint32_t *end, IndexArray *candidates);
 
 #endif

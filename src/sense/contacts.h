@@ -7,7 +7,7 @@
 typedef struct Contact {
     uint32_t observer, target; /* ranks */
     uint32_t team;             /* the observer's, as it was counted */
-    uint32_t memory;           /* the observer's of the target, as last known; see contact_remembers */
+    uint32_t memory;           /* the observer's of the target, or 0 if not yet known */
     double strength;
 } Contact;
 

@@ -2,8 +2,6 @@
 
 #include "sense/schedule.h"
 
-#define LEVEL_FORGIVEN 1e-9 /* ninety steps of a ninetieth must reach 1 */
-
 void pc_memories_free(Memories *memories, Allocator *allocator) {
     ARRAY_FREE(allocator, memories->records);
     ARRAY_FREE(allocator, memories->details);
@@ -30,9 +28,10 @@ uint32_t pc_memory_recall(Memories *memories, Agent *observer, Agent *target) {
     MemoryDetail *details = memories->details.at;
     if (memory == memories->free_record) memories->free_record = details[memory].next;
 
-    Memory record = {observer, 0, 0, 0, 0, memories->unaware};
+    Memory record = {observer->awareness, 0, 0, true, false, 0, memories->unaware};
     MemoryDetail detail = {
-        target, {0, 0, 0}, {0, 0, 0}, NAN, memories->next_serial++, NO_MEMORY, observer->first_memory, SENSE_SIGHT};
+        observer,   target, {0, 0, 0}, {0, 0, 0}, NAN, memories->next_serial++, NO_MEMORY, observer->first_memory,
+        SENSE_SIGHT};
     memories->records.at[memory] = record;
     details[memory] = detail;
     details[observer->first_memory].previous = memory;
@@ -52,8 +51,9 @@ uint64_t pc_memory_order(const Memories *memories, uint32_t memory) {
 
 static void change_state(Memories *memories, uint32_t memory, uint32_t state, uint32_t name) {
     Memory *record = &memories->records.at[memory];
-    StateChange change = {event_of(EVENT_STATE, record->observer, memories->details.at[memory].target, name),
-                          pc_memory_order(memories, memory), memories->changes.count};
+    StateChange change = {
+        event_of(EVENT_STATE, memories->details.at[memory].observer, memories->details.at[memory].target, name),
+        pc_memory_order(memories, memory), memories->changes.count};
     change.event.old_state = record->state_name;
     if (name != record->state_name) ARRAY_PUT(memories->changes, change);
     record->state = state;
@@ -78,13 +78,14 @@ PC_INLINE bool follows_profile(const Memory *record, const Awareness *awareness)
 }
 
 PC_INLINE bool should_rise(const Memory *record, const Awareness *awareness) {
-    return record->state + 1 < awareness->state_count && record->level > 0 &&
-           record->level >= awareness->states[record->state + 1].threshold - LEVEL_FORGIVEN;
+    bool has_next = record->state + 1 < awareness->state_count;
+    return has_next & (record->level >= awareness->states[record->state + has_next].threshold - LEVEL_FORGIVEN);
 }
 
 /* A state ends only at the threshold of the one below it, so a level that hovers does not flicker. */
 PC_INLINE bool should_fall(const Memory *record, const Awareness *awareness) {
-    return record->state > 0 && record->level <= awareness->states[record->state - 1].threshold + LEVEL_FORGIVEN;
+    bool has_lower = record->state > 0;
+    return has_lower & (record->level <= awareness->states[record->state - has_lower].threshold + LEVEL_FORGIVEN);
 }
 
 static PC_NOINLINE void settle_state(Memories *memories, uint32_t memory, const Awareness *awareness) {
@@ -108,56 +109,50 @@ void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 p
         detail->velocity = v3(0, 0, 0);
         detail->looked_at = NAN;
     }
-    settle_state(memories, memory, record->observer->awareness);
+    settle_state(memories, memory, record->awareness);
 }
 
 void pc_memory_forget(Memories *memories, uint32_t memory) {
     Memory *record = &memories->records.at[memory];
     MemoryDetail *details = memories->details.at, *detail = &details[memory];
-    Agent *observer = record->observer;
+    Agent *observer = detail->observer;
     record->level = 0;
-    if (observer->awareness) settle_state(memories, memory, observer->awareness);
-    change_state(memories, memory, 0, memories->unaware);
+    settle_state(memories, memory, record->awareness);
 
     *(detail->previous == NO_MEMORY ? &observer->first_memory : &details[detail->previous].next) = detail->next;
     details[detail->next].previous = detail->previous;
     detail->next = memories->free_record;
     memories->free_record = memory;
     memories->count--;
-    record->observer = NULL;
+    record->in_use = false;
     observer->pins--;
     if (!detail->target) return;
     detail->target->pins--;
     pc_pair_map_add(&memories->by_pair, detail->target, observer->handle, -(int32_t)memory);
 }
 
-/* The share of a full level that `time` brings, where a full one takes `full_time`, which may be 0. */
-PC_INLINE double share_in(double time, double full_time) { return time / greater(full_time, 1e-100); }
+void pc_memories_follow(Memories *memories, const Agent *observer) {
+    uint32_t memory = observer->first_memory;
+    if (memory == NO_MEMORY || memories->records.at[memory].awareness == observer->awareness) return;
+    for (; memory != NO_MEMORY; memory = memories->details.at[memory].next)
+        memories->records.at[memory].awareness = observer->awareness;
+}
 
 void pc_memories_pass_time(Memories *memories, double dt) {
     for (uint32_t memory = 1; memory < memories->records.count; memory++) {
         Memory *record = &memories->records.at[memory];
-        if (!record->observer) continue;
-        const Awareness *awareness = record->observer->awareness;
-        if (!awareness) {
+        const Awareness *awareness = record->awareness;
+        if (!record->in_use) continue;
+        record->age += dt;
+        if (record->age >= awareness->forget_time - PC_TIME_FORGIVEN && !record->is_seen) {
             pc_memory_forget(memories, memory);
             continue;
         }
-        if (record->strength > 0) {
-            record->level = awareness->fill_time > 0
-                                ? lesser(record->level + share_in(record->strength * dt, awareness->fill_time), 1)
-                                : 1;
-            record->level = record->level > 1 - LEVEL_FORGIVEN ? 1 : record->level;
-            record->age = record->strength = 0;
-        } else {
-            record->age += dt;
-            if (record->age >= awareness->forget_time - PC_TIME_FORGIVEN) {
-                pc_memory_forget(memories, memory);
-                continue;
-            }
+        record->is_seen = false;
+        if (record->age > awareness->hold_time) {
             double level =
-                record->level - share_in(clamped(record->age - awareness->hold_time, 0, dt), awareness->drain_time);
-            record->level = level > LEVEL_FORGIVEN || level == record->level ? level : 0;
+                record->level - lesser(record->age - awareness->hold_time, dt) / greater(awareness->drain_time, 1e-100);
+            record->level = level > LEVEL_FORGIVEN ? level : 0;
         }
         if (!follows_profile(record, awareness) || should_rise(record, awareness) || should_fall(record, awareness)) {
             settle_state(memories, memory, awareness);

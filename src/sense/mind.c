@@ -63,17 +63,24 @@ static bool earful_precedes(const Earful *a, const Earful *b) {
 
 DEFINE_SORT(sort_earfuls, Earful, earful_precedes)
 
-/* A contact keeps its memory's index from one update to the next, but that may have been forgotten meanwhile. */
-PC_INLINE bool contact_remembers(const World *world, const Contact *contact) {
+/* A contact keeps its memory's index from one update to the next, unless that has been forgotten meanwhile. */
+static void drop_forgotten(World *world) {
     const Memories *memories = &world->memories;
-    return contact->memory != NO_MEMORY &&
-           memories->records.at[contact->memory].observer == world->roster.agents.at[contact->observer] &&
-           memories->details.at[contact->memory].target == world->roster.agents.at[contact->target];
+    Agent *const *agents = world->roster.agents.at;
+    for (uint32_t i = 0; i < world->contacts.next.count; i++) {
+        Contact *contact = &world->contacts.next.at[i];
+        if (contact->memory == NO_MEMORY) continue;
+        const MemoryDetail *detail = &memories->details.at[contact->memory];
+        if (!memories->records.at[contact->memory].in_use || detail->observer != agents[contact->observer] ||
+            detail->target != agents[contact->target]) {
+            contact->memory = NO_MEMORY;
+        }
+    }
 }
 
 static bool is_idle(const World *world) {
     return world->roster.aware_count == 0 && world->memories.count == 0 && world->memories.changes.count == 0 &&
-           world->noises.all.count == world->noises.heard;
+           !world->memories.were_forgotten && world->noises.all.count == world->noises.heard;
 }
 
 bool pc_minds_prepare(World *world, size_t *events) {
@@ -86,10 +93,11 @@ bool pc_minds_prepare(World *world, size_t *events) {
     }
     sort_earfuls(noises->earfuls.at, noises->earfuls.count);
 
+    if (world->memories.were_forgotten) drop_forgotten(world);
     size_t fresh = noises->earfuls.count;
     for (uint32_t i = 0; i < world->contacts.next.count; i++) {
         const Contact *contact = &world->contacts.next.at[i];
-        fresh += world->roster.poses.at[contact->observer].aware && !contact_remembers(world, contact);
+        fresh += world->roster.poses.at[contact->observer].aware & (contact->memory == NO_MEMORY);
     }
     size_t changes = (world->memories.count + fresh + noises->earfuls.count) * most.states;
     *events = noises->earfuls.count + world->memories.changes.count + changes;
@@ -97,20 +105,20 @@ bool pc_minds_prepare(World *world, size_t *events) {
 }
 
 /* `has_looked` is false for a sighting held over from an earlier look. */
-static void remember_sighting(World *world, Contact *contact, bool has_looked) {
+static void remember_sighting(World *world, Contact *contact, bool has_looked, double dt) {
     Memories *memories = &world->memories;
-    if (!contact_remembers(world, contact)) {
+    if (contact->memory == NO_MEMORY) {
         uint32_t known = memories->count;
         contact->memory = pc_memory_recall(memories, world->roster.agents.at[contact->observer],
                                            world->roster.agents.at[contact->target]);
         has_looked |= memories->count > known; /* a new memory needs some position */
         memories->details.at[contact->memory].looked_at = NAN;
     }
-    memories->records.at[contact->memory].strength = contact->strength;
+    memory_see(&memories->records.at[contact->memory], contact->strength, dt);
     MemoryDetail *detail = &memories->details.at[contact->memory];
     if (!has_looked) return;
     double elapsed = world->clock.now - detail->looked_at;
-    Vec3 position = detail->target->position;
+    Vec3 position = world->roster.agents.at[contact->target]->position;
     if (elapsed > 1e-100) detail->velocity = v3_scale(v3_sub(position, detail->position), 1 / elapsed);
     if (isnan(elapsed)) detail->velocity = v3(0, 0, 0);
     detail->position = position;
@@ -118,13 +126,28 @@ static void remember_sighting(World *world, Contact *contact, bool has_looked) {
     detail->sense = SENSE_SIGHT;
 }
 
-static void remember_sightings(World *world) {
-    const IndexArray *due = &world->due;
-    for (uint32_t i = 0, next_due = 0; i < world->contacts.current.count; i++) {
-        Contact *contact = &world->contacts.current.at[i];
-        if (!world->roster.poses.at[contact->observer].aware) continue;
-        while (next_due < due->count && due->at[next_due] < contact->observer) next_due++;
-        remember_sighting(world, contact, next_due < due->count && due->at[next_due] == contact->observer);
+#define PREFETCH_AHEAD 8
+
+static void remember_sightings(World *world, double dt) {
+    const IndexArray *due = &world->shift.ranks;
+    ContactArray *contacts = &world->contacts.current;
+    for (uint32_t i = 0, next_due = 0; i < contacts->count; i++) {
+        Contact *contact = &contacts->at[i];
+        if (!world->roster.poses.at[contact->observer].aware) {
+            contact->memory = NO_MEMORY;
+            continue;
+        }
+        if (i + PREFETCH_AHEAD < contacts->count) {
+            const Contact *later = contact + PREFETCH_AHEAD;
+            PC_PREFETCH(&world->memories.records.at[later->memory]);
+            PC_PREFETCH(&world->memories.details.at[later->memory].position);
+            PC_PREFETCH(&world->memories.details.at[later->memory].sense);
+            PC_PREFETCH(&world->roster.agents.at[later->target]->position);
+        }
+        while (!world->shift.is_routine && next_due < due->count && due->at[next_due] < contact->observer) next_due++;
+        remember_sighting(world, contact,
+                          world->shift.is_routine || (next_due < due->count && due->at[next_due] == contact->observer),
+                          dt);
     }
 }
 
@@ -142,7 +165,8 @@ void pc_minds_commit(World *world, double dt) {
     if (is_idle(world)) return;
     Memories *memories = &world->memories;
     uint32_t waiting = memories->changes.count;
-    remember_sightings(world);
+    memories->were_forgotten = false;
+    remember_sightings(world, dt);
     pc_memories_pass_time(memories, dt);
     for (uint32_t i = 0; i < world->noises.earfuls.count; i++) {
         const Earful *earful = &world->noises.earfuls.at[i];

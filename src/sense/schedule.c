@@ -41,16 +41,23 @@ static void keep_longest_waiting(const Roster *roster, const Clock *clock, uint3
     due->count = kept;
 }
 
-void pc_choose_observers(const Roster *roster, const Clock *clock, double now, uint32_t budget, IndexArray *due) {
+void pc_choose_observers(const Roster *roster, const Clock *clock, double now, uint32_t budget, Shift *shift) {
+    IndexArray *due = &shift->ranks;
+    bool any_interval = false;
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < roster->agents.count; rank++) {
         const Vision *vision = roster->poses.at[rank].vision;
         if (!vision) continue;
         due->at[count] = rank;
-        count += vision->interval == 0 ||
-                 roster->schedules.at[rank].period_start + vision->interval <= now + PC_TIME_FORGIVEN;
+        if (vision->interval == 0) {
+            count++;
+            continue;
+        }
+        any_interval = true;
+        count += roster->schedules.at[rank].period_start + vision->interval <= now + PC_TIME_FORGIVEN;
     }
     due->count = count;
+    shift->is_routine = !any_interval && budget == PC_NONE;
     if (count > budget) keep_longest_waiting(roster, clock, budget, due);
 }
 
@@ -67,11 +74,12 @@ static void start_next_period(Schedule *schedule, Clock *clock, double now, doub
     }
 }
 
-void pc_note_looks(Roster *roster, Clock *clock, double now, uint32_t budget, const IndexArray *due) {
+void pc_note_looks(Roster *roster, Clock *clock, double now, uint32_t budget, const Shift *shift) {
+    const IndexArray *due = &shift->ranks;
     clock->now = now;
     clock->updates++;
     if (budget == PC_NONE) clock->last_unbudgeted = clock->updates;
-    for (uint32_t i = 0; i < due->count; i++) {
+    for (uint32_t i = 0; i < due->count && !shift->is_routine; i++) {
         double interval = roster->poses.at[due->at[i]].vision->interval;
         if (interval == 0 && budget == PC_NONE) continue;
         Schedule *schedule = &roster->schedules.at[due->at[i]];

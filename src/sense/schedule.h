@@ -13,11 +13,17 @@ typedef struct Clock {
     uint32_t phases_given;
 } Clock;
 
-/* Lists by rank the observers that look at time `now`: those that are due, or the `budget` of them (PC_NONE for all)
- * that have gone the most updates without a look. `due` has room for the whole roster. Changes nothing else. */
-void pc_choose_observers(const Roster *roster, const Clock *clock, double now, uint32_t budget, IndexArray *due);
+/* The observers that look in one update. */
+typedef struct Shift {
+    IndexArray ranks;
+    bool is_routine; /* no interval and no budget has a say, so all of them look */
+} Shift;
+
+/* Lists the observers that look at time `now`: those that are due, or the `budget` of them (PC_NONE for all) that have
+ * gone the most updates without a look. The list has room for the whole roster. Changes nothing else. */
+void pc_choose_observers(const Roster *roster, const Clock *clock, double now, uint32_t budget, Shift *shift);
 
 /* Moves the clock on to `now`, with those observers having looked. */
-void pc_note_looks(Roster *roster, Clock *clock, double now, uint32_t budget, const IndexArray *due);
+void pc_note_looks(Roster *roster, Clock *clock, double now, uint32_t budget, const Shift *shift);
 
 #endif

@@ -1,5 +1,7 @@
 #include "sense/survey.h"
 
+#include "base/lanes.h"
+
 /* The strength of a plain target to a plain observer, with nothing but opaque obstacles between: pc_look_at's answer,
  * from the packed poses alone. */
 PC_INLINE double plain_strength(const World *world, uint32_t observer, uint32_t target, const Filter *filter) {
@@ -94,6 +96,23 @@ static bool keep_nearest(const Turn *turn, uint32_t first) {
     return true;
 }
 
+#define FEW_RANKS 16
+
+/* A few distinct ranks are placed by counting those below each, which has no branch to mispredict. */
+PC_INLINE void put_in_order(uint32_t *ranks, uint32_t count) {
+    if (count > FEW_RANKS) sort_indices(ranks, count);
+    if (count < 2 || count > FEW_RANKS) return;
+    float keys[FEW_RANKS]; /* exact, as ranks are under 2^24 */
+    for (uint32_t i = 0; i < FEW_RANKS; i++)
+        keys[i] = (float)(int32_t)(ranks[i < count ? i : 0] | (uint32_t)(i >= count) << 30);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t not_above = 0;
+        for (unsigned lane = 0; lane < FEW_RANKS; lane += NARROW_WIDTH)
+            not_above |= narrow_at_most(narrow_load(keys + lane), narrow_all(keys[i])) << lane;
+        ranks[count_bits(not_above) - 1] = (uint32_t)keys[i];
+    }
+}
+
 static bool look_at_candidates(World *world, const Host *host, uint32_t observer) {
     const Pose *pose = &world->roster.poses.at[observer];
     const Vision *vision = pose->vision;
@@ -112,20 +131,28 @@ static bool look_at_candidates(World *world, const Host *host, uint32_t observer
     if (candidates->count > vision->max_targets && !calls_game) return look_nearest_first(&turn);
 
     uint32_t first = next->count;
-    sort_indices(candidates->at, candidates->count);
+    put_in_order(candidates->at, candidates->count);
     for (uint32_t i = 0; i < candidates->count; i++) {
         if (!look_at_candidate(&turn, candidates->at[i])) return false;
     }
     return next->count - first <= vision->max_targets || keep_nearest(&turn, first);
 }
 
-/* Keeps the contacts from `*at` on whose observers come before `observer`, and so do not look, then skips its own. */
-PC_INLINE bool carry_over(World *world, uint32_t *at, uint32_t observer) {
+/* A place in the current contacts, and in the list of those who look. */
+typedef struct Carrier {
+    uint32_t contact, looker;
+} Carrier;
+
+/* Keeps the contacts of observers before `observer` that do not look, where both parties are still there. */
+static bool carry_over(World *world, Carrier *at, uint32_t observer) {
     const ContactArray *current = &world->contacts.current;
+    const IndexArray *lookers = &world->shift.ranks;
     const Pose *poses = world->roster.poses.at;
-    for (; *at < current->count && current->at[*at].observer <= observer; ++*at) {
-        Contact contact = current->at[*at];
-        if (contact.observer == observer || !poses[contact.observer].vision || !poses[contact.target].active) continue;
+    for (; at->contact < current->count && current->at[at->contact].observer < observer; at->contact++) {
+        Contact contact = current->at[at->contact];
+        while (at->looker < lookers->count && lookers->at[at->looker] < contact.observer) at->looker++;
+        bool looks = at->looker < lookers->count && lookers->at[at->looker] == contact.observer;
+        if (looks || !poses[contact.observer].vision || !poses[contact.target].active) continue;
         contact.team = poses[contact.observer].team;
         if (!ARRAY_PUSH(&world->allocator, world->contacts.next, contact)) return false;
     }
@@ -134,19 +161,21 @@ PC_INLINE bool carry_over(World *world, uint32_t *at, uint32_t observer) {
 
 bool pc_survey(World *world, const Host *host) {
     const Roster *roster = &world->roster;
-    uint32_t carried = 0;
+    const Shift *shift = &world->shift;
+    Carrier carrier = {0, 0};
     if (!ARRAY_RESERVE(&world->allocator, world->candidates, roster->agents.count)) return false;
-    pc_census_begin(&world->census, roster, &world->due);
+    pc_census_begin(&world->census, roster, &shift->ranks);
     world->contacts.next.count = 0;
 
-    for (uint32_t i = 0; i < world->due.count; i++) {
-        uint32_t observer = world->due.at[i];
-        if (!carry_over(world, &carried, observer) ||
-            !pc_census_find(&world->census, &world->allocator, roster, &roster->poses.at[observer],
-                            &world->candidates) ||
-            (world->candidates.count > 0 && !look_at_candidates(world, host, observer))) {
+    for (uint32_t i = 0; i < shift->ranks.count; i++) {
+        const uint32_t *due = &shift->ranks.at[i];
+        if (!pc_census_find(&world->census, &world->allocator, roster, &due, shift->ranks.at + shift->ranks.count,
+                            &world->candidates))
             return false;
-        }
+        i = (uint32_t)(due - shift->ranks.at);
+        if (world->candidates.count == 0) continue;
+        if ((!shift->is_routine && !carry_over(world, &carrier, *due)) || !look_at_candidates(world, host, *due))
+            return false;
     }
-    return carry_over(world, &carried, PC_NONE);
+    return shift->is_routine || carry_over(world, &carrier, PC_NONE);
 }

@@ -4,7 +4,7 @@
 
 #include "sense/look.h"
 
-/* Fills contacts.next: what the observers in world->due see now, and what the others saw last that is still there.
+/* Fills contacts.next: what the observers in world->shift see now, and what the others saw last that is still there.
  * Changes only scratch space. False when memory runs out. */
 bool pc_survey(World *world, const Host *host);
 

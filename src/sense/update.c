@@ -98,14 +98,15 @@ static void commit_contacts(World *world) {
 
 bool pc_world_update(World *world, const Host *host, double dt, uint32_t budget) {
     double now = world->clock.now + dt;
-    if (!pc_scene_settle(&world->scene) || !ARRAY_RESERVE(&world->allocator, world->due, world->roster.agents.count)) {
+    if (!pc_scene_settle(&world->scene) ||
+        !ARRAY_RESERVE(&world->allocator, world->shift.ranks, world->roster.agents.count)) {
         return false;
     }
-    pc_choose_observers(&world->roster, &world->clock, now, budget, &world->due);
+    pc_choose_observers(&world->roster, &world->clock, now, budget, &world->shift);
     if (!pc_survey(world, host) || !compare_contacts(world) || !reserve_for_commit(world)) return false;
 
     /* Nothing from here on can fail. */
-    pc_note_looks(&world->roster, &world->clock, now, budget, &world->due);
+    pc_note_looks(&world->roster, &world->clock, now, budget, &world->shift);
     commit_contacts(world);
     pc_minds_commit(world, dt);
     pc_world_finish_removals(world);

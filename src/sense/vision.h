@@ -41,7 +41,7 @@ static inline Zone zone_of(double range, double fov) {
 void pc_vision_prepare(Vision *vision);
 
 /* Whether `offset` lies within the zone's angles. `forward` is a unit vector. */
-static inline bool zone_faces(const Zone *zone, Vec3 forward, Vec3 offset) {
+PC_INLINE bool zone_faces(const Zone *zone, Vec3 forward, Vec3 offset) {
     if (zone->vertical_fov < 0) return cone_holds(zone->cone, forward, offset);
     Vec2 ahead = v3_ground(forward), toward = v3_ground(offset);
     return cone_holds(zone->cone, v2_at_height(ahead, 0), v2_at_height(toward, 0)) &&
@@ -62,7 +62,7 @@ static inline double zone_gain(const Zone *zone, double distance_squared) {
 }
 
 /* The zone with the highest gain that holds `offset`, the earliest of equals, or PC_NONE. */
-static inline uint32_t vision_best_zone(const Vision *vision, Vec3 forward, Vec3 offset, bool tracked, double *gain) {
+PC_INLINE uint32_t vision_best_zone(const Vision *vision, Vec3 forward, Vec3 offset, bool tracked, double *gain) {
     double distance_squared = v3_dot(offset, offset);
     uint32_t best = PC_NONE;
     *gain = -1;

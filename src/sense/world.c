@@ -21,7 +21,7 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->by_distance);
     ARRAY_FREE(allocator, world->departed);
     ARRAY_FREE(allocator, world->events);
-    ARRAY_FREE(allocator, world->due);
+    ARRAY_FREE(allocator, world->shift.ranks);
     ARRAY_FREE(allocator, world->candidates);
     ARRAY_FREE(allocator, world->lost);
     ARRAY_FREE(allocator, world->gained);
@@ -93,12 +93,12 @@ bool pc_world_forget(World *world, Agent *observer, const Agent *target) {
     uint32_t memory = target ? pc_memory_find(memories, observer, target) : observer->first_memory,
              first = memories->changes.count;
     if (memory == NO_MEMORY) return true;
-    size_t most =
-        (target ? 1 : (size_t)observer->pins) * (observer->awareness ? observer->awareness->state_count + 1 : 1);
+    size_t most = (target ? 1 : (size_t)observer->pins) * (observer->awareness->state_count + 1);
     if (!pc_memories_reserve(memories, &world->allocator, 0, most)) return false;
     for (; memory != NO_MEMORY; memory = target ? NO_MEMORY : observer->first_memory)
         pc_memory_forget(memories, memory);
     pc_memories_sort_changes(memories, first);
+    memories->were_forgotten = true;
     return true;
 }
 
@@ -149,6 +149,7 @@ void pc_world_agent_moved(World *world, const Agent *agent) {
 
 void pc_world_agent_changed(World *world, const Agent *agent) {
     pc_roster_refresh(&world->roster, agent);
+    pc_memories_follow(&world->memories, agent);
     pc_world_agent_moved(world, agent);
 }
 

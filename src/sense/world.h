@@ -37,7 +37,8 @@ typedef struct World {
 
     /* An update's scratch space, kept so that a steady one allocates nothing. */
     Census census;
-    IndexArray due, candidates, lost, gained;
+    Shift shift;
+    IndexArray candidates, lost, gained;
     ARRAY(Ranked) by_distance;
 
     /* And that of queries; the second is for those made from inside the game's raycast. */
