@@ -5,11 +5,6 @@
 
 #define SMALLEST_REPORT ((size_t)256 * 1024) /* bytes */
 
-World *pc_test_world(lua_State *L, int index) {
-    WorldObject *owner = (WorldObject *)test_object(L, index, &pc_world_class);
-    return owner ? &owner->world : NULL;
-}
-
 uint32_t pc_anchor(lua_State *L, int world, int index) {
     int handles = push_handles(L, world);
     lua_pushvalue(L, index);

@@ -53,7 +53,10 @@ typedef struct WorldObject {
 static inline Axes axes_of(const WorldObject *owner) { return owner->world.scene.axes; }
 
 /* For C code outside the module, such as the benchmarks. NULL if the value is not a world. */
-World *pc_test_world(lua_State *L, int index);
+static inline World *pc_test_world(lua_State *L, int index) {
+    WorldObject *owner = (WorldObject *)test_object(L, index, &pc_world_class);
+    return owner ? &owner->world : NULL;
+}
 
 /* A game's finalizer can run after the world's, and still hold it. */
 static inline World *check_open(Call call, WorldObject *owner) {
