@@ -24,6 +24,7 @@ void pc_horizon_clear(Horizon *horizon, Allocator *allocator) {
     horizon->out_of_memory = !ARRAY_PUSH(allocator, horizon->pieces, all);
     PC_ZERO(horizon->last_in);
     horizon->occupied = 1;
+    horizon->last_cut = 0;
 }
 
 PC_INLINE int bucket_of_key(double key) { return (int)(key * (HORIZON_BUCKETS / FULL_TURN)); }
@@ -32,6 +33,10 @@ PC_INLINE uint32_t piece_at(const Horizon *horizon, double key) {
     const Piece *pieces = horizon->pieces.at;
     uint64_t earlier = horizon->occupied & (((uint64_t)1 << bucket_of_key(key)) - 1);
     uint32_t piece = earlier ? horizon->last_in[highest_bit(earlier)] : 0;
+    if (horizon->pieces.count > 8 * HORIZON_BUCKETS && pieces[horizon->last_cut].start <= key &&
+        pieces[horizon->last_cut].start > pieces[piece].start) {
+        piece = horizon->last_cut;
+    }
     const uint32_t choices[] = {piece,
                                 pieces[piece].next}; /* one step is as likely as none, so take it without a branch */
     for (piece = choices[pieces[piece].end <= key]; pieces[piece].end <= key;) piece = pieces[piece].next;
@@ -58,6 +63,7 @@ PC_INLINE uint32_t carve_piece(Horizon *horizon, uint32_t piece, double low, dou
         horizon->out_of_memory = true;
         return PC_NONE;
     }
+    horizon->last_cut = piece;
     if (high < horizon->pieces.at[piece].end) split_piece(horizon, piece, high);
     return low > horizon->pieces.at[piece].start ? split_piece(horizon, piece, low) : piece;
 }

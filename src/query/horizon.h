@@ -41,6 +41,7 @@ typedef struct Horizon {
     ARRAY(Piece) pieces;
     uint32_t last_in[HORIZON_BUCKETS]; /* the last piece to start in each bucket of keys, if `occupied` has its bit */
     uint64_t occupied;
+    uint32_t last_cut; /* the next edge of a curve is beside this piece, however crowded its bucket */
     bool has_crossings, out_of_memory;
 
     /* What pc_horizon_survey leaves beside the pieces. */

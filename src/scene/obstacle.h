@@ -67,7 +67,7 @@ static inline bool filter_is_plain(const Filter *filter) {
 static inline bool trace_admit(Trace *trace, const Filter *filter, const Obstacle *obstacle) {
     trace->owner = obstacle;
     trace->age = obstacle->age;
-    return filter_takes(filter, obstacle);
+    return obstacle != trace->left_out && filter_takes(filter, obstacle);
 }
 
 static inline void obstacle_trace(const Obstacle *obstacle, Trace *trace, const Filter *filter) {

@@ -34,16 +34,19 @@ PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, con
     trace_segment(trace, mode, a, b);
 }
 
-static PC_NOINLINE bool trace_for_any(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+static PC_NOINLINE const Obstacle *trace_for_any(const Scene *scene, const Vec3 *a, const Vec3 *b,
+                                                 const Filter *filter) {
     Trace trace;
     trace_either_way(&trace, TRACE_ANY, a, b);
     trace_scene(scene, &trace, filter);
-    return trace.found;
+    return trace.found ? (const Obstacle *)trace.owner : NULL;
 }
 
-static const Obstacle *nearest_to_start(const Scene *scene, const Vec3 *from, const Vec3 *to, const Filter *filter) {
+static const Obstacle *nearest_to_start(const Scene *scene, const Vec3 *from, const Vec3 *to, const Filter *filter,
+                                        const Obstacle *left_out) {
     Trace trace;
     trace_segment(&trace, TRACE_NEAREST, from, to);
+    trace.left_out = left_out;
     trace_scene(scene, &trace, filter);
     return trace.found ? (const Obstacle *)trace.nearest.owner : NULL;
 }
@@ -53,10 +56,13 @@ static PC_NOINLINE const Obstacle *trace_for_nearest(const Scene *scene, const V
                                                      const Filter *filter) {
     const Vec3 *first = a, *second = b;
     order_ends(&first, &second);
-    if (first == a) return nearest_to_start(scene, a, b, filter);
-    if (!trace_for_any(scene, a, b, filter)) return NULL;
-    const Obstacle *nearest = nearest_to_start(scene, a, b, filter);
-    return nearest ? nearest : nearest_to_start(scene, b, a, filter);
+    if (first == a && scene->surface_count == 0) return nearest_to_start(scene, a, b, filter, NULL);
+    const Obstacle *blocker = trace_for_any(scene, a, b, filter);
+    if (!blocker) return NULL;
+    /* Finding just where a line meets terrain or a mesh is slow, and needless if nothing else is in the way. */
+    if (obstacle_shape(blocker)->type->faces && !nearest_to_start(scene, a, b, filter, blocker)) return blocker;
+    const Obstacle *nearest = nearest_to_start(scene, a, b, filter, NULL);
+    return nearest ? nearest : nearest_to_start(scene, b, a, filter, NULL);
 }
 
 /* Whether a glance at the current grid covers all that the line could meet, and is likely to be sure. */
@@ -72,7 +78,7 @@ bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Fi
         Glance glance = pc_grid_glance(&scene->grids[scene->current_grid], a, b, filter);
         if (glance != GLANCE_UNSURE) return glance == GLANCE_BLOCKED;
     }
-    return trace_for_any(scene, a, b, filter);
+    return trace_for_any(scene, a, b, filter) != NULL;
 }
 
 const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {

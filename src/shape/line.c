@@ -9,6 +9,7 @@ void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range) {
     trace->slack = PC_SURFACE_SLACK * v3_largest(origin);
     trace->limit = lesser(forgiving(range) / v3_length(trace->step), 1);
     trace->mode = TRACE_NEAREST;
+    trace->left_out = NULL;
     trace->is_point = trace->found = trace->done = false;
 }
 

@@ -32,7 +32,8 @@ typedef struct Trace {
     bool found;
     bool done; /* nothing more is wanted */
 
-    const void *owner; /* of the shape being traced, set by the caller */
+    const void *left_out; /* an owner whose shape is not to be traced */
+    const void *owner;    /* of the shape being traced, set by the caller */
     uint64_t age;
 
     Touch nearest;   /* TRACE_NEAREST */
@@ -48,6 +49,7 @@ static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from,
     trace->slack = PC_SURFACE_SLACK * greater(v3_largest(*from), v3_largest(*to));
     trace->limit = 1;
     trace->mode = mode;
+    trace->left_out = NULL;
     trace->is_point = v3_largest(trace->step) <= trace->slack;
     trace->found = trace->done = false;
 }
