@@ -7,6 +7,16 @@ local AWAY = { -5, 0 }
 local UP, DOWN = "unaware>suspicious suspicious>alerted", "alerted>suspicious suspicious>unaware"
 
 describe("awareness", function()
+  it("passes through each state when it is taken away", function()
+    local world, guard, thief, changes = watch.new()
+    watch.run(world, 2, 10)
+    assert.equal(UP, changes())
+    guard.awareness = nil
+    assert.is_nil(guard:memory(thief))
+    world:update(0.1)
+    assert.equal(DOWN, changes())
+  end)
+
   for _, rate in ipairs { 10, 30, 60, 144 } do
     it(("fills, holds, drains and forgets on time at %d updates a second"):format(rate), function()
       local world, guard, thief, changes = watch.new()

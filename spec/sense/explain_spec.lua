@@ -23,7 +23,7 @@ local CASES = {
   { "invisible", {}, { visibility = 0, position = { 50, 0 } }, { "visibility" } },
   { "out_of_range", {}, { position = { -17, 0 } }, { "17", "10" } },
   { "outside_fov", {}, { position = { 0, 5 } }, { "90", "45" } },
-  { "outside_fov", { vertical_fov = 20 }, { eye_height = 5 }, { "45" } },
+  { "outside_fov", { vertical_fov = 20 }, { eye_height = 5 }, { "45 degrees above", "vertical_fov 20" } },
   { "blocked", { rule = scale_by(0) }, { position = { 9, 0 } }, { "pillar" } },
   { "rule", { rule = scale_by(false), min_strength = 0.5 }, {}, { "rule" } },
   { "too_faint", { rule = scale_by(0.25), min_strength = 0.5 }, {}, { "0.25", "0.5" } },

@@ -49,16 +49,20 @@ static const char *push_angles(lua_State *L, const ExplainTask *task) {
 /* The strength, and whatever has lowered it. */
 static const char *push_strength(lua_State *L, const ExplainTask *task) {
     const Explanation *explanation = &task->explanation;
-    const char *text =
-        lua_pushfstring(L, "it is %s away in zone \"%s\", at strength %s", short_number(L, explanation->distance),
-                        lua_tostring(L, ZONE_NAME), short_number(L, explanation->strength));
-    const char *const names[] = {"exposure", "visibility", "the rule gives"};
-    const double factors[] = {explanation->exposure, task->target->visibility, explanation->rule_factor};
-    for (int i = 0; i < 3; i++) {
-        if (factors[i] != 1) text = lua_pushfstring(L, "%s, %s %s", text, names[i], short_number(L, factors[i]));
+    const char *const names[] = {"gain there", "exposure", "visibility", "rule"};
+    const double factors[] = {explanation->gain, explanation->exposure, task->target->visibility,
+                              explanation->rule_factor};
+    const char *product = "";
+    for (int i = 0; i < 4; i++) {
+        if (fabs(factors[i] - 1) > 1e-9)
+            product = lua_pushfstring(L, "%s%s%s %s", product, *product ? " x " : " (", names[i],
+                                      short_number(L, factors[i]));
     }
-    return explanation->obstacle ? lua_pushfstring(L, "%s, through %s", text, pc_push_obstacle_title(L, OBSTACLE))
-                                 : text;
+    const char *cover =
+        explanation->obstacle ? lua_pushfstring(L, ", through %s", pc_push_obstacle_title(L, OBSTACLE)) : "";
+    return lua_pushfstring(L, "it is %s away in zone \"%s\"%s, at strength %s%s%s",
+                           short_number(L, explanation->distance), lua_tostring(L, ZONE_NAME), cover,
+                           short_number(L, explanation->strength), product, *product ? ")" : "");
 }
 
 static const char *push_cause(lua_State *L, const ExplainTask *task) {
@@ -91,7 +95,7 @@ static const char *push_cause(lua_State *L, const ExplainTask *task) {
         return lua_pushfstring(L, "it is in clear view, %s away in zone \"%s\", but the rule of its vision gives 0",
                                short_number(L, explanation->distance), lua_tostring(L, ZONE_NAME));
     case FINDING_TOO_FAINT:
-        return lua_pushfstring(L, "%s, and that is not above min_strength %s", push_strength(L, task),
+        return lua_pushfstring(L, "%s, and only a strength above min_strength %s is seen", push_strength(L, task),
                                short_number(L, task->min_strength));
     default: return push_strength(L, task);
     }

@@ -54,6 +54,7 @@ bool pc_explain(World *world, const Host *host, const Agent *observer, const Age
                          pc_angle_between(observer->forward, offset),
                          0,
                          0,
+                         0,
                          1,
                          PC_NONE,
                          MAIN_ZONE,
@@ -72,6 +73,7 @@ bool pc_explain(World *world, const Host *host, const Agent *observer, const Age
         explanation->rule_factor = host->rule(host->rays.context, observer, target, &sighting);
     explanation->zone = sighting.zone;
     explanation->exposure = sighting.exposure;
+    explanation->gain = sighting.strength / sighting.exposure / target->visibility;
     explanation->strength = sighting.strength * explanation->rule_factor;
     if (explanation->strength > observer->vision->min_strength) return true;
     explanation->finding = explanation->rule_factor == 0 ? FINDING_RULE : FINDING_TOO_FAINT;

@@ -24,7 +24,9 @@ typedef enum Finding {
 typedef struct Explanation {
     Finding finding;
     double distance, angle; /* from eye to eye */
-    double strength, exposure, rule_factor;
+    double strength;
+    double gain; /* the mean over the points that count, cover included */
+    double exposure, rule_factor;
     uint32_t zone;            /* that the target is in, or PC_NONE */
     uint32_t nearest_zone;    /* when it is in none: the longest if out of range, else the widest that reaches */
     double reach;             /* of that zone */
