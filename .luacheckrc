@@ -9,3 +9,12 @@ files["spec"] = { std = "+busted" }
 local designer = { read_globals = { "vision", "hearing", "awareness", "wall", "box", "circle", "agent", "at" } }
 files["examples/stealth"] = designer
 files["spec/cli/replay_scene.lua"] = designer
+files["examples/love/rules.lua"] = designer
+
+files["lua/perception/love.lua"] = { read_globals = { "love" } }
+files["lua/perception/internal/love"] = { read_globals = { "love" } }
+files["examples/love"] = { globals = { "love" } }
+files["spec/love"] = { globals = { "love" } }
+
+-- Declarations have no bodies to use their arguments.
+files["lua/perception/types"] = { unused_args = false }

@@ -11,6 +11,7 @@ MAKEFLAGS += --no-print-directory
 
 include tools/build.mk
 include tools/check.mk
+include tools/love.mk
 include tools/ci.mk
 -include bench/bench.mk
 

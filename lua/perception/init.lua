@@ -1,6 +1,7 @@
 -- What a game's characters perceive: vision cones, lines of sight and who sees whom.
 local core = require "perception.core"
 
+---@class perception
 local perception = {}
 for name, value in pairs(core) do
   if name ~= "private" then

@@ -1,0 +1,34 @@
+-- The cone shader. It is drawn on a square round the eye, whose u runs ahead and whose v runs to the right.
+-- The texture has a pixel a ray: its length as a share of the range, in three base-255 digits.
+return [[
+uniform float rays;
+uniform float half_fov; // radians
+uniform vec4 eye_color;
+uniform vec4 rim_color;
+uniform float edge;
+uniform float side_fade;
+uniform float outside;
+
+// 0 at a boundary, rising to 1 at `width` inside it.
+float ramp(float depth, float width) {
+  return depth >= width ? 1.0 : depth / width;
+}
+
+vec4 effect(vec4 tint, Image scan, vec2 uv, vec2 pixel) {
+  vec2 offset = 2.0 * uv - 1.0;
+  float radius = length(offset);
+  if (radius > 1.0) discard;
+
+  float bearing = radius > 0.0 ? atan(offset.y, offset.x) : 0.0;
+  float strength = outside;
+  if (half_fov > 0.0 && abs(bearing) <= half_fov) {
+    float across = clamp(bearing / half_fov, -1.0, 1.0);
+    float ray = min(floor((0.5 + 0.5 * across) * rays), rays - 1.0);
+    vec3 digits = Texel(scan, vec2((ray + 0.5) / rays, 0.5)).rgb;
+    if (radius > dot(digits, vec3(1.0, 1.0 / 255.0, 1.0 / 65025.0))) discard;
+    strength = mix(outside, 1.0, ramp(1.0 - abs(across), side_fade));
+  }
+  vec4 shade = mix(eye_color, rim_color, radius);
+  return vec4(shade.rgb, shade.a * strength * ramp(1.0 - radius, edge));
+}
+]]
