@@ -20,7 +20,7 @@ LUA_ABI = $(LUA)
 LUA_PACKAGES = lua$(LUA) liblua$(LUA)-$(if $(filter 5.1,$(LUA)),0-)dev
 DEBIAN_INCDIR = /usr/include/lua$(LUA)
 endif
-SPEC_PACKAGES = lua-busted
+SPEC_PACKAGES = lua-busted lua-dkjson lua-expat lua-zlib
 
 ifdef LUA_INCDIR
 LUA_CFLAGS := -I$(LUA_INCDIR)

@@ -1,0 +1,110 @@
+-- Reads a 16-bit RAW, a PGM or an ESRI ASCII grid as fields for `world:add_terrain`.
+local height_formats = require "perception.internal.files.height_formats"
+local misuse = require "perception.internal.files.misuse"
+local source = require "perception.internal.files.source"
+
+local heightmap = {}
+
+---@class perception.HeightmapOptions
+---@field columns? integer of a RAW that is not square
+---@field rows? integer of a RAW that is not square
+---@field big_endian? boolean whether a RAW has its high bytes first
+---@field cell_size? number the default is an ASCII grid's own, or else 1
+---@field scale? number multiplies every sample; 1
+---@field flip? boolean reverses the rows; true unless the file is a RAW
+---@field read? perception.Read
+
+---@param wanted string
+---@param least number
+---@param whole? boolean
+---@return perception.OptionKind
+local function number_kind(wanted, least, whole)
+  return {
+    wanted = wanted,
+    accepts = function(value)
+      return type(value) == "number" and value >= least and value <= 1e12 and not (whole and value % 1 ~= 0)
+    end,
+  }
+end
+
+local SIDE = number_kind("a whole number, at least 2", 2, true)
+local OPTIONS = {
+  columns = SIDE,
+  rows = SIDE,
+  big_endian = misuse.of_type "boolean",
+  flip = misuse.of_type "boolean",
+  cell_size = number_kind("a number from 1e-9 to 1e12", 1e-9),
+  scale = number_kind("a number from -1e12 to 1e12", -1e12),
+}
+
+local IMAGES = { ["^\137PNG\r\n"] = "PNG", ["^II%*%z"] = "TIFF", ["^MM%z%*"] = "TIFF", ["^\255\216\255"] = "JPEG" }
+
+---A RAW has no header and may start with any bytes, so its extension comes first.
+---@param path string
+---@param bytes string
+---@return "raw"|"pgm"|"ascii_grid"
+local function format_of(path, bytes)
+  local extension = (path:match "%.(%w+)$" or ""):lower()
+  if bytes == "" then
+    source.refuse("the file is empty")
+  elseif extension == "raw" or extension == "r16" then
+    return "raw"
+  elseif extension == "r32" then
+    source.refuse("32-bit RAW is not supported; export it with a depth of 16 bits")
+  end
+  for signature, name in pairs(IMAGES) do
+    if bytes:find(signature) then
+      local cure = "convert it to PGM, or decode it with an image library and give add_terrain a 'heights' function"
+      source.refuse("this is a %s image; %s", name, cure)
+    end
+  end
+  if height_formats.is_ascii_grid(bytes) then
+    return "ascii_grid"
+  elseif extension == "pgm" or bytes:find "^[\239\187\191%s]*P[1-7][%s#]" then
+    return "pgm"
+  elseif extension == "asc" or extension == "txt" or extension == "csv" then
+    return "ascii_grid"
+  elseif not bytes:find "[^%s -~]" then
+    source.refuse("this is text, but neither a PGM nor an ASCII grid; if it is a RAW, name it .raw")
+  end
+  return "raw"
+end
+
+---@param path string
+---@param options perception.HeightmapOptions
+---@return table
+local function read_terrain(path, options)
+  local bytes = source.bytes(path, options.read)
+  local format = format_of(path, bytes)
+  local samples, cell_size = height_formats[format](bytes, options)
+  if (options.columns or #samples[1]) ~= #samples[1] or (options.rows or #samples) ~= #samples then
+    source.refuse("the file is %d by %d, not the 'columns' and 'rows' given; leave them out", #samples[1], #samples)
+  end
+
+  local heights, scale = {}, (options.scale or 1) + 0.0
+  local flip = options.flip or options.flip == nil and format ~= "raw"
+  for row = 1, #samples do
+    local values = samples[flip and #samples + 1 - row or row]
+    for column = 1, scale == 1 and 0 or #values do
+      values[column] = source.number(values[column] * scale)
+        or source.refuse("'scale' takes a height over the limit of 1e12")
+    end
+    heights[row] = values
+  end
+  return { heights = heights, cell_size = cell_size or options.cell_size or 1 }
+end
+
+---Reads a heightmap.
+---@param path string
+---@param options? perception.HeightmapOptions
+---@return { heights: number[][], cell_size: number }? fields for `world:add_terrain`
+---@return string? message what is wrong with the file
+function heightmap.load(path, options)
+  local mistake = misuse.find(path, options, OPTIONS)
+  if mistake then
+    error("heightmap.load: " .. mistake, 2)
+  end
+  return source.attempt(path, read_terrain, path, options or {})
+end
+
+return heightmap

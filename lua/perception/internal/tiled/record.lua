@@ -1,0 +1,90 @@
+-- Reads the fields of a map's parts, whichever format they came from, and refuses those of the wrong type.
+local source = require "perception.internal.files.source"
+
+local record = {}
+
+---In JSON and Lua, `x = 1,5` leaves a stray 5 in the table.
+---@param part table
+local function check_no_stray(part)
+  if type(part[1]) == "number" then
+    source.refuse("a number has a decimal comma before %.14g; write it with a point, as in 1.5", part[1])
+  end
+end
+
+---@param part table
+---@param field string
+---@param default? number without one the field is required
+---@return number
+function record.number(part, field, default)
+  check_no_stray(part)
+  local value = part[field]
+  if value == nil then
+    return default or source.refuse("'%s' is missing", field)
+  end
+  return source.number(value) or source.refuse("'%s': %s", field, source.why_no_number(value))
+end
+
+---@param part table
+---@param field string
+---@return string? text nil when empty
+function record.text(part, field)
+  local value = part[field]
+  if value ~= nil and type(value) ~= "string" then
+    source.refuse("'%s' must be text, not %s", field, source.quote(value))
+  end
+  return value ~= "" and value or nil
+end
+
+---@param part table
+---@param field string
+---@return table table empty when missing
+function record.table(part, field)
+  local value = part[field] or {}
+  return type(value) == "table" and value or source.refuse("'%s' must be a table, not %s", field, source.quote(value))
+end
+
+---@param part table
+---@param field string
+---@return table[] parts empty when missing
+function record.list(part, field)
+  local list = record.table(part, field)
+  for _, item in ipairs(list) do
+    if type(item) ~= "table" then
+      source.refuse("'%s' must be a list of tables, but holds %s", field, source.quote(item))
+    end
+  end
+  return list
+end
+
+---@param ... table
+---@return table copy the fields of all, the later over the earlier; tables within are copied too
+function record.merged(...)
+  local copy = {}
+  for _, part in ipairs { ... } do
+    for key, value in pairs(part) do
+      copy[key] = type(value) == "table" and record.merged(value) or value
+    end
+  end
+  return copy
+end
+
+---@param part table
+---@return table<string, any> properties by name
+function record.properties(part)
+  local given, properties = record.table(part, "properties"), {}
+  check_no_stray(given)
+  if given[1] == nil then -- Lua, and JSON before Tiled 1.2
+    properties = record.merged(given)
+    for name, value in pairs(properties) do
+      local is_reference = type(value) == "table" and value.id and next(value, (next(value))) == nil
+      properties[name] = is_reference and value.id or value
+    end
+  end
+  for _, property in ipairs(record.list(part, "properties")) do
+    check_no_stray(property)
+    properties[record.text(property, "name") or ""] = property.value
+  end
+  return properties
+end
+
+return record

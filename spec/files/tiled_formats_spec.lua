@@ -1,0 +1,155 @@
+local perception = require "perception"
+local support = require "spec.files.support"
+local tiled = require "perception.tiled"
+
+local TMX = [[
+<?xml version="1.0" encoding="UTF-8"?>
+<map orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">
+<tileset firstgid="1" source="../sets/é.tsx"/>
+<layer name="walls" width="2" height="1"><data encoding="csv">
+1,2147483650
+</data></layer>
+<objectgroup name="doors"><object id="4" template="door.tx" x="1.5" y="2">
+<properties><property name="key" type="int" value="7"/></properties>
+</object></objectgroup>
+</map>
+]]
+local JSON = [[
+{ "orientation": "orthogonal", "tilewidth": 16, "tileheight": 16,
+"tilesets": [{ "firstgid": 1, "source": "..\/sets\/é.tsx" }],
+"layers": [{ "type": "tilelayer", "name": "walls", "width": 2, "height": 1, "data": [1, 2147483650] },
+{ "type": "objectgroup", "name": "doors", "objects": [{ "template": "door.tx", "x": 1.5, "y": 2,
+"properties": [{ "name": "key", "type": "int", "value": 7 }] }] }] }
+]]
+local LUA = [[
+return { orientation = "orthogonal", tilewidth = 16, tileheight = 16,
+tilesets = { { firstgid = 1, filename = "../sets/é.tsx" } },
+layers = { { type = "tilelayer", name = "walls", width = 2, height = 1, encoding = "base64", data = "AQAAAAIAAIA=" },
+{ type = "objectgroup", name = "doors", objects = { { name = "door(1)", x = 1.5, y = 2, width = 4, height = 1,
+properties = { key = 7, shut = true } } } } } }
+]]
+local BESIDE = {
+  ["sets/é.tsx"] = [[<tileset tilewidth="16" tileheight="16"><tile id="1"><objectgroup>
+    <object x="2" y="4"><polygon points="0,0 8,0 0,8"/></object></objectgroup></tile></tileset>]],
+  ["my maps/door.tx"] = [[<template><object name="door(1)" width="4" height="1"><properties>
+    <property name="key" type="int" value="1"/><property name="shut" type="bool" value="true"/>
+    </properties></object></template>]],
+}
+local EXPECTED = {
+  {
+    kind = "tiles",
+    name = "walls",
+    layer = "walls",
+    data = {},
+    position = { 0, 0, 0 },
+    cells = { { true, false } },
+    cell_size = 16,
+  },
+  { kind = "polygon", layer = "walls", data = {}, position = { 16, 0, 0 }, points = { 14, 4, 6, 4, 14, 12 } },
+  {
+    kind = "polygon",
+    name = "door(1)",
+    layer = "doors",
+    data = { key = 7, shut = true },
+    position = { 1.5, 2, 0 },
+    points = { 0, 0, 4, 0, 4, 1, 0, 1 },
+  },
+}
+
+-- The two tiles, and 4,000 zero bytes, as Python's zlib and gzip pack them.
+local PACKED = { zlib = "eJxjZGBgYGJgaAAAAJgAhA==", gzip = "H4sIAAAAAAACA2NkYGBgYmBoAABclDnuCAAAAA==" }
+local OVERLONG =
+  { zlib = "eJztwTEBAAAAwqD1T20MH6AAAACAtwEPoAAB", gzip = "H4sIAAAAAAACA+3BMQEAAADCoPVPbQwfoAAAAIC3Ab6TizqgDwAA" }
+
+local function load_text(text, solid)
+  local world = perception.world()
+  local read = support.reader(setmetatable({ ["my maps/a"] = text }, { __index = BESIDE }))
+  local obstacles, message = tiled.load(world, "my maps/a", { solid = solid or { "walls", "doors" }, read = read })
+  assert.same(obstacles or {}, world:obstacles())
+  return obstacles, message
+end
+
+local function with_data(data)
+  return (TMX:gsub("<data.*</data>", data))
+end
+
+local function packed(compression, letters)
+  return with_data(('<data encoding="base64" compression="%s">\n %s\n</data>'):format(compression, letters))
+end
+
+describe("Tiled's formats", function()
+  local it = support.it_unless(support.lacks_libraries())
+
+  it("give the same obstacles however the text is saved", function()
+    for _, original in ipairs { TMX, JSON, LUA } do
+      assert.same(EXPECTED, support.describe(load_text(original)))
+      for _, text in ipairs(support.variants_of(original)) do
+        assert.same(EXPECTED, support.describe(load_text(text)))
+      end
+    end
+  end)
+
+  it("give the same obstacles from each encoding", function()
+    local as_elements = with_data('<data><tile gid="1"/><tile gid="2147483650"/></data>')
+    for _, text in ipairs { packed("zlib", PACKED.zlib), packed("gzip", PACKED.gzip), as_elements } do
+      assert.same(EXPECTED, support.describe(load_text(text)))
+    end
+  end)
+
+  it("name a decimal comma", function()
+    for _, text in ipairs { TMX, JSON, LUA } do
+      support.refused("decimal comma", load_text((text:gsub("1%.5", "1,5"))))
+    end
+  end)
+
+  it("name what is unsupported or broken, and add nothing", function()
+    support.refused("no layer 'wals' (did you mean 'walls'?); the map has 'walls', 'doors'", load_text(TMX, "wals"))
+    support.refused("the map is 'isometric'", load_text((TMX:gsub("orthogonal", "isometric"))))
+    support.refused("layer 'walls': 'zstd' compression is not supported", load_text(packed("zstd", "AAAA")))
+    support.refused("damaged", load_text(packed("zlib", PACKED.zlib:sub(1, 12))))
+    support.refused("not valid base64", load_text(packed("zlib", "A?")))
+    support.refused("should hold 2 tiles, but has 1", load_text(with_data('<data encoding="csv">1</data>')))
+    support.refused("tileset sets/gone.tsx: no such file", load_text((TMX:gsub("é", "gone"))))
+    support.refused("object 4: template my maps/gone.tx: no such", load_text((TMX:gsub("door%.", "gone."))))
+    support.refused("my maps/a:10: the XML is broken", load_text((TMX:gsub("</map>", "</mop>"))))
+    support.refused("the JSON is broken", load_text(JSON:sub(1, -9)))
+    support.refused("not a map", load_text(BESIDE["sets/é.tsx"]))
+  end)
+
+  it("refuse sizes over the limits, and compression that holds too much", function()
+    support.refused("over the limit", load_text((TMX:gsub('"2" height="1"', '"90000" height="90000"'))))
+    for compression, letters in pairs(OVERLONG) do
+      support.refused("more than its size allows", load_text(packed(compression, letters)))
+    end
+  end)
+
+  it("never raise an error, whichever byte is missing", function()
+    for _, text in ipairs { TMX, JSON, LUA } do
+      for i = 1, #text do
+        local obstacles, message = load_text(text:sub(1, i - 1) .. text:sub(i + 1))
+        assert.is_truthy(obstacles or message:find("^my maps/a:"))
+      end
+    end
+  end)
+
+  it("take only data from a Lua export", function()
+    support.refused("bytecode", load_text(string.dump(load_text)))
+    support.refused("not the plain table", load_text("return { os.time }"))
+    support.refused("not the plain table", load_text("return { (function() while true do end end)() }"))
+    support.refused("not a file of Tiled's", load_text("while true do end return {}"))
+  end)
+
+  it("name a missing library, and how to get it", function()
+    for module, case in pairs {
+      dkjson = { JSON, "luarocks install dkjson" },
+      lxp = { TMX, "luarocks install luaexpat" },
+      zlib = { packed("zlib", PACKED.zlib), "luarocks install lua-zlib" },
+    } do
+      local loaded = package.loaded[module]
+      package.loaded[module], package.preload[module] = nil, error
+      local obstacles, message = load_text(case[1])
+      package.loaded[module], package.preload[module] = loaded, nil
+      support.refused(case[2], obstacles, message)
+    end
+  end)
+end)
