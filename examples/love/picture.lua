@@ -27,7 +27,9 @@ end
 ---@param alarm number
 local function draw_guard(guard, alarm)
   local x, y = guard:pose()
-  perception_love.draw_cone(guard, alarm > 0 and ALARMED or CALM)
+  if guard.vision.range < math.huge then -- a rule file may ask for a cone that cannot be drawn
+    perception_love.draw_cone(guard, alarm > 0 and ALARMED or CALM)
+  end
   if guard.vision.peripheral_range > 0 then
     perception_love.draw_cone(guard, NEARBY)
   end
