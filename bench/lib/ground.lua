@@ -14,9 +14,7 @@ local STEEPNESS = 0.02
 local RING_STEPS, TUBE_STEPS = 250, 200
 local RING_RADIUS, TUBE_RADIUS = 60, 28
 
----@class bench.Mesh the fields that add_mesh takes
----@field vertices number[]
----@field triangles integer[]
+---@alias bench.Mesh perception.MeshFields
 
 -- Waves of many lengths that run in random directions.
 local function new_waves()

@@ -158,9 +158,9 @@ describe("the annotations", function()
   } do
     it("list only real fields of " .. class, function()
       assert.is_true(declared(class).read)
-      assert.matches("unknown field", select(2, pcall(load, { qqqqqqqqqqqq = print })))
+      assert.matches("unknown field", select(2, pcall(load, { qqqqqqqqqqqq = type })))
       for name in pairs(declared(class)) do
-        assert.not_matches("unknown field", tostring(select(2, pcall(load, { [name] = print }))))
+        assert.not_matches("unknown field", tostring(select(2, pcall(load, { [name] = type }))))
       end
     end)
   end
