@@ -1,5 +1,6 @@
 -- Runs a designer's Lua file among a few harmless globals, and words each failure as "file:line: message".
 local core = require "perception.core"
+local source = require "perception.internal.files.source"
 local spelling = require "perception.internal.spelling"
 
 local designer_file = {}
@@ -18,44 +19,14 @@ local ENDLESS = "the file was stopped because it ran for too long; is there a lo
 ---@field text string with "\n" for every line end
 ---@field stopped_at integer? the line it had reached when it ran out of time
 
----@param path string
----@return string? text
----@return string? message
-local function read_from_disk(path)
-  local file, message = io.open(path, "rb")
-  if not file then
-    return nil, message
-  end
-  local text, problem = file:read("*a")
-  file:close()
-  return text, problem
-end
+local line_at = source.line_at
 
 ---@param path string
----@param read function
----@return string? text
----@return string? message
+---@param read? perception.Read
+---@return string
 local function read_text(path, read)
-  local ok, text, message = pcall(read, path)
-  if not ok or type(text) ~= "string" then
-    message = tostring(not ok and text or message or "the file cannot be read")
-    return nil, message:sub(1, #path + 1) == path .. ":" and message or path .. ": " .. message
-  end
-  text = text:gsub("^\239\187\191", "")
-  if text:byte(1) == 27 then
-    return nil, path .. ":1: this is compiled bytecode; give the file as text"
-  elseif text:find("^\255\254") or text:find("^\254\255") or text:sub(1, 4):find("\0", 1, true) then
-    local encoding = text:sub(1, 4):find("\0\0", 1, true) and "UTF-32" or "UTF-16"
-    return nil, ("%s:1: the file is saved as %s; save it as UTF-8"):format(path, encoding)
-  end
-  return (text:gsub("\r\n?", "\n"):gsub("^#![^\n]*", ""))
-end
-
----@param text string
----@param position integer
----@return integer
-local function line_at(text, position)
-  return select(2, text:sub(1, position - 1):gsub("\n", "")) + 1
+  local text = source.text(source.bytes(path, read))
+  return (text:gsub("^#![^\n]*", ""))
 end
 
 ---@param text string
@@ -321,7 +292,7 @@ end
 ---@return string? message "file:line: message", or "file: message" when it cannot be read
 function designer_file.run(path, options)
   options = options or {}
-  local text, problem = read_text(path, options.read or read_from_disk)
+  local text, problem = source.attempt(path, read_text, path, options.read)
   if not text then
     return nil, problem
   end

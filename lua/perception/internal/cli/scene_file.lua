@@ -15,7 +15,7 @@ local SceneFile = {}
 SceneFile.__index = SceneFile
 
 local LIST_OF = { agent = "agents", at = "actions" }
-for kind in ("wall polygon box circle sphere tiles mesh terrain"):gmatch "%a+" do
+for kind in ("wall polygon box circle sphere tiles mesh terrain tiled"):gmatch "%a+" do
   LIST_OF[kind] = "obstacles"
 end
 local EXAMPLES = { obstacles = "wall { ... }", agents = "agent { ... }", actions = "at(seconds, function)" }

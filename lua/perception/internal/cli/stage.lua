@@ -1,7 +1,9 @@
 -- Builds the world that a scene file describes.
 local fields = require "perception.internal.cli.fields"
+local level_files = require "perception.internal.cli.level_files"
 local motion = require "perception.internal.cli.motion"
 local perception = require "perception"
+local source = require "perception.internal.files.source"
 
 local stage = {}
 
@@ -53,7 +55,7 @@ local function register(self, thing, entry)
   local name = thing.name
   if name == nil then
     return
-  elseif self.named[name] then
+  elseif self.lines[name] then
     fields.fail("the 'name' \"%s\" is already used on line %d", name, self.lines[name])
   end
   self.named[name], self.lines[name] = thing, entry.line
@@ -62,7 +64,17 @@ end
 ---@param self perception.Stage
 ---@param entry perception.Entry
 local function add_obstacle(self, entry)
-  register(self, self.world["add_" .. entry.kind](self.world, copy_fields(entry)), entry)
+  local given = copy_fields(entry)
+  if entry.kind ~= "tiled" then
+    level_files.fill(entry.kind, given, self.file.path)
+    return register(self, self.world["add_" .. entry.kind](self.world, given), entry)
+  end
+  -- Names often repeat in a map, so they take no line, and give way to the scene's own.
+  for _, obstacle in ipairs(level_files.add_map(self.world, given, self.file.path)) do
+    if obstacle.name then
+      self.named[obstacle.name] = self.named[obstacle.name] or obstacle
+    end
+  end
 end
 
 ---Replaces a field that names something by the thing itself.
@@ -132,9 +144,7 @@ local function load_profiles(file)
   if not path then
     return {}
   end
-  if not (path:find "^[/\\]" or path:find "^%a:") then
-    path = (file.path:match "^.*[/\\]" or "") .. path
-  end
+  path = source.beside(file.path, path)
   local profiles, message = perception.load_rules(path)
   if not profiles then
     message = tostring(message)

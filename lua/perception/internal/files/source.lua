@@ -77,7 +77,9 @@ end
 ---@return string text with no byte-order mark, and "\n" for every line end
 function source.text(bytes)
   local start = bytes:sub(1, 4)
-  if start:find "^\255\254" or start:find "^\254\255" or start:find("\0", 1, true) then
+  if bytes:find "^\27" or bytes:find "^\239\187\191\27" then
+    source.refuse("1: this is compiled bytecode; give the file as text")
+  elseif start:find "^\255\254" or start:find "^\254\255" or start:find("\0", 1, true) then
     local encoding = start:find("\0\0", 1, true) and "UTF-32" or "UTF-16"
     source.refuse("1: the file is saved as %s; save it as UTF-8", encoding)
   end

@@ -55,9 +55,7 @@ end
 ---@return table
 return function(path, read)
   local bytes = source.bytes(path, read)
-  if bytes:byte(1) == 27 then
-    source.refuse("this is compiled bytecode; give the file as text")
-  elseif bytes:find "^\31\139" then
+  if bytes:find "^\31\139" then
     source.refuse("the whole file is compressed with gzip; unpack it first")
   end
   local text = source.text(bytes)
