@@ -10,6 +10,7 @@ local designer = { read_globals = { "vision", "hearing", "awareness", "wall", "b
 files["examples/stealth"] = designer
 files["spec/cli/replay_scene.lua"] = designer
 files["examples/love/rules.lua"] = designer
+files["examples/embed/rules.lua"] = designer
 
 files["lua/perception/love.lua"] = { read_globals = { "love" } }
 files["lua/perception/internal/love"] = { read_globals = { "love" } }

@@ -10,6 +10,7 @@ SPEC =
 MAKEFLAGS += --no-print-directory
 
 include tools/build.mk
+include tools/dist.mk
 include tools/check.mk
 include tools/love.mk
 include tools/ci.mk
@@ -50,7 +51,7 @@ clean: ## delete BUILD
 help: ## print this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 	@printf '%s\n' '' \
-	  '  LUA=5.4|5.3|5.1|jit     the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
+	  '  LUA=5.4|5.5|5.3|5.1|jit the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
 	  '  SIMD=auto|base|scalar   AVX2 where the CPU has it; SSE2 or NEON only; none' \
 	  '  SANITIZE=1              build and test under AddressSanitizer and UBSan' \
 	  '  WERROR=1                make compiler warnings errors' \

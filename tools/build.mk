@@ -17,7 +17,8 @@ LUA_PACKAGES = luajit libluajit-5.1-dev
 DEBIAN_INCDIR = /usr/include/luajit-2.1
 else
 LUA_ABI = $(LUA)
-LUA_PACKAGES = lua$(LUA) liblua$(LUA)-$(if $(filter 5.1,$(LUA)),0-)dev
+# Debian 12 has no Lua 5.5.
+LUA_PACKAGES = $(if $(filter-out 5.5,$(LUA)),lua$(LUA) liblua$(LUA)-$(if $(filter 5.1,$(LUA)),0-)dev)
 DEBIAN_INCDIR = /usr/include/lua$(LUA)
 endif
 SPEC_PACKAGES = lua-busted lua-dkjson lua-expat lua-zlib

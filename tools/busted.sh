@@ -10,10 +10,12 @@ busted=$(command -v busted) || {
   exit 1
 }
 
-# LuaRocks installs a shell wrapper, which only busted's own --lua can redirect.
-if head -n 1 "$busted" | grep -q lua; then
+if [ "$lua" = lua5.5 ] && ! "$lua" -e 'require "lfs"' 2>/dev/null; then
+  set -- "$lua" spec/host/busted_without_rocks.lua "$@"
+elif head -n 1 "$busted" | grep -q lua; then
   set -- "$lua" "$busted" "$@"
 else
+  # LuaRocks installs a shell wrapper, which only busted's own --lua can redirect.
   set -- "$busted" --lua="$lua" "$@"
 fi
 

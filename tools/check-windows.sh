@@ -1,0 +1,14 @@
+#!/bin/sh
+# Usage: check-windows.sh BUILD LUA_EXE WINE_PREFIX
+# Runs BUILD/windows/perception.dll under Wine, and checks that it answers as the native build does.
+set -eu
+
+build=$1 lua=$2
+# Without the overrides, a new prefix offers to download Mono and Gecko.
+export WINEPREFIX="$3" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+unset DISPLAY
+trap 'wineserver --wait' EXIT
+
+wine "$lua" spec/host/single_file.lua "$build/windows/?.dll"
+tools/same-answers.sh "$build/answers.txt" windows \
+  env LUA_PATH_5_4='./?.lua' LUA_CPATH_5_4="$build/windows/?.dll" wine "$lua"
