@@ -35,22 +35,23 @@ run_example() {
   echo "$1: the example runs on $2, and the command runs"
 }
 
-# Only the source rock is optimized; the others build with -O0 to save time.
-quietly luarocks --lua-version=5.1 --tree="$scratch/luarocks-make" make CFLAGS=-O0
-run_example luarocks-make lua5.1 5.1
-run_example luarocks-make luajit 5.1
+# To save time, nothing is optimized, and `make install` reuses the objects of `luarocks make`.
+quietly luarocks --lua-version=5.4 --tree="$scratch/luarocks-make" make CFLAGS=-O0
+run_example luarocks-make lua5.4 5.4
+
+quietly make install PREFIX="$scratch/make-install" OUT=build/luarocks CC=gcc CFLAGS=-O0
+run_example make-install lua5.4 5.4
 
 quietly make rock
-(cd "$scratch" && quietly luarocks --lua-version=5.4 --tree="$scratch/source-rock" install "$checkout"/build/*.src.rock)
+(cd "$scratch" &&
+  quietly luarocks --lua-version=5.4 --tree="$scratch/source-rock" install "$checkout"/build/*.src.rock CFLAGS=-O0)
 run_example source-rock lua5.4 5.4
 
 rockspec=$(basename rockspec/*.rockspec)
 sed "s|^source = .*|source = { url = \"git+file://$checkout\" }|" "rockspec/$rockspec" >"$scratch/$rockspec"
-(cd "$scratch" && quietly luarocks --lua-version=5.4 --tree="$scratch/git-url" install "$rockspec" CFLAGS=-O0)
-run_example git-url lua5.4 5.4
-
-quietly make install PREFIX="$scratch/make-install" CFLAGS=-O0
-run_example make-install lua5.4 5.4
+(cd "$scratch" && quietly luarocks --lua-version=5.1 --tree="$scratch/git-url" install "$rockspec" CFLAGS=-O0)
+run_example git-url lua5.1 5.1
+run_example git-url luajit 5.1
 
 [ -z "$(git status --porcelain)" ] || {
   echo "Installing left files in the checkout:" >&2

@@ -1,8 +1,11 @@
 # Linters, formatters, and the checks that busted cannot make.
 
-C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc spec/host/*.[ch]))
+C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc spec/host/*.[ch] examples/*/*.c))
 LUA_FOLDERS := $(wildcard lua spec examples bench tools)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# Nearly all of clang-tidy's time goes on its analyzer's paths through each function: by default, 225,000 steps.
+ANALYZER_STEPS = 40000
+ANALYZER_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 # Given a relative path, the language server does not find its definitions of the standard library.
 LUALS_FOLDER = $(abspath $(BUILD))/luals
 
@@ -17,17 +20,18 @@ lint-lua:
 
 lint-c: $(TIDY_TARGETS)
 	@echo "clang-format --dry-run"
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES) tools/dist/*.[ch]
 
 $(TIDY_TARGETS): tidy/%:
 	@echo "clang-tidy $*"
-	@clang-tidy --quiet $* -- $(CORE_CFLAGS) $(WARNINGS) $(LUA_CFLAGS:-I%=-isystem %) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(CORE_CFLAGS) -Itools/dist $(WARNINGS) $(LUA_CFLAGS:-I%=-isystem %) -fno-caret-diagnostics \
+	  $(ANALYZER_FLAGS)
 
 lint-shell:
 	shellcheck .ci/run tools/*.sh
 
 format: ## format the C and the Lua
-	@clang-format -i $(C_FILES) $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
+	@clang-format -i $(C_FILES) tools/dist/*.[ch] $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
 
 .PHONY: check-allocations check-simd check-install check-replay
@@ -45,8 +49,8 @@ $(OUT)/counting_host: spec/host/counting_host.c $(OUT)/commands
 check-replay: $(MODULE) ## drive a replay page in headless Chromium
 	@$(LUA_ENV) tools/check-replay.sh $(LUA_PROGRAM) $(BUILD)/replay
 
-check-simd: ## check that AVX2, SSE2, NEON and scalar builds agree
-	+@tools/check-simd.sh $(BUILD)
+check-simd: $(ANSWERS) ## check that AVX2, SSE2, NEON and scalar builds agree
+	+@tools/check-simd.sh $(BUILD) $(CACHE)/arm64-lua5.4
 
 # A user's install inherits none of this make's settings.
 check-install: ## check each way of installing

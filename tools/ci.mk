@@ -1,10 +1,20 @@
-# What .ci/run runs. The jobs go in parallel, so two that share a build folder are ordered.
+# What .ci/run runs. The jobs go in parallel; what two of them share is built before either starts.
 
-CI_JOBS = ci-test ci-sanitize ci-lint ci-jit ci-5.1 ci-5.3 ci-scalar ci-base ci-simd check-install
+CI_JOBS = ci-sanitize ci-test ci-simd ci-dist ci-jit check-install ci-5.1 ci-5.3 ci-5.5 ci-lint \
+  $(if $(filter x86_64,$(shell uname -m)),ci-windows)
 
-.PHONY: ci $(CI_JOBS)
+# The random specs exercise the C core, which is the same on every Lua.
+QUICK_SPECS = --exclude-pattern=^random_
+LUA55_INCDIR = /usr/include/lua5.5
+
+.PHONY: ci ci-shared $(CI_JOBS)
 
 ci: $(CI_JOBS)
+
+ci-shared:
+	$(MAKE) dist $(ANSWERS) $(LUA_SOURCE)/lua.c
+
+ci-test ci-simd ci-dist ci-windows ci-5.1 ci-5.3 ci-5.5: ci-shared
 
 ci-test:
 	$(MAKE) test
@@ -16,14 +26,22 @@ ci-test:
 ci-sanitize:
 	$(MAKE) test SANITIZE=1
 
+ci-jit:
+	$(MAKE) test LUA=jit CFLAGS=-O1
+	$(MAKE) check-love LUA=jit CFLAGS=-O1
+
+ci-5.1 ci-5.3: ci-%:
+	$(MAKE) test-dist LUA=$* CFLAGS=-O0 SPEC='$(QUICK_SPECS)'
+
+# Debian has no LuaExpat or lua-zlib for 5.5.
+ci-5.5:
+	$(MAKE) test-dist LUA=5.5 LUA_INCDIR=$(LUA55_INCDIR) CFLAGS=-O0 SPEC='$(QUICK_SPECS) --exclude-pattern=tiled'
+
+ci-dist:
+	$(MAKE) check-dist check-embed
+
+ci-simd ci-windows: ci-%:
+	$(MAKE) check-$*
+
 ci-lint:
 	$(MAKE) lint
-
-ci-jit ci-5.1 ci-5.3: ci-%:
-	$(MAKE) test LUA=$*
-
-ci-scalar ci-base: ci-%:
-	$(MAKE) test SIMD=$*
-
-ci-simd: ci-test ci-scalar ci-base
-	$(MAKE) check-simd
