@@ -18,7 +18,7 @@ static inline Cone cone_of(double fov) {
 /* Whether the cone holds a direction with these parts along its axis and (squared) across it. It holds zero. */
 static inline bool cone_holds_parts(Cone cone, double along, double across_squared) {
     double beside = across_squared * (cone.cosine * cone.cosine), rim = along * along * (cone.sine * cone.sine);
-    return cone.cosine >= 0 ? along >= 0 && beside <= rim : along >= 0 || beside >= rim;
+    return cone.cosine >= 0 ? (along >= 0) & (beside <= rim) : (along >= 0) | (beside >= rim);
 }
 
 static inline bool cone_holds(Cone cone, Vec3 axis, Vec3 offset) {

@@ -26,7 +26,7 @@ PC_INLINE KERNEL_TARGET uint32_t *KERNEL(cull_run)(const GroupCensus *group, con
     for (; first < end; first += 32) {
         uint32_t count = end - first < 32 ? end - first : 32, found = 0;
         for (uint32_t i = 0; i < count; i += LANES_WIDTH) found |= KERNEL(cull_members)(group, eye, first + i) << i;
-        for (found &= UINT32_MAX >> (32 - count); found; found &= found - 1)
+        for (found &= (uint32_t)(((uint64_t)1 << count) - 1); found; found &= found - 1)
             *out++ = group->ranks.at[first + lowest_bit(found)];
     }
     return out;

@@ -51,17 +51,10 @@ PC_INLINE bool look_at_candidate(const Turn *turn, uint32_t target) {
     return true;
 }
 
-/* Makes a heap of the nearest first. Each item's age is its rank. */
-static bool heap_by_distance(const Turn *turn, uint32_t count, const uint32_t *ranks, const Contact *contacts) {
-    World *world = turn->world;
-    if (!ARRAY_RESERVE(&world->allocator, world->by_distance, count)) return false;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t rank = ranks ? ranks[i] : contacts[i].target;
-        Vec3 offset = v3_sub(world->roster.poses.at[rank].eye, turn->pose->eye);
-        world->by_distance.at[i] = ranked(v3_dot(offset, offset), rank, ranks ? NULL : (void *)&contacts[i]);
-    }
-    make_heap(world->by_distance.at, count);
-    return true;
+/* Its age is the target's rank. */
+static Ranked ranked_by_distance(const Turn *turn, uint32_t target, Contact *contact) {
+    Vec3 offset = v3_sub(turn->world->roster.poses.at[target].eye, turn->pose->eye);
+    return ranked(v3_dot(offset, offset), target, contact);
 }
 
 static bool contact_precedes(const Contact *a, const Contact *b) { return a->target < b->target; }
@@ -73,7 +66,10 @@ static bool look_nearest_first(const Turn *turn) {
     World *world = turn->world;
     ContactArray *next = &world->contacts.next;
     uint32_t first = next->count, left = world->candidates.count;
-    if (!heap_by_distance(turn, left, world->candidates.at, NULL)) return false;
+    if (!ARRAY_RESERVE(&world->allocator, world->by_distance, left)) return false;
+    for (uint32_t i = 0; i < left; i++)
+        world->by_distance.at[i] = ranked_by_distance(turn, world->candidates.at[i], NULL);
+    make_heap(world->by_distance.at, left);
     while (left > 0 && next->count - first < turn->pose->vision->max_targets) {
         if (!look_at_candidate(turn, (uint32_t)pop_heap(world->by_distance.at, left--).age)) return false;
     }
@@ -86,7 +82,10 @@ static bool keep_nearest(const Turn *turn, uint32_t first) {
     World *world = turn->world;
     ContactArray *next = &world->contacts.next;
     uint32_t count = next->count, left = count - first;
-    if (!heap_by_distance(turn, left, NULL, next->at + first)) return false;
+    if (!ARRAY_RESERVE(&world->allocator, world->by_distance, left)) return false;
+    for (uint32_t i = first; i < count; i++)
+        world->by_distance.at[i - first] = ranked_by_distance(turn, next->at[i].target, &next->at[i]);
+    make_heap(world->by_distance.at, left);
     for (uint32_t kept = 0; kept < turn->pose->vision->max_targets; kept++) pop_heap(world->by_distance.at, left--);
     while (left-- > 0) ((Contact *)world->by_distance.at[left].item)->strength = 0;
     next->count = first;
@@ -103,13 +102,44 @@ PC_INLINE void put_in_order(uint32_t *ranks, uint32_t count) {
     if (count > FEW_RANKS) sort_indices(ranks, count);
     if (count < 2 || count > FEW_RANKS) return;
     float keys[FEW_RANKS]; /* exact, as ranks are under 2^24 */
-    for (uint32_t i = 0; i < FEW_RANKS; i++)
-        keys[i] = (float)(int32_t)(ranks[i < count ? i : 0] | (uint32_t)(i >= count) << 30);
+    for (unsigned lane = 0; lane < FEW_RANKS; lane += NARROW_WIDTH) narrow_store(keys + lane, narrow_all(1e9f));
+    for (uint32_t i = 0; i < count; i++) keys[i] = (float)(int32_t)ranks[i];
     for (uint32_t i = 0; i < count; i++) {
         uint32_t not_above = 0;
         for (unsigned lane = 0; lane < FEW_RANKS; lane += NARROW_WIDTH)
             not_above |= narrow_at_most(narrow_load(keys + lane), narrow_all(keys[i])) << lane;
         ranks[count_bits(not_above) - 1] = (uint32_t)keys[i];
+    }
+}
+
+/* Whether all that matters of each candidate is whether it is in the one cone, with a clear line to its eye. */
+PC_INLINE bool is_bare_look(const Turn *turn, const IndexArray *candidates) {
+    bool bare = turn->plain && turn->pose->vision->is_bare;
+    for (uint32_t i = 0; i < candidates->count; i++) bare &= turn->world->roster.poses.at[candidates->at[i]].plain;
+    return bare;
+}
+
+/* What look_at_candidate would find, a stage at a time so that no branch hangs on an answer, and only the seen are
+ * sorted. */
+PC_INLINE void look_barely(const Turn *turn, IndexArray *candidates) {
+    World *world = turn->world;
+    const Pose *poses = world->roster.poses.at, *observer = turn->pose;
+    const Zone *cone = &observer->vision->zones[MAIN_ZONE];
+    uint32_t *ranks = candidates->at, in_cone = 0, seen = 0;
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        uint32_t target = ranks[in_cone] = ranks[i];
+        Vec3 offset = v3_sub(poses[target].eye, observer->eye);
+        in_cone += (v3_dot(offset, offset) <= cone->range_squared) & cone_holds(cone->cone, observer->forward, offset) &
+                   (target != turn->observer);
+    }
+    for (uint32_t i = 0; i < in_cone; i++) {
+        uint32_t target = ranks[seen] = ranks[i];
+        seen += !pc_scene_blocked(&world->scene, &observer->eye, &poses[target].eye, &turn->filter);
+    }
+    put_in_order(ranks, seen);
+    for (uint32_t i = 0; i < seen; i++) {
+        Contact contact = {turn->observer, ranks[i], observer->team, NO_MEMORY, 1};
+        ARRAY_PUT(world->contacts.next, contact);
     }
 }
 
@@ -130,6 +160,10 @@ static bool look_at_candidates(World *world, const Host *host, uint32_t observer
                  pose->plain && !calls_game && world->scene.see_through_count == 0};
     if (candidates->count > vision->max_targets && !calls_game) return look_nearest_first(&turn);
 
+    if (is_bare_look(&turn, candidates)) {
+        look_barely(&turn, candidates);
+        return true;
+    }
     uint32_t first = next->count;
     put_in_order(candidates->at, candidates->count);
     for (uint32_t i = 0; i < candidates->count; i++) {

@@ -25,4 +25,7 @@ void pc_vision_prepare(Vision *vision) {
         }
     }
     vision->widest = cone_of(widest);
+    const Zone *cone = &vision->zones[MAIN_ZONE];
+    vision->is_bare = vision->zone_count == 1 && cone->far_gain == 1 && cone->vertical_fov < 0 &&
+                      vision->lose_range == cone->range && vision->min_strength < 1;
 }

@@ -31,6 +31,7 @@ typedef struct Vision {
     /* Worked out by pc_vision_prepare. All that can be seen is within `all_round`, or within `reach` and `widest`. */
     double lose_range_squared, reach, all_round;
     Cone widest;
+    bool is_bare; /* one round cone, in which everything has strength 1 and is seen */
 } Vision;
 
 static inline Zone zone_of(double range, double fov) {
