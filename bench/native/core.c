@@ -125,16 +125,16 @@ static int l_scans(lua_State *L) {
     luaL_argcheck(L, rays > 0 && rays <= PC_MAX_RAYS, 5, "too few or too many rays");
     bool wants_distances = lua_istable(L, 6);
 
-    double *distances = lua_newuserdata(L, (size_t)rays * sizeof(double));
+    ScanScratch *scratch = &world->scratch[0].scan;
     const HostRays no_host = {0};
     double start = bench_now();
     for (size_t i = 0; i < eyes->count; i++) {
         Viewpoint viewpoint;
         look_from(&viewpoint, world, eyes->items[i], fov, range);
-        if (!pc_scan(&world->scene, &no_host, &world->horizon, &viewpoint, (int)rays, distances)) {
+        if (!pc_scan(&world->scene, &no_host, scratch, &viewpoint, (int)rays)) {
             return luaL_error(L, "not enough memory");
         }
-        for (int ray = 0; wants_distances && ray < rays; ray++) bench_append(L, 6, distances[ray]);
+        for (int ray = 0; wants_distances && ray < rays; ray++) bench_append(L, 6, scratch->distances.at[ray]);
     }
     lua_pushnumber(L, bench_now() - start);
     return 1;

@@ -133,6 +133,14 @@ static inline double box2_distance_squared(Box2 box, Vec2 point) {
     return v2_dot(gap, gap);
 }
 
+/* The two corners that bound a box as it is seen from the origin, which is outside it; from +x toward +y. */
+PC_INLINE void box2_silhouette(Box2 box, Vec2 corners[2]) {
+    const double xs[] = {box.low.x, box.high.x}, ys[] = {box.low.y, box.high.y};
+    int right = box.low.x > 0, left = box.high.x<0, above = box.low.y> 0, below = box.high.y < 0;
+    corners[0] = v2(xs[above | (left & !below)], ys[left | (below & !right)]);
+    corners[1] = v2(xs[below | (left & !above)], ys[right | (below & !left)]);
+}
+
 /* An order of segments that depends on nothing but their ends. */
 static inline bool segment_precedes(Vec2 p, Vec2 q, Vec2 other_p, Vec2 other_q) {
     if (p.x != other_p.x) return p.x < other_p.x;
@@ -146,6 +154,13 @@ static inline double segment_distance_squared(Vec2 p, Vec2 q, Vec2 point) {
     if (along > 0 && along < length_squared) return across * across / length_squared;
     if (along > 0) offset = v2_sub(point, q);
     return v2_dot(offset, offset);
+}
+
+PC_INLINE bool passes_origin(Vec2 p, Vec2 q, double slack) {
+    Vec2 along = v2_sub(q, p);
+    double moment = v2_cross(p, along);
+    return moment * moment <= slack * slack * v2_dot(along, along) &&
+           segment_distance_squared(p, q, v2(0, 0)) <= slack * slack;
 }
 
 #endif

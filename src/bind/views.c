@@ -124,9 +124,8 @@ static void work_out_scan(Guarded *guarded, void *memory) {
     ScanTask *task = (ScanTask *)memory;
     World *world = &guarded->owner->world;
     task->scratch = take_scratch(guarded, &task->outlook);
-    check_memory(guarded->call, ARRAY_RESERVE(&world->allocator, task->scratch->distances, (size_t)task->rays) &&
-                                    pc_scan(&world->scene, &guarded->host.rays, &world->horizon,
-                                            &task->outlook.viewpoint, task->rays, task->scratch->distances.at));
+    check_memory(guarded->call, pc_scan(&world->scene, &guarded->host.rays, &task->scratch->scan,
+                                        &task->outlook.viewpoint, task->rays));
 }
 
 static int take_scan(Call call, const char *const *known, OutlookReader *read_outlook) {
@@ -137,7 +136,8 @@ static int take_scan(Call call, const char *const *known, OutlookReader *read_ou
     int list = pc_push_list(arg_field(&options, "into"), task.rays);
     pc_guard_rays(call, task.outlook.owner, task.outlook.world, work_out_scan, &task);
     check_open(call, task.outlook.owner);
-    for (int ray = 0; ray < task.rays; ray++) set_number_item(call.L, list, ray + 1, task.scratch->distances.at[ray]);
+    for (int ray = 0; ray < task.rays; ray++)
+        set_number_item(call.L, list, ray + 1, task.scratch->scan.distances.at[ray]);
     pc_end_list(call.L, list, task.rays);
     return 1;
 }

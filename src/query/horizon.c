@@ -10,16 +10,14 @@ void pc_horizon_free(Horizon *horizon, Allocator *allocator) {
     ARRAY_FREE(allocator, horizon->edges);
     ARRAY_FREE(allocator, horizon->pieces);
     ARRAY_FREE(allocator, horizon->runs);
-    ARRAY_FREE(allocator, horizon->slivers);
-    ARRAY_FREE(allocator, horizon->discs);
+
     ARRAY_FREE(allocator, horizon->touching);
-    ARRAY_FREE(allocator, horizon->rays);
 }
 
 void pc_horizon_clear(Horizon *horizon, Allocator *allocator) {
     horizon->allocator = allocator;
-    horizon->edges.count = horizon->pieces.count = horizon->slivers.count = horizon->discs.count = 0;
-    horizon->has_crossings = horizon->eye_is_touched = false;
+    horizon->edges.count = horizon->pieces.count = 0;
+    horizon->has_crossings = false;
     Piece all = {0, FULL_TURN, 0, OPEN_SKY, 0};
     horizon->out_of_memory = !ARRAY_PUSH(allocator, horizon->pieces, all);
     PC_ZERO(horizon->last_in);
@@ -173,11 +171,9 @@ bool pc_horizon_shows(Horizon *horizon, Box2 box) {
     double nearest_squared = box2_distance_squared(box, v2(0, 0));
     if (nearest_squared == 0) return true;
 
-    /* The two corners that bound the box as the eye sees it. */
-    const double xs[] = {box.low.x, box.high.x}, ys[] = {box.low.y, box.high.y};
-    int right = box.low.x > 0, left = box.high.x<0, above = box.low.y> 0, below = box.high.y < 0;
-    double from = key_of(v2(xs[above | (left & !below)], ys[left | (below & !right)])) - KEY_MARGIN;
-    double to = key_of(v2(xs[below | (left & !above)], ys[right | (below & !left)])) + KEY_MARGIN;
+    Vec2 corners[2];
+    box2_silhouette(box, corners);
+    double from = key_of(corners[0]) - KEY_MARGIN, to = key_of(corners[1]) + KEY_MARGIN;
     double span = to >= from ? to - from : to - from + FULL_TURN;
     if (from < 0) from += FULL_TURN;
 

@@ -30,11 +30,6 @@ typedef struct Piece {
     uint32_t next; /* the last piece leads back to piece 0 */
 } Piece;
 
-typedef struct Disc {
-    Vec2 centre;
-    double radius;
-} Disc;
-
 typedef struct Horizon {
     Allocator *allocator;
     ARRAY(HorizonEdge) edges;
@@ -44,15 +39,8 @@ typedef struct Horizon {
     uint32_t last_cut; /* the next edge of a curve is beside this piece, however crowded its bucket */
     bool has_crossings, out_of_memory;
 
-    /* What pc_horizon_survey leaves beside the pieces. */
-    ARRAY(Piece) runs;          /* from left to right with like neighbours joined, and one more to end the last */
-    ARRAY(HorizonEdge) slivers; /* edges seen end on, which stop a ray but hide no area */
-    ARRAY(Disc) discs;          /* if they were not drawn */
-    ARRAY(double) touching;     /* keys of one shape's edges that the eye is on */
-    bool eye_is_touched;
-
-    ARRAY(Vec2) rays; /* of the last scan, which was this wide to each side: */
-    double rays_half;
+    ARRAY(Piece) runs;      /* from left to right with like neighbours joined, and one more to end the last */
+    ARRAY(double) touching; /* keys of one shape's edges that the eye is on */
 } Horizon;
 
 static inline double key_of(Vec2 v) {
@@ -90,8 +78,8 @@ bool pc_horizon_shows(Horizon *horizon, Box2 box);
 /* Fills `runs` for the directions between two keys, all round if they are equal. */
 void pc_horizon_finish(Horizon *horizon, double from_key, double to_key);
 
-/* Works out the horizon of a settled scene from a viewpoint that has a sector. Discs are drawn to `tolerance`; if that
- * is 0 they are listed, and only a chord behind each is drawn. False when memory runs out. */
+/* Works out the horizon of a settled scene from a viewpoint that has a sector. Discs are drawn to `tolerance`. False
+ * when memory runs out. */
 bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoint, double tolerance);
 
 #endif

@@ -1,12 +1,15 @@
 /* Feeds a horizon with the cross-sections of a scene's obstacles. */
 #include "base/sort.h"
+#include "query/cut.h"
 #include "query/horizon.h"
-#include "scene/visit.h"
-#include "shape/prism.h"
 
-#define SLIVER_SPAN 1e-9
 #define DEEPEST_ARC_SPLIT 24
 #define PROBE_LENGTH 65536 /* times the slack: too short to meet anything but what the eye is on */
+
+typedef struct Disc {
+    Vec2 centre;
+    double radius;
+} Disc;
 
 typedef struct Surveyor {
     Section section; /* first, as its search is of it, so that either leads back here */
@@ -29,36 +32,28 @@ static bool horizon_wants(Search *search, Box2 box) {
 
 /* An edge that the eye is on hides nothing itself, but may bound a wedge that leads into its shape. */
 static void note_touching(Horizon *horizon, Vec2 end, double slack) {
-    horizon->eye_is_touched = true;
+
     if (v2_largest(end) > slack && !ARRAY_PUSH(horizon->allocator, horizon->touching, key_of(end)))
         horizon->out_of_memory = true;
 }
 
-PC_INLINE void take_edge(Section *section, Vec2 p, Vec2 q) {
+static void take_edge(Section *section, Vec2 p, Vec2 q) {
     const Surveyor *surveyor = (const Surveyor *)section;
     Horizon *horizon = surveyor->horizon;
     double slack = greater(surveyor->slack, PC_SURFACE_SLACK * greater(v2_largest(p), v2_largest(q)));
     const Vec2 ends[] = {from_eye(surveyor, p), from_eye(surveyor, q)};
-    Vec2 along = v2_sub(ends[1], ends[0]);
-    double turn = v2_cross(ends[0], along);
-    if (turn * turn <= slack * slack * v2_dot(along, along) &&
-        segment_distance_squared(ends[0], ends[1], v2(0, 0)) <= slack * slack) {
+    if (passes_origin(ends[0], ends[1], slack)) {
         note_touching(horizon, ends[0], slack);
         note_touching(horizon, ends[1], slack);
         return;
     }
 
     const double keys[] = {key_of(ends[0]), key_of(ends[1])};
-    int first = turn < 0;
+    int first = v2_cross(ends[0], v2_sub(ends[1], ends[0])) < 0;
     if (key_span(keys[first], keys[!first]) > 3) first = !first; /* end on, and the keys have rounded the other way */
     HorizonEdge edge = {ends[first], ends[!first], keys[first], keys[!first]};
-    if (key_span(edge.p_key, edge.q_key) < SLIVER_SPAN && !ARRAY_PUSH(horizon->allocator, horizon->slivers, edge)) {
-        horizon->out_of_memory = true;
-    }
     pc_horizon_add(horizon, &edge);
 }
-
-static void take_section_edge(Section *section, Vec2 p, Vec2 q) { take_edge(section, p, q); }
 
 /* Draws the arc between two unit directions from a disc's centre, less than a half turn apart, by halving it. */
 static void take_arc(Surveyor *surveyor, const Disc *disc, Vec2 from, Vec2 to, Vec2 middle, int splits_left) {
@@ -66,7 +61,7 @@ static void take_arc(Surveyor *surveyor, const Disc *disc, Vec2 from, Vec2 to, V
     Vec2 crest = v2_along(disc->centre, middle, disc->radius);
     double bulge = v2_length(v2_sub(crest, v2_scale(v2_add(p, q), 0.5)));
     if (bulge <= surveyor->tolerance || splits_left == 0) {
-        take_section_edge(&surveyor->section, p, q);
+        take_edge(&surveyor->section, p, q);
     } else if (search_wants(&surveyor->section.search, box2_grown(box2_spanning(p, q), bulge))) {
         Vec2 first = v2_add(from, middle), second = v2_add(middle, to);
         take_arc(surveyor, disc, from, middle, v2_scale(first, 1 / v2_length(first)), splits_left - 1);
@@ -77,7 +72,6 @@ static void take_arc(Surveyor *surveyor, const Disc *disc, Vec2 from, Vec2 to, V
 /* Only the side that faces the eye, between the true tangents, so that the shadow is exact at any tolerance. */
 static void take_disc(Section *section, Vec2 centre, double radius) {
     Surveyor *surveyor = (Surveyor *)section;
-    Horizon *horizon = surveyor->horizon;
     Vec2 eye = section->search.from, toward = v2_sub(eye, centre);
     double distance = v2_length(toward),
            slack = greater(surveyor->slack, PC_SURFACE_SLACK * (v2_largest(centre) + radius));
@@ -85,15 +79,12 @@ static void take_disc(Section *section, Vec2 centre, double radius) {
     toward = v2_scale(toward, 1 / distance);
     if (distance <= radius + slack) {
         Vec2 tangent = v2(-toward.y * radius, toward.x * radius);
-        take_section_edge(section, v2_sub(eye, tangent), v2_add(eye, tangent));
+        take_edge(section, v2_sub(eye, tangent), v2_add(eye, tangent));
         return;
     }
     Vec2 turn = v2(radius / distance, sqrt((distance - radius) * (distance + radius)) / distance);
-    Disc disc = {centre, radius}, listed = {from_eye(surveyor, centre), radius};
-    take_arc(surveyor, &disc, v2_unturn(toward, turn), v2_turn(toward, turn), toward,
-             surveyor->tolerance > 0 ? DEEPEST_ARC_SPLIT : 0);
-    if (surveyor->tolerance == 0 && !ARRAY_PUSH(horizon->allocator, horizon->discs, listed))
-        horizon->out_of_memory = true;
+    Disc disc = {centre, radius};
+    take_arc(surveyor, &disc, v2_unturn(toward, turn), v2_turn(toward, turn), toward, DEEPEST_ARC_SPLIT);
 }
 
 /* With the eye in or on a shape, asks the shape itself which wedges between the touching edges it blocks at once. */
@@ -101,7 +92,7 @@ static void blind_toward_shape(const Surveyor *surveyor, const Shape *shape) {
     Horizon *horizon = surveyor->horizon;
     Vec3 eye = surveyor->viewpoint->eye;
     uint32_t count = horizon->touching.count;
-    horizon->eye_is_touched = true;
+
     sort_numbers(horizon->touching.at, count);
     for (uint32_t i = 0; i < count || i == 0; i++) {
         double from = count ? horizon->touching.at[i] : 0, to = count ? horizon->touching.at[(i + 1) % count] : 0;
@@ -116,45 +107,22 @@ static void blind_toward_shape(const Surveyor *surveyor, const Shape *shape) {
     }
 }
 
-static void survey_obstacle(void *context, const Obstacle *obstacle) {
-    Surveyor *surveyor = (Surveyor *)context;
-    const Shape *shape = obstacle_shape(obstacle);
-    Vec3 eye = surveyor->viewpoint->eye;
-    if (!shape_reaches_level(shape, eye)) return;
+static void survey_shape(Section *section, const Shape *shape) {
+    Surveyor *surveyor = (Surveyor *)section;
     surveyor->horizon->touching.count = 0;
     surveyor->section.eye_is_on_face = false;
-    Location location = shape_locate(shape, eye);
+    Location location = shape_locate(shape, surveyor->viewpoint->eye);
     if (location != LOCATION_INSIDE) shape->type->section(shape, &surveyor->section);
     if (location != LOCATION_OUTSIDE || surveyor->section.eye_is_on_face) blind_toward_shape(surveyor, shape);
-}
-
-static void survey_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge) {
-    Surveyor *surveyor = (Surveyor *)context;
-    const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    if (!shape_reaches_level(&wall->shape, surveyor->viewpoint->eye)) return;
-    take_edge(&surveyor->section, prism_corners(wall)[edge], prism_edge_end(wall, edge));
 }
 
 static double key_at_bearing(const Viewpoint *viewpoint, double bearing) {
     return key_of(horizon_mirror(viewpoint, viewpoint_direction(viewpoint, bearing)));
 }
 
-/* Round a sector: its tip, its two edges, and the axes that lie within it. */
-static Box2 sector_bounds(const Viewpoint *viewpoint, double from, double to, double range) {
-    if (from == to) return box2_around(v2(0, 0), range);
-    Box2 bounds = box2_around(v2(0, 0), 0);
-    const double keys[] = {from, to, 0, 1, 2, 3};
-    for (int i = 0; i < 6; i++) {
-        if (key_span(from, keys[i]) > key_span(from, to)) continue;
-        Vec2 direction = horizon_mirror(viewpoint, key_direction(keys[i]));
-        bounds = box2_with(bounds, v2_scale(direction, range / v2_length(direction)));
-    }
-    return bounds;
-}
-
 bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoint, double tolerance) {
     double left = 0, right = 0;
-    Box2 area = box2_empty();
+
     pc_horizon_clear(horizon, scene->allocator);
     horizon->touching.count = 0;
     for (uint32_t i = viewpoint->sector_count; i-- > 0;) {
@@ -162,21 +130,19 @@ bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoin
         double from = key_at_bearing(viewpoint, -sector.half),
                to = sector.half >= 180 ? from : key_at_bearing(viewpoint, sector.half);
         pc_horizon_set_range(horizon, from, to, sector.range);
-        area = box2_union(area, sector_bounds(viewpoint, from, to, sector.range));
+
         if (i + 1 < viewpoint->sector_count) continue;
         left = from;
         right = to;
     }
 
-    Vec2 eye = v3_ground(viewpoint->eye);
-    double slack = PC_SURFACE_SLACK * v3_largest(viewpoint->eye);
-    area = box2_grown(box2(v2_add(eye, area.low), v2_add(eye, area.high)),
-                      16 * (slack + PC_SURFACE_SLACK * viewpoint_range(viewpoint)));
-    Search search = {eye, area, horizon_wants};
-    Surveyor surveyor = {
-        {search, viewpoint->eye.z, take_section_edge, take_disc, false, false}, horizon, viewpoint, tolerance, slack};
-    Visitor visitor = {&surveyor.section.search, &surveyor, survey_obstacle, survey_wall_edge};
-    pc_scene_visit(scene, &viewpoint->filter, &visitor);
+    Search search = {v3_ground(viewpoint->eye), pc_viewpoint_bounds(viewpoint), horizon_wants};
+    Surveyor surveyor = {{search, viewpoint->eye.z, take_edge, take_disc, false, false},
+                         horizon,
+                         viewpoint,
+                         tolerance,
+                         PC_SURFACE_SLACK * v3_largest(viewpoint->eye)};
+    pc_cut_scene(scene, &viewpoint->filter, &surveyor.section, survey_shape);
     pc_horizon_finish(horizon, left, right);
     return !horizon->out_of_memory;
 }

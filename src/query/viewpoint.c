@@ -26,3 +26,21 @@ void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
     for (; kept > 0 && sectors[kept - 1].half > fresh.half; kept--) sectors[kept] = sectors[kept - 1];
     sectors[kept] = fresh;
 }
+
+/* How far a sector of radius 1 reaches along an axis, given its heading's parts along and across that. */
+static double sector_reach(Vec2 half, double along, double across) {
+    return along >= half.x ? 1 : greater(along * half.x + fabs(across) * half.y, 0);
+}
+
+Box2 pc_viewpoint_bounds(const Viewpoint *viewpoint) {
+    Vec2 eye = v3_ground(viewpoint->eye), ahead = viewpoint_direction(viewpoint, 0);
+    Box2 bounds = box2(eye, eye);
+    for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
+        Vec2 half = pc_cos_sin(viewpoint->sectors[i].half);
+        Vec2 low = v2(sector_reach(half, -ahead.x, ahead.y), sector_reach(half, -ahead.y, ahead.x));
+        Vec2 high = v2(sector_reach(half, ahead.x, ahead.y), sector_reach(half, ahead.y, ahead.x));
+        double range = viewpoint->sectors[i].range;
+        bounds = box2_union(bounds, box2(v2_along(eye, low, -range), v2_along(eye, high, range)));
+    }
+    return box2_grown(bounds, 16 * PC_SURFACE_SLACK * v3_largest(viewpoint->eye) + 1e-8 * viewpoint_range(viewpoint));
+}

@@ -26,6 +26,9 @@ void pc_viewpoint_init(Viewpoint *viewpoint, Axes axes, Vec3 eye, double heading
 /* `range` is finite. */
 void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range);
 
+/* Round all that it could see. */
+Box2 pc_viewpoint_bounds(const Viewpoint *viewpoint);
+
 static inline double viewpoint_range(const Viewpoint *viewpoint) {
     return viewpoint->sector_count > 0 ? viewpoint->sectors[0].range : 0;
 }

@@ -2,6 +2,7 @@
 #ifndef PERCEPTION_SENSE_WORLD_H
 #define PERCEPTION_SENSE_WORLD_H
 
+#include "query/scan.h"
 #include "query/site.h"
 #include "query/view.h"
 #include "sense/census.h"
@@ -13,7 +14,7 @@
 
 typedef struct QueryScratch {
     Outline outline;
-    ARRAY(double) distances;
+    ScanScratch scan;
     SiteScratch site;
     uint32_t uses;
 } QueryScratch;
