@@ -1,4 +1,5 @@
 -- Adds the obstacles of a Tiled map to a world.
+local core = require "perception.core"
 local misuse = require "perception.internal.files.misuse"
 local pieces_of = require "perception.internal.tiled.map"
 local source = require "perception.internal.files.source"
@@ -31,14 +32,6 @@ local function is_world(world)
   return type(world) == "userdata" and getmetatable(world) == "perception.world"
 end
 
----A world does not tell its axes, but a view gives its eye in ground coordinates.
----@param world any
----@return boolean
-local function has_y_up(world)
-  local view = world:view { origin = { 0, 0, 1 }, range = 1, fov = 1, method = "exact", blocked_by = {} }
-  return view:polygon()[2] == 1
-end
-
 ---@param world any
 ---@param path_or_map string|table
 ---@param options perception.TiledOptions
@@ -46,7 +39,7 @@ end
 local function add_map(world, path_or_map, options)
   local solid = type(options.solid) == "string" and { options.solid } or options.solid or {}
   local pieces = pieces_of(path_or_map, solid --[[@as string[] ]], options.read)
-  local obstacles, y_is_up = {}, has_y_up(world)
+  local obstacles, y_is_up = {}, core.private.y_is_up(world)
   for index, piece in ipairs(pieces) do
     piece.fields.position = y_is_up and { piece.x, 0, piece.y } or { piece.x, piece.y }
     local ok, result = pcall(world["add_" .. piece.kind], world, piece.fields)

@@ -21,6 +21,9 @@ static const luaL_Reg constructors[] = {
     {"vec", pc_l_vec},         {"world", pc_l_world},         {"vision", pc_l_vision},
     {"hearing", pc_l_hearing}, {"awareness", pc_l_awareness}, {NULL, NULL}};
 
+static const luaL_Reg private_functions[] = {
+    {"kind_of", pc_l_kind_of}, {"redefine", pc_l_redefine}, {"y_is_up", pc_l_y_is_up}, {NULL, NULL}};
+
 const Class *pc_class_of(lua_State *L, int index) {
     for (size_t i = 0; i < PC_COUNT(classes); i++) {
         if (test_object(L, index, classes[i])) return classes[i];
@@ -53,7 +56,7 @@ static int build_module(lua_State *L) {
     pc_set_functions(L, constructors);
     pc_set_functions(L, pc_sector_functions());
     lua_newtable(L);
-    pc_set_functions(L, pc_private_functions());
+    pc_set_functions(L, private_functions);
     lua_setfield(L, -2, "private");
     return 1;
 }

@@ -6,12 +6,16 @@
 
 /* perception.* */
 const luaL_Reg *pc_sector_functions(void);
-const luaL_Reg *pc_private_functions(void);
 int pc_l_vec(lua_State *L);
 int pc_l_world(lua_State *L);
 int pc_l_vision(lua_State *L);
 int pc_l_hearing(lua_State *L);
 int pc_l_awareness(lua_State *L);
+
+/* For the module's own Lua files. */
+int pc_l_kind_of(lua_State *L);
+int pc_l_redefine(lua_State *L);
+int pc_l_y_is_up(lua_State *L);
 
 /* world:* */
 int pc_l_add_wall(lua_State *L);

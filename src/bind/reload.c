@@ -1,11 +1,11 @@
-/* The private functions that rule files are reloaded with. */
+/* Reloading: giving profiles new definitions under the agents that use them. */
 #include "bind/module.h"
 #include "bind/profile.h"
 
-/* Stack indices in l_redefine. OLD and NEW are lists: each of the first is to take on the definition beside it. */
+/* Stack indices in pc_l_redefine. OLD and NEW are lists: each of the first is to take on the definition beside it. */
 enum { GIVEN_OLD = 1, GIVEN_NEW, OLD, NEW, IS_PLANNED };
 
-static int l_kind_of(lua_State *L) {
+int pc_l_kind_of(lua_State *L) {
     const ProfileKind *kind = pc_profile_kind(L, 1);
     lua_pushstring(L, kind ? kind->type->name : NULL);
     return 1;
@@ -65,7 +65,7 @@ static void take_definition(lua_State *L, int planned, bool was_given) {
 }
 
 /* redefine(old_profiles, new_profiles) */
-static int l_redefine(lua_State *L) {
+int pc_l_redefine(lua_State *L) {
     Call call = call_of(L, "reload");
     int given = pc_check_list(arg_at(call, GIVEN_OLD, "old"), "a list of profiles", INT32_MAX);
     pc_check_type(arg_at(call, GIVEN_NEW, "new"), LUA_TTABLE);
@@ -83,9 +83,4 @@ static int l_redefine(lua_State *L) {
         pc_fail(call, "rules cannot be reloaded from inside a rule or the game's raycast");
     for (int i = 1; i <= (int)raw_length(L, OLD); i++) take_definition(L, i, i <= given);
     return 0;
-}
-
-const luaL_Reg *pc_private_functions(void) {
-    static const luaL_Reg functions[] = {{"kind_of", l_kind_of}, {"redefine", l_redefine}, {NULL, NULL}};
-    return functions;
 }

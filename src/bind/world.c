@@ -76,6 +76,14 @@ int pc_l_world(lua_State *L) {
     return 1;
 }
 
+/* Gives nil for what is not a world. */
+int pc_l_y_is_up(lua_State *L) {
+    const World *world = pc_test_world(L, 1);
+    if (!world) return 0;
+    lua_pushboolean(L, axes_y_is_up(world->scene.axes));
+    return 1;
+}
+
 static int l_world_collect(lua_State *L) {
     WorldObject *owner = check_world(call_of(L, "__gc"));
     owner->closed = true;

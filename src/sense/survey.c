@@ -129,8 +129,8 @@ PC_INLINE void look_barely(const Turn *turn, IndexArray *candidates) {
     for (uint32_t i = 0; i < candidates->count; i++) {
         uint32_t target = ranks[in_cone] = ranks[i];
         Vec3 offset = v3_sub(poses[target].eye, observer->eye);
-        in_cone += (v3_dot(offset, offset) <= cone->range_squared) & cone_holds(cone->cone, observer->forward, offset) &
-                   (target != turn->observer);
+        uint32_t is_faced = cone_holds(cone->cone, observer->forward, offset);
+        in_cone += is_faced & (v3_dot(offset, offset) <= cone->range_squared) & (target != turn->observer);
     }
     for (uint32_t i = 0; i < in_cone; i++) {
         uint32_t target = ranks[seen] = ranks[i];
