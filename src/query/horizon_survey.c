@@ -60,7 +60,8 @@ static void take_arc(Surveyor *surveyor, const Disc *disc, Vec2 from, Vec2 to, V
     Vec2 p = v2_along(disc->centre, from, disc->radius), q = v2_along(disc->centre, to, disc->radius);
     Vec2 crest = v2_along(disc->centre, middle, disc->radius);
     double bulge = v2_length(v2_sub(crest, v2_scale(v2_add(p, q), 0.5)));
-    if (bulge <= surveyor->tolerance || splits_left == 0) {
+    double finest = 16 * greater(surveyor->slack, PC_SURFACE_SLACK * (v2_largest(disc->centre) + disc->radius));
+    if (bulge <= greater(surveyor->tolerance, finest) || splits_left == 0) {
         take_edge(&surveyor->section, p, q);
     } else if (search_wants(&surveyor->section.search, box2_grown(box2_spanning(p, q), bulge))) {
         Vec2 first = v2_add(from, middle), second = v2_add(middle, to);

@@ -9,7 +9,8 @@
 #define DISC_SIDES 256   /* a round top is taken as this polygon */
 #define SPHERE_SLICES 32 /* and a sphere as flat across each of this many squares a side */
 #define DEEPEST_CUT 100
-#define CORNER_INSET 1e-7 /* of the way to a patch's middle */
+#define MOST_CROSSINGS_CUT 6 /* within one seamless patch; a sphere that meets other ground would never be done */
+#define CORNER_INSET 1e-7    /* of the way to a patch's middle */
 
 typedef struct Assessor {
     Section section; /* first, to lead back here */
@@ -212,7 +213,7 @@ static bool seam_precedes(const Seam *a, const Seam *b) { return segment_precede
 DEFINE_SORT(sort_seams, Seam, seam_precedes)
 
 /* The seams from `first` to the end of the list are those of the patch's parent. */
-static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int depth) {
+static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int depth, int crossings) {
     SiteScratch *scratch = assessor->scratch;
     uint32_t own = scratch->seams.count;
     for (uint32_t i = first; i < own && !assessor->out_of_memory; i++) {
@@ -229,8 +230,9 @@ static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int 
     bool is_cut = may_cut && patch->count > 8 && cut_along_seam(patch, diagonal, assessor->slack, parts);
     if (!is_cut && may_cut && count > 0)
         is_cut = cut_along_seam(patch, scratch->seams.at[own + count / 2], assessor->slack, parts);
-    if (is_cut || assess_or_cut(assessor, patch, may_cut, parts)) {
-        for (int i = 0; i < 2 && !assessor->out_of_memory; i++) assess_region(assessor, &parts[i], own, depth + 1);
+    if (is_cut || assess_or_cut(assessor, patch, may_cut && crossings < MOST_CROSSINGS_CUT, parts)) {
+        for (int i = 0; i < 2 && !assessor->out_of_memory; i++)
+            assess_region(assessor, &parts[i], own, depth + 1, crossings + !is_cut);
     }
     scratch->seams.count = own;
 }
@@ -311,7 +313,7 @@ bool pc_survey_site(SiteScratch *scratch, Allocator *allocator, const Filter *gr
     }
     Patch whole;
     pc_footprint_patch(footprint, &whole);
-    assess_region(&assessor, &whole, 0, 0);
+    assess_region(&assessor, &whole, 0, 0, 0);
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         const Obstacle *obstacle = listed_obstacle(&scratch->obstacles, i);
         FaceAssessor faces = {{&assessor.section.search, -HUGE_VAL, HUGE_VAL, assess_cliff}, &assessor, obstacle};

@@ -15,7 +15,7 @@ void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
     Sector fresh = {fov / 2 + PC_ANGLE_FORGIVEN >= 180 ? 180 : greater(fov / 2, PC_ANGLE_FORGIVEN), range};
     Sector *sectors = viewpoint->sectors;
     uint32_t kept = 0;
-    if (range == 0) return;
+    if (range < 1e-100) return; /* none, or too little to square */
     for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
         if (sector_covers(sectors[i], fresh)) return;
     }
