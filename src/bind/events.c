@@ -169,9 +169,10 @@ int pc_l_update(lua_State *L) {
     Call call = call_of(L, "update");
     WorldObject *owner = check_world(call);
     UpdateTask task = {check_number(arg_at(call, 2, "dt"), &seconds), pc_opt_limit(arg_at(call, 3, "budget"))};
-    pc_report_growth(L, owner);
+
     if (owner->updating) pc_fail(call, "update cannot be called from inside update");
     check_changeable(call, owner);
     pc_guard(call, owner, 1, update_and_deliver, &task);
+    pc_report_growth(L, owner);
     return 0;
 }

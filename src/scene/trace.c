@@ -18,7 +18,10 @@ PC_INLINE void trace_scene(const Scene *scene, Trace *trace, const Filter *filte
         pc_grid_trace(grid, trace, filter);
         if (trace->done) return;
     }
-    if (scene->tree.count > 0) pc_tree_trace(&scene->tree, trace, filter);
+    /* A lone obstacle is usually the terrain or mesh that the whole level is on, and its own test culls as well as the
+     * tree's. */
+    if (scene->tree.count == 1) obstacle_trace(scene->tree.nodes.at[scene->tree.root].holds.obstacle, trace, filter);
+    if (scene->tree.count > 1) pc_tree_trace(&scene->tree, trace, filter);
 }
 
 /* With its ends in a fixed order a line rounds alike in both directions. */

@@ -21,8 +21,7 @@ uint32_t pc_mesh_node_count(uint32_t triangle_count) {
            (rest > 1 ? pc_mesh_node_count(rest) : 0);
 }
 
-static int longest_axis(const Centroid *centroids, uint32_t count) {
-    double extents[3];
+static void measure_centroids(const Centroid *centroids, uint32_t count, double extents[3]) {
     for (int axis = 0; axis < 3; axis++) {
         float low = 2, high = -2;
         for (uint32_t i = 0; i < count; i++) {
@@ -31,8 +30,6 @@ static int longest_axis(const Centroid *centroids, uint32_t count) {
         }
         extents[axis] = high - low;
     }
-    int axis = extents[1] > extents[0];
-    return extents[2] > extents[axis] ? 2 : axis;
 }
 
 /* Hoare's selection: puts the `lower` lowest along an axis first. */
@@ -55,11 +52,28 @@ static void select_lowest(Centroid *centroids, uint32_t count, uint32_t lower, i
     }
 }
 
-/* Orders triangles so that each run of `capacity` lies together. */
+/* Half the surface of the box round some centroids, times their number: what a line can expect to pay for them. */
+static double cost_of_part(const Centroid *centroids, uint32_t count) {
+    double extents[3];
+    measure_centroids(centroids, count, extents);
+    return count * (extents[0] * extents[1] + extents[1] * extents[2] + extents[2] * extents[0] +
+                    1e-3 * (extents[0] + extents[1] + extents[2]) * (extents[0] + extents[1] + extents[2]));
+}
+
+/* Orders triangles so that each run of `capacity` lies together. Each cut is along the axis that leaves the least to
+ * pay. */
 static void split_into_runs(Centroid *centroids, uint32_t count, uint32_t capacity) {
     if (count <= capacity || capacity == 1) return;
     uint32_t lower = ((count + capacity - 1) / capacity + 1) / 2 * capacity;
-    select_lowest(centroids, count, lower, longest_axis(centroids, count));
+    double least = HUGE_VAL;
+    int best = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        select_lowest(centroids, count, lower, axis);
+        double cost = cost_of_part(centroids, lower) + cost_of_part(centroids + lower, count - lower);
+        if (cost < least) best = axis;
+        least = lesser(least, cost);
+    }
+    if (best != 2) select_lowest(centroids, count, lower, best);
     split_into_runs(centroids, lower, capacity);
     split_into_runs(centroids + lower, count - lower, capacity);
 }
