@@ -1,7 +1,5 @@
--- The contest between world:update and a C++ loop, on agents that all move and turn in every frame.
-local embree = require "perception.bench.embree"
+-- Two teams on a level, whose agents all move and turn in every frame, and the module's side of contests among them.
 local harness = require "perception.bench.harness"
-local native = require "perception.bench.crowd"
 local new_random = require "bench.lib.random"
 local perception = require "perception"
 local stage = require "bench.lib.stage"
@@ -12,33 +10,57 @@ local crowd = {}
 ---@field title string
 ---@field sizes integer[] of the two teams; the first looks at the second
 ---@field mutual boolean whether the second looks back
----@field cell_sizes number[] the grids for the C++ loop to try; 0 is none
----@field aim? number
----@field aware? boolean whether to time awareness against its absence, not the module against the C++ loop
+---@field frame_count? integer 100
+---@field places? number[][] what the agents circle; the level's monsters and items
 
-local RANGE, FOV = 512, 90
-local MOST_AWARENESS_COST = 1.3
-local FRAMES, FRAME_SECONDS = 100, 1 / 60
--- Each agent circles one of the level's monsters or items.
+---@class bench.Crowd
+---@field level bench.Level
+---@field setup bench.CrowdSetup
+---@field frames number[][] a flat list of x, y, z, heading for each frame
+
+---@class bench.CrowdSide
+---@field name string
+---@field vision? table fields beside the range and the fov
+---@field awareness? table
+---@field prepare? fun(world: table, agents: table[]): fun(step: integer)? may return the changes to make in each frame
+---@field timed_from? "poses"|"changes"|"update" a frame does these in this order; "update"
+---@field expected? fun(step: integer): table
+
+crowd.RANGE, crowd.FOV = 512, 90
+crowd.FRAME_SECONDS = 1 / 60
+---@type bench.CrowdSetup
+crowd.TWO_TEAMS = { title = "2,000 agents in two teams", sizes = { 1000, 1000 }, mutual = true }
+
+local FRAMES = 100
 local MIN_ORBIT, MAX_ORBIT = 16, 64
 local WALK_SPEED = 120
 local MIN_TURN_SPEED, MAX_TURN_SPEED = 45, 180
--- An answer's key is observer * KEY_BASE + target.
 local KEY_BASE = 1000000
 
--- A flat list of x, y, z, heading for each frame.
-local function make_frames(level, count)
-  local random, frames = new_random(), {}
-  for frame = 1, FRAMES do
+---@param level bench.Level
+---@return number[][] places of the monsters, then of the items
+function crowd.places(level)
+  local places = {}
+  for index = 1, #level.monsters + #level.items do
+    places[index] = level.monsters[index] or level.items[index - #level.monsters]
+  end
+  return places
+end
+
+---@param level bench.Level
+---@param setup bench.CrowdSetup
+---@return bench.Crowd
+function crowd.new(level, setup)
+  local random, places, frames = new_random(), setup.places or crowd.places(level), {}
+  for frame = 1, setup.frame_count or FRAMES do
     frames[frame] = {}
   end
-  for agent = 1, count do
-    local place = math.ceil(random(0, #level.monsters + #level.items))
-    local centre = level.monsters[place] or level.items[place - #level.monsters]
+  for agent = 1, setup.sizes[1] + setup.sizes[2] do
+    local centre = places[math.ceil(random(0, #places))]
     local orbit, phase, heading = random(MIN_ORBIT, MAX_ORBIT), random(0, 2 * math.pi), random(0, 360)
     local turn_speed = random(MIN_TURN_SPEED, MAX_TURN_SPEED) * (random(-1, 1) < 0 and -1 or 1)
     for frame, poses in ipairs(frames) do
-      local time = frame * FRAME_SECONDS
+      local time = frame * crowd.FRAME_SECONDS
       local angle = phase + time * WALK_SPEED / orbit
       poses[4 * agent - 3] = centre[1] + orbit * math.cos(angle)
       poses[4 * agent - 2] = centre[2] + orbit * math.sin(angle)
@@ -46,17 +68,49 @@ local function make_frames(level, count)
       poses[4 * agent] = (heading + time * turn_speed) % 360
     end
   end
-  return frames
+  return { level = level, setup = setup, frames = frames }
 end
 
-local function add_agents(world, setup, awareness)
-  local vision = perception.vision { range = RANGE, fov = FOV }
-  local agents = {}
+-- Steps past the last frame play the frames back and forth.
+local function poses_at(scene, step)
+  local last = #scene.frames - 1
+  return scene.frames[last + 1 - math.abs((step - 1) % (2 * last) - last)]
+end
+
+---@param observer integer agents are numbered from 1, team by team
+---@param target integer
+---@return integer key of a sighting in a set of answers
+function crowd.key(observer, target)
+  return observer * KEY_BASE + target
+end
+
+---@param key integer
+---@return integer observer
+---@return integer target
+function crowd.pair(key)
+  return math.floor(key / KEY_BASE), key % KEY_BASE
+end
+
+---@param scene bench.Crowd
+---@param step integer
+---@param key integer
+---@return number[] line {x1, y1, x2, y2} from the observer to the target
+function crowd.line(scene, step, key)
+  local poses, observer, target = poses_at(scene, step), crowd.pair(key)
+  return { poses[4 * observer - 3], poses[4 * observer - 2], poses[4 * target - 3], poses[4 * target - 2] }
+end
+
+local function add_agents(world, setup, side)
+  local fields = { range = crowd.RANGE, fov = crowd.FOV }
+  for name, value in pairs(side.vision or {}) do
+    fields[name] = value
+  end
+  local vision, agents = perception.vision(fields), {}
   for team, name in ipairs { "red", "blue" } do
-    local looks = team == 1 or setup.mutual
+    local eyes = (team == 1 or setup.mutual) and vision or nil
     for _ = 1, setup.sizes[team] do
       agents[#agents + 1] =
-        world:add_agent { position = { 0, 0 }, team = name, vision = looks and vision or nil, awareness = awareness }
+        world:add_agent { position = { 0, 0 }, team = name, vision = eyes, awareness = side.awareness }
     end
   end
   return agents
@@ -69,92 +123,96 @@ local function sightings_of(agents)
   end
   for number, agent in ipairs(agents) do
     for _, target in ipairs(agent:visible_targets(targets)) do
-      seen[number * KEY_BASE + numbers[target]] = true
+      seen[crowd.key(number, numbers[target])] = true
     end
   end
   return seen
 end
 
-local function our_side(name, level, setup, frames, times_poses, awareness)
+---@param scene bench.Crowd
+---@param side bench.CrowdSide
+---@return bench.Side
+function crowd.side(scene, side)
   local function start()
-    local world = stage.world(level)
-    local agents = add_agents(world, setup, awareness)
-    local function step(frame)
-      local before_poses = harness.now()
-      world:set_poses(agents, frames[frame])
-      local before_update = harness.now()
-      world:update(FRAME_SECONDS)
-      return harness.now() - (times_poses and before_poses or before_update)
+    local world, began = stage.world(scene.level), {}
+    local agents = add_agents(world, scene.setup, side)
+    local change = side.prepare and side.prepare(world, agents)
+    local function run_step(step)
+      local poses = poses_at(scene, step)
+      began.poses = harness.now()
+      world:set_poses(agents, poses)
+      if change then
+        began.changes = harness.now()
+        change(step)
+      end
+      began.update = harness.now()
+      world:update(crowd.FRAME_SECONDS)
+      return harness.now() - began[side.timed_from or "update"]
     end
-    return step, function()
+    return run_step, function()
       return sightings_of(agents)
     end
   end
-  return { name = name, exact = true, start = start }
+  return { name = side.name, exact = true, expected = side.expected, start = start }
 end
 
-local function peer_side(walls, setup, frames, cell_size)
-  local function start()
-    local peer = native.new(setup.sizes[1], setup.sizes[2], setup.mutual, RANGE, FOV, cell_size)
-    local function step(frame)
-      native.set_poses(peer, frames[frame])
-      return native.update(peer, walls, "stream")
+---What a side should see, worked out from what is seen in the bare level with plain vision.
+---@param scene bench.Crowd
+---@param keeps? fun(key: integer, step: integer): boolean must drop some sightings; without it, all are kept
+---@return fun(step: integer): table expected
+function crowd.reference(scene, keeps)
+  local run_step, get_answers = crowd.side(scene, { name = "reference" }).start()
+  local known = {}
+  local function work_out(step)
+    run_step(step)
+    local seen, dropped = get_answers(), false
+    for key in pairs(keeps and seen or {}) do
+      if keeps and not keeps(key, step) then
+        seen[key], dropped = nil, true
+      end
     end
-    local function answers()
-      local seen = {}
-      native.each_sighting(peer, function(observer, target)
-        seen[observer * KEY_BASE + target] = true
-      end)
-      return seen
-    end
-    return step, answers
+    assert(dropped or not keeps, "what is being measured hides nobody")
+    return seen
   end
-  local grid = cell_size > 0 and ("%d-unit cells"):format(cell_size) or "no grid"
-  return { name = "C++ over Embree's streams", form = grid, start = start }
+  return function(step)
+    known[step] = known[step] or work_out(step)
+    return known[step]
+  end
 end
 
-local function is_borderline(level, poses, key)
-  local observer, target = 4 * math.floor(key / KEY_BASE), 4 * (key % KEY_BASE)
-  local line = { poses[observer - 3], poses[observer - 2], poses[target - 3], poses[target - 2] }
-  local x, y, heading = line[3] - line[1], line[4] - line[2], math.rad(poses[observer])
+local function is_borderline(scene, step, key)
+  local line, observer = crowd.line(scene, step, key), crowd.pair(key)
+  local x, y, heading = line[3] - line[1], line[4] - line[2], math.rad(poses_at(scene, step)[4 * observer])
   local ahead = x * math.cos(heading) + y * math.sin(heading)
   local aside = math.abs(y * math.cos(heading) - x * math.sin(heading))
-  local half = math.rad(FOV / 2)
-  local outside_cone = math.max(math.sqrt(x * x + y * y) - RANGE, aside * math.cos(half) - ahead * math.sin(half))
-  return math.abs(outside_cone) <= stage.GRAZE or (outside_cone < 0 and stage.grazes(level, line))
+  local half = math.rad(crowd.FOV / 2)
+  local beyond = math.sqrt(x * x + y * y) - crowd.RANGE
+  local outside_cone = math.max(beyond, aside * math.cos(half) - ahead * math.sin(half))
+  return math.abs(outside_cone) <= stage.GRAZE or (outside_cone < 0 and stage.grazes(scene.level, line))
 end
 
----@param level bench.Level
----@param setup bench.CrowdSetup
+---@param scene bench.Crowd
+---@param fields table the `sides` and `ratios` of a bench.Contest, and any other fields to set
 ---@return bench.Contest
-function crowd.contest(level, setup)
-  local frames = make_frames(level, setup.sizes[1] + setup.sizes[2])
-  local walls = embree.level(stage.pack(level.walls))
-  local sides = { our_side("update", level, setup, frames, false) }
-  local ratio = { ours = "update", peer = "C++ over Embree's streams", at_least = 1, aim = setup.aim }
-  if setup.aware then
-    sides[2] = our_side("update with awareness", level, setup, frames, false, perception.awareness {})
-    ratio = { ours = "update with awareness", peer = "update", at_least = 1 / MOST_AWARENESS_COST }
-  else
-    sides[2] = our_side("set_poses and update", level, setup, frames, true)
-  end
-  for _, cell_size in ipairs(setup.cell_sizes) do
-    sides[#sides + 1] = peer_side(walls, setup, frames, cell_size)
-  end
-  return {
-    title = ("%s, range %d, fov %d, %d frames"):format(setup.title, RANGE, FOV, FRAMES),
+function crowd.contest(scene, fields)
+  local work, steps = fields.work or scene.setup.title, fields.steps or #scene.frames
+  local contest = {
+    work = work,
+    title = ("%s, range %d, fov %d, %d frames"):format(work, crowd.RANGE, crowd.FOV, steps),
     unit = "microseconds a frame",
     nanoseconds_per_unit = 1000,
     rounds = 5,
-    steps = FRAMES,
+    steps = steps,
     check_every = 10,
     frames = true,
-    sides = sides,
-    is_borderline = function(key, frame)
-      return is_borderline(level, frames[frame], key)
+    is_borderline = function(key, step)
+      return is_borderline(scene, step, key)
     end,
-    ratios = { ratio },
   }
+  for name, value in pairs(fields) do
+    contest[name] = value
+  end
+  return contest
 end
 
 return crowd

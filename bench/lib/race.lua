@@ -14,17 +14,18 @@ local race = {}
 ---@field form? string
 ---@field exact? boolean must match the first side with no difference at all
 ---@field tolerance? number by what share a number may stray from the expected one and count as the same; 0
----@field expected? number[] what to check its answers against, in place of the first side's
+---@field expected? table|fun(step: integer): table what to check its answers against, in place of the first side's
 ---@field start fun(): bench.Step, bench.Answers called afresh for each round
 
 ---@class bench.Ratio
 ---@field ours string a side's name
 ---@field peer string
----@field at_least number
+---@field at_least? number without it, the ratio is only reported
 ---@field aim? number
 
 ---@class bench.Contest what a suite makes
 ---@field title string
+---@field work? string a few words for the chart, the same on every level; else the suite's name
 ---@field unit string
 ---@field nanoseconds_per_unit number
 ---@field rounds integer
@@ -126,7 +127,8 @@ local function run_round(contest, result, expected)
     if expected and step % contest.check_every == 0 then
       local answers = get_answers()
       expected[step] = expected[step] or answers
-      check(contest, result, step, answers, result.side.expected or expected[step])
+      local reference = result.side.expected or expected[step]
+      check(contest, result, step, answers, type(reference) == "function" and reference(step) or reference)
     end
   end
   check_totals(result)

@@ -29,10 +29,11 @@ function report.print(contest, results)
   end
   for _, ratio in ipairs(contest.ratios) do
     local speed = medians[ratio.peer] / medians[ratio.ours]
-    local met = speed >= ratio.at_least
-    local target = ("at least %gx"):format(ratio.at_least) .. (ratio.aim and (", aim %gx"):format(ratio.aim) or "")
+    local met = speed >= (ratio.at_least or 0)
+    local aim = ratio.aim and (", aim %gx"):format(ratio.aim) or ""
+    local verdict = ratio.at_least and ("  %s (at least %gx%s)"):format(met and "met" or "MISSED", ratio.at_least, aim)
     local sides = ("%s against %s"):format(ratio.ours, ratio.peer)
-    print(("  > %-60s%8.2fx  %s (%s)"):format(sides, speed, met and "met" or "MISSED", target))
+    print(("  > %-60s%8.2fx%s"):format(sides, speed, verdict or ""))
     missed = missed + (met and 0 or 1)
   end
   return missed

@@ -70,4 +70,22 @@ function stage.grazes(level, line)
   end)
 end
 
+local function straddles(line, other)
+  local x, y, along_x, along_y = other[1], other[2], other[3] - other[1], other[4] - other[2]
+  return (along_x * (line[2] - y) - along_y * (line[1] - x)) * (along_x * (line[4] - y) - along_y * (line[3] - x)) < 0
+end
+
+---By brute force, for a line that grazes nothing.
+---@param line number[] {x1, y1, x2, y2}
+---@param walls number[][] the same
+---@return boolean
+function stage.crosses_any(line, walls)
+  for _, wall in ipairs(walls) do
+    if straddles(wall, line) and straddles(line, wall) then
+      return true
+    end
+  end
+  return false
+end
+
 return stage

@@ -1,14 +1,20 @@
 -- What awareness adds to an update of two armies.
 local crowd = require "bench.lib.crowd"
+local perception = require "perception"
+
+local MOST_COST = 1.3
+local PLAIN, AWARE = "update", "update with awareness"
 
 ---@param level bench.Level
 ---@return bench.Contest
 return function(level)
-  return crowd.contest(level, {
-    title = "2,000 agents in two teams, with and without awareness",
-    sizes = { 1000, 1000 },
-    mutual = true,
-    cell_sizes = {},
-    aware = true,
+  local scene = crowd.new(level, crowd.TWO_TEAMS)
+  return crowd.contest(scene, {
+    work = "2,000 agents with awareness",
+    sides = {
+      crowd.side(scene, { name = PLAIN }),
+      crowd.side(scene, { name = AWARE, awareness = perception.awareness {} }),
+    },
+    ratios = { { ours = AWARE, peer = PLAIN, at_least = 1 / MOST_COST } },
   })
 end
