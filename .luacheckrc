@@ -16,6 +16,8 @@ files["lua/perception/love.lua"] = { read_globals = { "love" } }
 files["lua/perception/internal/love"] = { read_globals = { "love" } }
 files["examples/love"] = { globals = { "love" } }
 files["spec/love"] = { globals = { "love" } }
+files["bench/love"] = { globals = { "love" } }
+files["bench/lib/love_loop.lua"] = { read_globals = { "love" } }
 
 -- Declarations have no bodies to use their arguments.
 files["lua/perception/types"] = { unused_args = false }

@@ -5,15 +5,25 @@
 #   UNDER='perf record' a command to run the benchmark under
 
 ONLY = $(sort $(basename $(notdir $(wildcard bench/suites/*.lua))))
-LEVELS = E4M7 MAP12
+# Nothing is tuned on E4M9.
+LEVELS = E4M7 MAP12 E4M9
 SIDE =
 UNDER =
 
+COMMA = ,
+SUITES = $(subst $(COMMA), ,$(ONLY))
+LOVE_SUITES = $(filter love,$(SUITES))
+PLAIN_SUITES = $(filter-out love,$(SUITES))
+
+BENCH_RESULTS = $(BUILD)/bench-results.txt
+BENCH_PATH = ./?.lua;lua/?.lua;lua/?/init.lua
+BENCH_ENV = LUA_PATH_5_4='$(BENCH_PATH)' LUA_CPATH_5_4='$(BENCH_OUT)/?.so'
 BENCH_PACKAGES = lua5.4 liblua5.4-dev g++ libembree-dev libbox2d-dev libcgal-dev
 BENCH_OUT = $(OUT)/bench
 BENCH_MODULE = $(BENCH_OUT)/perception.so
 BENCH_SOURCES := $(sort $(wildcard bench/native/*.c bench/native/*.cpp))
 BENCH_OBJECTS = $(BENCH_SOURCES:bench/native/%=$(BENCH_OUT)/%.o)
+HARNESS_MODULE = $(BENCH_OUT)/perception/bench/harness.so
 # CGAL is slow to compile, so it has a library of its own, built only for the suite that needs it.
 CGAL_MODULE = $(BENCH_OUT)/perception/bench/cgal.so
 CGAL_OBJECT = $(BENCH_OUT)/cgal.cpp.o
@@ -24,16 +34,31 @@ BENCH_CFLAGS = -D_POSIX_C_SOURCE=200809L
 BENCH_CXXFLAGS = -std=c++17 -O3 -march=native -fno-math-errno -fno-plt -DNDEBUG -fvisibility=hidden -fPIC \
   -Wall -Wextra -Wshadow -Wno-psabi $(if $(WERROR),-Werror)
 
-.PHONY: bench bench-run bench-lint bench-lint-cgal bench-packages $(BENCH_TIDY_TARGETS)
+.PHONY: bench bench-run bench-love bench-lint bench-lint-cgal bench-packages $(BENCH_TIDY_TARGETS)
 
-bench: ## time the module beside Embree, Box2D and CGAL; ONLY=suite LEVELS=E4M7
+bench: ## time the module beside Embree, Box2D, CGAL and LÖVE; ONLY=suite LEVELS=E4M7
 	@tools/need-packages.sh $(BENCH_PACKAGES) freedoom
-	@$(MAKE) LUA=5.4 bench-run
+	@mkdir -p $(BUILD) && : > $(BENCH_RESULTS)
+	@$(if $(PLAIN_SUITES),$(MAKE) LUA=5.4 bench-run)
+	@$(if $(LOVE_SUITES),$(MAKE) LUA=jit bench-love)
+	@$(if $(SIDE),,$(BENCH_ENV) lua5.4 bench/tally.lua $(BENCH_RESULTS))
 
-bench-run: export BENCH_SIDE = $(SIDE)
-bench-run: $(BENCH_MODULE) $(if $(findstring far_views,$(ONLY)),$(CGAL_MODULE))
-	@LUA_PATH_5_4='./?.lua;lua/?.lua;lua/?/init.lua' LUA_CPATH_5_4='$(BENCH_OUT)/?.so' \
-	  $(UNDER) $(LUA_PROGRAM) bench/run.lua '$(ONLY)' '$(LEVELS)' "$$BENCH_SIDE"
+bench-run bench-love: export BENCH_SIDE = $(SIDE)
+
+bench-run: $(BENCH_MODULE) $(if $(filter far_views,$(SUITES)),$(CGAL_MODULE))
+	@$(BENCH_ENV) $(UNDER) $(LUA_PROGRAM) bench/run.lua $(BENCH_RESULTS) '$(PLAIN_SUITES)' '$(LEVELS)' "$$BENCH_SIDE"
+
+# LÖVE loads the module as it ships, and of bench/native only the clock.
+bench-love:
+	@tools/need-packages.sh $(LUA_PACKAGES) $(LOVE_PACKAGES)
+	@$(MAKE) $(MODULE) $(HARNESS_MODULE)
+	@LUA_PATH='$(BENCH_PATH)' LUA_CPATH='$(OUT)/?.so;$(BENCH_OUT)/?.so' \
+	  $(UNDER) love bench/love $(BENCH_RESULTS) '$(LOVE_SUITES)' '$(LEVELS)' "$$BENCH_SIDE"
+
+$(HARNESS_MODULE): $(BENCH_OUT)/harness.c.o
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(LINK) $(LIBFLAG) -o $@ $^
 
 # Unloading Embree when Lua closes crashes the process, hence nodelete.
 $(BENCH_MODULE): $(OBJECTS) $(filter-out $(CGAL_OBJECT),$(BENCH_OBJECTS))

@@ -1,14 +1,16 @@
--- Usage: lua5.4 bench/run.lua SUITES LEVELS [SIDE], each list separated by spaces or commas; `make bench` runs it.
+-- Usage: lua5.4 bench/run.lua RESULTS SUITES LEVELS [SIDE], each list separated by spaces or commas.
+-- `make bench` runs it. The figures are printed, and added to the file RESULTS.
 -- A suite is a file in bench/suites that returns a bench.Suite, or just its `contest_on`.
 -- Exits with 1 if the sides' answers disagree. A missed target is printed but is no failure: times are noisy.
 local freedoom = require "bench.lib.freedoom"
 local race = require "bench.lib.race"
+local record = require "bench.lib.record"
 local report = require "bench.lib.report"
 
 ---@class bench.Suite has one of these fields
 ---@field contest_on? fun(level: bench.Level): bench.Contest called for each level
 ---@field contests? fun(): bench.Contest[] on scenes that it generates; called once
----@field sizes? fun(): bench.Size[] called once
+---@field limits? fun(): bench.Row[] figures that have an `at_most`; called once
 
 local function load_each(names, loader)
   local loaded = {}
@@ -42,51 +44,59 @@ local function processor()
   return name
 end
 
-local function hold(heading, contest, side, score)
-  print(("\n%s: %s"):format(heading, contest.title))
+local results_path, suite_names, level_names, side = ...
+side = side ~= "" and side or nil
+
+local function publish(rows, work, level)
+  for _, row in ipairs(rows) do
+    row.work, row.level = work, level and level.name
+    report.print_row(row)
+    record.append(results_path, row)
+  end
+end
+
+local function hold(suite, contest, level)
+  local place = level and (" on %s (%d walls)"):format(level.name, #level.walls) or ""
+  print(("\n%s%s: %s"):format(suite.name, place, contest.title))
   if side then
     print(("  %s: mean %.1f %s"):format(side, race.loop(contest, side) / contest.nanoseconds_per_unit, contest.unit))
   else
-    score.missed = score.missed + report.print(contest, race.run(contest))
-    score.targets = score.targets + #contest.ratios
+    local results = race.run(contest)
+    report.print_times(contest, results)
+    publish(race.rows(contest, results), contest.work or (level and suite.name or contest.title), level)
   end
 end
 
-local function run_once(suite, side, score)
+local function run_once(suite)
   for _, contest in ipairs(suite.contests and suite.contests() or {}) do
-    hold(suite.name, contest, side, score)
+    hold(suite, contest)
   end
-  if suite.sizes and not side then
+  if suite.limits and not side then
     print(("\n%s:"):format(suite.name))
-    local sizes = suite.sizes()
-    score.missed, score.targets = score.missed + report.print_sizes(sizes), score.targets + #sizes
+    publish(suite.limits(), suite.name)
   end
 end
 
-local function main(suite_names, level_names, side)
+local function main()
   local suites, levels = load_each(suite_names, load_suite), load_each(level_names, freedoom.load)
-  print(("%s on one core of %s"):format(_VERSION, processor() or "an unknown processor"))
-  local score = { missed = 0, targets = 0 }
+  local has_jit, jit = pcall(require, "jit")
+  local hardware = processor() or "an unknown processor"
+  print(("\n%s on one core of %s"):format(has_jit and jit.version or _VERSION, hardware))
+  record.append(results_path, { processor = hardware })
   for _, level in ipairs(levels) do
     for _, suite in ipairs(suites) do
       if suite.contest_on then
-        hold(("%s on %s (%d walls)"):format(suite.name, level.name, #level.walls), suite.contest_on(level), side, score)
+        hold(suite, suite.contest_on(level), level)
       end
     end
   end
   for _, suite in ipairs(suites) do
-    run_once(suite, side, score)
-  end
-  if not side then
-    print(("\n%d of %d targets met."):format(score.targets - score.missed, score.targets))
-    print("Every answer that differs grazes a surface or a cone's edge, where the peers' floats can't decide;")
-    print(("more than %g%% of those seen would have stopped the run."):format(100 * race.MAX_DIFFERENCES))
-    print("An area or a distance counts as the same while it strays by no more than the share allowed.")
+    run_once(suite)
   end
 end
 
 io.stdout:setvbuf("line")
-local ok, problem = pcall(main, arg[1], arg[2], arg[3] ~= "" and arg[3] or nil)
+local ok, problem = pcall(main)
 if not ok then
   io.stderr:write("bench: ", tostring(problem), "\n")
   os.exit(1)

@@ -2,8 +2,6 @@
 --
 -- The sides take turns, round after round, and each step keeps its best time of any round. That removes
 -- the machine's noise, but not a step that is slow every time, such as a frame that rebuilds an index.
-local harness = require "perception.bench.harness"
-
 local race = {}
 
 ---@alias bench.Step fun(step: integer): number does one step, and returns the nanoseconds that it took
@@ -36,6 +34,7 @@ local race = {}
 ---@field sides bench.Side[] the others' answers are checked against the first's
 ---@field is_borderline? fun(key: integer, step: integer, a?: number, b?: number): boolean whether floats may err here
 ---@field ratios bench.Ratio[]
+---@field spikes? { side: string, at_most?: number }[] sides whose worst step is set against their median
 
 ---@class bench.Result
 ---@field side bench.Side
@@ -51,7 +50,7 @@ race.MAX_DIFFERENCES = 0.005
 
 -- After this many rounds, a form this much slower than its peer's best drops out.
 local HEATS, DROP_RATIO = 2, 1.3
-local PROFILE_NANOSECONDS = 5e9
+local PROFILE_SECONDS = 5
 
 ---@param side bench.Side
 ---@return string
@@ -168,6 +167,25 @@ function race.run(contest)
   return within(1, results)
 end
 
+---@param contest bench.Contest
+---@param results bench.Result[]
+---@return bench.Row[] rows of the contest's ratios and spikes
+function race.rows(contest, results)
+  local named, rows = {}, {}
+  for _, result in ipairs(results) do
+    named[result.side.name] = result
+  end
+  for index, ratio in ipairs(contest.ratios) do
+    local speed = named[ratio.peer].median / named[ratio.ours].median
+    rows[index] = { ours = ratio.ours, peer = ratio.peer, value = speed, at_least = ratio.at_least, aim = ratio.aim }
+  end
+  for _, spike in ipairs(contest.spikes or {}) do
+    local value = named[spike.side].worst / named[spike.side].median
+    rows[#rows + 1] = { ours = spike.side .. ", worst frame over median", value = value, at_most = spike.at_most }
+  end
+  return rows
+end
+
 ---Runs one side alone for some seconds, for a profiler.
 ---@param contest bench.Contest
 ---@param label string a side's name, or its name and form as they are printed
@@ -178,13 +196,13 @@ function race.loop(contest, label)
     labels[index] = race.label(side)
     if label == side.name or label == labels[index] then
       local run_step = side.start()
-      local total, count, finish = 0, 0, harness.now() + PROFILE_NANOSECONDS
+      local total, count, finish = 0, 0, os.clock() + PROFILE_SECONDS
       local last = contest.steps - 1
       repeat
         -- Forward and back, so that nobody jumps when the steps run out.
         total = total + run_step(contest.steps - math.abs(count % (2 * last) - last))
         count = count + 1
-      until harness.now() > finish
+      until os.clock() > finish
       return total / count
     end
   end

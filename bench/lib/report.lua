@@ -1,59 +1,66 @@
--- Prints a contest's times, its check of the answers, and its ratios against their targets.
+-- Prints a contest's times, its check of the answers, and figures against their targets.
 local race = require "bench.lib.race"
+local record = require "bench.lib.record"
 
 local report = {}
 
-local function print_times(contest, results)
+---@param contest bench.Contest
+---@param results bench.Result[]
+function report.print_times(contest, results)
   local function cell(nanoseconds)
     return ("%9.1f"):format(nanoseconds / contest.nanoseconds_per_unit)
   end
   local frame_headings = contest.frames and ("%9s%9s"):format("worst", "first") or ""
   local stray_headings = contest.numeric and ("%9s%9s"):format("stray", "allowed") or ""
   local counted = contest.numeric and "answers" or "seen"
-  print(("  %-62s%9s%s%9s%9s%s"):format(contest.unit, "median", frame_headings, counted, "differ", stray_headings))
+  print(("  %-70s%9s%s%9s%9s%s"):format(contest.unit, "median", frame_headings, counted, "differ", stray_headings))
   for _, result in ipairs(results) do
     local times = cell(result.median) .. (contest.frames and cell(result.worst) .. cell(result.times[1]) or "")
     local strays = contest.numeric and ("%9.2g%9.2g"):format(result.stray, result.side.tolerance or 0) or ""
-    print(("  %-62s%s%9d%9d%s"):format(race.label(result.side), times, result.seen, result.differences, strays))
+    print(("  %-70s%s%9d%9d%s"):format(race.label(result.side), times, result.seen, result.differences, strays))
   end
 end
 
----@param contest bench.Contest
----@param results bench.Result[]
----@return integer missed how many ratios fall short of their "at least"
-function report.print(contest, results)
-  print_times(contest, results)
-  local medians, missed = {}, 0
-  for _, result in ipairs(results) do
-    medians[result.side.name] = result.median
+local function verdict(row)
+  local met = record.is_met(row)
+  if met == nil then
+    return ""
   end
-  for _, ratio in ipairs(contest.ratios) do
-    local speed = medians[ratio.peer] / medians[ratio.ours]
-    local met = speed >= (ratio.at_least or 0)
-    local aim = ratio.aim and (", aim %gx"):format(ratio.aim) or ""
-    local verdict = ratio.at_least and ("  %s (at least %gx%s)"):format(met and "met" or "MISSED", ratio.at_least, aim)
-    local sides = ("%s against %s"):format(ratio.ours, ratio.peer)
-    print(("  > %-60s%8.2fx%s"):format(sides, speed, verdict or ""))
-    missed = missed + (met and 0 or 1)
-  end
-  return missed
+  local target = row.at_most and ("at most %g"):format(row.at_most) or ("at least %.3gx"):format(row.at_least)
+  return ("  %s (%s%s)"):format(met and "met" or "MISSED", target, row.aim and (", aim %gx"):format(row.aim) or "")
 end
 
----@class bench.Size
----@field name string
----@field bytes number
----@field at_most number
+local function subject(row)
+  return row.peer and ("%s against %s"):format(row.ours, row.peer) or row.ours
+end
 
----@param sizes bench.Size[]
----@return integer missed how many are over their "at most"
-function report.print_sizes(sizes)
-  local missed = 0
-  for _, size in ipairs(sizes) do
-    local met = size.bytes <= size.at_most
-    print(("  > %-60s%9.2f  %s (at most %g)"):format(size.name, size.bytes, met and "met" or "MISSED", size.at_most))
-    missed = missed + (met and 0 or 1)
+---@param row bench.Row
+function report.print_row(row)
+  print(("  > %-68s%8.2f%s%s"):format(subject(row), row.value, row.peer and "x" or " ", verdict(row)))
+end
+
+---@param rows bench.Row[] of a whole run
+function report.print_tally(rows)
+  local met, missed = 0, {}
+  for _, row in ipairs(rows) do
+    met = met + (record.is_met(row) and 1 or 0)
+    missed[#missed + 1] = record.is_met(row) == false and row or nil
   end
-  return missed
+  print(("\n%d of %d targets met."):format(met, met + #missed))
+  for _, row in ipairs(missed) do
+    print(
+      ("  %s%s: %s, %.2f%s"):format(
+        row.work,
+        row.level and " on " .. row.level or "",
+        subject(row),
+        row.value,
+        verdict(row)
+      )
+    )
+  end
+  print("Every answer that differs grazes a surface or a cone's edge, where the peers' floats can't decide;")
+  print(("more than %g%% of those seen would have stopped the run."):format(100 * race.MAX_DIFFERENCES))
+  print("An area or a distance counts as the same while it strays by no more than the share allowed.")
 end
 
 return report

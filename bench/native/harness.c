@@ -3,6 +3,11 @@
 
 #include <time.h>
 
+/* This file is also built for the LuaJIT in LÖVE. */
+#if LUA_VERSION_NUM == 501
+#define lua_rawlen lua_objlen
+#endif
+
 #define LINES_TYPE "bench.lines"
 #define EYES_TYPE "bench.eyes"
 
@@ -18,11 +23,11 @@ const Eyes *bench_check_eyes(lua_State *L, int index) { return luaL_checkudata(L
 
 void bench_append(lua_State *L, int index, double answer) {
     lua_pushnumber(L, answer);
-    lua_rawseti(L, index, (lua_Integer)lua_rawlen(L, index) + 1);
+    lua_rawseti(L, index, (int)lua_rawlen(L, index) + 1);
 }
 
 double bench_number_at(lua_State *L, int index, size_t position) {
-    lua_rawgeti(L, index, (lua_Integer)position);
+    lua_rawgeti(L, index, (int)position);
     double number = lua_tonumber(L, -1);
     lua_pop(L, 1);
     return number;
@@ -65,7 +70,7 @@ static int l_eyes(lua_State *L) {
 
     *eyes = (Eyes){count, (BenchEye *)(eyes + 1)};
     for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        lua_rawgeti(L, 1, (int)i + 1);
         luaL_checktype(L, -1, LUA_TTABLE);
         eyes->items[i] = (BenchEye){bench_number_at(L, -1, 1), bench_number_at(L, -1, 2), bench_number_at(L, -1, 3)};
         lua_pop(L, 1);
@@ -79,7 +84,7 @@ static int l_clear(lua_State *L) {
     lua_createtable(L, (int)lines->count, 0);
     for (size_t i = 0; i < lines->count; i++) {
         lua_pushboolean(L, lines->clear[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
+        lua_rawseti(L, -2, (int)i + 1);
     }
     return 1;
 }

@@ -41,14 +41,14 @@ end
 
 ---@type bench.Suite
 return {
-  sizes = function()
+  limits = function()
     return {
       {
-        name = ("bytes a sample of %d x %d terrain"):format(SAMPLES, SAMPLES),
-        bytes = bytes_each(add_terrain),
+        ours = ("bytes a sample of %d x %d terrain"):format(SAMPLES, SAMPLES),
+        value = bytes_each(add_terrain),
         at_most = 12,
       },
-      { name = "bytes a triangle of a mesh of 100000", bytes = bytes_each(add_mesh), at_most = 128 },
+      { ours = "bytes a triangle of a mesh of 100000", value = bytes_each(add_mesh), at_most = 128 },
     }
   end,
 }
