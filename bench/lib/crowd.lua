@@ -100,6 +100,15 @@ function crowd.line(scene, step, key)
   return { poses[4 * observer - 3], poses[4 * observer - 2], poses[4 * target - 3], poses[4 * target - 2] }
 end
 
+---@param scene bench.Crowd
+---@param step integer
+---@param key integer
+---@return number distance from the observer to the target
+function crowd.distance(scene, step, key)
+  local line = crowd.line(scene, step, key)
+  return math.sqrt((line[3] - line[1]) ^ 2 + (line[4] - line[2]) ^ 2)
+end
+
 local function add_agents(world, setup, side)
   local fields = { range = crowd.RANGE, fov = crowd.FOV }
   for name, value in pairs(side.vision or {}) do

@@ -30,6 +30,12 @@ function stage.world(level)
   return world
 end
 
+---Frees all garbage. What has a finalizer is freed only by the second collection.
+function stage.collect()
+  collectgarbage()
+  collectgarbage()
+end
+
 local function is_near(x, y, line)
   local along_x, along_y = line[3] - line[1], line[4] - line[2]
   local to_x, to_y = x - line[1], y - line[2]
