@@ -65,8 +65,6 @@ static inline bool grid_can_trace(const Grid *grid, double slack) {
 
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter);
 
-typedef enum Glance { GLANCE_CLEAR, GLANCE_BLOCKED, GLANCE_UNSURE } Glance;
-
 /* What floats alone can prove about a line, which among plain walls is nearly everything. When sure, they give the
  * answer that a trace would, the obstacle nearest to `a` included. */
 Glance pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter);

@@ -11,6 +11,9 @@ typedef enum TraceMode {
     TRACE_ALL      /* list every contact */
 } TraceMode;
 
+/* What floats alone can prove about a line. */
+typedef enum Glance { GLANCE_CLEAR, GLANCE_BLOCKED, GLANCE_UNSURE } Glance;
+
 /* Where a line touches a shape. Places on the line are shares of it: 0 at `from`, 1 at `to`. */
 typedef struct Touch {
     double enter, leave;
