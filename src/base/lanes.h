@@ -3,7 +3,7 @@
  *
  * `Narrow` is four lanes of SSE2 or NEON, or one plain float. `Wide` is eight lanes of AVX2, used when the processor
  * has it. A kernel is written once with `Lanes` and `LANES(operation)`, in a .inc file that base/kernels.inc includes
- * once for each. */
+ * once for each. `whole` rounds toward zero, and is for numbers that fit in 31 bits. */
 #ifndef PERCEPTION_BASE_LANES_H
 #define PERCEPTION_BASE_LANES_H
 
@@ -20,6 +20,12 @@ PC_INLINE Narrow narrow_all(float value) { return _mm_set1_ps(value); }
 PC_INLINE Narrow narrow_add(Narrow a, Narrow b) { return _mm_add_ps(a, b); }
 PC_INLINE Narrow narrow_sub(Narrow a, Narrow b) { return _mm_sub_ps(a, b); }
 PC_INLINE Narrow narrow_mul(Narrow a, Narrow b) { return _mm_mul_ps(a, b); }
+PC_INLINE Narrow narrow_div(Narrow a, Narrow b) { return _mm_div_ps(a, b); }
+PC_INLINE Narrow narrow_whole(Narrow a) { return _mm_cvtepi32_ps(_mm_cvttps_epi32(a)); }
+PC_INLINE void narrow_store_whole(int32_t *at, Narrow a) { _mm_storeu_si128((__m128i *)at, _mm_cvttps_epi32(a)); }
+PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) {
+    return _mm_or_ps(_mm_and_ps(_mm_cmple_ps(a, b), yes), _mm_andnot_ps(_mm_cmple_ps(a, b), no));
+}
 PC_INLINE Narrow narrow_min(Narrow a, Narrow b) { return _mm_min_ps(a, b); }
 PC_INLINE Narrow narrow_max(Narrow a, Narrow b) { return _mm_max_ps(a, b); }
 PC_INLINE Narrow narrow_abs(Narrow a) { return _mm_andnot_ps(_mm_set1_ps(-0.0f), a); }
@@ -36,6 +42,12 @@ PC_INLINE Narrow narrow_all(float value) { return vdupq_n_f32(value); }
 PC_INLINE Narrow narrow_add(Narrow a, Narrow b) { return vaddq_f32(a, b); }
 PC_INLINE Narrow narrow_sub(Narrow a, Narrow b) { return vsubq_f32(a, b); }
 PC_INLINE Narrow narrow_mul(Narrow a, Narrow b) { return vmulq_f32(a, b); }
+PC_INLINE Narrow narrow_div(Narrow a, Narrow b) { return vdivq_f32(a, b); }
+PC_INLINE Narrow narrow_whole(Narrow a) { return vrndq_f32(a); }
+PC_INLINE void narrow_store_whole(int32_t *at, Narrow a) { vst1q_s32(at, vcvtq_s32_f32(a)); }
+PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) {
+    return vbslq_f32(vcleq_f32(a, b), yes, no);
+}
 PC_INLINE Narrow narrow_min(Narrow a, Narrow b) { return vminq_f32(a, b); }
 PC_INLINE Narrow narrow_max(Narrow a, Narrow b) { return vmaxq_f32(a, b); }
 PC_INLINE Narrow narrow_abs(Narrow a) { return vabsq_f32(a); }
@@ -54,6 +66,10 @@ PC_INLINE Narrow narrow_all(float value) { return value; }
 PC_INLINE Narrow narrow_add(Narrow a, Narrow b) { return a + b; }
 PC_INLINE Narrow narrow_sub(Narrow a, Narrow b) { return a - b; }
 PC_INLINE Narrow narrow_mul(Narrow a, Narrow b) { return a * b; }
+PC_INLINE Narrow narrow_div(Narrow a, Narrow b) { return a / b; }
+PC_INLINE Narrow narrow_whole(Narrow a) { return (float)(int32_t)a; }
+PC_INLINE void narrow_store_whole(int32_t *at, Narrow a) { *at = (int32_t)a; }
+PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) { return a <= b ? yes : no; }
 PC_INLINE Narrow narrow_min(Narrow a, Narrow b) { return a < b ? a : b; }
 PC_INLINE Narrow narrow_max(Narrow a, Narrow b) { return a > b ? a : b; }
 PC_INLINE Narrow narrow_abs(Narrow a) { return fabsf(a); }
@@ -75,6 +91,12 @@ WIDE_INLINE Wide wide_all(float value) { return _mm256_set1_ps(value); }
 WIDE_INLINE Wide wide_add(Wide a, Wide b) { return _mm256_add_ps(a, b); }
 WIDE_INLINE Wide wide_sub(Wide a, Wide b) { return _mm256_sub_ps(a, b); }
 WIDE_INLINE Wide wide_mul(Wide a, Wide b) { return _mm256_mul_ps(a, b); }
+WIDE_INLINE Wide wide_div(Wide a, Wide b) { return _mm256_div_ps(a, b); }
+WIDE_INLINE Wide wide_whole(Wide a) { return _mm256_round_ps(a, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
+WIDE_INLINE void wide_store_whole(int32_t *at, Wide a) { _mm256_storeu_si256((__m256i *)at, _mm256_cvttps_epi32(a)); }
+WIDE_INLINE Wide wide_if_at_most(Wide a, Wide b, Wide yes, Wide no) {
+    return _mm256_blendv_ps(no, yes, _mm256_cmp_ps(a, b, _CMP_LE_OQ));
+}
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 WIDE_INLINE Wide wide_abs(Wide a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), a); }
