@@ -47,16 +47,20 @@ end
 function Dice:place(spread)
   local centre = self.scene.centre or 0
   spread = spread or self.scene.spread
-  return self:point(centre + self:number(-spread, spread), centre + self:number(-spread, spread), self:height())
+  local first, second = self:number(-spread, spread), self:number(-spread, spread)
+  return self:point(centre + first, centre + second, centre + self:height())
 end
 
 function Dice:corner()
-  local low = (self.scene.centre or 0.0) - self.scene.spread
-  return self:point(low, low, 0)
+  local centre, spread = self.scene.centre or 0.0, self.scene.spread
+  return self:point(centre - spread, centre - spread, centre)
 end
 
--- Never zero.
+-- Never zero, and now and then straight up or down.
 function Dice:step()
+  if not self.scene.flat and self:chance(0.08) then
+    return self:point(0, 0, self:length() * self:pick { -1, 1 })
+  end
   local first, second = self:offset(), self:offset()
   return self:point(first, first == 0 and self:length() or second, self:height() - self:height())
 end

@@ -30,10 +30,19 @@ function shapes.wall(dice)
   return { points = points, closed = bent and dice:chance(0.3), height = dice:height() }
 end
 
+-- A saw of so many corners that its edges are searched in runs.
+local function saw(dice)
+  local points, pitch = { 0, 0 }, dice.scene.size / 128
+  for tooth = 0, 300 do
+    points[#points + 1], points[#points + 2] = tooth * pitch, (8 + tooth % 2) * 4 * pitch
+  end
+  return points
+end
+
 function shapes.polygon(dice)
   local a, b = dice:length(), dice:length()
   local concave, clockwise = { 0, 0, a + b, 0, a + b, a, a, a, a, a + b, 0, a + b }, { 0, 0, 0, a, b, 0 }
-  return { points = dice:pick { concave, clockwise }, height = dice:height() }
+  return { points = dice:chance(0.06) and saw(dice) or dice:pick { concave, clockwise }, height = dice:height() }
 end
 
 function shapes.box(dice)

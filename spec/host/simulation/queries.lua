@@ -31,6 +31,12 @@ function queries.lines(stage, dice)
   end
 end
 
+-- So long that its ends lie beyond what the grid can trace.
+function queries.long_line(stage, dice)
+  local middle, half = vec(dice:place()), vec(dice:step()):normalized() * 5e11
+  stage:record("long line", stage.world:line_of_sight(middle - half, middle + half))
+end
+
 function queries.neighbours(stage, dice)
   local layers = dice:maybe(0.3, dice:pick { "default", { "unit", "animal" } })
   stage:record("agents_within", stage.world:agents_within(dice:place(), 2 * dice:length(), layers, stage.list))

@@ -13,6 +13,7 @@ local EVENTS = { "leave", "enter", "hide", "reveal", "hear", "state" }
 local QUERIES_AN_UPDATE = {
   { queries.vectors, 3 },
   { queries.lines, 24 },
+  { queries.long_line, 1 },
   { queries.neighbours, 3 },
   { queries.sightings, 10 },
   { queries.views, 2 },
@@ -93,7 +94,7 @@ function Stage:build()
   self.profiles = profiles.make(self)
   self.terrain = scene.samples and obstacles.add_terrain(self)
   if scene.stray then
-    self.world:add_wall { name = "stray", points = { 1e7, 0, 1e7, 10 } }
+    self.world:add_wall { name = "stray", points = { scene.stray, 0, scene.stray, 10 } }
   end
   for index = 1, scene.obstacles do
     self.doors[index] = obstacles.add(self)
