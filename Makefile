@@ -12,6 +12,7 @@ MAKEFLAGS += --no-print-directory
 include tools/build.mk
 include tools/dist.mk
 include tools/check.mk
+include tools/hash.mk
 include tools/love.mk
 include tools/ci.mk
 -include bench/bench.mk

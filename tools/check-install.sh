@@ -1,5 +1,6 @@
 #!/bin/sh
 # Installs the module into an empty tree in each way that a user can, and runs an example against it from elsewhere.
+# The rock must also give the pinned hash.
 set -eu
 
 scratch=$(mktemp -d)
@@ -22,11 +23,15 @@ quietly() {
   }
 }
 
+# Usage: run_script TREE LUA_PROGRAM LUA_VERSION SCRIPT
+run_script() {
+  share=$scratch/$1/share/lua/$3
+  env -i PATH="$PATH" LUA_PATH="$share/?.lua;$share/?/init.lua" LUA_CPATH="$scratch/$1/lib/lua/$3/?.so" "$2" "$4"
+}
+
 # Usage: run_example TREE LUA_PROGRAM LUA_VERSION
 run_example() {
-  share=$scratch/$1/share/lua/$3
-  printed=$(cd "$scratch/game" && env -i PATH="$PATH" LUA_PATH="$share/?.lua;$share/?/init.lua" \
-    LUA_CPATH="$scratch/$1/lib/lua/$3/?.so" "$2" first_sight.lua)
+  printed=$(cd "$scratch/game" && run_script "$@" first_sight.lua)
   [ "$printed" = "spotted player" ] || {
     echo "$1: the example printed '$printed', not 'spotted player'" >&2
     exit 1
@@ -46,6 +51,8 @@ quietly make rock
 (cd "$scratch" &&
   quietly luarocks --lua-version=5.4 --tree="$scratch/source-rock" install "$checkout"/build/*.src.rock CFLAGS=-O0)
 run_example source-rock lua5.4 5.4
+printf 'source-rock: '
+run_script source-rock lua5.4 5.4 spec/host/simulate.lua
 
 rockspec=$(basename rockspec/*.rockspec)
 sed "s|^source = .*|source = { url = \"git+file://$checkout\" }|" "rockspec/$rockspec" >"$scratch/$rockspec"

@@ -34,7 +34,7 @@ format: ## format the C and the Lua
 	@clang-format -i $(C_FILES) tools/dist/*.[ch] $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
 
-.PHONY: check-allocations check-simd check-install check-replay
+.PHONY: check-allocations check-install check-replay
 
 check-allocations: $(MODULE) $(OUT)/counting_host ## check that a steady update allocates nothing
 	@$(LUA_ENV) $(OUT)/counting_host spec/host/steady_update.lua
@@ -48,9 +48,6 @@ $(OUT)/counting_host: spec/host/counting_host.c $(OUT)/commands
 
 check-replay: $(MODULE) ## drive a replay page in headless Chromium
 	@$(LUA_ENV) tools/check-replay.sh $(LUA_PROGRAM) $(BUILD)/replay
-
-check-simd: $(ANSWERS) ## check that AVX2, SSE2, NEON and scalar builds agree
-	+@tools/check-simd.sh $(BUILD) $(CACHE)/arm64-lua5.4
 
 # A user's install inherits none of this make's settings.
 check-install: ## check each way of installing

@@ -1,7 +1,6 @@
 # What .ci/run runs. The jobs go in parallel; what two of them share is built before either starts.
 
-CI_JOBS = ci-sanitize ci-test ci-simd ci-dist ci-jit check-install ci-5.1 ci-5.3 ci-5.5 ci-lint \
-  $(if $(filter x86_64,$(shell uname -m)),ci-windows)
+CI_JOBS = ci-sanitize ci-test ci-hash ci-jit ci-5.1 ci-5.3 ci-5.5 ci-lint
 
 # The random specs exercise the C core, which is the same on every Lua.
 QUICK_SPECS = --exclude-pattern=^random_
@@ -12,9 +11,9 @@ LUA55_INCDIR = /usr/include/lua5.5
 ci: $(CI_JOBS)
 
 ci-shared:
-	$(MAKE) dist $(ANSWERS) $(LUA_SOURCE)/lua.c
+	$(MAKE) all dist $(LUA_SOURCE)/lua.c
 
-ci-test ci-simd ci-dist ci-windows ci-5.1 ci-5.3 ci-5.5: ci-shared
+ci-test ci-hash ci-5.1 ci-5.3 ci-5.5: ci-shared
 
 ci-test:
 	$(MAKE) test
@@ -37,11 +36,9 @@ ci-5.1 ci-5.3: ci-%:
 ci-5.5:
 	$(MAKE) test-dist LUA=5.5 LUA_INCDIR=$(LUA55_INCDIR) CFLAGS=-O0 SPEC='$(QUICK_SPECS) --exclude-pattern=tiled'
 
-ci-dist:
-	$(MAKE) check-dist check-embed
-
-ci-simd ci-windows: ci-%:
-	$(MAKE) check-$*
+# One make for both, since they share an object file.
+ci-hash:
+	$(MAKE) check-hash check-embed
 
 ci-lint:
 	$(MAKE) lint

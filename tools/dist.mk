@@ -4,8 +4,6 @@ DIST = $(BUILD)/dist
 DIST_FILES = $(DIST)/perception.c $(DIST)/perception.h
 DIST_INPUTS := $(CORE_SOURCES) $(BIND_SOURCES) $(shell find lua -name '*.lua' | LC_ALL=C sort)
 DIST_MODULE = $(OUT)-dist/perception.so
-# What the ordinary build answers on seeded scenes; every other build must say the same.
-ANSWERS = $(BUILD)/answers.txt
 
 # The single file sets for itself the options that its answers depend on, so these are a user's ordinary flags.
 DIST_CFLAGS = -std=c11 -O2 $(WARNINGS) $(SIMD_FLAGS_$(SIMD)) $(CPPFLAGS) $(CFLAGS)
@@ -61,7 +59,7 @@ $(WINDOWS)/perception.dll: $(DIST_FILES) $(WINDOWS_LUA_DLL) $(WINDOWS)/commands
 	@$(MINGW_CC) $(DIST_CFLAGS) -I$(WINDOWS_LUA_INCDIR) -shared -static-libgcc -s -o $@ $< $(WINDOWS_LUA_DLL)
 
 $(LUA_SOURCE)/lua.c:
-	@tools/fetch-source.sh lua5.4 $(dir $(LUA_SOURCE))
+	@tools/fetch-source.sh lua5.4 $(LUA_SOURCE:/src=)
 
 $(WINDOWS_LUA)/lua54.dll: | $(LUA_SOURCE)/lua.c
 	@mkdir -p $(@D)
@@ -83,12 +81,8 @@ check-embed: $(OUT)-dist/host ## build and run the C host of examples/embed (Lua
 $(OUT)-dist/host: examples/embed/host.c $(OUT)-dist/perception.o
 	@$(CC) $(DIST_CFLAGS) $(LUA_CFLAGS) -I$(DIST) -o $@ $^ $(LDFLAGS) -llua5.4 -lm
 
-$(ANSWERS): $(MODULE) $(filter %.lua,$(DIST_INPUTS)) spec/host/answers.lua \
-  $(wildcard spec/support/*.lua spec/support/*/*.lua)
-	@$(LUA_ENV) $(LUA_PROGRAM) spec/host/answers.lua > $@
-
-check-dist: $(DIST_MODULE) $(ANSWERS) $(LUA_SOURCE)/lua.c ## check the single file as C and C++ (Lua 5.4)
+check-dist: $(DIST_MODULE) $(LUA_SOURCE)/lua.c ## check the single file as C and C++ (Lua 5.4)
 	@WARNINGS='$(WARNINGS)' tools/check-dist.sh $(BUILD) $(OUT)-dist $(LUA_SOURCE)
 
-check-windows: $(WINDOWS)/perception.dll $(WINDOWS_LUA)/lua.exe $(ANSWERS) ## run the DLL under Wine
+check-windows: $(WINDOWS)/perception.dll $(WINDOWS_LUA)/lua.exe ## run the DLL under Wine
 	@tools/check-windows.sh $(BUILD) $(WINDOWS_LUA)/lua.exe $(CACHE)/wine
