@@ -3,12 +3,14 @@
 #   LEVELS=E1M5,MAP28   the Freedoom levels to run them on
 #   SIDE=core           loop one side, named as it is printed, for five seconds
 #   UNDER='perf record' a command to run the benchmark under
+#   CHART=chart.svg     where bench-chart draws
 
 ONLY = $(sort $(basename $(notdir $(wildcard bench/suites/*.lua))))
 # Nothing is tuned on E4M9.
 LEVELS = E4M7 MAP12 E4M9
 SIDE =
 UNDER =
+CHART = docs/performance.svg
 
 COMMA = ,
 SUITES = $(subst $(COMMA), ,$(ONLY))
@@ -34,7 +36,7 @@ BENCH_CFLAGS = -D_POSIX_C_SOURCE=200809L
 BENCH_CXXFLAGS = -std=c++17 -O3 -march=native -fno-math-errno -fno-plt -DNDEBUG -fvisibility=hidden -fPIC \
   -Wall -Wextra -Wshadow -Wno-psabi $(if $(WERROR),-Werror)
 
-.PHONY: bench bench-run bench-love bench-lint bench-lint-cgal bench-packages $(BENCH_TIDY_TARGETS)
+.PHONY: bench bench-run bench-love bench-chart bench-lint bench-lint-cgal bench-packages $(BENCH_TIDY_TARGETS)
 
 bench: ## time the module beside Embree, Box2D, CGAL and LÖVE; ONLY=suite LEVELS=E4M7
 	@tools/need-packages.sh $(BENCH_PACKAGES) freedoom
@@ -54,6 +56,9 @@ bench-love:
 	@$(MAKE) $(MODULE) $(HARNESS_MODULE)
 	@LUA_PATH='$(BENCH_PATH)' LUA_CPATH='$(OUT)/?.so;$(BENCH_OUT)/?.so' \
 	  $(UNDER) love bench/love $(BENCH_RESULTS) '$(LOVE_SUITES)' '$(LEVELS)' "$$BENCH_SIDE"
+
+bench-chart: ## draw docs/performance.svg from the last `make bench`
+	@$(BENCH_ENV) lua5.4 bench/chart.lua $(BENCH_RESULTS) $(CHART)
 
 $(HARNESS_MODULE): $(BENCH_OUT)/harness.c.o
 	@mkdir -p $(@D)

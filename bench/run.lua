@@ -63,7 +63,7 @@ local function hold(suite, contest, level)
   else
     local results = race.run(contest)
     report.print_times(contest, results)
-    publish(race.rows(contest, results), contest.work or (level and suite.name or contest.title), level)
+    publish(race.rows(contest, results), contest.work or suite.name, level)
   end
 end
 

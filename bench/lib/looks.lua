@@ -98,6 +98,7 @@ function looks.castings(level)
 end
 
 ---@class bench.LookSetup
+---@field work string
 ---@field title string
 ---@field noun string what one look is called
 ---@field sides bench.Side[]
@@ -110,6 +111,7 @@ end
 ---@return bench.Contest
 function looks.contest(level, setup)
   return {
+    work = setup.work,
     title = ("%d monsters, %s"):format(#level.monsters, setup.title),
     unit = "microseconds a " .. setup.noun,
     nanoseconds_per_unit = 1000 * #level.monsters,

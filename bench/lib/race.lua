@@ -30,6 +30,7 @@ local race = {}
 ---@field steps integer the first is a warm-up, and stays out of the median and the worst
 ---@field check_every integer steps between comparisons of answers
 ---@field frames? boolean whether the steps are a game's frames, so that the worst and the first matter
+---@field peerless? true if every side is the module itself
 ---@field numeric? boolean whether the answers are lists of numbers
 ---@field sides bench.Side[] the others' answers are checked against the first's
 ---@field is_borderline? fun(key: integer, step: integer, a?: number, b?: number): boolean whether floats may err here
@@ -178,6 +179,7 @@ function race.rows(contest, results)
   for index, ratio in ipairs(contest.ratios) do
     local speed = named[ratio.peer].median / named[ratio.ours].median
     rows[index] = { ours = ratio.ours, peer = ratio.peer, value = speed, at_least = ratio.at_least, aim = ratio.aim }
+    rows[index].peerless = contest.peerless
   end
   for _, spike in ipairs(contest.spikes or {}) do
     local value = named[spike.side].worst / named[spike.side].median

@@ -11,6 +11,7 @@ return function(level)
   local scene = crowd.new(level, crowd.TWO_TEAMS)
   return crowd.contest(scene, {
     work = "2,000 agents with awareness",
+    peerless = true,
     sides = {
       crowd.side(scene, { name = PLAIN }),
       crowd.side(scene, { name = AWARE, awareness = perception.awareness {} }),

@@ -53,6 +53,7 @@ return function(level)
     work = "2,000 agents in a dense crowd",
     rounds = 3,
     check_every = FRAMES,
+    peerless = true,
     sides = {
       crowd.side(scene, { name = ALL }),
       crowd.side(scene, { name = LIMITED, vision = { max_targets = MAX_TARGETS }, expected = expected }),

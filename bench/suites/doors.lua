@@ -73,6 +73,7 @@ return function(level)
   return crowd.contest(scene, {
     work = ("2,000 agents, %d doors swinging"):format(DOORS),
     check_every = 50,
+    peerless = true,
     sides = {
       crowd.side(scene, { name = AT_REST, prepare = add_still_doors, expected = past_still }),
       crowd.side(scene, { name = SWINGING, prepare = add_swinging_doors, expected = past_swinging }),

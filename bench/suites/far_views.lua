@@ -19,6 +19,7 @@ return function(level)
   sides[#sides + 1] = { name = PEER, tolerance = AREA_TOLERANCE, start = start }
 
   return looks.contest(level, {
+    work = ("exact view all round, range %d"):format(RANGE),
     title = ("all round, range %d"):format(RANGE),
     noun = "view",
     sides = sides,

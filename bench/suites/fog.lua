@@ -12,6 +12,7 @@ local UNITS, RANGE, EYE_HEIGHT = 200, 20, 2
 local FRAMES, STRIDE = 6, 0.5
 local CELLS, VISIBLE = ground.CELLS, 255
 local OURS, PEER = "call from Lua", "Embree's ray to each cell in range"
+local THRIFTY_PEER = PEER .. " not yet seen"
 
 -- Every unit's eye, for each frame.
 local function march(hills)
@@ -81,6 +82,7 @@ local function contest(hills)
     end, space.set_of)
   end
   return {
+    work = ("fog for %d units on hills"):format(UNITS),
     title = ("%d units of range %d on %d x %d cells of hills"):format(UNITS, RANGE, CELLS, CELLS),
     unit = "microseconds a frame",
     nanoseconds_per_unit = 1000,
@@ -91,12 +93,12 @@ local function contest(hills)
     sides = {
       { name = OURS, start = our_start(hills.world, frames) },
       { name = PEER, start = peer_start(false) },
-      { name = "Embree's ray to each cell in range not yet seen", start = peer_start(true) },
+      { name = THRIFTY_PEER, start = peer_start(true) },
     },
     is_borderline = function(cell, frame)
       return is_borderline(hills.world, frames[frame], centres[cell])
     end,
-    ratios = { { ours = OURS, peer = PEER, at_least = 3 } },
+    ratios = { { ours = OURS, peer = PEER, at_least = 3 }, { ours = OURS, peer = THRIFTY_PEER } },
   }
 end
 

@@ -55,6 +55,7 @@ return function(level)
     rounds = 3,
     steps = 2 * FRAMES_EACH_WAY,
     check_every = 25,
+    peerless = true,
     sides = {
       crowd.side(scene, { name = STILL }),
       crowd.side(scene, { name = UPDATE, prepare = prepare }),

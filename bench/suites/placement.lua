@@ -65,6 +65,7 @@ local function contest(hills)
     return { name = name, tolerance = FLOAT_TOLERANCE, start = native_start(surface.place, hills.surface, as_packet) }
   end
   return {
+    work = ("can_place, %d x %d cells of hills"):format(SIDE, SIDE),
     title = ("%d turned sites of %d x %d cells on hills"):format(SITES, SIDE, SIDE),
     unit = "nanoseconds a site",
     nanoseconds_per_unit = SITES,

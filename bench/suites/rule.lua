@@ -32,6 +32,7 @@ return function(level)
   return crowd.contest(scene, {
     work = "2,000 agents, each with a Lua rule",
     rounds = 3,
+    peerless = true,
     sides = {
       crowd.side(scene, { name = PLAIN }),
       crowd.side(scene, { name = RULED, vision = { rule = rule }, prepare = crouch, expected = expected }),

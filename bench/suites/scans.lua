@@ -44,6 +44,7 @@ return function(level)
   end
 
   return looks.contest(level, {
+    work = ("scan of %d rays"):format(RAYS),
     title = ("%d rays, range %d, fov %d"):format(RAYS, RANGE, FOV),
     noun = "scan",
     sides = sides,

@@ -45,6 +45,7 @@ local function contest(title, world, triangles, new_ends, at_least)
     end, space.set_of)
   end
   return {
+    work = "sight " .. title,
     title = ("%d lines %s"):format(LINES, title),
     unit = "nanoseconds a line",
     nanoseconds_per_unit = LINES,

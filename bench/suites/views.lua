@@ -47,6 +47,7 @@ return function(level)
   end
 
   return looks.contest(level, {
+    work = ("exact view all round, range %d"):format(RANGE),
     title = ("all round, range %d; the fan has %d rays and %d bisections"):format(RANGE, RAYS, BISECTIONS),
     noun = "view",
     sides = sides,
