@@ -95,7 +95,7 @@ local function side(name, form, new, collector)
       positions[index], goals[index], winds[index], sums[index] = any(1000), any(100000), any(10), 0
     end
     local function step()
-      local usual_collector = collectgarbage(collector)
+      local usual_collector = collectgarbage(collector) --[[@as "incremental"|"generational"]]
       local began = harness.now()
       for _ = 1, PASSES do
         steer(positions, goals, winds, sums)
