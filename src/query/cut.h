@@ -2,10 +2,60 @@
 #ifndef PERCEPTION_QUERY_CUT_H
 #define PERCEPTION_QUERY_CUT_H
 
+#include "base/double_lanes.h"
+#include "query/beams.h"
+#include "query/viewpoint.h"
 #include "scene/scene.h"
 
-/* Walls may go straight to the section, edge by edge. Each other shape that reaches the level goes to `take_shape`. */
-void pc_cut_scene(Scene *scene, const Filter *filter, Section *section,
-                  void (*take_shape)(Section *section, const Shape *shape));
+#define BATCH_EDGES 32 /* so that a word has a bit for each */
+
+typedef struct EdgeBatch {
+    double p_x[BATCH_EDGES + MOST_DOUBLES], p_y[BATCH_EDGES + MOST_DOUBLES];
+    double q_x[BATCH_EDGES + MOST_DOUBLES], q_y[BATCH_EDGES + MOST_DOUBLES];
+    uint32_t count;
+} EdgeBatch;
+
+typedef struct Cut Cut;
+
+/* What becomes of the cross-sections. Their order depends on the indexes, and an edge may come more than once. */
+typedef struct CutTaker {
+    /* A shape that reaches the level. Walls may skip this, and go straight to `edges`. */
+    void (*shape)(Cut *cut, const Shape *shape);
+    void (*edges)(Cut *cut, const EdgeBatch *batch);
+    void (*disc)(Section *section, Vec2 centre, double radius);
+    /* Whether any of a box might be seen. */
+    bool (*shows)(Cut *cut, Box2 box);
+    /* Beams that cover whatever might be seen in or beyond a ring. Rings come in order, from 0. */
+    const Beams *(*aim)(Cut *cut, const Ring *ring);
+} CutTaker;
+
+/* It is the first member of its user's state, as its section is of it, so that either leads back there. */
+struct Cut {
+    Section section;
+    const CutTaker *taker;
+    Scene *scene;
+    const Viewpoint *viewpoint;
+    double slack; /* how near the eye something must be for the eye to be on it */
+    size_t edges_taken;
+    EdgeBatch batch; /* not yet taken */
+};
+
+void pc_cut_start(Cut *cut, const CutTaker *taker, Scene *scene, const Viewpoint *viewpoint);
+void pc_cut_scene(Cut *cut);
+
+/* Hands over the edges that are waiting. */
+void pc_cut_flush(Cut *cut);
+
+PC_INLINE void batch_put(EdgeBatch *batch, uint32_t index, Vec2 p, Vec2 q) {
+    batch->p_x[index] = p.x;
+    batch->p_y[index] = p.y;
+    batch->q_x[index] = q.x;
+    batch->q_y[index] = q.y;
+}
+
+PC_INLINE void cut_edge(Cut *cut, Vec2 p, Vec2 q) {
+    batch_put(&cut->batch, cut->batch.count++, p, q);
+    if (cut->batch.count == BATCH_EDGES) pc_cut_flush(cut);
+}
 
 #endif

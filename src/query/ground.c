@@ -21,7 +21,7 @@ bool pc_list_obstacles(Scene *scene, Box2 area, ObstacleList *list) {
         box2_grown(area, 2 * PC_SURFACE_SLACK *
                              greater(box2_largest(area), lesser(box2_largest(scene->extent), 4 * PC_MAX_COORDINATE))),
         NULL};
-    Visitor visitor = {&search, &lister, list_obstacle, NULL};
+    Visitor visitor = {&search, &lister, list_obstacle, NULL, NULL};
     Filter everything = {{NULL, 0, false}, NULL, 0, COVER_ANY};
     list->count = 0;
     pc_scene_visit(scene, &everything, &visitor);

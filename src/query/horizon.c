@@ -3,6 +3,7 @@
 #include "base/exact.h"
 #include "base/sort.h"
 
+#define MANY_PIECES 512
 #define KEY_MARGIN 1e-12
 #define NARROWEST_RUN 1e-13 /* anything less is a crack left by rounding */
 
@@ -10,68 +11,84 @@ void pc_horizon_free(Horizon *horizon, Allocator *allocator) {
     ARRAY_FREE(allocator, horizon->edges);
     ARRAY_FREE(allocator, horizon->pieces);
     ARRAY_FREE(allocator, horizon->runs);
-
     ARRAY_FREE(allocator, horizon->touching);
+    ARRAY_FREE(allocator, horizon->open);
+    ARRAY_FREE(allocator, horizon->beams.blocks);
+}
+
+/* Sides begin where words do. */
+PC_INLINE unsigned bucket_of_key(double key) { return (unsigned)(int)(key * 64) + 32; }
+
+PC_INLINE void set_lead(Horizon *horizon, unsigned bucket, uint32_t piece) {
+    horizon->leads[bucket] = piece;
+    horizon->has_lead[bucket / 64] |= (uint64_t)1 << bucket % 64;
 }
 
 void pc_horizon_clear(Horizon *horizon, Allocator *allocator) {
+    static const HorizonEdge sky = {{0, 0}, {0, 0}, 0, 0, DBL_MAX, 1};
     horizon->allocator = allocator;
-    horizon->edges.count = horizon->pieces.count = 0;
+    horizon->edges.count = horizon->pieces.count = horizon->last_cut = 0;
     horizon->has_crossings = false;
-    Piece all = {0, FULL_TURN, 0, OPEN_SKY, 0};
-    horizon->out_of_memory = !ARRAY_PUSH(allocator, horizon->pieces, all);
-    PC_ZERO(horizon->last_in);
-    horizon->occupied = 1;
-    horizon->last_cut = 0;
+    horizon->out_of_memory =
+        !ARRAY_PUSH(allocator, horizon->edges, sky) || !ARRAY_RESERVE(allocator, horizon->pieces, HORIZON_WORDS);
+    if (horizon->out_of_memory) return;
+    PC_ZERO(horizon->has_lead);
+    for (uint32_t word = 0; word < HORIZON_WORDS; word++) {
+        Piece side = {greater(word - 0.5, 0), lesser(word + 0.5, FULL_TURN), 0, OPEN_SKY, (word + 1) % HORIZON_WORDS};
+        ARRAY_PUT(horizon->pieces, side);
+        set_lead(horizon, bucket_of_key(side.start), word);
+    }
 }
 
-PC_INLINE int bucket_of_key(double key) { return (int)(key * (HORIZON_BUCKETS / FULL_TURN)); }
+/* `yes` or `no`, with no branch to mispredict. */
+PC_INLINE uint32_t index_if(bool condition, uint32_t yes, uint32_t no) {
+    return no ^ ((yes ^ no) & -(uint32_t)condition);
+}
 
 PC_INLINE uint32_t piece_at(const Horizon *horizon, double key) {
     const Piece *pieces = horizon->pieces.at;
-    uint64_t earlier = horizon->occupied & (((uint64_t)1 << bucket_of_key(key)) - 1);
-    uint32_t piece = earlier ? horizon->last_in[highest_bit(earlier)] : 0;
-    if (horizon->pieces.count > 8 * HORIZON_BUCKETS && pieces[horizon->last_cut].start <= key &&
+    unsigned bucket = bucket_of_key(key);
+    uint32_t piece = horizon->leads[bucket - 63 + highest_bit(horizon->has_lead[bucket / 64] << (63 - bucket % 64))];
+    if (horizon->pieces.count > MANY_PIECES && pieces[horizon->last_cut].start <= key &&
         pieces[horizon->last_cut].start > pieces[piece].start) {
         piece = horizon->last_cut;
     }
-    const uint32_t choices[] = {piece,
-                                pieces[piece].next}; /* one step is as likely as none, so take it without a branch */
-    for (piece = choices[pieces[piece].end <= key]; pieces[piece].end <= key;) piece = pieces[piece].next;
+    piece = index_if(pieces[piece].end <= key, pieces[piece].next, piece); /* one step is as likely as none */
+    while (pieces[piece].end <= key) piece = pieces[piece].next;
     return piece;
 }
 
-/* Returns the new piece that starts at `key`, which is strictly inside this one. There is room for it. */
-PC_INLINE uint32_t split_piece(Horizon *horizon, uint32_t piece, double key) {
-    Piece *pieces = horizon->pieces.at;
-    uint32_t fresh = horizon->pieces.count++;
-    int bucket = bucket_of_key(key);
-    const uint32_t choices[] = {horizon->last_in[bucket], fresh};
-    horizon->last_in[bucket] = choices[pieces[choices[0]].start < key];
-    horizon->occupied |= (uint64_t)1 << bucket;
-    pieces[fresh] = pieces[piece];
-    pieces[fresh].start = pieces[piece].end = key;
-    pieces[piece].next = fresh;
-    return fresh;
-}
-
-/* Returns a piece of its own for the part of one from `low` to `high`, or PC_NONE when memory runs out. */
-PC_INLINE uint32_t carve_piece(Horizon *horizon, uint32_t piece, double low, double high) {
+/* Returns a piece of its own for the part of one from `low` to `high`, or NULL when memory runs out. */
+PC_INLINE Piece *carve_piece(Horizon *horizon, uint32_t piece, double low, double high) {
     if (!ARRAY_RESERVE_MORE(horizon->allocator, horizon->pieces, 2)) {
         horizon->out_of_memory = true;
-        return PC_NONE;
+        return NULL;
     }
+    /* What is left on either hand is written whether or not there is any, and then counted or not. */
+    Piece *pieces = horizon->pieces.at, old = pieces[piece];
+    bool has_head = low > old.start, has_tail = high < old.end;
+    uint32_t tail = horizon->pieces.count, spare = tail + has_tail;
+    uint32_t after = index_if(has_tail, tail, old.next), carved = index_if(has_head, spare, piece);
+    Piece rest = {high, old.end, old.range, old.edge, old.next}, part = {low, high, old.range, old.edge, after};
+    pieces[tail] = rest;
+    pieces[piece].end = low;
+    pieces[piece].next = spare;
+    pieces[carved] = part;
+    horizon->pieces.count = spare + has_head;
     horizon->last_cut = piece;
-    if (high < horizon->pieces.at[piece].end) split_piece(horizon, piece, high);
-    return low > horizon->pieces.at[piece].start ? split_piece(horizon, piece, low) : piece;
+    set_lead(horizon, bucket_of_key(low) + 1, carved);
+    set_lead(horizon, bucket_of_key(high) + 1, after);
+    return &pieces[carved];
 }
 
 static void set_range_within_turn(Horizon *horizon, double low, double high, double range) {
-    while (low < high && !horizon->out_of_memory) {
-        uint32_t piece = carve_piece(horizon, piece_at(horizon, low), low, high);
-        if (piece == PC_NONE) return;
-        horizon->pieces.at[piece].range = range;
-        low = horizon->pieces.at[piece].end;
+    if (horizon->out_of_memory || low >= high) return;
+    for (uint32_t at = piece_at(horizon, low); low < high;) {
+        Piece *piece = carve_piece(horizon, at, low, lesser(high, horizon->pieces.at[at].end));
+        if (!piece) return;
+        piece->range = range;
+        low = piece->end;
+        at = piece->next;
     }
 }
 
@@ -138,9 +155,9 @@ PC_INLINE void offer_within_turn(Horizon *horizon, uint32_t edge, double from, d
         if (side < 0) continue;
         if (side == 0) keep_where_nearer(horizon, &edges[edge], &edges[old->edge], &low, &high);
         if (low >= high) continue;
-        uint32_t won = carve_piece(horizon, here, low, high);
-        if (won == PC_NONE) return;
-        horizon->pieces.at[won].edge = edge;
+        Piece *won = carve_piece(horizon, here, low, high);
+        if (!won) return;
+        won->edge = edge;
     }
 }
 
@@ -150,13 +167,45 @@ static void offer_edge(Horizon *horizon, uint32_t edge) {
     offer_within_turn(horizon, edge, from, from <= to ? to : FULL_TURN);
 }
 
-void pc_horizon_add(Horizon *horizon, const HorizonEdge *edge) {
+void pc_horizon_offer(Horizon *horizon, uint32_t first_edge) {
+    for (uint32_t edge = first_edge; edge < horizon->edges.count && !horizon->out_of_memory; edge++)
+        offer_edge(horizon, edge);
+}
+
+PC_INLINE int side_of_key(double key) { return (int)(bucket_of_key(key) / 64); }
+
+PC_INLINE float slope_of_key(double key, int side) {
+    float aside = (float)(key - side);
+    return aside / (1 - fabsf(aside));
+}
+
+/* A piece that once falls short of a ring is not looked at again, since its edge can only give way to nearer ones. */
+void pc_horizon_aim(Horizon *horizon, const Ring *ring) {
+    const Piece *pieces = horizon->pieces.at;
+    const HorizonEdge *edges = horizon->edges.at;
+    if (ring->number == 0) horizon->open.count = horizon->pieces_aimed = 0;
+    uint32_t old = horizon->open.count, listed = old + horizon->pieces.count - horizon->pieces_aimed, count = 0;
+    horizon->out_of_memory |= !beams_begin(&horizon->beams, horizon->allocator, listed) ||
+                              !ARRAY_RESERVE(horizon->allocator, horizon->open, listed);
     if (horizon->out_of_memory) return;
-    if (ARRAY_PUSH(horizon->allocator, horizon->edges, *edge)) {
-        offer_edge(horizon, horizon->edges.count - 1);
-    } else {
-        horizon->out_of_memory = true;
+
+    uint32_t *open = horizon->open.at;
+    for (uint32_t i = 0, first_new = horizon->pieces_aimed; i < listed; i++) {
+        open[count] = i < old ? open[i] : first_new + i - old;
+        const Piece *piece = &pieces[open[count]];
+        double reach = lesser(edges[piece->edge].reach, piece->range);
+        count += reach >= greater(ring->start[side_of_key(piece->start) % BEAM_SIDES], DBL_MIN);
     }
+    for (uint32_t i = 0; i < count; i++) {
+        const Piece *piece = &pieces[open[i]];
+        const HorizonEdge *edge = &edges[piece->edge];
+        int side = side_of_key(piece->start);
+        Beam beam = {side % BEAM_SIDES, slope_of_key(piece->start, side), slope_of_key(piece->end, side),
+                     piece->range,      v2_sub(edge->q, edge->p),         edge->moment};
+        beams_put(&horizon->beams, i, beam);
+    }
+    horizon->open.count = horizon->beams.count = count;
+    horizon->pieces_aimed = horizon->pieces.count;
 }
 
 PC_INLINE bool edge_hides_box(const HorizonEdge *edge, Box2 box, double nearest_squared) {
@@ -193,10 +242,10 @@ bool pc_horizon_shows(Horizon *horizon, Box2 box) {
 /* Where edges cross, rounding can make the outcome depend on the order that they came in, which is the index's. Edges
  * that near the horizon are never culled, so offering all again in a fixed order gives the same bits from any index. */
 static void offer_again_in_order(Horizon *horizon) {
-    sort_edges(horizon->edges.at, horizon->edges.count);
+    sort_edges(horizon->edges.at + 1, horizon->edges.count - 1);
     for (uint32_t piece = 0; piece < horizon->pieces.count; piece++) horizon->pieces.at[piece].edge = OPEN_SKY;
-    for (uint32_t edge = 0; edge < horizon->edges.count && !horizon->out_of_memory; edge++) {
-        if (edge == 0 || edge_precedes(&horizon->edges.at[edge - 1], &horizon->edges.at[edge]))
+    for (uint32_t edge = 1; edge < horizon->edges.count && !horizon->out_of_memory; edge++) {
+        if (edge == 1 || edge_precedes(&horizon->edges.at[edge - 1], &horizon->edges.at[edge]))
             offer_edge(horizon, edge);
     }
 }

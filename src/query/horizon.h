@@ -9,20 +9,24 @@
 #include <float.h>
 
 #include "base/array.h"
+#include "query/beams.h"
 #include "query/viewpoint.h"
 #include "scene/scene.h"
 
 #define FULL_TURN 4.0
-#define HORIZON_BUCKETS 64
-#define OPEN_SKY PC_NONE
+#define LAST_KEY (FULL_TURN * (1 - DBL_EPSILON / 2))
+#define HORIZON_WORDS 5 /* of 64 buckets: one for each side, and the side of +x again at the end of the turn */
+#define OPEN_SKY 0      /* an edge that stands for none */
 
 /* p comes before q, from left to right. */
 typedef struct HorizonEdge {
     Vec2 p, q;
     double p_key, q_key;
+    double reach;  /* its largest coordinate */
+    double moment; /* as a beam's */
 } HorizonEdge;
 
-/* A run of directions. Pieces are split but never joined, so an index stays good. */
+/* A run of directions within one side. Pieces are split but never joined, so an index stays good. */
 typedef struct Piece {
     double start, end;
     double range;  /* 0 where nothing can be seen */
@@ -34,10 +38,15 @@ typedef struct Horizon {
     Allocator *allocator;
     ARRAY(HorizonEdge) edges;
     ARRAY(Piece) pieces;
-    uint32_t last_in[HORIZON_BUCKETS]; /* the last piece to start in each bucket of keys, if `occupied` has its bit */
-    uint64_t occupied;
+    uint32_t
+        leads[64 * HORIZON_WORDS]; /* a piece that starts shortly before each bucket of keys, if it has a bit here: */
+    uint64_t has_lead[HORIZON_WORDS];
     uint32_t last_cut; /* the next edge of a curve is beside this piece, however crowded its bucket */
     bool has_crossings, out_of_memory;
+
+    IndexArray open; /* of the first `pieces_aimed` pieces, those that may reach the last ring */
+    uint32_t pieces_aimed;
+    Beams beams;
 
     ARRAY(Piece) runs;      /* from left to right with like neighbours joined, and one more to end the last */
     ARRAY(double) touching; /* keys of one shape's edges that the eye is on */
@@ -47,7 +56,7 @@ static inline double key_of(Vec2 v) {
     double share = v.y / (fabs(v.x) + fabs(v.y));
     static const double starts[] = {0, FULL_TURN, 2, 2}, senses[] = {1, 1, -1, -1}; /* a table, to spare two branches */
     int quadrant = 2 * (v.x < 0) + (v.y < 0);
-    return lesser(starts[quadrant] + senses[quadrant] * share, FULL_TURN * (1 - DBL_EPSILON / 2));
+    return lesser(starts[quadrant] + senses[quadrant] * share, LAST_KEY);
 }
 
 /* Not of unit length. */
@@ -69,11 +78,14 @@ void pc_horizon_free(Horizon *horizon, Allocator *allocator);
 /* Starts with nothing to be seen. These set `out_of_memory`, and from then on do nothing. */
 void pc_horizon_clear(Horizon *horizon, Allocator *allocator);
 void pc_horizon_set_range(Horizon *horizon, double from_key, double to_key,
-                          double range); /* all round if they are equal */
-void pc_horizon_add(Horizon *horizon, const HorizonEdge *edge);
+                          double range);                      /* all round if they are equal */
+void pc_horizon_offer(Horizon *horizon, uint32_t first_edge); /* from there to the end of `edges` */
 
 /* Whether any of a box might be seen. */
 bool pc_horizon_shows(Horizon *horizon, Box2 box);
+
+/* Fills `beams`, with one for each piece that may reach the ring. */
+void pc_horizon_aim(Horizon *horizon, const Ring *ring);
 
 /* Fills `runs` for the directions between two keys, all round if they are equal. */
 void pc_horizon_finish(Horizon *horizon, double from_key, double to_key);

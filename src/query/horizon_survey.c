@@ -1,5 +1,6 @@
 /* Feeds a horizon with the cross-sections of a scene's obstacles. */
 #include "base/sort.h"
+#include "base/vec_lanes.h"
 #include "query/cut.h"
 #include "query/horizon.h"
 
@@ -12,47 +13,74 @@ typedef struct Disc {
 } Disc;
 
 typedef struct Surveyor {
-    Section section; /* first, as its search is of it, so that either leads back here */
+    Cut cut;
     Horizon *horizon;
-    const Viewpoint *viewpoint;
-    double tolerance, slack;
+    double tolerance;
 } Surveyor;
 
 PC_INLINE Vec2 from_eye(const Surveyor *surveyor, Vec2 point) {
-    return horizon_mirror(surveyor->viewpoint, v2_sub(point, surveyor->section.search.from));
+    return horizon_mirror(surveyor->cut.viewpoint, v2_sub(point, surveyor->cut.section.search.from));
 }
 
-static bool horizon_wants(Search *search, Box2 box) {
-    const Surveyor *surveyor = (const Surveyor *)search;
-    double margin = 16 * greater(surveyor->slack, PC_SURFACE_SLACK * box2_largest(box));
+static bool horizon_shows(Cut *cut, Box2 box) {
+    const Surveyor *surveyor = (const Surveyor *)cut;
+    double margin = 16 * greater(surveyor->cut.slack, PC_SURFACE_SLACK * box2_largest(box));
     return pc_horizon_shows(
         surveyor->horizon,
         box2_grown(box2_spanning(from_eye(surveyor, box.low), from_eye(surveyor, box.high)), margin));
 }
 
-/* An edge that the eye is on hides nothing itself, but may bound a wedge that leads into its shape. */
-static void note_touching(Horizon *horizon, Vec2 end, double slack) {
+static const Beams *aim_horizon(Cut *cut, const Ring *ring) {
+    Horizon *horizon = ((Surveyor *)cut)->horizon;
+    pc_horizon_aim(horizon, ring);
+    return &horizon->beams;
+}
 
+static void note_touching(Horizon *horizon, Vec2 end, double slack) {
     if (v2_largest(end) > slack && !ARRAY_PUSH(horizon->allocator, horizon->touching, key_of(end)))
         horizon->out_of_memory = true;
 }
 
-static void take_edge(Section *section, Vec2 p, Vec2 q) {
-    const Surveyor *surveyor = (const Surveyor *)section;
-    Horizon *horizon = surveyor->horizon;
-    double slack = greater(surveyor->slack, PC_SURFACE_SLACK * greater(v2_largest(p), v2_largest(q)));
-    const Vec2 ends[] = {from_eye(surveyor, p), from_eye(surveyor, q)};
-    if (passes_origin(ends[0], ends[1], slack)) {
-        note_touching(horizon, ends[0], slack);
-        note_touching(horizon, ends[1], slack);
-        return;
-    }
+/* An edge that the eye is on hides nothing itself, but may bound a wedge that leads into its shape. */
+static PC_NOINLINE bool take_if_touching(const Surveyor *surveyor, const EdgeBatch *batch, uint32_t index) {
+    Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
+    double slack = greater(surveyor->cut.slack, PC_SURFACE_SLACK * greater(v2_largest(p), v2_largest(q)));
+    if (!passes_origin(from_eye(surveyor, p), from_eye(surveyor, q), slack)) return false;
+    note_touching(surveyor->horizon, from_eye(surveyor, p), slack);
+    note_touching(surveyor->horizon, from_eye(surveyor, q), slack);
+    return true;
+}
 
-    const double keys[] = {key_of(ends[0]), key_of(ends[1])};
-    int first = v2_cross(ends[0], v2_sub(ends[1], ends[0])) < 0;
-    if (key_span(keys[first], keys[!first]) > 3) first = !first; /* end on, and the keys have rounded the other way */
-    HorizonEdge edge = {ends[first], ends[!first], keys[first], keys[!first]};
-    pc_horizon_add(horizon, &edge);
+/* A batch of HorizonEdges, a field at a time. */
+typedef struct KeyedEdges {
+    double p_x[BATCH_EDGES], p_y[BATCH_EDGES], q_x[BATCH_EDGES], q_y[BATCH_EDGES];
+    double p_key[BATCH_EDGES], q_key[BATCH_EDGES], reach[BATCH_EDGES], moment[BATCH_EDGES];
+} KeyedEdges;
+
+#define KERNELS "query/horizon_survey.inc"
+#include "base/kernels.inc"
+
+static void take_edges(Cut *cut, const EdgeBatch *batch) {
+    const Surveyor *surveyor = (const Surveyor *)cut;
+    Horizon *horizon = surveyor->horizon;
+    horizon->out_of_memory |= !ARRAY_RESERVE_MORE(horizon->allocator, horizon->edges, batch->count);
+    if (horizon->out_of_memory) return;
+
+    KeyedEdges keyed;
+    uint32_t end_on = BEST_KERNEL(key_edges)(cut, batch, &keyed), first = horizon->edges.count;
+    HorizonEdge *next = &horizon->edges.at[first];
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (end_on >> i & 1 && take_if_touching(surveyor, batch, i)) continue;
+        HorizonEdge edge = {{keyed.p_x[i], keyed.p_y[i]},
+                            {keyed.q_x[i], keyed.q_y[i]},
+                            keyed.p_key[i],
+                            keyed.q_key[i],
+                            keyed.reach[i],
+                            keyed.moment[i]};
+        *next++ = edge;
+    }
+    horizon->edges.count = (uint32_t)(next - horizon->edges.at);
+    pc_horizon_offer(horizon, first);
 }
 
 /* Draws the arc between two unit directions from a disc's centre, less than a half turn apart, by halving it. */
@@ -60,10 +88,10 @@ static void take_arc(Surveyor *surveyor, const Disc *disc, Vec2 from, Vec2 to, V
     Vec2 p = v2_along(disc->centre, from, disc->radius), q = v2_along(disc->centre, to, disc->radius);
     Vec2 crest = v2_along(disc->centre, middle, disc->radius);
     double bulge = v2_length(v2_sub(crest, v2_scale(v2_add(p, q), 0.5)));
-    double finest = 16 * greater(surveyor->slack, PC_SURFACE_SLACK * (v2_largest(disc->centre) + disc->radius));
+    double finest = 16 * greater(surveyor->cut.slack, PC_SURFACE_SLACK * (v2_largest(disc->centre) + disc->radius));
     if (bulge <= greater(surveyor->tolerance, finest) || splits_left == 0) {
-        take_edge(&surveyor->section, p, q);
-    } else if (search_wants(&surveyor->section.search, box2_grown(box2_spanning(p, q), bulge))) {
+        cut_edge(&surveyor->cut, p, q);
+    } else if (search_wants(&surveyor->cut.section.search, box2_grown(box2_spanning(p, q), bulge))) {
         Vec2 first = v2_add(from, middle), second = v2_add(middle, to);
         take_arc(surveyor, disc, from, middle, v2_scale(first, 1 / v2_length(first)), splits_left - 1);
         take_arc(surveyor, disc, middle, to, v2_scale(second, 1 / v2_length(second)), splits_left - 1);
@@ -75,12 +103,12 @@ static void take_disc(Section *section, Vec2 centre, double radius) {
     Surveyor *surveyor = (Surveyor *)section;
     Vec2 eye = section->search.from, toward = v2_sub(eye, centre);
     double distance = v2_length(toward),
-           slack = greater(surveyor->slack, PC_SURFACE_SLACK * (v2_largest(centre) + radius));
+           slack = greater(surveyor->cut.slack, PC_SURFACE_SLACK * (v2_largest(centre) + radius));
     if (distance < radius - slack || distance == 0) return;
     toward = v2_scale(toward, 1 / distance);
     if (distance <= radius + slack) {
         Vec2 tangent = v2(-toward.y * radius, toward.x * radius);
-        take_edge(section, v2_sub(eye, tangent), v2_add(eye, tangent));
+        cut_edge(&surveyor->cut, v2_sub(eye, tangent), v2_add(eye, tangent));
         return;
     }
     Vec2 turn = v2(radius / distance, sqrt((distance - radius) * (distance + radius)) / distance);
@@ -91,7 +119,7 @@ static void take_disc(Section *section, Vec2 centre, double radius) {
 /* With the eye in or on a shape, asks the shape itself which wedges between the touching edges it blocks at once. */
 static void blind_toward_shape(const Surveyor *surveyor, const Shape *shape) {
     Horizon *horizon = surveyor->horizon;
-    Vec3 eye = surveyor->viewpoint->eye;
+    Vec3 eye = surveyor->cut.viewpoint->eye;
     uint32_t count = horizon->touching.count;
 
     sort_numbers(horizon->touching.at, count);
@@ -99,7 +127,7 @@ static void blind_toward_shape(const Surveyor *surveyor, const Shape *shape) {
         double from = count ? horizon->touching.at[i] : 0, to = count ? horizon->touching.at[(i + 1) % count] : 0;
         if (from == to && i + 1 < count) continue;
         double middle = fmod(from + (from == to ? FULL_TURN : key_span(from, to)) / 2, FULL_TURN);
-        Vec3 direction = v2_at_height(horizon_mirror(surveyor->viewpoint, key_direction(middle)), 0);
+        Vec3 direction = v2_at_height(horizon_mirror(surveyor->cut.viewpoint, key_direction(middle)), 0);
         Vec3 probe = v3_along(eye, direction, PROBE_LENGTH * shape_slack(shape, eye));
         Trace trace;
         trace_segment(&trace, TRACE_ANY, &eye, &probe);
@@ -108,13 +136,16 @@ static void blind_toward_shape(const Surveyor *surveyor, const Shape *shape) {
     }
 }
 
-static void survey_shape(Section *section, const Shape *shape) {
-    Surveyor *surveyor = (Surveyor *)section;
+static void survey_shape(Cut *cut, const Shape *shape) {
+    Surveyor *surveyor = (Surveyor *)cut;
+    pc_cut_flush(cut);
     surveyor->horizon->touching.count = 0;
-    surveyor->section.eye_is_on_face = false;
-    Location location = shape_locate(shape, surveyor->viewpoint->eye);
-    if (location != LOCATION_INSIDE) shape->type->section(shape, &surveyor->section);
-    if (location != LOCATION_OUTSIDE || surveyor->section.eye_is_on_face) blind_toward_shape(surveyor, shape);
+    cut->section.eye_is_on_face = false;
+    Location location = shape_locate(shape, cut->viewpoint->eye);
+    if (location != LOCATION_INSIDE) shape->type->section(shape, &cut->section);
+    if (location == LOCATION_OUTSIDE && !cut->section.eye_is_on_face) return;
+    pc_cut_flush(cut);
+    blind_toward_shape(surveyor, shape);
 }
 
 static double key_at_bearing(const Viewpoint *viewpoint, double bearing) {
@@ -137,13 +168,12 @@ bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoin
         right = to;
     }
 
-    Search search = {v3_ground(viewpoint->eye), pc_viewpoint_bounds(viewpoint), horizon_wants};
-    Surveyor surveyor = {{search, viewpoint->eye.z, take_edge, take_disc, false, false},
-                         horizon,
-                         viewpoint,
-                         tolerance,
-                         PC_SURFACE_SLACK * v3_largest(viewpoint->eye)};
-    pc_cut_scene(scene, &viewpoint->filter, &surveyor.section, survey_shape);
+    static const CutTaker taker = {survey_shape, take_edges, take_disc, horizon_shows, aim_horizon};
+    Surveyor surveyor;
+    surveyor.horizon = horizon;
+    surveyor.tolerance = tolerance;
+    pc_cut_start(&surveyor.cut, &taker, scene, viewpoint);
+    pc_cut_scene(&surveyor.cut);
     pc_horizon_finish(horizon, left, right);
     return !horizon->out_of_memory;
 }

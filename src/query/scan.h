@@ -2,6 +2,7 @@
 #ifndef PERCEPTION_QUERY_SCAN_H
 #define PERCEPTION_QUERY_SCAN_H
 
+#include "query/beams.h"
 #include "query/viewpoint.h"
 #include "scene/host.h"
 
@@ -13,12 +14,30 @@ typedef struct CloseCall {
     double distance;
 } CloseCall;
 
+typedef struct RayRun {
+    int first, end;
+} RayRun;
+
+/* Rays that make a beam. */
+typedef struct SideRun {
+    RayRun rays;
+    int side;
+} SideRun;
+
+typedef ARRAY(SideRun) OpenRays;
+
+/* The lists with an item a ray have spare ones at the end, for kernels to run over. */
 typedef struct ScanScratch {
     ARRAY(double) distances;
-    ARRAY(Vec2) directions; /* of the last scan's rays, which was `half` wide to each side */
+    ARRAY(double) ray_x, ray_y; /* the directions of the last scan, which had `rays` and was `half` wide to each side */
+    int rays;
     double half;
     ARRAY(CloseCall) close_calls;
+    OpenRays open[2]; /* at even rings and odd ones */
+    Beams beams;
 } ScanScratch;
+
+void pc_scan_free(ScanScratch *scratch, Allocator *allocator);
 
 /* One level ray from the viewpoint's eye. */
 double pc_distance_at_bearing(const Scene *scene, const HostRays *host, const Viewpoint *viewpoint, double bearing,

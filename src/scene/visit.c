@@ -63,6 +63,7 @@ void pc_scene_visit(Scene *scene, const Filter *filter, const Visitor *visitor) 
     /* The tree first: what is too large for the grid, such as a tile map, usually hides the most. */
     if (scene->tree.count > 0) visit_tree(&scene->tree, filter, visitor);
     for (const Grid *grid = scene->grids; grid < scene->grids + 2; grid++) {
-        if (grid->count > 0) visit_grid(grid, scene->visits, filter, visitor);
+        if (grid->count == 0 || (visitor->grid && visitor->grid(visitor->context, grid))) continue;
+        visit_grid(grid, scene->visits, filter, visitor);
     }
 }

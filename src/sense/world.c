@@ -28,10 +28,7 @@ void pc_world_free(World *world) {
     pc_horizon_free(&world->horizon, allocator);
     for (int i = 0; i < 2; i++) {
         ARRAY_FREE(allocator, world->scratch[i].outline.corners);
-        ARRAY_FREE(allocator, world->scratch[i].scan.distances);
-        ARRAY_FREE(allocator, world->scratch[i].scan.directions);
-        ARRAY_FREE(allocator, world->scratch[i].scan.close_calls);
-
+        pc_scan_free(&world->scratch[i].scan, allocator);
         ARRAY_FREE(allocator, world->scratch[i].site.obstacles);
         ARRAY_FREE(allocator, world->scratch[i].site.seams);
     }

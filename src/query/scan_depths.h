@@ -1,0 +1,11 @@
+/* Draws the cross-sections of a scene into a scan's depths, near ones first, and skips what those already hide. */
+#ifndef PERCEPTION_QUERY_SCAN_DEPTHS_H
+#define PERCEPTION_QUERY_SCAN_DEPTHS_H
+
+#include "query/scan.h"
+
+/* Fills the scratch's `distances` for its `directions`, all but for the rays left in `close_calls`, which must be cast.
+ * False if every ray must be: the eye is in or on something, or memory has run out. */
+bool pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint);
+
+#endif

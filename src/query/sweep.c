@@ -1,0 +1,159 @@
+/* A ring goes through stages: beams to cells, cells to the lanes of their blocks that a beam may touch, lanes to edges.
+ * Mispredicted branches would be most of the cost, so each stage is one loop over a list, and adds to the next list by
+ * writing an item and then counting it or not. */
+#include "query/sweep.h"
+
+#include "shape/prism.h"
+
+#define BEAMS_AT_ONCE 64
+#define QUEUE_LENGTH 256 /* a power of two */
+#define CELLS_AT_ONCE 3
+#define MOST_FINDS 64
+#define RECENT_BITS 8
+
+/* A beam in the grid's frame, measured in cells from the eye. Of a point in it, the dot product with `left` and `right`
+ * is at most 0, and with `back` at most `depth`. No part of these normals is much over 1. */
+typedef struct Fences {
+    float left_x[BEAMS_AT_ONCE], left_y[BEAMS_AT_ONCE], right_x[BEAMS_AT_ONCE], right_y[BEAMS_AT_ONCE];
+    float back_x[BEAMS_AT_ONCE], back_y[BEAMS_AT_ONCE], depth[BEAMS_AT_ONCE];
+} Fences;
+
+/* The cells of the ring that each beam passes over, counted along its side from the grid's border. */
+typedef struct Strips {
+    int32_t side[BEAMS_AT_ONCE], first[BEAMS_AT_ONCE], length[BEAMS_AT_ONCE];
+} Strips;
+
+typedef struct Encounter {
+    uint32_t block, beam;
+} Encounter;
+
+typedef struct Find {
+    uint32_t block, lanes;
+} Find;
+
+typedef struct Sweep {
+    Cut *cut;
+    const Grid *grid;
+    float eye_x, eye_y, mirror;
+    float margin; /* in cells, the most that a place or its dot product with a fence is off by */
+
+    /* For each side, in cells. */
+    float start[BEAM_SIDES];                           /* from the eye to the ring; negative in ring 0 */
+    float eye_across[BEAM_SIDES], breadth[BEAM_SIDES]; /* from the grid's left border, to the eye and the right one */
+    int rings[BEAM_SIDES];                             /* within the grid */
+    int first_cell[BEAM_SIDES], ring_stride[BEAM_SIDES], cell_stride[BEAM_SIDES];
+
+    Fences fences;
+    Encounter queue[QUEUE_LENGTH];
+    Find finds[MOST_FINDS + 1];
+    uint32_t find_count;
+    const Vec2 *recent[1 << RECENT_BITS]; /* the first corners of edges already cut, by hash */
+} Sweep;
+
+static PC_NOINLINE void cut_whole(Cut *cut, Obstacle *obstacle) {
+    const Shape *shape = obstacle_shape(obstacle);
+    if (obstacle->last_visit == cut->scene->visits) return;
+    obstacle->last_visit = cut->scene->visits;
+    if (filter_takes(&cut->viewpoint->filter, obstacle) && box2_touch(cut->section.search.area, shape->bounds) &&
+        shape_reaches_level(shape, cut->viewpoint->eye))
+        cut->taker->shape(cut, shape);
+}
+
+static PC_NOINLINE uint32_t walls_that_count(const Cut *cut, const GridBlock *block, uint32_t lanes) {
+    for (uint32_t left = lanes; left; left &= left - 1) {
+        const Obstacle *wall = block->obstacle[lowest_bit(left)];
+        if (!filter_takes(&cut->viewpoint->filter, wall) ||
+            !shape_reaches_level(obstacle_shape(wall), cut->viewpoint->eye))
+            lanes &= ~(1u << lowest_bit(left));
+    }
+    return lanes;
+}
+
+/* Forgetting an edge costs only time. */
+PC_INLINE bool note_edge(Sweep *sweep, const Vec2 *corner) {
+    const Vec2 **slot = &sweep->recent[(uint32_t)(uintptr_t)corner * 0x9e3779b1u >> (32 - RECENT_BITS)];
+    bool is_new = *slot != corner;
+    *slot = corner;
+    return is_new;
+}
+
+static void cut_finds(Sweep *sweep) {
+    Cut *cut = sweep->cut;
+    const GridBlock *blocks = sweep->grid->blocks.at;
+    const Find *find = sweep->finds, *end = find + sweep->find_count;
+    uint32_t count = cut->batch.count;
+    sweep->finds[sweep->find_count].lanes = 0;
+    sweep->find_count = 0;
+    for (uint32_t lanes = find->lanes; find < end;) {
+        const GridBlock *block = &blocks[find->block];
+        unsigned lane = lowest_bit(lanes);
+        const Prism *wall = (const Prism *)obstacle_shape(block->obstacle[lane]);
+        const Vec2 *corner = &prism_corners(wall)[block->edge[lane]];
+        batch_put(&cut->batch, count, *corner, prism_edge_end(wall, block->edge[lane]));
+        count += note_edge(sweep, corner);
+        if (count == BATCH_EDGES) {
+            cut->batch.count = count;
+            pc_cut_flush(cut);
+            count = 0;
+        }
+        lanes &= lanes - 1;
+        uint32_t moves_on = lanes == 0;
+        lanes |= find[1].lanes & -moves_on;
+        find += moves_on;
+    }
+    cut->batch.count = count;
+}
+
+#define KERNELS "query/sweep.inc"
+#include "base/kernels.inc"
+
+static void lay_out_sides(Sweep *sweep, Vec2 eye) {
+    const Cells *cells = &sweep->grid->cells;
+    const double places[] = {eye.x, eye.y};
+    const int lengths[] = {cells->columns, cells->rows}, strides[] = {1, cells->columns};
+    const bool descends[BEAM_SIDES + 1] = {false, sweep->mirror<0, true, sweep->mirror> 0, false};
+    for (int side = 0; side < BEAM_SIDES; side++) {
+        int along = side % 2, across = !along, cell = (int)places[along];
+        bool backward = descends[side], leftward = descends[side + 1];
+        sweep->start[side] = (float)(backward ? places[along] - (cell + 1) : cell - places[along]);
+        sweep->eye_across[side] = (float)(leftward ? lengths[across] - places[across] : places[across]);
+        sweep->breadth[side] = (float)lengths[across];
+        sweep->rings[side] = backward ? cell + 1 : lengths[along] - cell;
+        sweep->first_cell[side] = cell * strides[along] + (leftward ? lengths[across] - 1 : 0) * strides[across];
+        sweep->ring_stride[side] = backward ? -strides[along] : strides[along];
+        sweep->cell_stride[side] = leftward ? -strides[across] : strides[across];
+    }
+}
+
+static Ring ring_of_number(const Sweep *sweep, int number) {
+    Ring ring;
+    ring.number = number;
+    for (int side = 0; side < BEAM_SIDES; side++) {
+        double start = ((double)sweep->start[side] + number - sweep->margin) * sweep->grid->cells.size;
+        ring.start[side] = number < sweep->rings[side] ? start : HUGE_VAL;
+    }
+    return ring;
+}
+
+bool pc_sweep_grid(Cut *cut, const Grid *grid) {
+    Vec2 eye = grid_place(grid, cut->section.search.from);
+    if (!box2_holds(box2(v2(0, 0), grid->last_place), eye) || !grid_can_trace(grid, cut->slack)) return false;
+
+    Sweep sweep;
+    sweep.cut = cut;
+    sweep.grid = grid;
+    sweep.eye_x = (float)eye.x;
+    sweep.eye_y = (float)eye.y;
+    sweep.mirror = (float)axes_rightward(cut->viewpoint->axes);
+    /* Each coordinate and each rounding is off by no more than the grid's, and a sum has fewer than 32 of them. */
+    sweep.margin = (float)(32 * (grid->rounding + cut->slack * grid->cells_per_unit));
+    sweep.find_count = 0;
+    PC_ZERO(sweep.recent);
+    lay_out_sides(&sweep, eye);
+    for (int number = 0;; number++) {
+        Ring ring = ring_of_number(&sweep, number);
+        if (!BEST_KERNEL(sweep_ring)(&sweep, number, cut->taker->aim(cut, &ring))) return true;
+        cut_finds(&sweep);
+        pc_cut_flush(cut);
+    }
+}
