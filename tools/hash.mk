@@ -8,7 +8,7 @@ IS_X86 := $(filter x86_64,$(shell uname -m))
 # What `make dist-so` is told for each. GNU's dialect and -march=native let the compiler fuse multiplies and adds.
 HASH_SETTINGS_scalar = CC=gcc SIMD=scalar CFLAGS=-O0
 HASH_SETTINGS_base = CC=gcc SIMD=base CFLAGS=-O0
-HASH_SETTINGS_gcc-native = CC=gcc CFLAGS='-std=gnu11 -O3 -march=native'
+HASH_SETTINGS_gcc-native = CC=gcc CFLAGS='-std=gnu11 -O3 -march=native -ftree-slp-vectorize'
 HASH_SETTINGS_clang-native = CC=clang CFLAGS='-std=gnu11 -O3 -march=native' LUA=jit
 HASH_SETTINGS_neon = CC=aarch64-linux-gnu-gcc CFLAGS=-std=gnu11 LUA_INCDIR=$(ARM64_ROOT)/usr/include/lua5.4 \
   CPPFLAGS=-I$(ARM64_ROOT)/usr/include/aarch64-linux-gnu

@@ -3,11 +3,12 @@
 #define PERCEPTION_BASE_CONFIG_H
 
 /* A fused multiply-add rounds once where two operations round twice, so results would differ between machines.
- * GCC ignores the standard pragma, and its vectorizer fuses even with contraction off. */
+ * GCC ignores the standard pragma, and its vectorizer fuses even with contraction off. Each half of the vectorizer is
+ * named, since "no-tree-vectorize" yields to a -ftree-slp-vectorize on the command line. */
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
-#pragma GCC optimize("fp-contract=off", "no-tree-vectorize", "no-math-errno")
+#pragma GCC optimize("fp-contract=off", "no-tree-loop-vectorize", "no-tree-slp-vectorize", "no-math-errno")
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif
