@@ -9,6 +9,9 @@
 
 #include "base/config.h"
 
+/* Each lane's number, for LANES(load). */
+static const float lane_numbers[PC_BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7};
+
 #if !defined(PERCEPTION_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 
 #include <emmintrin.h>
@@ -29,6 +32,16 @@ PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) {
 PC_INLINE Narrow narrow_min(Narrow a, Narrow b) { return _mm_min_ps(a, b); }
 PC_INLINE Narrow narrow_max(Narrow a, Narrow b) { return _mm_max_ps(a, b); }
 PC_INLINE Narrow narrow_abs(Narrow a) { return _mm_andnot_ps(_mm_set1_ps(-0.0f), a); }
+PC_INLINE Narrow narrow_previous(Narrow before, Narrow a) {
+    return _mm_shuffle_ps(_mm_shuffle_ps(before, a, _MM_SHUFFLE(0, 0, 3, 3)), a, _MM_SHUFFLE(2, 1, 2, 0));
+}
+PC_INLINE Narrow narrow_gather(const float *from, const int32_t *at) {
+    return _mm_set_ps(from[at[3]], from[at[2]], from[at[1]], from[at[0]]);
+}
+PC_INLINE Narrow narrow_gather_doubles(const double *from, const int32_t *at) {
+    return _mm_movelh_ps(_mm_cvtpd_ps(_mm_set_pd(from[at[1]], from[at[0]])),
+                         _mm_cvtpd_ps(_mm_set_pd(from[at[3]], from[at[2]])));
+}
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) { return (uint32_t)_mm_movemask_ps(_mm_cmple_ps(a, b)); }
 
 #elif !defined(PERCEPTION_SCALAR) && defined(__aarch64__)
@@ -51,6 +64,15 @@ PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) {
 PC_INLINE Narrow narrow_min(Narrow a, Narrow b) { return vminq_f32(a, b); }
 PC_INLINE Narrow narrow_max(Narrow a, Narrow b) { return vmaxq_f32(a, b); }
 PC_INLINE Narrow narrow_abs(Narrow a) { return vabsq_f32(a); }
+PC_INLINE Narrow narrow_previous(Narrow before, Narrow a) { return vextq_f32(before, a, 3); }
+PC_INLINE Narrow narrow_gather(const float *from, const int32_t *at) {
+    const float values[] = {from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
+    return vld1q_f32(values);
+}
+PC_INLINE Narrow narrow_gather_doubles(const double *from, const int32_t *at) {
+    return vcombine_f32(vcvt_f32_f64(vcombine_f64(vld1_f64(from + at[0]), vld1_f64(from + at[1]))),
+                        vcvt_f32_f64(vcombine_f64(vld1_f64(from + at[2]), vld1_f64(from + at[3]))));
+}
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) {
     static const uint32_t bits[4] = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(vcleq_f32(a, b), vld1q_u32(bits)));
@@ -73,6 +95,10 @@ PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) { 
 PC_INLINE Narrow narrow_min(Narrow a, Narrow b) { return a < b ? a : b; }
 PC_INLINE Narrow narrow_max(Narrow a, Narrow b) { return a > b ? a : b; }
 PC_INLINE Narrow narrow_abs(Narrow a) { return fabsf(a); }
+/* What comes before each lane of `a`, in a run where `a` follows `before`. */
+PC_INLINE Narrow narrow_previous(Narrow before, Narrow a) { return (void)a, before; }
+PC_INLINE Narrow narrow_gather(const float *from, const int32_t *at) { return from[*at]; }
+PC_INLINE Narrow narrow_gather_doubles(const double *from, const int32_t *at) { return (float)from[*at]; }
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) { return a <= b; }
 
 #endif
@@ -100,6 +126,19 @@ WIDE_INLINE Wide wide_if_at_most(Wide a, Wide b, Wide yes, Wide no) {
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 WIDE_INLINE Wide wide_abs(Wide a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), a); }
+WIDE_INLINE Wide wide_previous(Wide before, Wide a) {
+    __m256i straddling = _mm256_castps_si256(_mm256_permute2f128_ps(before, a, 0x21));
+    return _mm256_castsi256_ps(_mm256_alignr_epi8(_mm256_castps_si256(a), straddling, 12));
+}
+/* The gather instructions are slower than these on many processors. */
+WIDE_INLINE Wide wide_gather(const float *from, const int32_t *at) {
+    return _mm256_set_ps(from[at[7]], from[at[6]], from[at[5]], from[at[4]], from[at[3]], from[at[2]], from[at[1]],
+                         from[at[0]]);
+}
+WIDE_INLINE Wide wide_gather_doubles(const double *from, const int32_t *at) {
+    return _mm256_set_m128(_mm256_cvtpd_ps(_mm256_set_pd(from[at[7]], from[at[6]], from[at[5]], from[at[4]])),
+                           _mm256_cvtpd_ps(_mm256_set_pd(from[at[3]], from[at[2]], from[at[1]], from[at[0]])));
+}
 WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b) {
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
 }

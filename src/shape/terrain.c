@@ -14,14 +14,10 @@ static size_t plan_pyramid(Terrain *terrain, int columns, int rows) {
     return blocks;
 }
 
-static size_t roughness_bytes(int columns, int rows) {
-    return blocks_at_level(columns, rows, ROUGH_LEVEL) * sizeof(float);
-}
-
 size_t pc_terrain_bytes(int columns, int rows) {
     Terrain plan;
-    return sizeof(Terrain) + (size_t)columns * (size_t)rows * sizeof(double) +
-           plan_pyramid(&plan, columns, rows) * sizeof(HeightRange) + roughness_bytes(columns, rows);
+    return sizeof(Terrain) + (size_t)columns * (size_t)(rows + 2 * TERRAIN_SPARE_ROWS) * sizeof(double) +
+           plan_pyramid(&plan, columns, rows) * sizeof(HeightRange);
 }
 
 static int smaller(int a, int b) { return a < b ? a : b; }
@@ -50,25 +46,7 @@ static HeightRange range_of_children(const Terrain *terrain, int level, int colu
     return range_union(range_union(first[0], first[across]), range_union(last[0], last[across]));
 }
 
-/* Such a line crosses at most two diagonals, each of which bends it by up to twice the cell's twist, and one side,
- * which bends it by up to the fold there. A bend lifts it by at most a quarter of itself. */
-static void note_roughness(Terrain *terrain, int column, int row) {
-    const double *at = terrain_sample(terrain, column, row);
-    ptrdiff_t stride = terrain_stride(terrain);
-    double twist = fabs(at[0] + at[stride + 1] - at[1] - at[stride]);
-    double row_fold = row > 0 ? fabs((at[stride + 1] - at[1]) - (at[0] - at[-stride])) : 0;
-    double column_fold = column > 0 ? fabs((at[stride + 1] - at[stride]) - (at[0] - at[-1])) : 0;
-    float *roughness = terrain_roughness(terrain, column, row);
-    *roughness = (float)greater(*roughness, 1.26 * greater(twist, greater(row_fold, column_fold)));
-}
-
 void pc_terrain_survey(Terrain *terrain, CellRect cells) {
-    for (int row = cells.first_row; row <= smaller(cells.last_row + 1, terrain->grid.cells.rows - 1); row++) {
-        for (int column = cells.first_column; column <= smaller(cells.last_column + 1, terrain->grid.cells.columns - 1);
-             column++) {
-            note_roughness(terrain, column, row);
-        }
-    }
     for (int level = 1; level <= terrain->levels; level++) {
         for (int row = cells.first_row >> level; row <= cells.last_row >> level; row++) {
             for (int column = cells.first_column >> level; column <= cells.last_column >> level; column++) {
@@ -204,5 +182,7 @@ void pc_terrain_init(Terrain *terrain, int columns, int rows, double cell_size) 
     terrain->grid.cells.rows = rows - 1;
     terrain->steepest = 0;
     plan_pyramid(terrain, columns, rows);
-    memset(terrain_roughness(terrain, 0, 0), 0, roughness_bytes(columns, rows));
+    size_t spare = TERRAIN_SPARE_ROWS * (size_t)columns * sizeof(double);
+    memset(terrain_sample(terrain, 0, -TERRAIN_SPARE_ROWS), 0, spare);
+    memset(terrain_sample(terrain, 0, rows), 0, spare);
 }

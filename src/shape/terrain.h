@@ -5,7 +5,7 @@
 #include "shape/shape.h"
 
 #define TERRAIN_MAX_LEVELS 21
-#define ROUGH_LEVEL 5 /* roughness is kept for blocks of 32 cells a side */
+#define TERRAIN_SPARE_ROWS 3
 
 /* Rounded outward. */
 typedef struct HeightRange {
@@ -13,7 +13,8 @@ typedef struct HeightRange {
 } HeightRange;
 
 /* Followed in memory by its heights, row by row, then by a pyramid of their ranges over blocks of 2, 4, 8... cells a
- * side. There is one more sample than there are cells each way. Heights are measured from `position`. */
+ * side. There is one more sample than there are cells each way. Heights are measured from `position`. Before and after
+ * the heights are a few rows of zeros, so that a kernel may read just past the border. */
 typedef struct Terrain {
     GridShape grid;
     double steepest; /* no two samples side by side have ever differed by more */
@@ -32,21 +33,13 @@ void pc_terrain_set(Terrain *terrain, int column, int row, double height);
 static inline int terrain_stride(const Terrain *terrain) { return terrain->grid.cells.columns + 1; }
 
 static inline double *terrain_sample(const Terrain *terrain, int column, int row) {
-    return (double *)(terrain + 1) + (size_t)row * (size_t)terrain_stride(terrain) + (size_t)column;
+    return (double *)(terrain + 1) + (ptrdiff_t)(row + TERRAIN_SPARE_ROWS) * terrain_stride(terrain) + column;
 }
 
 static inline HeightRange *terrain_block(const Terrain *terrain, int level, int column, int row) {
-    HeightRange *pyramid = (HeightRange *)terrain_sample(terrain, 0, terrain->grid.cells.rows + 1);
+    HeightRange *pyramid = (HeightRange *)terrain_sample(terrain, 0, terrain->grid.cells.rows + 1 + TERRAIN_SPARE_ROWS);
     return pyramid + terrain->level_start[level] +
            (size_t)row * (size_t)(((terrain->grid.cells.columns - 1) >> level) + 1) + column;
-}
-
-/* Kept after the pyramid. Between two columns or rows, the ground under a line that runs more across them than along
- * has never bulged by more than this above the chord. */
-static inline float *terrain_roughness(const Terrain *terrain, int column, int row) {
-    float *blocks = (float *)(terrain_block(terrain, terrain->levels, 0, 0) + 1);
-    return blocks + (size_t)(row >> ROUGH_LEVEL) * (size_t)((terrain->grid.cells.columns >> ROUGH_LEVEL) + 1) +
-           (column >> ROUGH_LEVEL);
 }
 
 static inline HeightRange range_union(HeightRange a, HeightRange b) {
@@ -87,6 +80,12 @@ PC_INLINE Facet terrain_facet(const Terrain *terrain, Vec2 place) {
 
 static inline double facet_height(const Facet *facet, Vec2 place) {
     return facet->corner + (place.x - facet->column) * facet->rise.x + (place.y - facet->row) * facet->rise.y;
+}
+
+/* How far above the ground a point is. Its x and y are in cells, and its z from the terrain's position. */
+PC_INLINE double terrain_clearance(const Terrain *terrain, Vec3 point) {
+    Facet facet = terrain_facet(terrain, v3_ground(point));
+    return point.z - facet_height(&facet, v3_ground(point));
 }
 
 static inline Vec3 facet_normal(const Terrain *terrain, const Facet *facet) {

@@ -4,12 +4,10 @@
 #include <stdlib.h>
 
 #include "base/sort.h"
-#include "shape/terrain.h"
+#include "shape/terrain_glance.h"
 
-#define SHORT_PART 12.0      /* cells along the longer axis */
-#define LONG_PART 31.0       /* within two blocks of roughness each way */
-#define MOST_CROSSINGS 64    /* of a short part: 13 columns, 13 rows, 25 diagonals and its ends */
-#define ROUNDING (1.0 / 512) /* of the slack: 16 roundings of the largest coordinate */
+#define SHORT_PART 12.0   /* cells along the longer axis */
+#define MOST_CROSSINGS 64 /* of a short part: 13 columns, 13 rows, 25 diagonals and its ends */
 
 typedef struct Flight {
     const Terrain *terrain;
@@ -23,11 +21,6 @@ typedef struct Flight {
 } Flight;
 
 PC_INLINE Vec3 flight_at(const Flight *flight, double place) { return v3_along(flight->start, flight->step, place); }
-
-PC_INLINE double clearance_at(const Terrain *terrain, Vec3 point) {
-    Facet facet = terrain_facet(terrain, v3_ground(point));
-    return point.z - facet_height(&facet, v3_ground(point));
-}
 
 /* The least clearance where a part crosses one family of parallel edges. x numbers the edges, and y runs along each
  * from 0 to `length`; the strides go from a sample to the next in either direction. For diagonals x is column less row.
@@ -62,7 +55,7 @@ PC_INLINE double least_clearance(const Flight *flight, Vec3 a, Vec3 b) {
     const Terrain *terrain = flight->terrain;
     const Cells *cells = &terrain->grid.cells;
     ptrdiff_t stride = terrain_stride(terrain);
-    double least = lesser(clearance_at(terrain, a), clearance_at(terrain, b)) + flight->slack / 2;
+    double least = lesser(terrain_clearance(terrain, a), terrain_clearance(terrain, b)) + flight->slack / 2;
     least = lesser(least, least_over_edges(terrain, a, b, 1, stride, cells->rows, false));
     least = lesser(least,
                    least_over_edges(terrain, v3(a.y, a.x, a.z), v3(b.y, b.x, b.z), stride, 1, cells->columns, false));
@@ -87,7 +80,7 @@ static double leverage_at(const Flight *flight, double place) {
 /* How far under the ground an end is, if that is little enough for it to be on the surface. */
 static double forgiven_depth(const Flight *flight, double end, double leverage) {
     if (end < flight->over.enter || end > flight->over.leave) return 0;
-    double depth = -clearance_at(flight->terrain, flight_at(flight, end));
+    double depth = -terrain_clearance(flight->terrain, flight_at(flight, end));
     return depth > 0 && depth <= flight->slack * leverage ? depth : 0;
 }
 
@@ -118,9 +111,9 @@ static PC_NOINLINE void trace_part_closely(const Flight *flight, Stretch part) {
            end_lift = forgiven_depth(flight, 1, leverage_at(flight, 1));
     bool was_under = false;
     for (int i = 0; i < count && !flight->trace->done; i++) {
-        double place = places[i], clearance = clearance_at(flight->terrain, flight_at(flight, place));
+        double place = places[i], clearance = terrain_clearance(flight->terrain, flight_at(flight, place));
         bool is_under = clearance < 0 && clearance + start_lift + (end_lift - start_lift) * place <
-                                             -flight->slack * ROUNDING * leverage_at(flight, place);
+                                             -flight->slack * TERRAIN_ROUNDING * leverage_at(flight, place);
         Stretch stretch = {places[i - (i > 0)], place};
         if (i > 0 && (is_under || was_under)) touch_facet(flight, stretch, was_under, is_under);
         if (i > 0 && (is_under || was_under) && flight->trace->mode == TRACE_NEAREST) return;
@@ -139,91 +132,40 @@ static PC_NOINLINE void skim(const Flight *flight, Stretch part) {
                                    kept_on_grid(cells, flight_at(flight, part.leave)));
     if (least < flight->surely_under && flight->trace->mode == TRACE_ANY) {
         flight->trace->found = flight->trace->done = true;
-    } else if (least < -flight->slack * ROUNDING) {
+    } else if (least < -flight->slack * TERRAIN_ROUNDING) {
         trace_part_closely(flight, part);
     }
 }
 
-/* Goes along a part by the columns or rows that it crosses more of, which is a third of its edges. Only where it is
- * lower than the ground is rough need the others be looked at. */
-PC_INLINE void stride_over(const Flight *flight, Stretch part, Vec3 a, Vec3 b, double roughness) {
-    const Terrain *terrain = flight->terrain;
-    int by_rows = fabs(b.y - a.y) > fabs(b.x - a.x);
-    const double starts[] = {a.x, a.y}, ends[] = {b.x, b.y};
-    const ptrdiff_t strides[] = {1, terrain_stride(terrain)};
-    const int last_cells[] = {terrain->grid.cells.columns - 1, terrain->grid.cells.rows - 1};
-    double start = starts[by_rows], run = ends[by_rows] - start, per_edge = 1 / greater(fabs(run), 1e-300);
-    int forward = run > 0, edge = (int)start + forward, count = abs((int)ends[by_rows] - (int)start);
-    double gone = fabs(edge - start), side = starts[!by_rows], lean = (ends[!by_rows] - side) * per_edge,
-           climb = (b.z - a.z) * per_edge;
-    const double *line = terrain_sample(terrain, 0, 0) + edge * strides[by_rows];
-    ptrdiff_t step = (2 * forward - 1) * strides[by_rows], along = strides[!by_rows];
-
-    /* A bit for each place that is low: the start, each crossing, and the end. */
-    double least = lesser(clearance_at(terrain, a), clearance_at(terrain, b)), first = gone;
-    uint64_t low = (uint64_t)(clearance_at(terrain, a) < roughness) | (uint64_t)(clearance_at(terrain, b) < roughness)
-                                                                          << (count + 1);
-    for (int i = 1; i <= count; i++, gone++, line += step) {
-        double y = side + gone * lean;
-        int cell = (int)y < last_cells[!by_rows] ? (int)y : last_cells[!by_rows];
-        const double *pair = line + cell * along;
-        double clearance = a.z + gone * climb - (pair[0] + (y - cell) * (pair[along] - pair[0]));
-        least = lesser(least, clearance);
-        low |= (uint64_t)(clearance < roughness) << i;
-    }
-    if (least < flight->surely_under) flight->trace->found = flight->trace->done = true;
-
-    for (double per_place = (part.leave - part.enter) * per_edge; low && !flight->trace->done;) {
-        int last = (int)highest_bit(low), from = last;
-        for (low ^= (uint64_t)1 << last;
-             low && last - (int)highest_bit(low) < SHORT_PART - 2 && from - (int)highest_bit(low) < 3;) {
-            from = (int)highest_bit(low);
-            low ^= (uint64_t)1 << from;
-        }
-        Stretch near_ground = {from > 1 ? part.enter + (first + from - 2) * per_place : part.enter,
-                               last < count ? part.enter + (first + last) * per_place : part.leave};
-        skim(flight, near_ground);
-    }
+/* Whether floats settle a part. */
+PC_INLINE bool glance_settles(const Flight *flight, Stretch part, Vec3 a, Vec3 b) {
+    Overflight line = {{a, b}, {part.enter == 0, part.leave == 1}, flight->slack, -flight->surely_under};
+    Glance glance = pc_glance_over_terrain(flight->terrain, &line);
+    flight->trace->found = flight->trace->done = glance == GLANCE_BLOCKED;
+    return glance != GLANCE_UNSURE;
 }
 
-PC_INLINE double roughness_under(const Flight *flight, CellRect cells) {
-    const Terrain *terrain = flight->terrain;
-    return flight->slack - flight->surely_under +
-           greater(greater(*terrain_roughness(terrain, cells.first_column, cells.first_row),
-                           *terrain_roughness(terrain, cells.last_column, cells.first_row)),
-                   greater(*terrain_roughness(terrain, cells.first_column, cells.last_row),
-                           *terrain_roughness(terrain, cells.last_column, cells.last_row)));
-}
+/* Halves a part until it passes high above the ground, or is short enough for a glance or else for doubles. */
+static PC_NOINLINE void fly_over(const Flight *flight, Stretch part, bool glances) {
+    const Cells *cells = &flight->terrain->grid.cells;
+    if (flight->trace->done || part.enter > flight->trace->limit) return;
+    Vec3 a = kept_on_grid(cells, flight_at(flight, part.enter)), b = kept_on_grid(cells, flight_at(flight, part.leave));
+    Box2 box = box2_spanning(v3_ground(a), v3_ground(b));
+    CellRect under = {nearest_cell(box.low.x, cells->columns), nearest_cell(box.low.y, cells->rows),
+                      nearest_cell(box.high.x, cells->columns), nearest_cell(box.high.y, cells->rows)};
+    if (lesser(a.z, b.z) >= terrain_range(flight->terrain, under).high) return;
 
-static void fly_over(const Flight *flight) {
-    const Terrain *terrain = flight->terrain;
-    const Cells *cells = &terrain->grid.cells;
-    Trace *trace = flight->trace;
-    bool any = trace->mode == TRACE_ANY;
-    Stretch stack[32];
-    stack[0] = flight->over;
-    for (int depth = 1; depth > 0 && !trace->done;) {
-        Stretch part = stack[--depth];
-        if (part.enter > trace->limit) return;
-        Vec3 a = kept_on_grid(cells, flight_at(flight, part.enter)),
-             b = kept_on_grid(cells, flight_at(flight, part.leave));
-        Box2 box = box2_spanning(v3_ground(a), v3_ground(b));
-        CellRect under = {nearest_cell(box.low.x, cells->columns), nearest_cell(box.low.y, cells->rows),
-                          nearest_cell(box.high.x, cells->columns), nearest_cell(box.high.y, cells->rows)};
-        if (lesser(a.z, b.z) >= terrain_range(terrain, under).high) continue;
-
-        if (v2_largest(box2_size(box)) > (any ? LONG_PART : SHORT_PART) && depth < 30) {
-            /* A line that goes under a hill usually does so for long, so one sample often settles it. */
-            if (any && clearance_at(terrain, v3_scale(v3_add(a, b), 0.5)) < flight->surely_under)
-                trace->found = trace->done = true;
-            Stretch nearer = {part.enter, (part.enter + part.leave) / 2}, further = {nearer.leave, part.leave};
-            stack[depth++] = further;
-            stack[depth++] = nearer;
-        } else if (any && v2_largest(box2_size(box)) <= LONG_PART) {
-            stride_over(flight, part, a, b, roughness_under(flight, under));
-        } else {
-            skim(flight, part);
-        }
+    double length = v2_largest(box2_size(box));
+    if (glances && length <= LONGEST_GLANCE) {
+        if (glance_settles(flight, part, a, b)) return;
+        glances = false;
+    }
+    Stretch nearer = {part.enter, (part.enter + part.leave) / 2}, further = {nearer.leave, part.leave};
+    if (length > SHORT_PART && nearer.enter < nearer.leave && further.enter < further.leave) {
+        fly_over(flight, nearer, glances);
+        fly_over(flight, further, glances);
+    } else {
+        skim(flight, part);
     }
 }
 
@@ -271,5 +213,10 @@ void pc_trace_terrain(const Shape *shape, Trace *trace) {
     Box2 inner = box2_grown(shape->bounds, -flight.slack);
     bool is_within = box2_holds(inner, v3_ground(trace->from)) && box2_holds(inner, v3_ground(trace->to)) &&
                      fabs(trace->to.z) <= 4 * PC_MAX_COORDINATE;
-    if (is_within || clip_flight(&flight)) fly_over(&flight);
+    bool glances = trace->mode == TRACE_ANY;
+    if (glances && is_within && v2_largest(v3_ground(flight.step)) <= LONGEST_GLANCE) {
+        if (glance_settles(&flight, flight.over, flight.start, v3_add(flight.start, flight.step))) return;
+        glances = false;
+    }
+    if (is_within || clip_flight(&flight)) fly_over(&flight, flight.over, glances);
 }

@@ -1,0 +1,26 @@
+/* Whether terrain blocks a line, as far as floats can tell. */
+#ifndef PERCEPTION_SHAPE_TERRAIN_GLANCE_H
+#define PERCEPTION_SHAPE_TERRAIN_GLANCE_H
+
+#include "shape/terrain.h"
+
+#define TERRAIN_ROUNDING (1.0 / 512) /* of the slack: 16 roundings of the largest coordinate */
+#define LONGEST_GLANCE 256           /* cells along either axis */
+#define LEG_CELLS (2 * PC_BLOCK)
+#define MOST_LEGS (LONGEST_GLANCE / LEG_CELLS + 2)
+
+/* A stretch of a line that lies over the terrain. */
+typedef struct Overflight {
+    Vec3 ends[2];   /* x and y in cells, and z from the terrain's position */
+    bool is_own[2]; /* whether each is an end of the whole line, and so may lie on the ground */
+    double slack;
+    double
+        doubt; /* a clearance, over or under the ground, beyond which neither slack nor rounding of doubles matters */
+} Overflight;
+
+/* When sure, these give the answer that a trace would. The second is told where the line may touch the ground: in legs
+ * of at most LEG_CELLS along either axis, which are given as shares of it. */
+Glance pc_glance_over_terrain(const Terrain *terrain, const Overflight *line);
+Glance pc_glance_at_crossings(const Terrain *terrain, const Overflight *line, const Stretch *legs, int count);
+
+#endif
