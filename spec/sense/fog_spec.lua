@@ -1,3 +1,5 @@
+local Land = require "spec.support.land"
+local Random = require "spec.support.random"
 local RandomScene = require "spec.support.random_scene"
 local fog_check = require "spec.support.fog_check"
 local landscape = require "spec.support.landscape"
@@ -142,4 +144,49 @@ describe("fog", function()
       assert.is_true(math.min(visible, unseen) > 100)
     end)
   end
+
+  for name, style in pairs(Land.STYLES) do
+    it(("equals can_see on %s terrain, for eyes on it, on its seams and off it"):format(name), function()
+      local random, visible, unseen = Random.new(21), 0, 0
+      local land = Land.new(random, style)
+      local size = land.cell_size
+      local scout = land.world:add_agent { position = { 0, 0, 0 }, vision = { range = math.huge } }
+      local hut = land.world:add_box { position = land:point { 1, 9, 0 }, size = { size, size, 0 } }
+      for round = 1, 24 do
+        land:edit()
+        hut.enabled = round % 3 == 0
+        local eye = land:ends()
+        scout.position, scout.eye_height = land:point(eye), random:pick { 0, 1e-4, 1, 9 } * land.relief
+        local scale, shift = random:pick { 0.5, 1, 1, 2, 1.37 }, random:pick { 0, 0, 0.5, 1e-7, 0.001 }
+        local fog = land.world:fog {
+          position = land:point { math.floor(eye[1]) - 12 + shift, math.floor(eye[2]) - 12, land.base },
+          cell_size = scale * size,
+          columns = 24,
+          rows = 24,
+          height = random:pick { 0, 0, 1e-5, 1 } * land.relief,
+        }
+        local more_visible, more_unseen = fog_check.run(land.world, "z-up", fog, { scout }, { hut })
+        visible, unseen = visible + more_visible, unseen + more_unseen
+      end
+      assert.is_true(visible > 100 and (unseen > 100 or land.relief == 0))
+    end)
+  end
+
+  it("decides a cell that a ridge hides or shows by a hair", function()
+    local random = Random.new(22)
+    local land = Land.new(random, Land.STYLES.rough)
+    local scout = land.world:add_agent { position = { 0, 0, 0 }, vision = { range = math.huge } }
+    for _ = 1, 1000 do
+      local eye, cell = { random:real(1, 38), random:real(1, 48), 20 }, { random:real(1, 38), random:real(1, 48), 0 }
+      local lift = random:pick { -1, 1 } * 10 ^ random:real(-7, -2)
+      cell[3] = land:height_at(cell[1], cell[2]) + 20
+      local drop = land:least_between(eye, cell) - lift
+      if drop < 19 and eye[3] - drop > land:height_at(eye[1], eye[2]) then
+        scout.position = { eye[1], eye[2], eye[3] - drop }
+        local fog =
+          land.world:fog { position = { cell[1] - 0.5, cell[2] - 0.5 }, columns = 1, rows = 1, height = 20 - drop }
+        assert.same({ lift > 0 and "V" or "." }, picture(fog))
+      end
+    end
+  end)
 end)

@@ -66,11 +66,7 @@ void pc_terrain_set(Terrain *terrain, int column, int row, double height) {
 }
 
 static bool terrain_top(const Shape *shape, Vec2 at, Surface *surface) {
-    const Terrain *terrain = (const Terrain *)shape;
-    Vec2 place = cells_place(&terrain->grid.cells, at);
-    Facet facet = terrain_facet(terrain, place);
-    surface->height = shape->position.z + facet_height(&facet, place);
-    surface->normal = facet_normal(terrain, &facet);
+    *surface = terrain_surface((const Terrain *)shape, at);
     return true;
 }
 

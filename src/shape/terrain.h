@@ -92,6 +92,13 @@ static inline Vec3 facet_normal(const Terrain *terrain, const Facet *facet) {
     return v3(-facet->rise.x, -facet->rise.y, terrain->grid.cells.size);
 }
 
+PC_INLINE Surface terrain_surface(const Terrain *terrain, Vec2 at) {
+    Vec2 place = cells_place(&terrain->grid.cells, at);
+    Facet facet = terrain_facet(terrain, place);
+    Surface surface = {terrain->grid.shape.position.z + facet_height(&facet, place), facet_normal(terrain, &facet)};
+    return surface;
+}
+
 static inline Vec3 terrain_vertex(const Terrain *terrain, int column, int row) {
     return v2_at_height(cells_corner(&terrain->grid.cells, column, row),
                         terrain->grid.shape.position.z + *terrain_sample(terrain, column, row));

@@ -5,7 +5,8 @@
 #include "base/lanes.h"
 #include "shape/terrain_glance.h"
 
-#define TIP (1.0 / 32) /* of the gap between fences */
+#define TIP (1.0 / 1024) /* the crossings this near an end on the ground are left out; in gaps between fences */
+#define FAN_REACH 48     /* fences; longer lines are quicker one at a time */
 
 /* A line in a frame where fences are the whole values of u, and samples the whole values of v on them. The other edges
  * keep v or u - v constant. */
@@ -40,16 +41,17 @@ PC_INLINE int whole_part(double value) {
     return whole - (value < whole);
 }
 
-/* Whether an end lies on the ground, and one triangle is under all of the line from there to `inner`. */
-PC_INLINE bool tip_is_plain(const Terrain *terrain, const Overflight *line, int which, Vec3 inward, double margin) {
-    Vec3 end = line->ends[which], inner = v3_add(end, inward);
-    Facet facet = terrain_facet(terrain, v3_ground(inner));
-    double x = end.x - facet.column, y = end.y - facet.row;
-    double past_diagonal = (x - y) * copysign(1, (inner.y - facet.row) - (inner.x - facet.column));
-    double outside = greater(past_diagonal, greater(-lesser(x, y), greater(x, y) - 1));
-    return line->is_own[which] & (8 * outside * terrain->steepest <= line->slack * TERRAIN_ROUNDING) &
-           (end.z - facet_height(&facet, v3_ground(end)) >= -line->slack / 4) &
-           (inner.z - facet_height(&facet, v3_ground(inner)) > margin);
+/* Whether an end may be taken as clear, and its tip with it: it is not under the ground, and the edges near it go
+ * through it. */
+PC_INLINE bool tip_is_plain(const Terrain *terrain, Vec3 end, double clearance, double slack) {
+    double x = end.x - (int)end.x, y = end.y - (int)end.y;
+    const double shares[] = {x, y, fabs(x - y)};
+    bool plain = clearance >= -slack / 4;
+    for (int i = 0; i < 3; i++) {
+        double gap = lesser(shares[i], 1 - shares[i]);
+        plain &= (gap >= 2 * TIP) | (8 * gap * terrain->steepest <= slack * TERRAIN_ROUNDING);
+    }
+    return plain;
 }
 
 /* With e the rounding of a float, a leg's v is out by less than 100 e, its u by less than 300 e, and a height by less
@@ -66,9 +68,74 @@ PC_INLINE double margin_of(const Terrain *terrain, Vec3 a, Vec3 b, double climb)
     return PC_FLOAT_ROUNDING * (16 * greater(fabs(a.z), fabs(b.z)) + 640 * (steepest + fabs(climb))) + 1e-30;
 }
 
+PC_INLINE Glance glance_of(bool under, bool close) {
+    static const Glance glances[2][2] = {{GLANCE_CLEAR, GLANCE_UNSURE}, {GLANCE_BLOCKED, GLANCE_BLOCKED}};
+    return glances[under][close];
+}
+
+/* Lines from one eye, measured from the first corner of its cell. */
+typedef struct Fan {
+    const double *heights; /* from that corner */
+    float x, y, z, stride;
+    float steepest, doubt;
+    float steps[3][TERRAIN_FAN];
+    float room[TERRAIN_FAN]; /* the lesser clearance of the two ends, but for those that are plain */
+} Fan;
+
 #define KERNELS "shape/terrain_crossings.inc"
 #include "base/kernels.inc"
 
 Glance pc_glance_at_crossings(const Terrain *terrain, const Overflight *line, const Stretch *legs, int count) {
     return BEST_KERNEL(glance_at_crossings)(terrain, line, legs, count);
+}
+
+PC_INLINE Vec3 place_on(const Terrain *terrain, Vec3 point) {
+    return v2_at_height(cells_place(&terrain->grid.cells, v3_ground(point)), point.z - terrain->grid.shape.position.z);
+}
+
+PC_INLINE double room_at(const Terrain *terrain, Vec3 place, double slack) {
+    double clearance = terrain_clearance(terrain, place);
+    return tip_is_plain(terrain, place, clearance, slack) ? 1e30 : clearance;
+}
+
+void pc_glance_from_eye(const Terrain *terrain, Vec3 eye, const Vec3 *targets, int count, Glance *glances) {
+    const Shape *shape = &terrain->grid.shape;
+    const Cells *cells = &terrain->grid.cells;
+    double slack = greater(shape_slack(shape, eye), PC_SURFACE_SLACK * fabs(shape->position.z)), most_slack = slack;
+    for (int i = 0; i < count; i++) {
+        most_slack = greater(most_slack, PC_SURFACE_SLACK * fabs(targets[i].z));
+        glances[i] = GLANCE_UNSURE;
+    }
+    Box2 inner = box2_grown(box2(v2(0, 0), v2(cells->columns, cells->rows)), -TIP - 2 * most_slack / cells->size);
+    Vec3 from = place_on(terrain, eye);
+    if (cells->columns > MOST_GLANCED_COLUMNS || !box2_holds(inner, v3_ground(from))) return;
+
+    Fan fan;
+    fan.heights = terrain_sample(terrain, (int)from.x, (int)from.y);
+    fan.x = (float)(from.x - (int)from.x);
+    fan.y = (float)(from.y - (int)from.y);
+    fan.z = (float)from.z;
+    fan.stride = (float)terrain_stride(terrain);
+    fan.steepest = (float)terrain->steepest;
+    fan.doubt = (float)lesser(terrain_doubt(terrain, most_slack, 1 / cells->size) + 1e-30, 1e30);
+    double eye_room = room_at(terrain, from, slack);
+    int sources[TERRAIN_FAN], lines = 0;
+    for (int i = 0; i < count; i++) {
+        Vec3 to = place_on(terrain, targets[i]), step = v3_sub(to, from);
+        double fences = greater(v2_largest(v3_ground(step)), fabs(step.x - step.y));
+        if (fences < SHORTEST_GLANCE || fences > FAN_REACH || !box2_holds(inner, v3_ground(to))) continue;
+        fan.steps[0][lines] = (float)step.x;
+        fan.steps[1][lines] = (float)step.y;
+        fan.steps[2][lines] = (float)step.z;
+        fan.room[lines] = (float)lesser(eye_room, room_at(terrain, to, slack));
+        sources[lines++] = i;
+    }
+    for (int spare = lines; spare % PC_BLOCK != 0; spare++) {
+        for (int axis = 0; axis < 3; axis++) fan.steps[axis][spare] = fan.steps[axis][lines - 1];
+        fan.room[spare] = fan.room[lines - 1];
+    }
+
+    uint64_t under = 0, close = 0;
+    BEST_KERNEL(glance_at_fan)(&fan, lines, &under, &close);
+    for (int i = 0; i < lines; i++) glances[sources[i]] = glance_of(under >> i & 1, close >> i & 1);
 }

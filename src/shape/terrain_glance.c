@@ -3,9 +3,8 @@
 
 #include "base/lanes.h"
 
-#define MOST_BLOCKS (1 << 24)  /* so that a float holds the offset of any block */
-#define MOST_COLUMNS (1 << 17) /* and of any sample in a leg */
-#define PROBED_LENGTH 12       /* blocks */
+#define MOST_BLOCKS (1 << 24) /* so that a float holds the offset of any block */
+#define PROBED_LENGTH 12      /* blocks */
 
 /* A line in blocks, where u is the axis that it runs more along, and grows. */
 typedef struct BlockLine {
@@ -20,7 +19,8 @@ typedef struct BlockLine {
 #include "base/kernels.inc"
 
 Glance pc_glance_over_terrain(const Terrain *terrain, const Overflight *line) {
-    if (terrain->grid.cells.columns > MOST_COLUMNS || terrain->levels < 2 || terrain->level_start[2] > MOST_BLOCKS)
+    if (terrain->grid.cells.columns > MOST_GLANCED_COLUMNS || terrain->levels < 2 ||
+        terrain->level_start[2] > MOST_BLOCKS)
         return GLANCE_UNSURE;
     return BEST_KERNEL(glance_at_blocks)(terrain, line);
 }

@@ -6,6 +6,8 @@
 
 #define TERRAIN_ROUNDING (1.0 / 512) /* of the slack: 16 roundings of the largest coordinate */
 #define LONGEST_GLANCE 256           /* cells along either axis */
+#define SHORTEST_GLANCE 0.25
+#define MOST_GLANCED_COLUMNS (1 << 16) /* so that a float holds the offset of any sample near a line's start */
 #define LEG_CELLS (2 * PC_BLOCK)
 #define MOST_LEGS (LONGEST_GLANCE / LEG_CELLS + 2)
 
@@ -22,5 +24,14 @@ typedef struct Overflight {
  * of at most LEG_CELLS along either axis, which are given as shares of it. */
 Glance pc_glance_over_terrain(const Terrain *terrain, const Overflight *line);
 Glance pc_glance_at_crossings(const Terrain *terrain, const Overflight *line, const Stretch *legs, int count);
+
+#define TERRAIN_FAN 64
+
+/* Glances at the short lines from one point of the world to as many as TERRAIN_FAN others, several at a time. */
+void pc_glance_from_eye(const Terrain *terrain, Vec3 eye, const Vec3 *targets, int count, Glance *glances);
+
+static inline double terrain_doubt(const Terrain *terrain, double slack, double per_cell) {
+    return 4 * slack * (1 + 2 * terrain->steepest * per_cell);
+}
 
 #endif

@@ -56,7 +56,7 @@ static KERNEL_TARGET Glance KERNEL(glance_at_blocks)(const Terrain *terrain, con
     double x = ends[1][0] - ends[0][0], y = ends[1][1] - ends[0][1];
     int major = fabs(y) > fabs(x), back = ends[1][major] < ends[0][major];
     double run = greater(fabs(x), fabs(y));
-    if (run < 0.25) return GLANCE_UNSURE;
+    if (run < SHORTEST_GLANCE) return GLANCE_UNSURE;
     double per_run = 1 / run, z = over->ends[back].z, rise = over->ends[!back].z - z;
     BlockLine line;
     line.u = (float)(ends[back][major] / 2);

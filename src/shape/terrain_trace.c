@@ -205,7 +205,7 @@ void pc_trace_terrain(const Shape *shape, Trace *trace) {
                       trace->from.z - shape->position.z);
     flight.step = v3(trace->step.x * per_cell, trace->step.y * per_cell, trace->step.z);
     flight.slack = trace_slack(trace, greater(box2_largest(shape->bounds), fabs(shape->position.z)));
-    flight.surely_under = -4 * flight.slack * (1 + 2 * terrain->steepest * per_cell);
+    flight.surely_under = -terrain_doubt(terrain, flight.slack, per_cell);
     flight.over.enter = 0;
     flight.over.leave = 1;
     flight.side = flight.side_anchor = v3(0, 0, 0);
