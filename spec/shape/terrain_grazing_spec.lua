@@ -1,6 +1,7 @@
 -- Lines that pass just over or just under terrain, where a shortcut in floats would go wrong.
 local Land = require "spec.support.land"
 local Random = require "spec.support.random"
+local landscape = require "spec.support.landscape"
 
 local function expect(land, clear, a, b)
   a, b = land:point(a), land:point(b)
@@ -46,6 +47,18 @@ describe("a line that grazes terrain", function()
       assert.is_true(clear > 100)
     end)
   end
+
+  it("is blocked by a crest that it ends just behind", function()
+    local world = landscape.field(function(x)
+      return math.min(x, 20 - x)
+    end)
+    for power = 8, 28 do
+      local behind = 2 ^ -power
+      local eye, place = { 3, 4.3, 9 }, { 10 + behind, 7.6, 10 - behind }
+      assert.is_false((world:line_of_sight(eye, place)))
+      assert.is_true(world:line_of_sight(eye, { 10 - behind, 7.6, 10 - behind }))
+    end
+  end)
 
   it("is judged where it is over the map, when its ends are not", function()
     local random = Random.new(13)

@@ -39,7 +39,9 @@
 
 #if defined(__GNUC__)
 #define PC_PREFETCH(address) __builtin_prefetch(address)
+#define PC_UNROLL _Pragma("GCC unroll 8") /* before a short loop of fixed length */
 #else
+#define PC_UNROLL
 #define PC_PREFETCH(address) ((void)(address))
 #endif
 

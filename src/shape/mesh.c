@@ -29,7 +29,9 @@ static bool lane_bounds(const Mesh *mesh, const MeshNode *node, int lane, const 
     return height + half.z >= faces->bottom && height - half.z <= faces->top;
 }
 
-static void search_node(const Mesh *mesh, const MeshNode *node, FaceSearch *faces) {
+static void search_node(const Mesh *mesh, uint32_t parent, FaceSearch *faces) {
+    MeshNode room;
+    const MeshNode *node = pc_mesh_boxes(mesh, parent, &room);
     Box2 bounds[PC_BLOCK];
     Ranked order[PC_BLOCK];
     size_t count = 0;
@@ -41,12 +43,12 @@ static void search_node(const Mesh *mesh, const MeshNode *node, FaceSearch *face
     for (size_t i = 0; i < count; i++) {
         uint32_t child = node->children[order[i].age];
         if (!search_wants(faces->search, bounds[order[i].age])) continue;
-        if (!(child & MESH_TRIANGLE)) {
-            search_node(mesh, &mesh_nodes(mesh)[child], faces);
+        if (!(parent & MESH_LEAF)) {
+            search_node(mesh, child, faces);
             continue;
         }
         Vec3 corners[3];
-        mesh_triangle(mesh, child & ~MESH_TRIANGLE, corners);
+        mesh_triangle(mesh, child, corners);
         if (v3_is_zero(triangle_normal(corners))) continue;
         for (int corner = 0; corner < 3; corner++) corners[corner] = mesh_to_world(mesh, corners[corner]);
         faces->face(faces, corners);
@@ -54,7 +56,7 @@ static void search_node(const Mesh *mesh, const MeshNode *node, FaceSearch *face
 }
 
 static void mesh_faces(const Shape *shape, FaceSearch *faces) {
-    search_node((const Mesh *)shape, mesh_nodes((const Mesh *)shape), faces);
+    search_node((const Mesh *)shape, ((const Mesh *)shape)->root, faces);
 }
 
 typedef struct Slicer {
@@ -123,7 +125,8 @@ static bool mesh_top(const Shape *shape, Vec2 at, Surface *surface) {
 static const ShapeType mesh_type = {SHAPE_MESH, place_mesh, pc_trace_mesh, NULL, section_mesh, mesh_top, mesh_faces};
 
 size_t pc_mesh_bytes(uint32_t vertex_count, uint32_t triangle_count) {
-    return sizeof(Mesh) + pc_mesh_node_count(triangle_count) * sizeof(MeshNode) + vertex_count * sizeof(Vec3) +
+    return sizeof(Mesh) + pc_mesh_node_count(triangle_count) * sizeof(MeshNode) +
+           mesh_leaf_count(triangle_count) * sizeof(MeshLeaf) + vertex_count * sizeof(Vec3) +
            (size_t)triangle_count * 3 * sizeof(uint32_t);
 }
 

@@ -16,9 +16,9 @@ static uint32_t child_capacity(uint32_t triangle_count) {
 }
 
 uint32_t pc_mesh_node_count(uint32_t triangle_count) {
-    uint32_t capacity = child_capacity(triangle_count), rest = triangle_count % capacity;
-    return 1 + triangle_count / capacity * ((capacity - 1) / (PC_BLOCK - 1)) +
-           (rest > 1 ? pc_mesh_node_count(rest) : 0);
+    if (triangle_count <= PC_BLOCK) return 0;
+    uint32_t capacity = child_capacity(triangle_count);
+    return 1 + triangle_count / capacity * pc_mesh_node_count(capacity) + pc_mesh_node_count(triangle_count % capacity);
 }
 
 static void measure_centroids(const Centroid *centroids, uint32_t count, double extents[3]) {
@@ -63,7 +63,7 @@ static double cost_of_part(const Centroid *centroids, uint32_t count) {
 /* Orders triangles so that each run of `capacity` lies together. Each cut is along the axis that leaves the least to
  * pay. */
 static void split_into_runs(Centroid *centroids, uint32_t count, uint32_t capacity) {
-    if (count <= capacity || capacity == 1) return;
+    if (count <= capacity) return;
     uint32_t lower = ((count + capacity - 1) / capacity + 1) / 2 * capacity;
     double least = HUGE_VAL;
     int best = 0;
@@ -83,36 +83,61 @@ static void widen_lane(MeshNode *node, uint32_t lane, int axis, float low, float
     if (high > node->sides[1][axis][lane]) node->sides[1][axis][lane] = high;
 }
 
-static void bound_triangle(const Mesh *mesh, MeshNode *node, uint32_t lane, uint32_t triangle) {
-    Vec3 corners[3];
-    mesh_triangle(mesh, triangle, corners);
-    for (int i = 0; i < 3; i++) {
-        Vec3 corner = mesh_to_nodes(mesh, corners[i]);
-        const float at[] = {(float)corner.x, (float)corner.y, (float)corner.z};
-        for (int axis = 0; axis < 3; axis++) widen_lane(node, lane, axis, at[axis], at[axis]);
-    }
-}
-
-static uint32_t build_node(Mesh *mesh, uint32_t *nodes_used, Centroid *centroids, uint32_t count) {
-    uint32_t index = (*nodes_used)++, capacity = child_capacity(count);
-    MeshNode *node = &mesh_nodes(mesh)[index];
-    split_into_runs(centroids, count, capacity);
-    for (uint32_t lane = 0; lane < PC_BLOCK; lane++) {
+static void empty_node(MeshNode *node) {
+    for (int lane = 0; lane < PC_BLOCK; lane++) {
         for (int axis = 0; axis < 3; axis++) {
             node->sides[0][axis][lane] = 1e18f;
             node->sides[1][axis][lane] = -1e18f;
         }
         node->children[lane] = 0;
-        if (lane * capacity >= count) continue;
-        Centroid *first = centroids + (size_t)lane * capacity;
-        uint32_t here = count - lane * capacity < capacity ? count - lane * capacity : capacity;
-        if (here == 1) {
-            node->children[lane] = MESH_TRIANGLE | first->triangle;
-            bound_triangle(mesh, node, lane, first->triangle);
-            continue;
+    }
+}
+
+const MeshNode *pc_mesh_boxes(const Mesh *mesh, uint32_t child, MeshNode *room) {
+    if (!(child & MESH_LEAF)) return &mesh_nodes(mesh)[child];
+    const MeshLeaf *leaf = &mesh_leaves(mesh)[child & ~MESH_LEAF];
+    empty_node(room);
+    for (uint32_t lane = 0; lane < mesh_leaf_size(mesh, child & ~MESH_LEAF); lane++) {
+        room->children[lane] = leaf_triangle(leaf, lane);
+        for (int axis = 0; axis < 3; axis++) {
+            for (int i = 0; i < 3; i++)
+                widen_lane(room, lane, axis, leaf->corners[axis][i][lane], leaf->corners[axis][i][lane]);
         }
-        node->children[lane] = build_node(mesh, nodes_used, first, here);
-        const MeshNode *child = &mesh_nodes(mesh)[node->children[lane]];
+    }
+    return room;
+}
+
+static void fill_leaf(const Mesh *mesh, MeshLeaf *leaf, const Centroid *centroids, uint32_t count) {
+    for (uint32_t lane = 0; lane < PC_BLOCK; lane++) {
+        Vec3 corners[3];
+        uint32_t triangle = centroids[lane < count ? lane : 0].triangle;
+        leaf->number_low[lane] = (uint16_t)triangle;
+        leaf->number_high[lane] = (uint8_t)(triangle >> 16);
+        mesh_triangle(mesh, triangle, corners);
+        for (int i = 0; i < 3; i++) {
+            Vec3 corner = mesh_to_nodes(mesh, corners[i]);
+            leaf->corners[0][i][lane] = (float)corner.x;
+            leaf->corners[1][i][lane] = (float)corner.y;
+            leaf->corners[2][i][lane] = (float)corner.z;
+        }
+    }
+}
+
+/* Returns the child that holds `count` triangles from `first`, which is a multiple of eight. */
+static uint32_t build_child(Mesh *mesh, uint32_t *nodes_used, Centroid *centroids, uint32_t first, uint32_t count) {
+    if (count <= PC_BLOCK) {
+        fill_leaf(mesh, &mesh_leaves(mesh)[first / PC_BLOCK], centroids + first, count);
+        return MESH_LEAF | first / PC_BLOCK;
+    }
+    uint32_t index = (*nodes_used)++, capacity = child_capacity(count);
+    MeshNode *node = &mesh_nodes(mesh)[index], room;
+    split_into_runs(centroids + first, count, capacity);
+    empty_node(node);
+    for (uint32_t lane = 0; lane * capacity < count; lane++) {
+        uint32_t left = count - lane * capacity;
+        node->children[lane] =
+            build_child(mesh, nodes_used, centroids, first + lane * capacity, left < capacity ? left : capacity);
+        const MeshNode *child = pc_mesh_boxes(mesh, node->children[lane], &room);
         for (int axis = 0; axis < 3; axis++) {
             for (int i = 0; i < PC_BLOCK; i++)
                 widen_lane(node, lane, axis, child->sides[0][axis][i], child->sides[1][axis][i]);
@@ -146,5 +171,5 @@ void pc_mesh_build(Mesh *mesh, void *scratch) {
         centroids[triangle] = centroid;
     }
     uint32_t nodes_used = 0;
-    build_node(mesh, &nodes_used, centroids, mesh->triangle_count);
+    mesh->root = build_child(mesh, &nodes_used, centroids, 0, mesh->triangle_count);
 }

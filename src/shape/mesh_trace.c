@@ -3,6 +3,8 @@
 #include "shape/mesh.h"
 #include "shape/triangle.h"
 
+#define CLEAR_OF_ENDS (1.0 / 4096) /* of half the mesh's size */
+
 /* The part of a line within the mesh's box, in the nodes' frame, where it runs from 0 to 1. */
 typedef struct NodeLine {
     LocalLine local;
@@ -10,7 +12,29 @@ typedef struct NodeLine {
     int near_side[3];
     float near_start[3], far_start[3]; /* its start, shifted so as to pad every box */
     float inverse[3];
+
+    /* Seen along the line, it is a point. The axes are two across it, and then the one that it runs most along. */
+    int axes[3];
+    float start[3], lean[2];
+    float stray;       /* more than the slack and rounding can move a corner in that view */
+    float first, last; /* on the last axis, well within the line's own ends */
 } NodeLine;
+
+PC_INLINE void look_along_line(NodeLine *line, const double starts[3], const double steps[3], double padding) {
+    int over_y = fabs(steps[1]) > fabs(steps[0]), over_z = fabs(steps[2]) > greater(fabs(steps[0]), fabs(steps[1]));
+    static const int orders[4][3] = {{1, 2, 0}, {0, 2, 1}, {0, 1, 2}, {0, 1, 2}};
+    const int *axes = orders[2 * over_z + over_y];
+    double start = starts[axes[2]], step = steps[axes[2]], per_step = 1 / copysign(greater(fabs(step), 1e-300), step);
+    PC_UNROLL
+    for (int i = 0; i < 3; i++) {
+        line->axes[i] = axes[i];
+        line->start[i] = (float)(starts[axes[i]] + steps[axes[i]] * line->within.enter);
+    }
+    for (int i = 0; i < 2; i++) line->lean[i] = (float)(steps[axes[i]] * per_step);
+    line->stray = (float)(2 * padding);
+    line->first = (float)clamped(lesser(start, start + step) + padding + CLEAR_OF_ENDS, -2, 2);
+    line->last = (float)clamped(greater(start, start + step) - padding - CLEAR_OF_ENDS, -2, 2);
+}
 
 static bool start_node_line(const Mesh *mesh, const Trace *trace, NodeLine *line) {
     LocalLine *local = &line->local;
@@ -27,10 +51,12 @@ static bool start_node_line(const Mesh *mesh, const Trace *trace, NodeLine *line
     double padding = lesser(32 * PC_FLOAT_ROUNDING + 4 * local->slack * mesh->scale, 1e9);
     line->within.enter = 0;
     line->within.leave = trace->limit;
+    PC_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         if (!stretch_clip(&line->within, starts[axis], steps[axis], -halves[axis] - padding, halves[axis] + padding))
             return false;
     }
+    PC_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         double start = starts[axis] + steps[axis] * line->within.enter,
                run = steps[axis] * (line->within.leave - line->within.enter);
@@ -40,6 +66,7 @@ static bool start_node_line(const Mesh *mesh, const Trace *trace, NodeLine *line
         line->far_start[axis] = (float)(start - sense * padding);
         line->inverse[axis] = 1 / (float)(sense * greater(fabs(run), 1e-12));
     }
+    look_along_line(line, starts, steps, padding);
     return true;
 }
 
@@ -60,10 +87,10 @@ static float reach_within(const NodeLine *line, const Trace *trace) {
 
 /* A large mesh is mostly out of the cache, and this lets siblings load together. */
 PC_INLINE void prefetch_child(const Mesh *mesh, uint32_t child) {
-    const char *choices[] = {(const char *)mesh_nodes(mesh), (const char *)mesh_indices(mesh)};
-    size_t is_triangle = child >> 31, size = is_triangle ? 3 * sizeof(uint32_t) : sizeof(MeshNode);
-    const char *start = choices[is_triangle] + (child & ~MESH_TRIANGLE) * size;
-    for (size_t part = 0; part < 4; part++) PC_PREFETCH(start + part * (size - 1) / 3);
+    if (!(child & MESH_LEAF)) return;
+    const char *start = (const char *)&mesh_leaves(mesh)[child & ~MESH_LEAF];
+    PC_UNROLL
+    for (size_t at = 0; at < sizeof(MeshLeaf); at += 56) PC_PREFETCH(start + at);
 }
 
 #define KERNELS "shape/mesh_trace.inc"

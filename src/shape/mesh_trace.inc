@@ -6,6 +6,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_node)(const MeshNode *node, const N
     uint32_t entered = 0;
     for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
         Lanes enter = LANES(all)(0), leave = LANES(all)(reach);
+        PC_UNROLL
         for (int axis = 0; axis < 3; axis++) {
             Lanes inverse = LANES(all)(line->inverse[axis]);
             Lanes near_side = LANES(load)(node->sides[line->near_side[axis]][axis] + i);
@@ -19,17 +20,83 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_node)(const MeshNode *node, const N
     return entered;
 }
 
-static KERNEL_TARGET void KERNEL(walk_mesh)(const Mesh *mesh, const NodeLine *line, Trace *trace) {
+PC_INLINE KERNEL_TARGET Lanes KERNEL(least_of)(const Lanes values[3]) {
+    return LANES(min)(LANES(min)(values[0], values[1]), values[2]);
+}
+PC_INLINE KERNEL_TARGET Lanes KERNEL(most_of)(const Lanes values[3]) {
+    return LANES(max)(LANES(max)(values[0], values[1]), values[2]);
+}
+
+/* Returns the triangles that the line, if it had no ends, might touch; and in `pierced` those that it surely goes
+ * through between its ends. Each edge is tried in a view along the line (Woop, Benthin and Wald, "Watertight
+ * Ray/Triangle Intersection", 2013). */
+PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_leaf)(const MeshLeaf *leaf, const NodeLine *line, uint32_t *pierced) {
+    uint32_t missed = 0;
+    for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
+        Lanes x[3], y[3], z[3], sizes[3];
+        PC_UNROLL
+        for (int corner = 0; corner < 3; corner++) {
+            z[corner] = LANES(load)(leaf->corners[line->axes[2]][corner] + i);
+            Lanes gone = LANES(sub)(z[corner], LANES(all)(line->start[2]));
+            x[corner] = LANES(sub)(
+                LANES(sub)(LANES(load)(leaf->corners[line->axes[0]][corner] + i), LANES(all)(line->start[0])),
+                LANES(mul)(gone, LANES(all)(line->lean[0])));
+            y[corner] = LANES(sub)(
+                LANES(sub)(LANES(load)(leaf->corners[line->axes[1]][corner] + i), LANES(all)(line->start[1])),
+                LANES(mul)(gone, LANES(all)(line->lean[1])));
+            sizes[corner] = LANES(add)(LANES(abs)(x[corner]), LANES(abs)(y[corner]));
+        }
+        const Lanes sides[] = {LANES(sub)(LANES(mul)(x[0], y[1]), LANES(mul)(y[0], x[1])),
+                               LANES(sub)(LANES(mul)(x[1], y[2]), LANES(mul)(y[1], x[2])),
+                               LANES(sub)(LANES(mul)(x[2], y[0]), LANES(mul)(y[2], x[0]))};
+        Lanes doubt =
+            LANES(mul)(LANES(all)(2 * line->stray), LANES(add)(KERNEL(most_of)(sizes), LANES(all)(line->stray)));
+        Lanes left = KERNEL(most_of)(sides), right = LANES(sub)(LANES(all)(0), KERNEL(least_of)(sides));
+        Lanes other_way = LANES(min)(left, right);
+        missed |= LANES(at_most)(doubt, other_way) << i;
+        *pierced |= (LANES(at_most)(LANES(add)(other_way, doubt), LANES(all)(0)) &
+                     LANES(at_most)(LANES(all)(line->first), KERNEL(least_of)(z)) &
+                     LANES(at_most)(KERNEL(most_of)(z), LANES(all)(line->last)))
+                    << i;
+    }
+    return ~missed & ((1u << PC_BLOCK) - 1);
+}
+
+/* What floats could not settle. */
+static PC_NOINLINE KERNEL_TARGET void KERNEL(trace_leaf)(const Mesh *mesh, const NodeLine *line, uint32_t child,
+                                                         uint32_t lanes, float reach, Trace *trace) {
+    const MeshLeaf *leaf = &mesh_leaves(mesh)[child & ~MESH_LEAF];
+    MeshNode boxes;
+    float entries[PC_BLOCK];
+    for (int axis = 0; axis < 3; axis++) {
+        for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
+            const Lanes corners[] = {LANES(load)(leaf->corners[axis][0] + i), LANES(load)(leaf->corners[axis][1] + i),
+                                     LANES(load)(leaf->corners[axis][2] + i)};
+            LANES(store)(boxes.sides[0][axis] + i, KERNEL(least_of)(corners));
+            LANES(store)(boxes.sides[1][axis] + i, KERNEL(most_of)(corners));
+        }
+    }
+    lanes &= KERNEL(cull_node)(&boxes, line, reach, entries) & ((1u << mesh_leaf_size(mesh, child & ~MESH_LEAF)) - 1);
+    for (; lanes && !trace->done; lanes &= lanes - 1)
+        trace_mesh_triangle(mesh, line, leaf_triangle(leaf, lowest_bit(lanes)), trace);
+}
+
+PC_INLINE KERNEL_TARGET void KERNEL(walk_tree)(const Mesh *mesh, const NodeLine *line, Trace *trace, bool in_order) {
     uint32_t stack[MESH_STACK];
     float stack_entries[MESH_STACK], entries[PC_BLOCK], reach = 1;
-    bool in_order = trace->mode == TRACE_NEAREST;
-    stack[0] = 0;
+    stack[0] = mesh->root;
     stack_entries[0] = 0;
     for (int depth = 1; depth > 0;) {
         uint32_t child = stack[--depth];
-        if (stack_entries[depth] > reach) continue;
-        if (child & MESH_TRIANGLE) {
-            trace_mesh_triangle(mesh, line, child & ~MESH_TRIANGLE, trace);
+        if (in_order && stack_entries[depth] > reach) continue;
+        if (child & MESH_LEAF) {
+            uint32_t pierced = 0, lanes = KERNEL(cull_leaf)(&mesh_leaves(mesh)[child & ~MESH_LEAF], line, &pierced);
+            if (!lanes) continue;
+            if (pierced && trace->mode == TRACE_ANY) {
+                trace->found = trace->done = true;
+            } else {
+                KERNEL(trace_leaf)(mesh, line, child, lanes, reach, trace);
+            }
             if (trace->done) return;
             if (in_order) reach = reach_within(line, trace);
             continue;
@@ -45,7 +112,15 @@ static KERNEL_TARGET void KERNEL(walk_mesh)(const Mesh *mesh, const NodeLine *li
             }
             stack[at] = node->children[lane];
             prefetch_child(mesh, stack[at]);
-            stack_entries[at] = entries[lane];
+            if (in_order) stack_entries[at] = entries[lane];
         }
+    }
+}
+
+static KERNEL_TARGET void KERNEL(walk_mesh)(const Mesh *mesh, const NodeLine *line, Trace *trace) {
+    if (trace->mode == TRACE_NEAREST) {
+        KERNEL(walk_tree)(mesh, line, trace, true);
+    } else {
+        KERNEL(walk_tree)(mesh, line, trace, false);
     }
 }
