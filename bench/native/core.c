@@ -34,6 +34,31 @@ static int l_sight(lua_State *L) {
     return 1;
 }
 
+/* sight_in_batches(world, lines) -> nanoseconds, asking as `update` does */
+static int l_sight_in_batches(lua_State *L) {
+    World *world = check_settled_world(L, 1);
+    const Lines *lines = bench_check_lines(L, 2);
+
+    const Filter filter = {0};
+    Vec3 ends[LINES_AT_ONCE][2];
+    SightLine batch[LINES_AT_ONCE];
+    bool blocked[LINES_AT_ONCE];
+    double start = bench_now();
+    for (size_t first = 0; first < lines->count; first += LINES_AT_ONCE) {
+        uint32_t count = lines->count - first < LINES_AT_ONCE ? (uint32_t)(lines->count - first) : LINES_AT_ONCE;
+        for (uint32_t i = 0; i < count; i++) {
+            const double *line = lines->doubles + 4 * (first + i);
+            ends[i][0] = v3(line[0], line[1], 0);
+            ends[i][1] = v3(line[2], line[3], 0);
+            batch[i] = (SightLine){&ends[i][0], &ends[i][1]};
+        }
+        pc_scene_block_lines(&world->scene, batch, count, &filter, blocked);
+        for (uint32_t i = 0; i < count; i++) lines->clear[first + i] = !blocked[i];
+    }
+    lua_pushnumber(L, bench_now() - start);
+    return 1;
+}
+
 /* sight_in_space(world, lines) -> nanoseconds */
 static int l_sight_in_space(lua_State *L) {
     World *world = check_settled_world(L, 1);
@@ -143,9 +168,13 @@ static int l_scans(lua_State *L) {
 BENCH_EXPORT int luaopen_perception_bench_core(lua_State *L);
 
 int luaopen_perception_bench_core(lua_State *L) {
-    static const luaL_Reg functions[] = {{"sight", l_sight}, {"sight_in_space", l_sight_in_space},
-                                         {"place", l_place}, {"bytes", l_bytes},
-                                         {"views", l_views}, {"scans", l_scans},
+    static const luaL_Reg functions[] = {{"sight", l_sight},
+                                         {"sight_in_batches", l_sight_in_batches},
+                                         {"sight_in_space", l_sight_in_space},
+                                         {"place", l_place},
+                                         {"bytes", l_bytes},
+                                         {"views", l_views},
+                                         {"scans", l_scans},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;

@@ -105,6 +105,7 @@ return function(level)
 
   local sides = {
     { name = "core", start = native_start(lines, core.sight, world) },
+    { name = "core in batches", exact = true, start = native_start(lines, core.sight_in_batches, world) },
     { name = "call from Lua", exact = true, start = lua_start(lines, world) },
     { name = "Embree's single rays", start = native_start(lines, embree.sight, triangles, "single") },
   }
@@ -133,7 +134,7 @@ return function(level)
     end,
     ratios = {
       { ours = "core", peer = "Embree's single rays", at_least = 1.5 },
-      { ours = "core", peer = "Embree's batches", at_least = 1, aim = 1.4 },
+      { ours = "core in batches", peer = "Embree's batches", at_least = 1, aim = 1.4 },
       -- Games call Box2D's world, but its tree alone is faster.
       { ours = "call from Lua", peer = "Box2D's tree", at_least = 3, aim = 5 },
     },

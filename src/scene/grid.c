@@ -27,8 +27,9 @@ bool pc_grid_lay_out(Grid *grid, Allocator *allocator, Box2 area, double cell_si
     grid->cells_per_unit = 1 / cell_size;
     grid->last_place = v2(columns - 1, rows - 1);
     grid->longest = 0;
-    grid->rounding = PC_FLOAT_ROUNDING * (columns > rows ? columns : rows) +
-                     2 * PC_SURFACE_SLACK * box2_largest(cells_bounds(&grid->cells)) / cell_size;
+    grid->rounding = PC_FLOAT_ROUNDING * (columns > rows ? columns : rows);
+    grid->tallest = greater(box2_largest(cells_bounds(&grid->cells)), 4096 * cell_size);
+    grid->slack = 2 * PC_SURFACE_SLACK * grid->tallest / cell_size;
     return true;
 }
 
@@ -69,8 +70,14 @@ static GridBlock *block_with_room(Grid *grid, Allocator *allocator, uint32_t *he
     return &grid->blocks.at[fresh];
 }
 
+static bool is_along_an_axis(Vec2 p, Vec2 q) { return p.x == q.x || p.y == q.y; }
+
 static bool is_certain(const Obstacle *obstacle) {
-    return obstacle_kind(obstacle) == SHAPE_WALL && obstacle->opacity >= 1 && obstacle_shape(obstacle)->height == 0;
+    ShapeKind kind = obstacle_kind(obstacle);
+    if (obstacle->opacity < 1 || obstacle_shape(obstacle)->height > 0) return false;
+    if (kind != SHAPE_BOX) return kind == SHAPE_WALL;
+    const Vec2 *corners = prism_corners((const Prism *)obstacle_shape(obstacle));
+    return is_along_an_axis(corners[0], corners[1]) && is_along_an_axis(corners[1], corners[2]); /* it is its bounds */
 }
 
 static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const GridEntry *entry) {
@@ -138,7 +145,7 @@ bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
     obstacle->place.cells[2] = (uint16_t)rect.last_column;
     obstacle->place.cells[3] = (uint16_t)rect.last_row;
     grid->count++;
-    grid->certain_count += is_certain(obstacle);
+    grid->plain_walls += is_wall && is_certain(obstacle);
     if (is_wall ? list_edges(grid, allocator, obstacle) : list_whole(grid, allocator, obstacle, rect)) return true;
     pc_grid_remove(grid, obstacle);
     return false;
@@ -171,5 +178,5 @@ void pc_grid_remove(Grid *grid, const Obstacle *obstacle) {
         }
     }
     grid->count--;
-    grid->certain_count -= is_certain(obstacle);
+    grid->plain_walls -= obstacle_kind(obstacle) == SHAPE_WALL && is_certain(obstacle);
 }

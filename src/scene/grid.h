@@ -17,7 +17,8 @@ typedef struct GridBlock {
     float half_x[PC_BLOCK], half_y[PC_BLOCK]; /* the step from there to the edge's end, or the bounds' high corner */
     uint32_t next;                            /* in the cell, or among the free blocks; 0 for none */
     uint8_t used;                             /* a bit a lane */
-    uint8_t certain; /* lanes of opaque walls with no top or bottom: to cross one is to be blocked */
+    uint8_t
+        certain; /* lanes that are opaque, endlessly tall, and just as the floats say: to cross one is to be blocked */
     bool holds_edges;
     uint16_t edge[PC_BLOCK];
     uint64_t alignment; /* keeps the size a multiple of 16, so that no load straddles cache lines */
@@ -30,11 +31,13 @@ typedef struct Grid {
     double cells_per_unit;
     Vec2 last_place;  /* where the far side of the ring begins */
     double rounding;  /* the most that a stored coordinate is off by */
+    double slack;     /* how near a surface a point in it must be to be on it, in cells */
+    double tallest;   /* a point is in it up to this far above or below 0 */
     double longest;   /* no half step has ever been longer, in x plus y */
     IndexArray heads; /* each cell's first block, or 0 */
     ARRAY(GridBlock) blocks;
     uint32_t free_block;
-    uint32_t count, certain_count; /* of obstacles */
+    uint32_t count, plain_walls; /* of obstacles, and of the walls among them that are certain */
 } Grid;
 
 /* Makes an empty grid cover `area`. False when memory runs out. */
@@ -65,10 +68,22 @@ static inline bool grid_can_trace(const Grid *grid, double slack) {
 
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter);
 
-/* What floats alone can prove about a line, which among plain walls is nearly everything. When sure, they give the
- * answer that a trace would, the obstacle nearest to `a` included. */
+/* Whether anything in the grid blocks a line. Floats settle most lines, and an exact test only what they leave in
+ * doubt. Unsure only of a line that is partly outside. */
 Glance pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter);
+
+/* By floats alone, which among plain walls are nearly always sure. `blocker` is the obstacle nearest to `a`. */
 Glance pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
                                  const Obstacle **blocker);
+
+#define LINES_AT_ONCE 256
+
+typedef struct SightLine {
+    const Vec3 *a, *b;
+} SightLine;
+
+/* Gives a Glance for each of at most LINES_AT_ONCE lines, sooner than asking for each. */
+void pc_grid_glance_at_lines(const Grid *grid, const SightLine *lines, uint32_t count, const Filter *filter,
+                             uint8_t *glances);
 
 #endif

@@ -1,7 +1,7 @@
 /* Lines through the grid. Floats sort each block's entries into those that a line surely misses, surely crosses, and is
- * too near to call. A glance stops there; a trace goes on to doubles and exact predicates. */
+ * too near to call; the last go on to doubles and exact predicates. */
 #include "base/lanes.h"
-#include "scene/grid_walk.h"
+#include "scene/grid_batch.h"
 #include "shape/prism.h"
 
 static PC_NOINLINE bool clip_to_grid(const Grid *grid, const Trace *trace, GridLine *line) {
@@ -35,6 +35,34 @@ static PC_NOINLINE uint32_t filter_lanes(const Filter *filter, const GridBlock *
     return lanes;
 }
 
+/* Whether any of the `touched` lanes blocks the line, where floats have shown that it crosses those in `crossed`. */
+static PC_NOINLINE bool lanes_block(const Grid *grid, const GridBlock *block, uint32_t touched, uint32_t crossed,
+                                    int tested, SightLine line, const Filter *filter) {
+    crossed &= touched & block->certain;
+    if (crossed && filter_lanes(filter, block, crossed)) return true;
+    if (touched == crossed) return false;
+    Trace trace;
+    trace_either_way(&trace, TRACE_ANY, line.a, line.b);
+    trace_lanes(grid, block, touched & ~crossed, tested, &trace, filter);
+    return trace.found;
+}
+
+static void settle_doubts(const Grid *grid, GridBatch *batch, const SightLine *lines, const Filter *filter) {
+    for (size_t i = 0; i < batch->doubt_count; i++) {
+        const BatchDoubt *doubt = &batch->doubts[i];
+        const char *obstacle = (const char *)grid->blocks.at[doubt->walker.block].obstacle[lowest_bit(doubt->touched)];
+        for (size_t line = 0; line < 4; line++) PC_PREFETCH(obstacle + 64 * line); /* as far as a box's corners */
+    }
+    for (size_t i = 0; i < batch->doubt_count; i++) {
+        const BatchDoubt *doubt = &batch->doubts[i];
+        BatchWalker walker = doubt->walker;
+        int tested = walker.slot >= LINES_AT_ONCE ? batch->cells[walker.slot - LINES_AT_ONCE] : -1;
+        if (lanes_block(grid, &grid->blocks.at[walker.block], doubt->touched, doubt->crossed, tested,
+                        lines[walker_line(walker)], filter))
+            batch->is_blocked[walker_line(walker)] = true;
+    }
+}
+
 /* Where along the line each edge of a block is crossed: at along / slant, from -1 at its start to 1 at its end. */
 typedef struct EdgePlaces {
     float along[PC_BLOCK], slant[PC_BLOCK];
@@ -66,6 +94,12 @@ PC_INLINE void note_crossings(Nearest *nearest, const GridBlock *block, uint32_t
 #define KERNELS "scene/grid_trace.inc"
 #include "base/kernels.inc"
 
+#define KERNELS "scene/grid_glance.inc"
+#include "base/kernels.inc"
+
+#define KERNELS "scene/grid_batch.inc"
+#include "base/kernels.inc"
+
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter) {
     BEST_KERNEL(trace_grid)(grid, trace, filter);
 }
@@ -77,4 +111,9 @@ Glance pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filt
 Glance pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
                                  const Obstacle **blocker) {
     return BEST_KERNEL(glance_at_nearest)(grid, a, b, filter, blocker);
+}
+
+void pc_grid_glance_at_lines(const Grid *grid, const SightLine *lines, uint32_t count, const Filter *filter,
+                             uint8_t *glances) {
+    BEST_KERNEL(glance_at_lines)(grid, lines, count, filter, glances);
 }

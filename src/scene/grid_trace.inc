@@ -1,4 +1,4 @@
-/* The kernels of grid_trace.c. */
+/* The kernels of grid_trace.c that cull a block, and that trace a line exactly. */
 
 typedef struct {
     Lanes x, y, half_x, half_y, margin;
@@ -17,7 +17,6 @@ PC_INLINE KERNEL_TARGET void KERNEL(spread_line)(const GridLine *line, KERNEL(Li
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_edges)(const GridBlock *block, const KERNEL(LineLanes) * line,
                                                     uint32_t *crossed, EdgePlaces *places) {
     uint32_t candidates = 0;
-    *crossed = 0;
     for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
         Lanes x = LANES(sub)(LANES(load)(block->x + i), line->x), y = LANES(sub)(LANES(load)(block->y + i), line->y);
         Lanes half_x = LANES(load)(block->half_x + i), half_y = LANES(load)(block->half_y + i);
@@ -34,10 +33,10 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_edges)(const GridBlock *block, cons
     return candidates;
 }
 
-/* Returns the bounds that the line may touch. */
+/* Returns the bounds that the line may touch, and in `crossed` those that it surely enters. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_bounds)(const GridBlock *block, const KERNEL(LineLanes) * line,
-                                                     float error) {
-    Lanes reach_x = LANES(abs)(line->half_x), reach_y = LANES(abs)(line->half_y);
+                                                     float error, uint32_t *crossed) {
+    Lanes zero = LANES(all)(0), reach_x = LANES(abs)(line->half_x), reach_y = LANES(abs)(line->half_y);
     uint32_t candidates = 0;
     for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
         Lanes x = LANES(sub)(LANES(load)(block->x + i), line->x), y = LANES(sub)(LANES(load)(block->y + i), line->y);
@@ -46,9 +45,10 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_bounds)(const GridBlock *block, con
         Lanes breadth = LANES(add)(LANES(mul)(reach_x, half_y), LANES(mul)(reach_y, half_x));
         Lanes gap_x = LANES(sub)(LANES(abs)(x), LANES(add)(half_x, reach_x));
         Lanes gap_y = LANES(sub)(LANES(abs)(y), LANES(add)(half_y, reach_y));
-        candidates |= (LANES(at_most)(LANES(sub)(aside, breadth), line->margin) &
-                       LANES(at_most)(LANES(max)(gap_x, gap_y), LANES(all)(error)))
-                      << i;
+        Lanes beside = LANES(sub)(aside, breadth), gap = LANES(max)(gap_x, gap_y);
+        candidates |= (LANES(at_most)(beside, line->margin) & LANES(at_most)(gap, LANES(all)(error))) << i;
+        *crossed |=
+            LANES(at_most)(LANES(max)(LANES(add)(beside, line->margin), LANES(add)(gap, LANES(all)(error))), zero) << i;
     }
     return candidates;
 }
@@ -57,7 +57,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_block)(const GridBlock *block, cons
                                                     float error, uint32_t *crossed, EdgePlaces *places) {
     *crossed = 0;
     if (block->holds_edges) return block->used & KERNEL(cull_edges)(block, lanes, crossed, places);
-    return block->used & KERNEL(cull_bounds)(block, lanes, error);
+    return block->used & KERNEL(cull_bounds)(block, lanes, error, crossed);
 }
 
 static KERNEL_TARGET void KERNEL(trace_grid)(const Grid *grid, Trace *trace, const Filter *filter) {
@@ -67,7 +67,7 @@ static KERNEL_TARGET void KERNEL(trace_grid)(const Grid *grid, Trace *trace, con
     line.from = grid_place(grid, v3_ground(trace->from));
     line.to = grid_place(grid, v3_ground(trace_point(trace, trace->limit)));
     if (!grid_holds_line(grid, &line) && !clip_to_grid(grid, trace, &line)) return;
-    finish_grid_line(grid, &line, trace->slack);
+    finish_grid_line(grid, &line, grid->slack + trace->slack * grid->cells_per_unit);
     start_grid_walk(grid, &line, &walk);
     KERNEL(spread_line)(&line, &lanes);
 
@@ -86,55 +86,4 @@ static KERNEL_TARGET void KERNEL(trace_grid)(const Grid *grid, Trace *trace, con
         }
         tested = walk.block->next ? tested : walk.cell;
     } while (step_grid_walk(grid, &walk));
-}
-
-/* Without `blocker`, stops at the first sure crossing. */
-PC_INLINE KERNEL_TARGET Glance KERNEL(glance)(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
-                                              const Obstacle **blocker) {
-    GridLine line;
-    GridWalk walk;
-    KERNEL(LineLanes) lanes;
-    line.from = grid_place(grid, v2(a->x, a->y));
-    line.to = grid_place(grid, v2(b->x, b->y));
-    double slack = PC_SURFACE_SLACK * greater(fabs(a->z), fabs(b->z)); /* the grid's rounding covers x and y */
-    if (!grid_holds_line(grid, &line) || !grid_can_trace(grid, slack)) return GLANCE_UNSURE;
-    start_grid_walk(grid, &line, &walk);
-    finish_grid_line(grid, &line, slack);
-    KERNEL(spread_line)(&line, &lanes);
-
-    Nearest nearest = {2, 4, 0, NULL};
-    EdgePlaces places;
-    int steps = walk.steps_left;
-    do {
-        uint32_t crossed = 0;
-        uint32_t candidates = KERNEL(cull_block)(walk.block, &lanes, line.error, &crossed, blocker ? &places : NULL);
-        if (!candidates) continue;
-        if (filter) candidates = filter_lanes(filter, walk.block, candidates);
-        crossed &= candidates & walk.block->certain;
-        if (!blocker && crossed) return GLANCE_BLOCKED;
-        if (candidates != crossed) return GLANCE_UNSURE;
-        if (!blocker || !crossed) continue;
-        note_crossings(&nearest, walk.block, crossed, &places, line.margin);
-        float furthest = nearest.first + nearest.doubt;
-        shorten_grid_walk(&walk, &line, v2(line.x + line.half_x * furthest, line.y + line.half_y * furthest), &steps);
-    } while (step_grid_walk(grid, &walk));
-
-    if (!nearest.obstacle) return GLANCE_CLEAR;
-    *blocker = nearest.obstacle;
-    return nearest.second - nearest.first > 2 * nearest.doubt ? GLANCE_BLOCKED : GLANCE_UNSURE;
-}
-
-/* Each is built twice, so that a line with no filter makes no call and keeps its lanes in registers. */
-static KERNEL_TARGET Glance KERNEL(glance_at_any)(const Grid *grid, const Vec3 *a, const Vec3 *b,
-                                                  const Filter *filter) {
-    return filter_is_plain(filter) ? KERNEL(glance)(grid, a, b, NULL, NULL) : KERNEL(glance)(grid, a, b, filter, NULL);
-}
-
-static KERNEL_TARGET Glance KERNEL(glance_at_nearest)(const Grid *grid, const Vec3 *a, const Vec3 *b,
-                                                      const Filter *filter, const Obstacle **blocker) {
-    const Obstacle *nearest = NULL;
-    Glance glance = filter_is_plain(filter) ? KERNEL(glance)(grid, a, b, NULL, &nearest)
-                                            : KERNEL(glance)(grid, a, b, filter, &nearest);
-    *blocker = nearest;
-    return glance;
 }

@@ -30,17 +30,40 @@ PC_INLINE bool grid_holds_line(const Grid *grid, const GridLine *line) {
     return lesser(box.low.x, box.low.y) >= 1 && box.high.x < grid->last_place.x && box.high.y < grid->last_place.y;
 }
 
-/* `from` and `to` are set. `slack` is in the game's units. */
+/* The margin of a line is a polynomial in l, the sum of its half step and the grid's longest. With u a float's
+ * rounding, an offset between middles is off by twice the grid's rounding, and each product by 4 u of itself, so a
+ * difference of cross products by under l (2 rounding + u (13 l + 12)). The slack, where the exact test forgives, adds
+ * 16 (l + 3) of itself. */
+typedef struct Margin {
+    double constant, linear, square;
+} Margin;
+
+/* `slack` is in cells. */
+PC_INLINE Margin grid_margin(const Grid *grid, double slack) {
+    Margin margin = {48 * slack, 16 * slack + 3 * grid->rounding + 16 * PC_FLOAT_ROUNDING, 16 * PC_FLOAT_ROUNDING};
+    return margin;
+}
+
+/* The most that a sum of coordinates is off by. */
+PC_INLINE float grid_error(const Grid *grid, double slack) { return (float)(8 * (grid->rounding + slack)); }
+
+PC_INLINE bool grid_is_beside(const Grid *grid, const Vec3 *a, const Vec3 *b) {
+    Box2 line = box2_spanning(v2(a->x, a->y), v2(b->x, b->y));
+    double slack = PC_SURFACE_SLACK * greater(v3_largest(*a), v3_largest(*b));
+    return !box2_touch(box2_grown(line, 4 * slack), cells_bounds(&grid->cells));
+}
+
+/* `from` and `to` are set. `slack` is in cells. */
 PC_INLINE void finish_grid_line(const Grid *grid, GridLine *line, double slack) {
     Vec2 half = v2_scale(v2_sub(line->to, line->from), 0.5);
     line->x = (float)(line->from.x + half.x);
     line->y = (float)(line->from.y + half.y);
     line->half_x = (float)half.x;
     line->half_y = (float)half.y;
-    /* With each coordinate off by at most e, and no vector longer than l, a cross product is off by less than 8 e l. */
-    double error = grid->rounding + slack * grid->cells_per_unit;
-    line->margin = (float)(16 * error * (fabs(half.x) + fabs(half.y) + grid->longest + 3));
-    line->error = (float)(8 * error);
+    Margin margin = grid_margin(grid, slack);
+    double length = fabs(half.x) + fabs(half.y) + grid->longest;
+    line->margin = (float)(margin.constant + length * (margin.linear + length * margin.square));
+    line->error = grid_error(grid, slack);
 }
 
 /* Odd, and so never on a border: the walk then ends in the last point's cell with no tie to break. */

@@ -41,6 +41,12 @@ static inline bool layers_have(const Layers *layers, uint32_t layer) {
     return false;
 }
 
+/* May be false for the same layers in another order. */
+static inline bool layers_are_alike(const Layers *a, const Layers *b) {
+    return a->limited == b->limited && a->count == b->count &&
+           (a->count == 0 || memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0);
+}
+
 typedef enum Cover { COVER_OPAQUE, COVER_SEE_THROUGH, COVER_ANY } Cover;
 
 /* All zeros is every obstacle that stops sight. */

@@ -180,6 +180,6 @@ bool pc_scene_catch_up(Scene *scene) {
         scene->in_tree_at_layout = scene->tree.count;
     }
     const Grid *grid = &scene->grids[scene->current_grid];
-    scene->suits_glances = scene->grids[!scene->current_grid].count == 0 && grid->certain_count > grid->count / 2;
+    scene->is_mostly_walls = scene->grids[!scene->current_grid].count == 0 && grid->plain_walls > grid->count / 2;
     return true;
 }

@@ -29,7 +29,7 @@ typedef struct Scene {
     /* When a level outgrows its grid, obstacles move to a new one a few at a time, so that no frame pays for all. */
     Grid grids[2];
     uint8_t current_grid;
-    bool suits_glances; /* the other grid is empty, and this one mostly plain walls */
+    bool is_mostly_walls; /* the other grid is empty, and this one mostly plain walls */
     uint32_t left_to_move;
     Tree tree;
     Box2 extent;     /* round everything ever indexed */

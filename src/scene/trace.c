@@ -2,10 +2,19 @@
 
 #include "base/sort.h"
 
+#define FEWEST_IN_BATCH 6 /* lines; fewer do not repay its setting up */
+
 static PC_NOINLINE void trace_every_obstacle(const Scene *scene, Trace *trace, const Filter *filter) {
     for (uint32_t rank = 0; rank < scene->obstacles.count && !trace->done; rank++) {
         if (scene->obstacles.at[rank]->enabled) obstacle_trace(scene->obstacles.at[rank], trace, filter);
     }
+}
+
+PC_INLINE void trace_tree(const Tree *tree, Trace *trace, const Filter *filter) {
+    /* A lone obstacle is usually the terrain or mesh that the whole level is on, and its own test culls as well as the
+     * tree's. */
+    if (tree->count == 1) obstacle_trace(tree->nodes.at[tree->root].holds.obstacle, trace, filter);
+    if (tree->count > 1) pc_tree_trace(tree, trace, filter);
 }
 
 PC_INLINE void trace_scene(const Scene *scene, Trace *trace, const Filter *filter) {
@@ -18,23 +27,7 @@ PC_INLINE void trace_scene(const Scene *scene, Trace *trace, const Filter *filte
         pc_grid_trace(grid, trace, filter);
         if (trace->done) return;
     }
-    /* A lone obstacle is usually the terrain or mesh that the whole level is on, and its own test culls as well as the
-     * tree's. */
-    if (scene->tree.count == 1) obstacle_trace(scene->tree.nodes.at[scene->tree.root].holds.obstacle, trace, filter);
-    if (scene->tree.count > 1) pc_tree_trace(&scene->tree, trace, filter);
-}
-
-/* With its ends in a fixed order a line rounds alike in both directions. */
-PC_INLINE void order_ends(const Vec3 **a, const Vec3 **b) {
-    const Vec3 *ends[] = {*a, *b};
-    int first = (*a)->x != (*b)->x ? (*b)->x < (*a)->x : (*a)->y != (*b)->y ? (*b)->y < (*a)->y : (*b)->z < (*a)->z;
-    *a = ends[first];
-    *b = ends[!first];
-}
-
-PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
-    order_ends(&a, &b);
-    trace_segment(trace, mode, a, b);
+    trace_tree(&scene->tree, trace, filter);
 }
 
 static PC_NOINLINE const Obstacle *trace_for_any(const Scene *scene, const Vec3 *a, const Vec3 *b,
@@ -57,9 +50,7 @@ static const Obstacle *nearest_to_start(const Scene *scene, const Vec3 *from, co
 /* Whether the line is blocked is always decided with its ends in order. */
 static PC_NOINLINE const Obstacle *trace_for_nearest(const Scene *scene, const Vec3 *a, const Vec3 *b,
                                                      const Filter *filter) {
-    const Vec3 *first = a, *second = b;
-    order_ends(&first, &second);
-    if (first == a && scene->surface_count == 0) return nearest_to_start(scene, a, b, filter, NULL);
+    if (ends_are_in_order(a, b) && scene->surface_count == 0) return nearest_to_start(scene, a, b, filter, NULL);
     const Obstacle *blocker = trace_for_any(scene, a, b, filter);
     if (!blocker) return NULL;
     /* Finding just where a line meets terrain or a mesh is slow, and needless if nothing else is in the way. */
@@ -68,25 +59,52 @@ static PC_NOINLINE const Obstacle *trace_for_nearest(const Scene *scene, const V
     return nearest ? nearest : nearest_to_start(scene, b, a, filter, NULL);
 }
 
-/* Whether a glance at the current grid covers all that the line could meet, and is likely to be sure. */
-PC_INLINE bool is_worth_a_glance(const Scene *scene, const Vec3 *a, const Vec3 *b) {
-    if (!scene->suits_glances) return false;
-    if (scene->tree.count == 0) return true;
+PC_INLINE bool is_near_tree(const Scene *scene, const Vec3 *a, const Vec3 *b) {
+    if (scene->tree.count == 0) return false;
     Box2 line = box2_grown(box2_spanning(v2(a->x, a->y), v2(b->x, b->y)), PC_SURFACE_SLACK * 8 * PC_MAX_COORDINATE);
-    return !box2_touch(line, scene->tree.nodes.at[scene->tree.root].bounds);
+    return box2_touch(line, scene->tree.nodes.at[scene->tree.root].bounds);
+}
+
+static PC_NOINLINE bool tree_blocks(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    Trace trace;
+    trace_either_way(&trace, TRACE_ANY, a, b);
+    trace_tree(&scene->tree, &trace, filter);
+    return trace.found;
+}
+
+/* Whether the line is blocked, given a glance at the current grid that did not find it so. */
+PC_INLINE bool follow_up(const Scene *scene, Glance glance, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    const Grid *old_grid = &scene->grids[!scene->current_grid];
+    if (glance == GLANCE_CLEAR && old_grid->count > 0) glance = pc_grid_glance(old_grid, a, b, filter);
+    if (glance == GLANCE_UNSURE) return trace_for_any(scene, a, b, filter) != NULL;
+    return glance == GLANCE_BLOCKED || (is_near_tree(scene, a, b) && tree_blocks(scene, a, b, filter));
 }
 
 bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
-    if (is_worth_a_glance(scene, a, b)) {
-        Glance glance = pc_grid_glance(&scene->grids[scene->current_grid], a, b, filter);
-        if (glance != GLANCE_UNSURE) return glance == GLANCE_BLOCKED;
+    const Grid *grid = &scene->grids[scene->current_grid];
+    Glance glance = grid->count > 0 ? pc_grid_glance(grid, a, b, filter) : GLANCE_CLEAR;
+    return glance == GLANCE_BLOCKED || follow_up(scene, glance, a, b, filter);
+}
+
+void pc_scene_block_lines(const Scene *scene, const SightLine *lines, uint32_t count, const Filter *filter,
+                          bool *blocked) {
+    const Grid *grid = &scene->grids[scene->current_grid];
+    if (grid->count == 0 || count < FEWEST_IN_BATCH) {
+        for (uint32_t i = 0; i < count; i++) blocked[i] = pc_scene_blocked(scene, lines[i].a, lines[i].b, filter);
+        return;
     }
-    return trace_for_any(scene, a, b, filter) != NULL;
+    uint8_t glances[LINES_AT_ONCE];
+    pc_grid_glance_at_lines(grid, lines, count, filter, glances);
+    for (uint32_t i = 0; i < count; i++) blocked[i] = glances[i] == GLANCE_BLOCKED;
+    if (scene->tree.count + scene->grids[!scene->current_grid].count == 0 && !memchr(glances, GLANCE_UNSURE, count))
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        blocked[i] = blocked[i] || follow_up(scene, (Glance)glances[i], lines[i].a, lines[i].b, filter);
 }
 
 const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
     const Obstacle *blocker = NULL;
-    if (is_worth_a_glance(scene, a, b) &&
+    if (scene->is_mostly_walls && !is_near_tree(scene, a, b) &&
         pc_grid_glance_at_nearest(&scene->grids[scene->current_grid], a, b, filter, &blocker) != GLANCE_UNSURE) {
         return blocker;
     }

@@ -5,7 +5,10 @@
 
 #define LARGEST_UNSORTED_GROUP 64
 #define REACH_SAMPLES 15
-#define CULL_SLACK 1e-5 /* relative, well above all rounding of floats in the cull */
+#define FEWEST_TO_SIEVE 8  /* observers */
+#define SIEVED_AT_ONCE 256 /* ranks */
+#define FINDS_AT_ONCE 256  /* enough to fill batches of lines, and few enough to stay in the cache */
+#define CULL_SLACK 1e-5    /* relative, well above all rounding of floats in the cull */
 
 void pc_census_free(Census *census, Allocator *allocator) {
     for (int i = 0; i < GROUP_COUNT; i++) {
@@ -14,10 +17,13 @@ void pc_census_free(Census *census, Allocator *allocator) {
         ARRAY_FREE(allocator, census->groups[i].starts);
     }
     ARRAY_FREE(allocator, census->members);
+    ARRAY_FREE(allocator, census->finds);
 }
 
-void pc_census_begin(Census *census, const Roster *roster, const IndexArray *due) {
-    census->taken = 0;
+void pc_census_begin(Census *census, const Roster *roster, const Shift *shift) {
+    const IndexArray *due = &shift->ranks;
+    census->shift = shift;
+    census->taken = census->observers_done = census->squads_done = 0;
     PC_ZERO(census->interests);
     if (due->count == 0) return;
 
@@ -27,7 +33,7 @@ void pc_census_begin(Census *census, const Roster *roster, const IndexArray *due
         reaches[i] = greater(vision->reach, vision->all_round);
     }
     sort_numbers(reaches, REACH_SAMPLES);
-    census->cell_size = lesser(reaches[REACH_SAMPLES / 2] / 2, PC_MAX_COORDINATE);
+    census->cell_size = lesser(reaches[REACH_SAMPLES / 2] / 1.5, PC_MAX_COORDINATE);
 }
 
 static void list_members(const Roster *roster, uint8_t group, IndexArray *members) {
@@ -71,12 +77,14 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
     float *x = group->coordinates.at, *y = x + group->padded, *z = y + group->padded;
     group->origin = roster->poses.at[group->ranks.at[count / 2]].eye;
     double extent = 0, size = 0;
+    group->is_plain = true;
     for (uint32_t i = 0; i < count; i++) {
         const Pose *pose = &roster->poses.at[group->ranks.at[i]];
         x[i] = (float)(pose->eye.x - group->origin.x);
         y[i] = (float)(pose->eye.y - group->origin.y);
         z[i] = (float)(pose->eye.z - group->origin.z);
         size = greater(size, v3_largest(v3_sub(pose->eye, group->origin)));
+        group->is_plain &= pose->plain;
         if (!pose->plain) extent = greater(extent, agent_extent(roster->agents.at[group->ranks.at[i]]));
     }
     for (uint32_t i = count; i < group->padded; i++) x[i] = y[i] = z[i] = 0;
@@ -106,12 +114,12 @@ static uint32_t groups_of_interest(Census *census, const Roster *roster, const P
 }
 
 /* How far the vision reaches along an axis, given the part of `forward` along it and at least the part across it. */
-static inline double reach_along(const Vision *vision, double along, double across) {
+PC_INLINE double reach_along(const Vision *vision, double along, double across) {
     double share = along >= vision->widest.cosine ? 1 : along * vision->widest.cosine + across * vision->widest.sine;
     return greater(lesser(vision->reach, 1e300) * (share + CULL_SLACK), vision->all_round * (1 + CULL_SLACK));
 }
 
-static inline Box2 bounds_of_sight(const Pose *observer, double margin) {
+PC_INLINE Box2 bounds_of_sight(const Pose *observer, double margin) {
     const Vision *vision = observer->vision;
     Vec3 eye = observer->eye, forward = observer->forward;
     double across_x = fabs(forward.y) + fabs(forward.z), across_y = fabs(forward.x) + fabs(forward.z);
@@ -120,36 +128,80 @@ static inline Box2 bounds_of_sight(const Pose *observer, double margin) {
     return box2_grown(box2(low, high), margin);
 }
 
-static inline float squared_for_cull(double range, double margin) {
-    double grown = lesser(range * (1 + CULL_SLACK) + margin, 1e18);
-    return (float)(grown * grown);
+/* `sense` is 1 to lengthen it and -1 to shorten it, perhaps to less than nothing. */
+static inline float squared_for_cull(double range, double margin, double sense) {
+    double changed = clamped(range * (1 + sense * CULL_SLACK) + sense * margin, -1, 1e18);
+    return (float)(changed * fabs(changed));
 }
 
 #define KERNELS "sense/census.inc"
 #include "base/kernels.inc"
 
-static void drop_mixed_of_no_interest(const Roster *roster, const Pose *observer, IndexArray *candidates) {
+/* A step a candidate, with no branch on where one find ends. */
+static bool list_candidates(Census *census, Allocator *allocator, CandidateArray *candidates) {
+    Find *find = census->finds.at, *end = find + census->finds.count;
+    if (!ARRAY_RESERVE(allocator, *candidates, (size_t)census->finds.count * PC_BLOCK + 1)) return false;
+    Candidate *out = candidates->at;
+    for (; find < end; out++) {
+        uint32_t lanes = find->lanes;
+        out->observer = find->observer;
+        out->target = find->ranks[lowest_bit(lanes)];
+        out->is_faced = find->are_faced;
+        find->lanes = (uint16_t)(lanes &= lanes - 1);
+        find += lanes == 0;
+    }
+    candidates->count = (uint32_t)(out - candidates->at);
+    return true;
+}
+
+static void drop_those_of_no_interest(const Roster *roster, CandidateArray *candidates) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < candidates->count; i++) {
-        const Agent *agent = roster->agents.at[candidates->at[i]];
-        if (is_of_interest(observer->vision, observer->team, agent->layer, agent->team)) {
-            candidates->at[kept++] = candidates->at[i];
-        }
+        const Pose *observer = &roster->poses.at[candidates->at[i].observer];
+        const Agent *agent = roster->agents.at[candidates->at[i].target];
+        candidates->at[kept] = candidates->at[i];
+        kept += is_of_interest(observer->vision, observer->team, agent->layer, agent->team);
     }
     candidates->count = kept;
 }
 
-bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, const uint32_t **due,
-                    const uint32_t *end, IndexArray *candidates) {
-    const Pose *poses = roster->poses.at;
-    uint32_t groups = groups_of_interest(census, roster, &poses[**due]);
-    if (groups & (groups - 1)) end = *due + 1; /* each group must be tried for the same observer */
-    candidates->count = 0;
+static const Pose *next_observer(const Census *census, const Roster *roster) {
+    return &roster->poses.at[census->shift->ranks.at[census->observers_done]];
+}
+
+/* Adds the finds of the next observer, and perhaps of more of its squad. */
+static bool find_for_next(Census *census, Allocator *allocator, const Roster *roster) {
+    const Pose *observer = next_observer(census, roster);
+    const uint32_t *ranks = census->shift->ranks.at, *first = ranks + census->observers_done;
+    const uint32_t squad_end = census->shift->squad_ends.at[census->squads_done], *end = ranks + squad_end;
+    uint32_t groups = groups_of_interest(census, roster, observer);
+    /* With several groups, so that an observer's finds stay together. */
+    if ((groups & (groups - 1)) || observer->vision->max_targets != PC_NONE) end = first + 1;
     for (; groups; groups &= groups - 1) {
         unsigned index = lowest_bit(groups);
         if (!(census->taken >> index & 1) && !take_census(census, allocator, roster, index)) return false;
-        BEST_KERNEL(cull_group)(&census->groups[index], poses, due, end, candidates);
-        if (index == MIXED_GROUP) drop_mixed_of_no_interest(roster, &poses[**due], candidates);
+        const GroupCensus *group = &census->groups[index];
+        size_t most = group->starts.count == 0 ? SIEVED_AT_ONCE * (group->padded / PC_BLOCK) : 0;
+        if (!ARRAY_RESERVE_MORE(allocator, census->finds, most + FINDS_AT_ONCE + group->padded)) return false;
+        end = BEST_KERNEL(cull_group)(census, group, roster, first, end);
     }
+    census->observers_done = (uint32_t)(end - ranks);
+    census->squads_done += census->observers_done == squad_end;
+    return true;
+}
+
+static bool may_look_together(const Vision *a, const Vision *b) {
+    return a->max_targets == PC_NONE && b->max_targets == PC_NONE && layers_are_alike(&a->blocked_by, &b->blocked_by);
+}
+
+bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, CandidateArray *candidates) {
+    const Vision *first = next_observer(census, roster)->vision;
+    census->finds.count = 0;
+    do {
+        if (!find_for_next(census, allocator, roster)) return false;
+    } while (!census_is_done(census) && census->finds.count < FINDS_AT_ONCE &&
+             may_look_together(first, next_observer(census, roster)->vision));
+    if (!list_candidates(census, allocator, candidates)) return false;
+    if (census->taken >> MIXED_GROUP & 1) drop_those_of_no_interest(roster, candidates);
     return true;
 }

@@ -4,7 +4,7 @@
 #define PERCEPTION_SENSE_CENSUS_H
 
 #include "base/buckets.h"
-#include "sense/roster.h"
+#include "sense/schedule.h"
 
 /* A group's eyes, sorted by bucket. */
 typedef struct GroupCensus {
@@ -15,6 +15,8 @@ typedef struct GroupCensus {
     Buckets buckets;
     Vec3 origin;
     double margin; /* how far a sight point may be from where the floats put its agent */
+    bool is_plain; /* all its members are */
+
 } GroupCensus;
 
 /* The groups that a vision looks for, on behalf of a team. */
@@ -23,28 +25,54 @@ typedef struct Interest {
     uint32_t team, groups;
 } Interest;
 
+/* Some of a block of a group's members, which an observer might see. */
+typedef struct Find {
+    const uint32_t *ranks;
+    uint32_t observer;
+    uint16_t lanes; /* a bit for each */
+    bool are_faced; /* as in Candidate, of them all */
+} Find;
+
+/* A target that an observer might see. */
+typedef struct Candidate {
+    uint32_t observer, target; /* ranks */
+    bool is_faced; /* the target is known to be another agent, in the main cone, and one that one line decides */
+} Candidate;
+
+typedef ARRAY(Candidate) CandidateArray;
+
 typedef struct Census {
     GroupCensus groups[GROUP_COUNT];
     uint32_t taken; /* a bit a group */
     double cell_size;
     Interest interests[16]; /* a cache */
     IndexArray members;
+    ARRAY(Find) finds;
+
+    const Shift *shift;
+    uint32_t observers_done, squads_done;
 } Census;
 
 void pc_census_free(Census *census, Allocator *allocator);
 
-/* Forgets the last update's census. `due` are the observers about to look. */
-void pc_census_begin(Census *census, const Roster *roster, const IndexArray *due);
+/* Forgets the last update's census. The shift is about to look. */
+void pc_census_begin(Census *census, const Roster *roster, const Shift *shift);
+
+static inline bool census_is_done(const Census *census) { return census->observers_done == census->shift->ranks.count; }
 
 /* Whether an observer's team and `targets` let it look at an agent. */
 static inline bool is_of_interest(const Vision *vision, uint32_t own_team, uint32_t layer, uint32_t team) {
     return (vision->allies || team == NO_TEAM || team != own_team) && layers_have(&vision->targets, layer);
 }
 
-/* Lists, in no order, the rank of every agent of interest that the observer at `*due` could see, and a few more;
- * perhaps the observer too. It may first move `*due` on past observers that have none, staying before `end`.
- * `candidates` has room for the whole roster. False when memory runs out. */
-bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, const uint32_t **due,
-                    const uint32_t *end, IndexArray *candidates);
+/* Whether the observer sees the target just if its eye is in a zone, with nothing between. */
+static inline bool one_line_decides(const Pose *observer, const Pose *target) {
+    return !observer->has_body && target->plain;
+}
+
+/* Takes the shift's next few observers; all have the same `blocked_by`, and one with `max_targets` is taken alone.
+ * Lists for each in turn, but in no order, every agent of interest that it could see and a few more; perhaps itself
+ * too. False when memory runs out. */
+bool pc_census_find(Census *census, Allocator *allocator, const Roster *roster, CandidateArray *candidates);
 
 #endif

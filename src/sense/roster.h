@@ -14,7 +14,13 @@ typedef struct Pose {
     bool active;
     bool aware; /* it has awareness */
     bool plain; /* seen at its eye alone, in full, and with no body */
+    bool has_body;
 } Pose;
+
+/* The poses of a block of ranks on the ground, roughly, so that thousands of observers can be passed over at once. */
+typedef struct Gazes {
+    float x[PC_BLOCK], y[PC_BLOCK], forward_x[PC_BLOCK], forward_y[PC_BLOCK];
+} Gazes;
 
 typedef struct Schedule {
     double period_start; /* it is due an interval after this; -HUGE_VAL until its first look */
@@ -33,10 +39,12 @@ typedef struct Group {
 typedef struct Roster {
     ARRAY(Agent *) agents; /* NULL at a hole. Its count serves for the other arrays too */
     ARRAY(Pose) poses;
+    ARRAY(Gazes) gazes;
     ARRAY(Schedule) schedules;
     ARRAY(uint8_t) group_of;
     uint32_t holes, aware_count;
     uint64_t agents_made;
+    uint64_t changes;      /* of anything but eye and forward */
     uint32_t highest_team; /* that any agent has had */
     double largest_radius; /* likewise */
     Group groups[GROUP_COUNT];
@@ -47,6 +55,18 @@ void pc_roster_free(Roster *roster, Allocator *allocator);
 /* Makes room for pc_roster_add. False when memory runs out. */
 bool pc_roster_reserve(Roster *roster, Allocator *allocator);
 void pc_roster_add(Roster *roster, Agent *agent, uint64_t update_number);
+
+static inline void roster_follow(Roster *roster, const Agent *agent) {
+    Pose *pose = &roster->poses.at[agent->rank];
+    pose->eye = agent_eye(agent);
+    pose->forward = agent->forward;
+    Gazes *gazes = &roster->gazes.at[agent->rank / PC_BLOCK];
+    size_t lane = agent->rank % PC_BLOCK;
+    gazes->x[lane] = (float)agent->position.x;
+    gazes->y[lane] = (float)agent->position.y;
+    gazes->forward_x[lane] = (float)agent->forward.x;
+    gazes->forward_y[lane] = (float)agent->forward.y;
+}
 
 /* Copies all of an agent's fields that the arrays hold. */
 void pc_roster_refresh(Roster *roster, const Agent *agent);

@@ -41,13 +41,38 @@ static void keep_longest_waiting(const Roster *roster, const Clock *clock, uint3
     due->count = kept;
 }
 
-void pc_choose_observers(const Roster *roster, const Clock *clock, double now, uint32_t budget, Shift *shift) {
+static bool routine_holds(const Roster *roster, const Shift *shift) {
+    if (!shift->is_routine || shift->roster_changes != roster->changes) return false;
+    for (uint32_t i = 0; i < shift->squad_ends.count; i++) {
+        if (roster->poses.at[shift->ranks.at[shift->squad_ends.at[i] - 1]].vision->interval > 0) return false;
+    }
+    return true;
+}
+
+static bool find_squads(const Roster *roster, Allocator *allocator, Shift *shift) {
+    const IndexArray *due = &shift->ranks;
+    shift->squad_ends.count = 0;
+    for (uint32_t end = 1; end <= due->count; end++) {
+        const Pose *last = &roster->poses.at[due->at[end - 1]],
+                   *next = end < due->count ? &roster->poses.at[due->at[end]] : NULL;
+        if (next && next->vision == last->vision && next->team == last->team) continue;
+        if (!ARRAY_PUSH(allocator, shift->squad_ends, end)) return false;
+    }
+    return true;
+}
+
+bool pc_choose_observers(const Roster *roster, Allocator *allocator, const Clock *clock, double now, uint32_t budget,
+                         Shift *shift) {
+    if (budget == PC_NONE && routine_holds(roster, shift)) return true;
     IndexArray *due = &shift->ranks;
+    shift->is_routine = false;
+    if (!ARRAY_RESERVE(allocator, *due, roster->agents.count)) return false;
     bool any_interval = false;
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < roster->agents.count; rank++) {
         const Vision *vision = roster->poses.at[rank].vision;
         if (!vision) continue;
+
         due->at[count] = rank;
         if (vision->interval == 0) {
             count++;
@@ -57,8 +82,11 @@ void pc_choose_observers(const Roster *roster, const Clock *clock, double now, u
         count += roster->schedules.at[rank].period_start + vision->interval <= now + PC_TIME_FORGIVEN;
     }
     due->count = count;
-    shift->is_routine = !any_interval && budget == PC_NONE;
     if (count > budget) keep_longest_waiting(roster, clock, budget, due);
+    if (!find_squads(roster, allocator, shift)) return false;
+    shift->is_routine = !any_interval && budget == PC_NONE;
+    shift->roster_changes = roster->changes;
+    return true;
 }
 
 static void start_next_period(Schedule *schedule, Clock *clock, double now, double interval) {

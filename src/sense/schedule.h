@@ -16,12 +16,18 @@ typedef struct Clock {
 /* The observers that look in one update. */
 typedef struct Shift {
     IndexArray ranks;
-    bool is_routine; /* no interval and no budget has a say, so all of them look */
+    IndexArray squad_ends; /* in `ranks`, of each run that has one vision and one team */
+    bool is_routine;       /* no interval and no budget has a say, so all of them look */
+
+    /* A routine list holds while the roster does, unless a reload gives one of its visions an interval. */
+    uint64_t roster_changes;
+
 } Shift;
 
 /* Lists the observers that look at time `now`: those that are due, or the `budget` of them (PC_NONE for all) that have
- * gone the most updates without a look. The list has room for the whole roster. Changes nothing else. */
-void pc_choose_observers(const Roster *roster, const Clock *clock, double now, uint32_t budget, Shift *shift);
+ * gone the most updates without a look. Changes nothing else. False when memory runs out. */
+bool pc_choose_observers(const Roster *roster, Allocator *allocator, const Clock *clock, double now, uint32_t budget,
+                         Shift *shift);
 
 /* Moves the clock on to `now`, with those observers having looked. */
 void pc_note_looks(Roster *roster, Clock *clock, double now, uint32_t budget, const Shift *shift);

@@ -99,10 +99,8 @@ static void commit_contacts(World *world) {
 bool pc_world_update(World *world, const Host *host, double dt, uint32_t budget) {
     double now = world->clock.now + dt;
     if (!pc_scene_settle(&world->scene) ||
-        !ARRAY_RESERVE(&world->allocator, world->shift.ranks, world->roster.agents.count)) {
+        !pc_choose_observers(&world->roster, &world->allocator, &world->clock, now, budget, &world->shift))
         return false;
-    }
-    pc_choose_observers(&world->roster, &world->clock, now, budget, &world->shift);
     if (!pc_survey(world, host) || !compare_contacts(world) || !reserve_for_commit(world)) return false;
 
     /* Nothing from here on can fail. */

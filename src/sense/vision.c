@@ -2,6 +2,16 @@
 
 static double forgiving_square(double range) { return forgiving(range) * forgiving(range); }
 
+static void fit_ball(Vision *vision) {
+    Cone cone = vision->widest;
+    double reach = lesser(vision->reach, 1e100),
+           share = cone.cosine > cone.sine ? 0.5 / cone.cosine : greater(cone.cosine, 0);
+    double radius = reach * (cone.cosine > cone.sine ? share : cone.cosine > 0 ? cone.sine : 1);
+    vision->ball_offset = clamped(radius - vision->all_round, 0, reach * share);
+    vision->ball_radius =
+        greater(radius + (reach * share - vision->ball_offset), vision->all_round + vision->ball_offset);
+}
+
 void pc_vision_prepare(Vision *vision) {
     double widest = 0;
     vision->lose_range = greater(vision->lose_range, vision->zones[MAIN_ZONE].range);
@@ -25,7 +35,8 @@ void pc_vision_prepare(Vision *vision) {
         }
     }
     vision->widest = cone_of(widest);
+    fit_ball(vision);
     const Zone *cone = &vision->zones[MAIN_ZONE];
     vision->is_bare = vision->zone_count == 1 && cone->far_gain == 1 && cone->vertical_fov < 0 &&
-                      vision->lose_range == cone->range && vision->min_strength < 1;
+                      vision->lose_range == cone->range && vision->min_strength < 1 && !vision->has_rule;
 }

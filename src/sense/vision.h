@@ -31,7 +31,8 @@ typedef struct Vision {
     /* Worked out by pc_vision_prepare. All that can be seen is within `all_round`, or within `reach` and `widest`. */
     double lose_range_squared, reach, all_round;
     Cone widest;
-    bool is_bare; /* one round cone, in which everything has strength 1 and is seen */
+    double ball_offset, ball_radius; /* it is also in a ball this far ahead of the eye; perhaps an endless one */
+    bool is_bare;                    /* one cone and no rule: whatever is in it has strength 1 and is seen */
 } Vision;
 
 static inline Zone zone_of(double range, double fov) {

@@ -22,7 +22,9 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->departed);
     ARRAY_FREE(allocator, world->events);
     ARRAY_FREE(allocator, world->shift.ranks);
+    ARRAY_FREE(allocator, world->shift.squad_ends);
     ARRAY_FREE(allocator, world->candidates);
+    ARRAY_FREE(allocator, world->sort_keys);
     ARRAY_FREE(allocator, world->lost);
     ARRAY_FREE(allocator, world->gained);
     pc_horizon_free(&world->horizon, allocator);
@@ -140,9 +142,7 @@ static void carry_body(World *world, const Agent *agent) {
 }
 
 void pc_world_agent_moved(World *world, const Agent *agent) {
-    Pose *pose = &world->roster.poses.at[agent->rank];
-    pose->eye = agent_eye(agent);
-    pose->forward = agent->forward;
+    roster_follow(&world->roster, agent);
     nearby_follow(&world->nearby, agent);
     if (agent->body) carry_body(world, agent);
 }

@@ -39,7 +39,9 @@ typedef struct World {
     /* An update's scratch space, kept so that a steady one allocates nothing. */
     Census census;
     Shift shift;
-    IndexArray candidates, lost, gained;
+    CandidateArray candidates;
+    ARRAY(float) sort_keys;
+    IndexArray lost, gained;
     ARRAY(Ranked) by_distance;
 
     /* And that of queries; the second is for those made from inside the game's raycast. */

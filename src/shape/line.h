@@ -12,7 +12,7 @@ typedef enum TraceMode {
 } TraceMode;
 
 /* What floats alone can prove about a line. */
-typedef enum Glance { GLANCE_CLEAR, GLANCE_BLOCKED, GLANCE_UNSURE } Glance;
+typedef enum Glance { GLANCE_CLEAR, GLANCE_UNSURE, GLANCE_BLOCKED } Glance;
 
 /* Where a line touches a shape. Places on the line are shares of it: 0 at `from`, 1 at `to`. */
 typedef struct Touch {
@@ -55,6 +55,17 @@ static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from,
     trace->left_out = NULL;
     trace->is_point = v3_largest(trace->step) <= trace->slack;
     trace->found = trace->done = false;
+}
+
+/* With its ends in a fixed order a line rounds alike in both directions. */
+PC_INLINE bool ends_are_in_order(const Vec3 *a, const Vec3 *b) {
+    return !(a->x != b->x ? b->x < a->x : a->y != b->y ? b->y < a->y : b->z < a->z);
+}
+
+PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
+    const Vec3 *ends[] = {b, a};
+    bool in_order = ends_are_in_order(a, b);
+    trace_segment(trace, mode, ends[in_order], ends[!in_order]);
 }
 
 /* A ray is a segment that ends outside any world and is cut short by `limit`. `direction` is not zero. */
