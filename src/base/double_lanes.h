@@ -1,5 +1,6 @@
 /* Doubles worked on several at a time, with `Doubles` and `DOUBLES(operation)` in a kernel. Unlike floats they may
- * decide: each lane gets the very bits that plain C would give it, whatever the width. */
+ * decide: each lane gets the very bits that plain C would give it, whatever the width. `store_pairs` puts a lane of
+ * `a` and of `b` side by side, and the next two `stride` doubles further on. */
 #ifndef PERCEPTION_BASE_DOUBLE_LANES_H
 #define PERCEPTION_BASE_DOUBLE_LANES_H
 
@@ -25,6 +26,11 @@ PC_INLINE NarrowDoubles narrow_doubles_if_less(NarrowDoubles a, NarrowDoubles b,
     return a < b ? yes : no;
 }
 PC_INLINE uint32_t narrow_doubles_at_most(NarrowDoubles a, NarrowDoubles b) { return a <= b; }
+PC_INLINE void narrow_doubles_store_pairs(double *at, size_t stride, NarrowDoubles a, NarrowDoubles b) {
+    (void)stride;
+    at[0] = a;
+    at[1] = b;
+}
 
 #elif defined(__aarch64__)
 
@@ -51,6 +57,10 @@ PC_INLINE uint32_t narrow_doubles_at_most(NarrowDoubles a, NarrowDoubles b) {
     static const uint64_t bits[2] = {1, 2};
     return (uint32_t)vaddvq_u64(vandq_u64(vcleq_f64(a, b), vld1q_u64(bits)));
 }
+PC_INLINE void narrow_doubles_store_pairs(double *at, size_t stride, NarrowDoubles a, NarrowDoubles b) {
+    vst1q_f64(at, vzip1q_f64(a, b));
+    vst1q_f64(at + stride, vzip2q_f64(a, b));
+}
 
 #else
 
@@ -71,6 +81,10 @@ PC_INLINE NarrowDoubles narrow_doubles_if_less(NarrowDoubles a, NarrowDoubles b,
 }
 PC_INLINE uint32_t narrow_doubles_at_most(NarrowDoubles a, NarrowDoubles b) {
     return (uint32_t)_mm_movemask_pd(_mm_cmple_pd(a, b));
+}
+PC_INLINE void narrow_doubles_store_pairs(double *at, size_t stride, NarrowDoubles a, NarrowDoubles b) {
+    _mm_storeu_pd(at, _mm_unpacklo_pd(a, b));
+    _mm_storeu_pd(at + stride, _mm_unpackhi_pd(a, b));
 }
 
 #endif
@@ -94,6 +108,13 @@ WIDE_INLINE WideDoubles wide_doubles_if_less(WideDoubles a, WideDoubles b, WideD
 }
 WIDE_INLINE uint32_t wide_doubles_at_most(WideDoubles a, WideDoubles b) {
     return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LE_OQ));
+}
+WIDE_INLINE void wide_doubles_store_pairs(double *at, size_t stride, WideDoubles a, WideDoubles b) {
+    WideDoubles even = _mm256_unpacklo_pd(a, b), odd = _mm256_unpackhi_pd(a, b);
+    _mm_storeu_pd(at, _mm256_castpd256_pd128(even));
+    _mm_storeu_pd(at + stride, _mm256_castpd256_pd128(odd));
+    _mm_storeu_pd(at + 2 * stride, _mm256_extractf128_pd(even, 1));
+    _mm_storeu_pd(at + 3 * stride, _mm256_extractf128_pd(odd, 1));
 }
 
 #endif

@@ -20,11 +20,11 @@ static Vec2 at_range(Vec2 direction, double range) {
 
 PC_INLINE bool is_straight(Vec2 before, Vec2 corner, Vec2 after) {
     Vec2 in = v2_sub(corner, before), out = v2_sub(after, corner);
-    return v2_cross(in, out) == 0 && v2_dot(in, out) > 0 && !is_eye(corner);
+    return in.x * out.y == in.y * out.x && v2_dot(in, out) > 0 && !is_eye(corner);
 }
 
 /* A row of tiles makes one side, not one a tile. */
-PC_INLINE void add_corner(Outline *outline, Vec2 point) {
+static void add_corner(Outline *outline, Vec2 point) {
     const Vec2 *corners = outline->corners.at;
     uint32_t count = outline->corners.count;
     if (count >= 2 && is_straight(corners[count - 2], corners[count - 1], point)) outline->corners.count--;
@@ -70,13 +70,16 @@ static void draw_short_arc(Pen *pen, Vec2 from, Vec2 to, double range) {
     draw_arc(pen, from, to, range, span < 3 ? span : 0);
 }
 
-PC_INLINE Vec2 point_on_edge(const HorizonEdge *edge, double key) {
-    if (key == edge->p_key) return edge->p;
-    if (key == edge->q_key) return edge->q;
+PC_INLINE Vec2 point_within_edge(const HorizonEdge *edge, double key) {
     Vec2 direction = key_direction(key), along = v2_sub(edge->q, edge->p);
-    double before = v2_cross(edge->p, direction), total = v2_cross(along, direction);
-    double share = total != 0 ? clamped(-before / total, 0, 1) : 0;
-    return share <= 0.5 ? v2_along(edge->p, along, share) : v2_along(edge->q, along, share - 1);
+    double before = v2_cross(direction, edge->p), total = v2_cross(along, direction);
+    double share = total != 0 ? clamped(before / total, 0, 1) : 0;
+    int from_q = share > 0.5;
+    return v2_along(*(from_q ? &edge->q : &edge->p), along, share - from_q);
+}
+
+PC_INLINE Vec2 point_on_edge(const HorizonEdge *edge, double key) {
+    return key == edge->p_key ? edge->p : key == edge->q_key ? edge->q : point_within_edge(edge, key);
 }
 
 static void draw_edge(Pen *pen, const HorizonEdge *edge, double from_key, double to_key, double range) {
@@ -121,6 +124,33 @@ static void draw_run(Pen *pen, const Horizon *horizon, const Piece *run) {
     }
 }
 
+/* As add_corner, into room that was reserved after at least two corners. Returns the new last one. */
+PC_INLINE Vec2 *put_corner(const Outline *outline, Vec2 *last, Vec2 point) {
+    if (is_straight(last[-1], *last, point)) last--;
+    if (!corners_coincide(outline, *last, point)) *++last = point;
+    return last;
+}
+
+/* Does what draw_run would for the runs from this one on that are edges within range, as most are. Returns the first
+ * run that it leaves. */
+static const Piece *draw_near_runs(Outline *outline, const HorizonEdge *edges, const Piece *run, const Piece *end) {
+    if (outline->corners.count < 2 ||
+        !ARRAY_RESERVE_MORE(outline->allocator, outline->corners, 2 * (size_t)(end - run)))
+        return run;
+    Vec2 *last = &outline->corners.at[outline->corners.count - 1];
+    for (; run < end && run->edge >= FIRST_EDGE; run++) {
+        const HorizonEdge *edge = &edges[run->edge];
+        Vec2 from = run->start == edge->p_key ? edge->p : point_within_edge(edge, run->start);
+        Vec2 to = run[1].start == edge->q_key ? edge->q : point_within_edge(edge, run[1].start);
+        if (1.5 * edge->reach > run->range && greater(v2_dot(from, from), v2_dot(to, to)) > run->range * run->range)
+            break;
+        if (!v2_equal(from, *last)) last = put_corner(outline, last, from);
+        last = put_corner(outline, last, to);
+    }
+    outline->corners.count = (uint32_t)(last - outline->corners.at) + 1;
+    return run;
+}
+
 /* An all-round view begins and ends straight behind the eye, which is no corner if one edge spans that place. */
 static void drop_seam(Outline *outline, const Horizon *horizon) {
     const Piece *first = horizon->runs.at, *last = first + horizon->runs.count - 2;
@@ -128,7 +158,7 @@ static void drop_seam(Outline *outline, const Horizon *horizon) {
     uint32_t count = outline->corners.count;
     if (count < 5 || !v2_equal(corners[0], corners[count - 1])) return;
     bool on_one_edge =
-        first->edge != OPEN_SKY && first->edge == last->edge && v2_length(corners[0]) < first->range * (1 - 1e-9);
+        first->edge >= FIRST_EDGE && first->edge == last->edge && v2_length(corners[0]) < first->range * (1 - 1e-9);
     if (!on_one_edge && !is_straight(corners[count - 2], corners[0], corners[1])) return;
     outline->corners.count = count - 2;
     memmove(corners, corners + 1, outline->corners.count * sizeof *corners);
@@ -141,10 +171,15 @@ bool pc_exact_view(Scene *scene, Horizon *horizon, const Viewpoint *viewpoint, d
     if (!pc_horizon_survey(horizon, scene, viewpoint, tolerance)) return false;
 
     if (!viewpoint_is_all_round(viewpoint)) outline_add(outline, v2(0, 0));
-    for (uint32_t i = 0; i + 1 < horizon->runs.count; i++) draw_run(&pen, horizon, &horizon->runs.at[i]);
+    for (const Piece *run = horizon->runs.at, *end = run + horizon->runs.count - 1; run < end; run++) {
+        if (pen.arc_range == 0) run = draw_near_runs(outline, horizon->edges.at, run, end);
+        if (run < end) draw_run(&pen, horizon, run);
+    }
     if (pen.arc_range > 0) finish_arc(&pen);
     if (viewpoint_is_all_round(viewpoint)) drop_seam(outline, horizon);
-    for (uint32_t i = 0; i < outline->corners.count; i++)
-        outline->corners.at[i] = horizon_mirror(viewpoint, outline->corners.at[i]);
+    if (axes_rightward(viewpoint->axes) < 0) {
+        for (Vec2 *corner = outline->corners.at, *end = corner + outline->corners.count; corner < end; corner++)
+            corner->y = -corner->y;
+    }
     return pc_outline_end(outline, 0);
 }

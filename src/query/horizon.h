@@ -10,29 +10,24 @@
 
 #include "base/array.h"
 #include "query/beams.h"
+#include "query/piece_tree.h"
 #include "query/viewpoint.h"
 #include "scene/scene.h"
 
 #define FULL_TURN 4.0
 #define LAST_KEY (FULL_TURN * (1 - DBL_EPSILON / 2))
 #define HORIZON_WORDS 5 /* of 64 buckets: one for each side, and the side of +x again at the end of the turn */
-#define OPEN_SKY 0      /* an edge that stands for none */
+
+/* The first edges stand for none: every edge is before the one, and behind the other. */
+enum { OPEN_SKY, BLINDFOLD, FIRST_EDGE };
 
 /* p comes before q, from left to right. */
 typedef struct HorizonEdge {
     Vec2 p, q;
     double p_key, q_key;
     double reach;  /* its largest coordinate */
-    double moment; /* as a beam's */
+    double moment; /* the cross product of p with the step to q */
 } HorizonEdge;
-
-/* A run of directions within one side. Pieces are split but never joined, so an index stays good. */
-typedef struct Piece {
-    double start, end;
-    double range;  /* 0 where nothing can be seen */
-    uint32_t edge; /* or OPEN_SKY */
-    uint32_t next; /* the last piece leads back to piece 0 */
-} Piece;
 
 typedef struct Horizon {
     Allocator *allocator;
@@ -41,7 +36,7 @@ typedef struct Horizon {
     uint32_t
         leads[64 * HORIZON_WORDS]; /* a piece that starts shortly before each bucket of keys, if it has a bit here: */
     uint64_t has_lead[HORIZON_WORDS];
-    uint32_t last_cut; /* the next edge of a curve is beside this piece, however crowded its bucket */
+    PieceTree tree;
     bool has_crossings, out_of_memory;
 
     IndexArray open; /* of the first `pieces_aimed` pieces, those that may reach the last ring */
@@ -61,8 +56,7 @@ static inline double key_of(Vec2 v) {
 
 /* Not of unit length. */
 static inline Vec2 key_direction(double key) {
-    if (key <= 2) return v2(1 - key, key <= 1 ? key : 2 - key);
-    return v2(key - 3, key <= 3 ? 2 - key : key - FULL_TURN);
+    return v2(greater(1 - key, key - 3), greater(lesser(key, 2 - key), key - FULL_TURN));
 }
 
 /* How far round from one key to another. */
@@ -78,7 +72,7 @@ void pc_horizon_free(Horizon *horizon, Allocator *allocator);
 /* Starts with nothing to be seen. These set `out_of_memory`, and from then on do nothing. */
 void pc_horizon_clear(Horizon *horizon, Allocator *allocator);
 void pc_horizon_set_range(Horizon *horizon, double from_key, double to_key,
-                          double range);                      /* all round if they are equal */
+                          double range); /* all round if they are equal; once there are edges, only to 0 */
 void pc_horizon_offer(Horizon *horizon, uint32_t first_edge); /* from there to the end of `edges` */
 
 /* Whether any of a box might be seen. */

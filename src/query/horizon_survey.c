@@ -42,20 +42,19 @@ static void note_touching(Horizon *horizon, Vec2 end, double slack) {
 }
 
 /* An edge that the eye is on hides nothing itself, but may bound a wedge that leads into its shape. */
-static PC_NOINLINE bool take_if_touching(const Surveyor *surveyor, const EdgeBatch *batch, uint32_t index) {
+static PC_NOINLINE void settle_end_on(const Surveyor *surveyor, const EdgeBatch *batch, uint32_t index,
+                                      HorizonEdge *edge) {
     Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
     double slack = greater(surveyor->cut.slack, PC_SURFACE_SLACK * greater(v2_largest(p), v2_largest(q)));
-    if (!passes_origin(from_eye(surveyor, p), from_eye(surveyor, q), slack)) return false;
-    note_touching(surveyor->horizon, from_eye(surveyor, p), slack);
-    note_touching(surveyor->horizon, from_eye(surveyor, q), slack);
-    return true;
+    if (passes_origin(from_eye(surveyor, p), from_eye(surveyor, q), slack)) {
+        note_touching(surveyor->horizon, from_eye(surveyor, p), slack);
+        note_touching(surveyor->horizon, from_eye(surveyor, q), slack);
+        edge->p_key = edge->q_key = 0;
+    } else if (key_span(edge->p_key, edge->q_key) > 3) { /* the keys have rounded the other way */
+        HorizonEdge turned = {edge->q, edge->p, edge->q_key, edge->p_key, edge->reach, -edge->moment};
+        *edge = turned;
+    }
 }
-
-/* A batch of HorizonEdges, a field at a time. */
-typedef struct KeyedEdges {
-    double p_x[BATCH_EDGES], p_y[BATCH_EDGES], q_x[BATCH_EDGES], q_y[BATCH_EDGES];
-    double p_key[BATCH_EDGES], q_key[BATCH_EDGES], reach[BATCH_EDGES], moment[BATCH_EDGES];
-} KeyedEdges;
 
 #define KERNELS "query/horizon_survey.inc"
 #include "base/kernels.inc"
@@ -63,23 +62,15 @@ typedef struct KeyedEdges {
 static void take_edges(Cut *cut, const EdgeBatch *batch) {
     const Surveyor *surveyor = (const Surveyor *)cut;
     Horizon *horizon = surveyor->horizon;
-    horizon->out_of_memory |= !ARRAY_RESERVE_MORE(horizon->allocator, horizon->edges, batch->count);
+    horizon->out_of_memory |= !ARRAY_RESERVE_MORE(horizon->allocator, horizon->edges, batch->count + MOST_DOUBLES);
     if (horizon->out_of_memory) return;
 
-    KeyedEdges keyed;
-    uint32_t end_on = BEST_KERNEL(key_edges)(cut, batch, &keyed), first = horizon->edges.count;
-    HorizonEdge *next = &horizon->edges.at[first];
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (end_on >> i & 1 && take_if_touching(surveyor, batch, i)) continue;
-        HorizonEdge edge = {{keyed.p_x[i], keyed.p_y[i]},
-                            {keyed.q_x[i], keyed.q_y[i]},
-                            keyed.p_key[i],
-                            keyed.q_key[i],
-                            keyed.reach[i],
-                            keyed.moment[i]};
-        *next++ = edge;
+    uint32_t first = horizon->edges.count;
+    HorizonEdge *edges = &horizon->edges.at[first];
+    for (uint32_t end_on = BEST_KERNEL(key_edges)(cut, batch, edges); end_on; end_on &= end_on - 1) {
+        settle_end_on(surveyor, batch, lowest_bit(end_on), &edges[lowest_bit(end_on)]);
     }
-    horizon->edges.count = (uint32_t)(next - horizon->edges.at);
+    horizon->edges.count += batch->count;
     pc_horizon_offer(horizon, first);
 }
 

@@ -8,36 +8,33 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(keys_of)(Vecs v) {
                         DOUBLES(all)(LAST_KEY));
 }
 
-/* Returns a bit for each edge whose line passes the eye. */
-static KERNEL_TARGET uint32_t KERNEL(key_edges)(const Cut *cut, const EdgeBatch *batch, KeyedEdges *keyed) {
-    Doubles zero = DOUBLES(all)(0), mirror = DOUBLES(all)(axes_rightward(cut->viewpoint->axes));
+/* The slack of an edge is at most the eye's and that of its reach together, and its length is under three reaches. */
+PC_INLINE KERNEL_TARGET Doubles KERNEL(end_on_limit)(Doubles eye_slack, Doubles reach) {
+    return DOUBLES(mul)(DOUBLES(all)(3), DOUBLES(add)(eye_slack, DOUBLES(mul)(DOUBLES(all)(PC_SURFACE_SLACK), reach)));
+}
+
+/* Fills `edges`, and perhaps some spare ones. Returns a bit for each edge that may be end on. */
+static KERNEL_TARGET uint32_t KERNEL(key_edges)(const Cut *cut, const EdgeBatch *batch, HorizonEdge *edges) {
+    Doubles mirror = DOUBLES(all)(axes_rightward(cut->viewpoint->axes)), eye_slack = DOUBLES(all)(cut->slack);
     Vecs eye = VECS(all)(cut->section.search.from);
     uint32_t end_on = 0;
-    for (uint32_t i = 0; i < batch->count; i += DOUBLES_WIDTH) {
-        Vecs p = VECS(load)(batch->p_x + i, batch->p_y + i), q = VECS(load)(batch->q_x + i, batch->q_y + i);
-        Doubles slack = VECS(slack)(p, q, cut->slack);
-        p = VECS(sub)(p, eye);
-        q = VECS(sub)(q, eye);
+    for (uint32_t i = 0, count = batch->count; i < count; i += DOUBLES_WIDTH) {
+        Vecs p = VECS(sub)(VECS(load)(batch->p_x + i, batch->p_y + i), eye),
+             q = VECS(sub)(VECS(load)(batch->q_x + i, batch->q_y + i), eye);
         p.y = DOUBLES(mul)(p.y, mirror);
         q.y = DOUBLES(mul)(q.y, mirror);
-        end_on |= VECS(aim_at_origin)(p, q, slack) << i;
+        Doubles p_key = KERNEL(keys_of)(p), q_key = KERNEL(keys_of)(q), order = VECS(cross)(p, VECS(sub)(q, p));
+        Doubles reach = DOUBLES(max)(VECS(largest)(p), VECS(largest)(q)), moment = DOUBLES(abs)(order);
+        end_on |= DOUBLES(at_most)(moment, DOUBLES(mul)(reach, KERNEL(end_on_limit)(eye_slack, reach))) << i;
 
-        /* Negative where q comes first. The keys of an edge that is end on may round the other way, and then they rule.
-         */
-        Vecs along = VECS(sub)(q, p);
-        Doubles p_key = KERNEL(keys_of)(p), q_key = KERNEL(keys_of)(q), moment = VECS(cross)(p, along);
-        Doubles order = DOUBLES(if_less)(moment, zero, DOUBLES(all)(-1), DOUBLES(all)(1));
-        Doubles span = DOUBLES(mul)(DOUBLES(sub)(q_key, p_key), order);
-        span = DOUBLES(add)(span, DOUBLES(if_less)(span, zero, DOUBLES(all)(FULL_TURN), zero));
-        order = DOUBLES(if_less)(DOUBLES(all)(3), span, DOUBLES(sub)(zero, order), order);
-
-        VECS(store)(keyed->p_x + i, keyed->p_y + i, VECS(if_negative)(order, q, p));
-        VECS(store)(keyed->q_x + i, keyed->q_y + i, VECS(if_negative)(order, p, q));
-        DOUBLES(store)(keyed->p_key + i, DOUBLES(if_less)(order, zero, q_key, p_key));
-        DOUBLES(store)(keyed->q_key + i, DOUBLES(if_less)(order, zero, p_key, q_key));
-        DOUBLES(store)(keyed->reach + i, DOUBLES(max)(VECS(largest)(p), VECS(largest)(q)));
-        DOUBLES(store)
-        (keyed->moment + i, DOUBLES(add)(DOUBLES(abs)(moment), DOUBLES(mul)(slack, VECS(largest)(along))));
+        const size_t stride = sizeof *edges / sizeof(double);
+        Vecs left = VECS(if_negative)(order, q, p), right = VECS(if_negative)(order, p, q);
+        Vecs keys = VECS(if_negative)(order, VECS(of)(q_key, p_key), VECS(of)(p_key, q_key));
+        double *fields = (double *)&edges[i];
+        DOUBLES(store_pairs)(fields, stride, left.x, left.y);
+        DOUBLES(store_pairs)(fields + 2, stride, right.x, right.y);
+        DOUBLES(store_pairs)(fields + 4, stride, keys.x, keys.y);
+        DOUBLES(store_pairs)(fields + 6, stride, reach, moment);
     }
-    return end_on;
+    return end_on & batch_bits(batch);
 }

@@ -50,7 +50,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(see_edges)(const Scanner *scanner, const
         DOUBLES(store)(seen->right + i, KERNEL(rough_bearings)(q));
         DOUBLES(store)(seen->margin + i, DOUBLES(add)(DOUBLES(mul)(DOUBLES(all)(CORNER_MARGIN), reach), slack));
     }
-    return end_on & (UINT32_MAX >> (32 - batch->count));
+    return end_on & batch_bits(batch);
 }
 
 /* Rays beside the run may be tried too, and miss. */

@@ -7,8 +7,8 @@
 
 #define BEAMS_AT_ONCE 64
 #define QUEUE_LENGTH 256 /* a power of two */
-#define CELLS_AT_ONCE 3
-#define MOST_FINDS 64
+#define CELLS_AT_ONCE 2
+#define MOST_FINDS 32
 #define RECENT_BITS 8
 
 /* A beam in the grid's frame, measured in cells from the eye. Of a point in it, the dot product with `left` and `right`
@@ -28,8 +28,15 @@ typedef struct Encounter {
 } Encounter;
 
 typedef struct Find {
-    uint32_t block, lanes;
+    const GridBlock *block;
+    uint32_t lanes;
 } Find;
+
+/* An edge of a wall, named without reading the wall. */
+typedef struct WallEdge {
+    const Prism *wall;
+    const Vec2 *corner; /* its first */
+} WallEdge;
 
 typedef struct Sweep {
     Cut *cut;
@@ -77,31 +84,41 @@ PC_INLINE bool note_edge(Sweep *sweep, const Vec2 *corner) {
     return is_new;
 }
 
-static void cut_finds(Sweep *sweep) {
-    Cut *cut = sweep->cut;
-    const GridBlock *blocks = sweep->grid->blocks.at;
+/* Lists the edges of the finds that are new, and starts them loading. Returns how many. */
+PC_INLINE size_t list_found_edges(Sweep *sweep, WallEdge *edges) {
     const Find *find = sweep->finds, *end = find + sweep->find_count;
-    uint32_t count = cut->batch.count;
+    size_t count = 0;
     sweep->finds[sweep->find_count].lanes = 0;
-    sweep->find_count = 0;
     for (uint32_t lanes = find->lanes; find < end;) {
-        const GridBlock *block = &blocks[find->block];
-        unsigned lane = lowest_bit(lanes);
-        const Prism *wall = (const Prism *)obstacle_shape(block->obstacle[lane]);
-        const Vec2 *corner = &prism_corners(wall)[block->edge[lane]];
-        batch_put(&cut->batch, count, *corner, prism_edge_end(wall, block->edge[lane]));
-        count += note_edge(sweep, corner);
-        if (count == BATCH_EDGES) {
-            cut->batch.count = count;
-            pc_cut_flush(cut);
-            count = 0;
-        }
+        size_t lane = lowest_bit(lanes);
+        const Prism *wall = (const Prism *)obstacle_shape(find->block->obstacle[lane]);
+        WallEdge edge = {wall, &prism_corners(wall)[find->block->edge[lane]]};
+        PC_PREFETCH(&wall->corner_count);
+        PC_PREFETCH(&edge.corner[1].y);
+        edges[count] = edge;
+        count += note_edge(sweep, edge.corner);
         lanes &= lanes - 1;
-        uint32_t moves_on = lanes == 0;
-        lanes |= find[1].lanes & -moves_on;
+        uint32_t moves_on = (lanes - 1) >> 31; /* if none is left */
+        lanes |= find[1].lanes & (0 - moves_on);
         find += moves_on;
     }
+    return count;
+}
+
+static void cut_finds(Sweep *sweep) {
+    WallEdge edges[MOST_FINDS * PC_BLOCK];
+    Cut *cut = sweep->cut;
+    uint32_t count = cut->batch.count;
+    for (const WallEdge *edge = edges, *end = edges + list_found_edges(sweep, edges); edge < end; edge++) {
+        const Vec2 *corners = prism_corners(edge->wall), *next = edge->corner + 1;
+        batch_put(&cut->batch, count, *edge->corner, *(next < corners + edge->wall->corner_count ? next : corners));
+        if (++count < BATCH_EDGES) continue;
+        cut->batch.count = count;
+        pc_cut_flush(cut);
+        count = 0;
+    }
     cut->batch.count = count;
+    sweep->find_count = 0;
 }
 
 #define KERNELS "query/sweep.inc"

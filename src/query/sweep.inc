@@ -99,7 +99,7 @@ static KERNEL_TARGET void KERNEL(sift_queue)(Sweep *sweep, uint32_t end) {
                 cut_whole(sweep->cut, block->obstacle[lowest_bit(lanes)]);
             continue;
         }
-        Find find = {encounter.block, KERNEL(lanes_in_beam)(sweep, block, encounter.beam, true)};
+        Find find = {block, KERNEL(lanes_in_beam)(sweep, block, encounter.beam, true)};
         if (find.lanes & ~(block->certain & trusted)) find.lanes = walls_that_count(sweep->cut, block, find.lanes);
         sweep->finds[count] = find;
         count += find.lanes != 0;
