@@ -1,3 +1,4 @@
+local Random = require "spec.support.random"
 local expect = require "spec.support.expect"
 local landscape = require "spec.support.landscape"
 local perception = require "perception"
@@ -251,4 +252,25 @@ describe("can_place", function()
       end)
     end)
   end)
+end)
+
+describe("can_place on a heap of spheres", function()
+  for _, spread in ipairs { 3, 0.001 } do
+    it(("finds the mean height that samples do, when they lie within %g"):format(spread), function()
+      local random, world = Random.new(3), perception.world { axes = "z-up" }
+      world:add_box { position = { 0, 0, -1 }, size = { 40, 40, 1 }, layer = "ground" }
+      for _ = 1, 12 do
+        local position = { random:real(-spread, spread), random:real(-spread, spread), 0 }
+        world:add_sphere { position = position, radius = 2, layer = "ground" }
+      end
+      local sum = 0
+      for x = 0.5, 100 do
+        for y = 0.5, 100 do
+          sum = sum + world:ground_at({ x * 0.06 - 3, y * 0.06 - 3 }).point.z
+        end
+      end
+      local _, report = world:can_place { position = { 0, 0 }, size = { 6, 6, 1 } }
+      assert.near(sum / 100 ^ 2, report.height, 0.01)
+    end)
+  end
 end)

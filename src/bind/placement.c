@@ -139,7 +139,7 @@ static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
     int agent = lua_gettop(L);
 
     lua_pushboolean(L, verdict->refusal == REFUSAL_NONE);
-    lua_createtable(L, 0, 4);
+    lua_createtable(L, 0, verdict->refusal == REFUSAL_NONE ? 4 : 7);
     set_number_field(L, "slope", verdict->slope);
     set_number_field(L, "step", verdict->step);
     set_number_field(L, "height", verdict->height);

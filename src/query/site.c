@@ -3,11 +3,13 @@
 #include "query/site.h"
 
 #include "base/trig.h"
+#include "query/burial.h"
 #include "shape/terrain.h"
 #include "shape/triangle.h"
 
 #define DISC_SIDES 256   /* a round top is taken as this polygon */
 #define SPHERE_SLICES 32 /* and a sphere as flat across each of this many squares a side */
+#define MOST_SLICED 3    /* with more spheres showing in a patch, it is sliced only until it is as small as a slice */
 #define DEEPEST_CUT 100
 #define MOST_CROSSINGS_CUT 6 /* within one seamless patch; a sphere that meets other ground would never be done */
 #define CORNER_INSET 1e-7    /* of the way to a patch's middle */
@@ -20,6 +22,9 @@ typedef struct Assessor {
     const Footprint *footprint;
     Site *site;
     double slack;
+    const Shape *seamed;   /* whose seams are being collected */
+    double slice;          /* of those seams */
+    uint32_t first_ground; /* of those that may show in the present patch */
     bool out_of_memory;
 } Assessor;
 
@@ -89,7 +94,8 @@ static void assess_terrain(const Assessor *assessor, const Obstacle *obstacle) {
 
 static void add_seam(Section *section, Vec2 p, Vec2 q) {
     Assessor *assessor = (Assessor *)section;
-    Seam seam = {into_footprint(assessor->footprint, p), into_footprint(assessor->footprint, q)};
+    Seam seam = {into_footprint(assessor->footprint, p), into_footprint(assessor->footprint, q), assessor->seamed,
+                 assessor->slice};
     assessor->out_of_memory |= !ARRAY_PUSH(assessor->allocator, assessor->scratch->seams, seam);
 }
 
@@ -105,7 +111,9 @@ static void add_face_seams(FaceSearch *faces, const Vec3 corners[3]) {
     for (int i = 0; i < 3; i++) add_seam(section, v3_ground(corners[i]), v3_ground(corners[(i + 1) % 3]));
 }
 
-static void add_slices(Section *section, Box2 box) {
+static void add_slices(Assessor *assessor, Box2 box) {
+    Section *section = &assessor->section;
+    assessor->slice = v2_largest(box2_size(box)) / SPHERE_SLICES;
     for (int i = 0; i <= SPHERE_SLICES; i++) {
         Vec2 at = v2_along(box.low, box2_size(box), (double)i / SPHERE_SLICES);
         add_seam(section, v2(at.x, box.low.y), v2(at.x, box.high.y));
@@ -118,12 +126,16 @@ static void collect_seams(Assessor *assessor, const Obstacle *obstacle) {
     Section *section = &assessor->section;
     FaceAssessor faces = {{&section->search, -HUGE_VAL, HUGE_VAL, add_face_seams}, assessor, obstacle};
     section->level = shape->position.z;
+    assessor->seamed = shape;
+    assessor->slice = 0;
+    assessor->out_of_memory |=
+        !ARRAY_PUSH(assessor->allocator, assessor->scratch->grounds, ranked(0, obstacle->age, (void *)obstacle));
     if (shape->type->faces) {
         shape->type->faces(shape, &faces.faces);
     } else {
         shape->type->section(shape, section);
     }
-    if (shape->type->kind == SHAPE_SPHERE) add_slices(section, box2_intersection(shape->bounds, section->search.area));
+    if (shape->type->kind == SHAPE_SPHERE) add_slices(assessor, box2_intersection(shape->bounds, section->search.area));
 }
 
 /* Cuts with the line where dot(normal, point) = limit. False unless both parts are wider than the slack. */
@@ -163,10 +175,16 @@ typedef struct Plane {
     double height; /* at the origin */
 } Plane;
 
+static ObstacleList showing_grounds(const Assessor *assessor) {
+    const ObstacleList *all = &assessor->scratch->grounds;
+    ObstacleList showing = {all->count > 0 ? all->at + assessor->first_ground : NULL,
+                            all->count - assessor->first_ground, 0};
+    return showing;
+}
+
 static bool plane_at(const Assessor *assessor, Vec2 local, Ground *ground, Plane *plane) {
-    if (!pc_ground_at(&assessor->scratch->obstacles, assessor->ground, out_of_footprint(assessor->footprint, local),
-                      ground))
-        return false;
+    ObstacleList showing = showing_grounds(assessor);
+    if (!pc_ground_at(&showing, assessor->ground, out_of_footprint(assessor->footprint, local), ground)) return false;
     plane->gradient = v2_unturn(surface_gradient(&ground->surface), assessor->footprint->turn);
     plane->height = ground->surface.height - v2_dot(plane->gradient, local);
     return true;
@@ -212,20 +230,38 @@ static bool seam_precedes(const Seam *a, const Seam *b) { return segment_precede
 
 DEFINE_SORT(sort_seams, Seam, seam_precedes)
 
+/* Starts a run of the grounds that are not buried, if any are. */
+static Burial leave_out_buried(Assessor *assessor, const Patch *patch) {
+    ObstacleList *grounds = &assessor->scratch->grounds, showing = showing_grounds(assessor);
+    Burial burial = {box2_empty(), -HUGE_VAL, 0};
+    if (showing.count > 1) burial = burial_of(&showing, assessor->footprint, patch, assessor->slack);
+    if (burial.height == -HUGE_VAL) return burial;
+    uint32_t own = grounds->count;
+    for (uint32_t i = assessor->first_ground; i < own; i++) {
+        Ranked ground = grounds->at[i];
+        if (!is_buried(&burial, obstacle_shape(listed_obstacle(grounds, i))))
+            assessor->out_of_memory |= !ARRAY_PUSH(assessor->allocator, *grounds, ground);
+    }
+    assessor->first_ground = own;
+    return burial;
+}
+
 /* The seams from `first` to the end of the list are those of the patch's parent. */
 static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int depth, int crossings) {
     SiteScratch *scratch = assessor->scratch;
-    uint32_t own = scratch->seams.count;
+    uint32_t own = scratch->seams.count, first_ground = assessor->first_ground, ground_count = scratch->grounds.count;
+    Burial burial = leave_out_buried(assessor, patch);
+    double size = burial.spheres > MOST_SLICED ? v2_largest(box2_size(burial.area)) : HUGE_VAL;
     for (uint32_t i = first; i < own && !assessor->out_of_memory; i++) {
         Seam seam = scratch->seams.at[i];
-        if (seam_runs_through(patch, seam, assessor->slack))
+        if (seam.slice <= size && !is_buried(&burial, seam.shape) && seam_runs_through(patch, seam, assessor->slack))
             assessor->out_of_memory = !ARRAY_PUSH(assessor->allocator, scratch->seams, seam);
     }
     uint32_t count = scratch->seams.count - own;
     if (depth == 0 && count > 0) sort_seams(scratch->seams.at + own, count);
 
     Patch parts[2];
-    Seam diagonal = {v3_ground(patch->corners[0]), v3_ground(patch->corners[patch->count / 2])};
+    Seam diagonal = {v3_ground(patch->corners[0]), v3_ground(patch->corners[patch->count / 2]), NULL, 0};
     bool may_cut = depth < DEEPEST_CUT && patch->count < PATCH_CORNERS - 2;
     bool is_cut = may_cut && patch->count > 8 && cut_along_seam(patch, diagonal, assessor->slack, parts);
     if (!is_cut && may_cut && count > 0)
@@ -235,6 +271,8 @@ static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int 
             assess_region(assessor, &parts[i], own, depth + 1, crossings + !is_cut);
     }
     scratch->seams.count = own;
+    scratch->grounds.count = ground_count;
+    assessor->first_ground = first_ground;
 }
 
 /* An upright face has no area on the ground, but where it shows it is a cliff. */
@@ -298,7 +336,8 @@ bool pc_survey_site(SiteScratch *scratch, Allocator *allocator, const Filter *gr
     Box2 area = footprint_bounds(footprint);
     Section section = {{footprint->centre, area, NULL}, 0, add_seam, add_round_seam, false, true};
     Assessor assessor = {
-        section, scratch, allocator, ground, footprint, site, 4 * PC_SURFACE_SLACK * box2_largest(area), false};
+        section, scratch, allocator, ground, footprint, site, 4 * PC_SURFACE_SLACK * box2_largest(area),
+        NULL,    0,       0,         false};
     const Obstacle *terrain = lone_terrain(&assessor);
     if (terrain) {
         note_overhang(&assessor, obstacle_shape(terrain)->bounds);
@@ -306,7 +345,7 @@ bool pc_survey_site(SiteScratch *scratch, Allocator *allocator, const Filter *gr
         return true;
     }
 
-    scratch->seams.count = 0;
+    scratch->seams.count = scratch->grounds.count = 0;
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         const Obstacle *obstacle = listed_obstacle(&scratch->obstacles, i);
         if (filter_takes(ground, obstacle) && obstacle_shape(obstacle)->type->top) collect_seams(&assessor, obstacle);

@@ -48,10 +48,13 @@ static inline void site_note_slope(Site *site, Spot spot, double gradient_square
 /* An edge on the ground at which the top surface may change, in the footprint's frame. */
 typedef struct Seam {
     Vec2 p, q;
+    const Shape *shape;
+    double slice; /* how far apart they are, if it is one of those that slice a sphere; else 0 */
 } Seam;
 
 typedef struct SiteScratch {
     ObstacleList obstacles;
+    ObstacleList grounds; /* this and the seams hold a run for each patch being cut */
     ARRAY(Seam) seams;
 } SiteScratch;
 

@@ -33,6 +33,7 @@ void pc_world_free(World *world) {
         pc_scan_free(&world->scratch[i].scan, allocator);
         ARRAY_FREE(allocator, world->scratch[i].site.obstacles);
         ARRAY_FREE(allocator, world->scratch[i].site.seams);
+        ARRAY_FREE(allocator, world->scratch[i].site.grounds);
     }
     pc_world_init(world, *allocator, world->scene.axes, world->memories.unaware);
 }
