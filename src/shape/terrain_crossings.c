@@ -74,13 +74,13 @@ PC_INLINE Glance glance_of(bool under, bool close) {
 }
 
 /* Lines from one eye, measured from the first corner of its cell. */
-typedef struct Fan {
+typedef struct TerrainFan {
     const double *heights; /* from that corner */
     float x, y, z, stride;
     float steepest, doubt;
     float steps[3][TERRAIN_FAN];
     float room[TERRAIN_FAN]; /* the lesser clearance of the two ends, but for those that are plain */
-} Fan;
+} TerrainFan;
 
 #define KERNELS "shape/terrain_crossings.inc"
 #include "base/kernels.inc"
@@ -110,7 +110,7 @@ void pc_glance_from_eye(const Terrain *terrain, Vec3 eye, const Vec3 *targets, i
     Vec3 from = place_on(terrain, eye);
     if (cells->columns > MOST_GLANCED_COLUMNS || !box2_holds(inner, v3_ground(from))) return;
 
-    Fan fan;
+    TerrainFan fan;
     fan.heights = terrain_sample(terrain, (int)from.x, (int)from.y);
     fan.x = (float)(from.x - (int)from.x);
     fan.y = (float)(from.y - (int)from.y);
