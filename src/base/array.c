@@ -1,11 +1,11 @@
 #include "base/array.h"
 
-/* Small arrays double, so that a running game soon stops allocating. Large ones waste at most a fifth. */
-#define DOUBLING_BYTES 131072
+/* Small arrays double, so that a running game soon stops allocating. Large ones waste at most a ninth. */
+#define DOUBLING_BYTES 16384
 
 bool pc_array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t needed, size_t item_size) {
     if (needed > UINT32_MAX / 4 || needed > SIZE_MAX / 4 / item_size) return false;
-    size_t grown = needed + (needed * item_size < DOUBLING_BYTES ? needed + 8 : needed / 4);
+    size_t grown = needed + (needed * item_size < DOUBLING_BYTES ? needed + 8 : needed / 8);
     size_t old_size = *capacity * item_size;
 
     void *block = NULL;

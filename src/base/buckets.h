@@ -18,10 +18,8 @@ typedef struct BucketRuns {
 
 static inline Buckets buckets_for(uint32_t items, double cell_size) {
     Buckets buckets = {1 / greater(cell_size, PC_MIN_CELL_SIZE), 16, 4};
-    while (buckets.count < items) {
-        buckets.count *= 4;
-        buckets.stride *= 2;
-    }
+    while (buckets.count < items) buckets.count *= 2;
+    while (buckets.stride * buckets.stride * 4 <= buckets.count) buckets.stride *= 2;
     buckets.stride++; /* odd, so that a column of cells spreads over all buckets too */
     return buckets;
 }

@@ -115,13 +115,15 @@ static uint32_t groups_of_interest(Census *census, const Roster *roster, const P
 
 /* How far the vision reaches along an axis, given the part of `forward` along it and at least the part across it. */
 PC_INLINE double reach_along(const Vision *vision, double along, double across) {
-    double share = along >= vision->widest.cosine ? 1 : along * vision->widest.cosine + across * vision->widest.sine;
+    double share = along + CULL_SLACK >= vision->widest.cosine ? 1 : along * vision->widest.cosine + across * vision->widest.sine;
     return greater(lesser(vision->reach, 1e300) * (share + CULL_SLACK), vision->all_round * (1 + CULL_SLACK));
 }
 
-PC_INLINE Box2 bounds_of_sight(const Pose *observer, double margin) {
-    const Vision *vision = observer->vision;
-    Vec3 eye = observer->eye, forward = observer->forward;
+PC_INLINE Box2 bounds_of_sight(const Roster *roster, uint32_t rank, double margin) {
+ const Vision *vision = roster->poses.at[rank].vision;
+ const Gazes *gazes = &roster->gazes.at[rank / PC_BLOCK];
+ size_t lane = rank % PC_BLOCK;
+ Vec3 eye = roster->poses.at[rank].eye, forward = v3(gazes->forward_x[lane], gazes->forward_y[lane], gazes->forward_z[lane]);
     double across_x = fabs(forward.y) + fabs(forward.z), across_y = fabs(forward.x) + fabs(forward.z);
     Vec2 low = v2(eye.x - reach_along(vision, -forward.x, across_x), eye.y - reach_along(vision, -forward.y, across_y));
     Vec2 high = v2(eye.x + reach_along(vision, forward.x, across_x), eye.y + reach_along(vision, forward.y, across_y));
@@ -181,8 +183,9 @@ static bool find_for_next(Census *census, Allocator *allocator, const Roster *ro
         unsigned index = lowest_bit(groups);
         if (!(census->taken >> index & 1) && !take_census(census, allocator, roster, index)) return false;
         const GroupCensus *group = &census->groups[index];
-        size_t most = group->starts.count == 0 ? SIEVED_AT_ONCE * (group->padded / PC_BLOCK) : 0;
-        if (!ARRAY_RESERVE_MORE(allocator, census->finds, most + FINDS_AT_ONCE + group->padded)) return false;
+        /* A find a block, and one more for each run of buckets. */
+ size_t most = (size_t)group->padded / PC_BLOCK * (group->starts.count == 0 ? SIEVED_AT_ONCE : 1) + 2 * (size_t)group->buckets.stride;
+        if (!ARRAY_RESERVE_MORE(allocator, census->finds, FINDS_AT_ONCE + most)) return false;
         end = BEST_KERNEL(cull_group)(census, group, roster, first, end);
     }
     census->observers_done = (uint32_t)(end - ranks);

@@ -74,15 +74,16 @@ PC_INLINE KERNEL_TARGET Find *KERNEL(cull_buckets)(const GroupCensus *group, con
     return out;
 }
 
-PC_INLINE KERNEL_TARGET void KERNEL(spread_eye)(const GroupCensus *group, const Pose *poses, uint32_t rank,
+PC_INLINE KERNEL_TARGET void KERNEL(spread_eye)(const GroupCensus *group, const Roster *roster, uint32_t rank,
                                                 KERNEL(EyeLanes) * eye) {
-    const Pose *observer = &poses[rank];
+    const Pose *observer = &roster->poses.at[rank];
+ const Gazes *gazes = &roster->gazes.at[rank / PC_BLOCK];
     eye->x = LANES(all)((float)(observer->eye.x - group->origin.x));
     eye->y = LANES(all)((float)(observer->eye.y - group->origin.y));
     eye->z = LANES(all)((float)(observer->eye.z - group->origin.z));
-    eye->forward_x = LANES(all)((float)observer->forward.x);
-    eye->forward_y = LANES(all)((float)observer->forward.y);
-    eye->forward_z = LANES(all)((float)observer->forward.z);
+    eye->forward_x = LANES(all)(gazes->forward_x[rank % PC_BLOCK]);
+    eye->forward_y = LANES(all)(gazes->forward_y[rank % PC_BLOCK]);
+    eye->forward_z = LANES(all)(gazes->forward_z[rank % PC_BLOCK]);
     eye->rank = rank;
     eye->lines_decide = group->is_plain & !observer->has_body;
 }
@@ -141,8 +142,7 @@ static PC_NOINLINE KERNEL_TARGET size_t KERNEL(sieve_observers)(const GroupCensu
 static KERNEL_TARGET const uint32_t *KERNEL(cull_group)(Census *census, const GroupCensus *members,
                                                         const Roster *roster, const uint32_t *at, const uint32_t *end) {
     const GroupCensus copy = *members, *group = &copy; /* which no find can overwrite, so it stays in registers */
-    const Pose *poses = roster->poses.at;
-    const Vision *vision = poses[*at].vision;
+    const Vision *vision = roster->poses.at[*at].vision;
     const Zone *cone = &vision->zones[MAIN_ZONE];
     KERNEL(EyeLanes) eye;
     KERNEL(spread_cone)(vision->widest, vision->reach, group->margin, 1, &eye.widest);
@@ -153,15 +153,15 @@ static KERNEL_TARGET const uint32_t *KERNEL(cull_group)(Census *census, const Gr
     if (group->starts.count == 0 && end - at >= FEWEST_TO_SIEVE && vision->ball_radius < PC_MAX_COORDINATE) {
         uint32_t kept[SIEVED_AT_ONCE];
         for (size_t i = 0, count = KERNEL(sieve_observers)(members, roster, &at, end, kept); i < count; i++) {
-            KERNEL(spread_eye)(group, poses, kept[i], &eye);
+            KERNEL(spread_eye)(group, roster, kept[i], &eye);
             out = KERNEL(cull_run)(group, &eye, 0, group->ranks.count, out);
         }
     } else {
         do {
-            KERNEL(spread_eye)(group, poses, *at++, &eye);
+            KERNEL(spread_eye)(group, roster, *at++, &eye);
             out = group->starts.count == 0
                       ? KERNEL(cull_run)(group, &eye, 0, group->ranks.count, out)
-                      : KERNEL(cull_buckets)(group, &eye, bounds_of_sight(&poses[eye.rank], group->margin), out);
+                      : KERNEL(cull_buckets)(group, &eye, bounds_of_sight(roster, eye.rank, group->margin), out);
         } while (out < enough && at < end);
     }
     census->finds.count = (uint32_t)(out - census->finds.at);

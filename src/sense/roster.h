@@ -6,9 +6,8 @@
 
 #include "sense/agent.h"
 
-/* One cache line. */
 typedef struct Pose {
-    Vec3 eye, forward;
+ Vec3 eye;
     const Vision *vision; /* NULL unless it has one and is active */
     uint32_t team;
     bool active;
@@ -17,9 +16,9 @@ typedef struct Pose {
     bool has_body;
 } Pose;
 
-/* The poses of a block of ranks on the ground, roughly, so that thousands of observers can be passed over at once. */
+/* Roughly where a block of ranks stand and look, which is enough to cull by. */
 typedef struct Gazes {
-    float x[PC_BLOCK], y[PC_BLOCK], forward_x[PC_BLOCK], forward_y[PC_BLOCK];
+    float x[PC_BLOCK], y[PC_BLOCK], forward_x[PC_BLOCK], forward_y[PC_BLOCK], forward_z[PC_BLOCK];
 } Gazes;
 
 typedef struct Schedule {
@@ -57,15 +56,15 @@ bool pc_roster_reserve(Roster *roster, Allocator *allocator);
 void pc_roster_add(Roster *roster, Agent *agent, uint64_t update_number);
 
 static inline void roster_follow(Roster *roster, const Agent *agent) {
-    Pose *pose = &roster->poses.at[agent->rank];
-    pose->eye = agent_eye(agent);
-    pose->forward = agent->forward;
+    roster->poses.at[agent->rank].eye = agent_eye(agent);
+    
     Gazes *gazes = &roster->gazes.at[agent->rank / PC_BLOCK];
     size_t lane = agent->rank % PC_BLOCK;
     gazes->x[lane] = (float)agent->position.x;
     gazes->y[lane] = (float)agent->position.y;
     gazes->forward_x[lane] = (float)agent->forward.x;
     gazes->forward_y[lane] = (float)agent->forward.y;
+ gazes->forward_z[lane] = (float)agent->forward.z;
 }
 
 /* Copies all of an agent's fields that the arrays hold. */

@@ -14,7 +14,7 @@ static Sighting plain_sighting(const World *world, Candidate candidate) {
     bool tracked = is_tracking(world, from->vision, candidate.observer, candidate.target);
     Sighting sighting = {0, 1, NULL, PC_NONE};
     sighting.zone =
-        vision_best_zone(from->vision, from->forward, v3_sub(to->eye, from->eye), tracked, &sighting.strength);
+        vision_best_zone(from->vision, world->roster.agents.at[candidate.observer]->forward, v3_sub(to->eye, from->eye), tracked, &sighting.strength);
     return sighting;
 }
 
