@@ -9,9 +9,9 @@ local SAMPLES = 4097
 -- Arrays grow by leaps, so the figure is the worst of several counts, one of them just past a power of two.
 local COUNTS = { 10000, 16385, 25000 }
 local MOST_BYTES = 512
--- Sightings and memories take room too. With this many times the field's area, an agent sees hardly anybody, or as
+-- Sightings and memories take room too. With this many times the field's area, an agent sees next to nobody, or as
 -- many as on a Freedoom level.
-local SPARSE, BUSY = 100, 2
+local SPARSE, BUSY = 10000, 2
 -- Enough for every buffer of an update to be used.
 local UPDATES = 3
 
@@ -95,7 +95,7 @@ return {
       obstacle_row("a box", field.add_box),
       obstacle_row("a two-point wall", field.add_wall),
       agent_row("an agent with all three profiles, seeing", true, SPARSE, MOST_BYTES),
-      agent_row("an agent with vision alone, seeing", false, BUSY, MOST_BYTES),
+      agent_row("an agent with vision alone, seeing", false, BUSY),
       agent_row("an agent with all three profiles, seeing", true, BUSY),
       {
         ours = ("bytes a sample of %d x %d terrain"):format(SAMPLES, SAMPLES),

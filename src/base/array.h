@@ -24,6 +24,12 @@ typedef ARRAY(uint32_t) IndexArray;
 bool pc_array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t needed, size_t item_size);
 void pc_array_release(Allocator *allocator, void *items, uint32_t *capacity, size_t item_size);
 
+/* The steps of a counting sort. Begin with a zero for each key and one more; count the items of each key; accumulate;
+ * then, from the last item back, put each at --tally[key]. That leaves where each key starts, and where the last ends.
+ * False when memory runs out. */
+bool pc_tally_begin(IndexArray *tally, Allocator *allocator, size_t keys);
+void pc_tally_accumulate(IndexArray *tally);
+
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items may well be pointers */
 
 /* Makes room for `needed` items in all. False when memory runs out, with the array unchanged. */

@@ -22,8 +22,7 @@ void pc_census_free(Census *census, Allocator *allocator) {
 
 void pc_census_begin(Census *census, const Roster *roster, const Shift *shift) {
     const IndexArray *due = &shift->ranks;
-    census->shift = shift;
-    census->taken = census->observers_done = census->squads_done = 0;
+    census->taken = 0;
     PC_ZERO(census->interests);
     if (due->count == 0) return;
 
@@ -44,14 +43,14 @@ static void list_members(const Roster *roster, uint8_t group, IndexArray *member
     }
 }
 
-/* A counting sort. Each bucket is filled from its end, which leaves `starts` at its start. */
+
 static void sort_into_buckets(GroupCensus *group, const Roster *roster, const IndexArray *members) {
     uint32_t *starts = group->starts.at;
-    memset(starts, 0, group->starts.count * sizeof *starts);
+    
     for (uint32_t i = 0; i < members->count; i++) {
         starts[bucket_of(&group->buckets, v3_ground(roster->poses.at[members->at[i]].eye))]++;
     }
-    for (uint32_t i = 1; i < group->starts.count; i++) starts[i] += starts[i - 1];
+    pc_tally_accumulate(&group->starts);
     for (uint32_t i = members->count; i-- > 0;) {
         uint32_t bucket = bucket_of(&group->buckets, v3_ground(roster->poses.at[members->at[i]].eye));
         group->ranks.at[--starts[bucket]] = members->at[i];
@@ -63,15 +62,16 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
     uint32_t count = roster->groups[index].members;
     group->padded = count + PC_BLOCK;
     group->buckets = buckets_for(count, census->cell_size);
-    uint32_t starts = count > LARGEST_UNSORTED_GROUP ? group->buckets.count + 1 : 0;
+    bool is_sorted = count > LARGEST_UNSORTED_GROUP;
+ group->starts.count = 0;
     if (!ARRAY_RESERVE(allocator, census->members, count) || !ARRAY_RESERVE(allocator, group->ranks, count) ||
         !ARRAY_RESERVE(allocator, group->coordinates, 3 * (size_t)group->padded) ||
-        !ARRAY_RESERVE(allocator, group->starts, starts)) {
+        (is_sorted && !pc_tally_begin(&group->starts, allocator, group->buckets.count))) {
         return false;
     }
-    group->starts.count = starts;
-    list_members(roster, (uint8_t)index, starts ? &census->members : &group->ranks);
-    if (starts) sort_into_buckets(group, roster, &census->members);
+    
+    list_members(roster, (uint8_t)index, is_sorted ? &census->members : &group->ranks);
+    if (is_sorted) sort_into_buckets(group, roster, &census->members);
     group->ranks.count = count;
 
     float *x = group->coordinates.at, *y = x + group->padded, *z = y + group->padded;
@@ -111,6 +111,14 @@ static uint32_t groups_of_interest(Census *census, const Roster *roster, const P
         }
     }
     return known->groups;
+}
+
+bool pc_census_is_crowded(Census *census, const Roster *roster, const Shift *shift) {
+    const Pose *observer = &roster->poses.at[shift->ranks.at[shift->ranks.count / 2]];
+    for (uint32_t groups = groups_of_interest(census, roster, observer); groups; groups &= groups - 1) {
+        if (roster->groups[lowest_bit(groups)].members > LARGEST_UNSORTED_GROUP) return true;
+    }
+    return false;
 }
 
 /* How far the vision reaches along an axis, given the part of `forward` along it and at least the part across it. */

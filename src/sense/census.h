@@ -58,6 +58,15 @@ void pc_census_free(Census *census, Allocator *allocator);
 /* Forgets the last update's census. The shift is about to look. */
 void pc_census_begin(Census *census, const Roster *roster, const Shift *shift);
 
+/* Whether the observer in the middle of the shift looks for any large group. */
+bool pc_census_is_crowded(Census *census, const Roster *roster, const Shift *shift);
+
+/* Sets the order in which those observers are taken. */
+static inline void census_follow(Census *census, const Shift *shift) {
+    census->shift = shift;
+    census->observers_done = census->squads_done = 0;
+}
+
 static inline bool census_is_done(const Census *census) { return census->observers_done == census->shift->ranks.count; }
 
 /* Whether an observer's team and `targets` let it look at an agent. */

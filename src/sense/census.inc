@@ -150,7 +150,7 @@ static KERNEL_TARGET const uint32_t *KERNEL(cull_group)(Census *census, const Gr
     eye.all_round_squared = LANES(all)(squared_for_cull(vision->all_round, group->margin, 1));
 
     Find *out = census->finds.at + census->finds.count, *enough = census->finds.at + FINDS_AT_ONCE;
-    if (group->starts.count == 0 && end - at >= FEWEST_TO_SIEVE && vision->ball_radius < PC_MAX_COORDINATE) {
+    if (group->starts.count == 0 && end - at >= FEWEST_TO_SIEVE && !census->shift->is_toured && vision->ball_radius < PC_MAX_COORDINATE) {
         uint32_t kept[SIEVED_AT_ONCE];
         for (size_t i = 0, count = KERNEL(sieve_observers)(members, roster, &at, end, kept); i < count; i++) {
             KERNEL(spread_eye)(group, roster, kept[i], &eye);

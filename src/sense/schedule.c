@@ -44,12 +44,17 @@ static void keep_longest_waiting(const Roster *roster, const Clock *clock, uint3
 static bool routine_holds(const Roster *roster, const Shift *shift) {
     if (!shift->is_routine || shift->roster_changes != roster->changes) return false;
     for (uint32_t i = 0; i < shift->squad_ends.count; i++) {
-        if (roster->poses.at[shift->ranks.at[shift->squad_ends.at[i] - 1]].vision->interval > 0) return false;
+        if (squad_vision(shift, roster, i)->interval > 0) return false;
     }
     return true;
 }
 
-static bool find_squads(const Roster *roster, Allocator *allocator, Shift *shift) {
+void pc_shift_free(Shift *shift, Allocator *allocator) {
+ ARRAY_FREE(allocator, shift->ranks);
+ ARRAY_FREE(allocator, shift->squad_ends);
+}
+
+bool pc_shift_find_squads(Shift *shift, Allocator *allocator, const Roster *roster) {
     const IndexArray *due = &shift->ranks;
     shift->squad_ends.count = 0;
     for (uint32_t end = 1; end <= due->count; end++) {
@@ -83,7 +88,7 @@ bool pc_choose_observers(const Roster *roster, Allocator *allocator, const Clock
     }
     due->count = count;
     if (count > budget) keep_longest_waiting(roster, clock, budget, due);
-    if (!find_squads(roster, allocator, shift)) return false;
+    if (!pc_shift_find_squads(shift, allocator, roster)) return false;
     shift->is_routine = !any_interval && budget == PC_NONE;
     shift->roster_changes = roster->changes;
     return true;

@@ -2,6 +2,9 @@
 
 #include "sense/sift.h"
 
+#define FEWEST_ON_TOUR 4096 /* observers */
+#define TOUR_STEP 3 /* cells of the census */
+
 typedef struct Survey {
     World *world;
     const Host *host;
@@ -167,15 +170,37 @@ static bool look_at_candidates(const Survey *survey, Carrier *carrier) {
     return keep_nearest(world, first, vision->max_targets);
 }
 
+/* `carrier` is past the current contacts if none are to be carried over on the way. */
+static bool look_in_turn(const Survey *survey, const Shift *shift, Carrier *carrier) {
+    World *world = survey->world;
+    census_follow(&world->census, shift);
+    while (!census_is_done(&world->census)) {
+        if (!pc_census_find(&world->census, &world->allocator, &world->roster, &world->candidates)) return false;
+        if (world->candidates.count > 0 && !look_at_candidates(survey, carrier)) return false;
+    }
+    return true;
+}
+
+/* Whether many look, each at something, and the game cannot tell in what order. */
+static bool is_worth_a_tour(World *world, const Host *host) {
+    const Shift *shift = &world->shift;
+    if (shift->ranks.count < FEWEST_ON_TOUR || host->rays.cast || !pc_census_is_crowded(&world->census, &world->roster, shift)) return false;
+    for (uint32_t i = 0; i < shift->squad_ends.count; i++) {
+        if (squad_vision(shift, &world->roster, i)->has_rule) return false;
+    }
+    return true;
+}
+
 bool pc_survey(World *world, const Host *host) {
     Survey survey = {world, host, !host->rays.cast && world->scene.see_through_count == 0};
     Carrier carrier = {world->shift.is_routine ? world->contacts.current.count : 0, 0};
     pc_census_begin(&world->census, &world->roster, &world->shift);
     world->contacts.next.count = 0;
+    if (!is_worth_a_tour(world, host)) return look_in_turn(&survey, &world->shift, &carrier) && carry_over(world, &carrier, PC_NONE);
 
-    while (!census_is_done(&world->census)) {
-        if (!pc_census_find(&world->census, &world->allocator, &world->roster, &world->candidates)) return false;
-        if (world->candidates.count > 0 && !look_at_candidates(&survey, &carrier)) return false;
-    }
-    return carry_over(world, &carrier, PC_NONE);
+    Tour *tour = &world->tour;
+    return carry_over(world, &carrier, PC_NONE) &&
+           pc_tour_plan(tour, &world->allocator, &world->roster, &world->shift, TOUR_STEP * world->census.cell_size) &&
+           look_in_turn(&survey, &tour->shift, &carrier) &&
+           pc_tour_sort_contacts(tour, &world->allocator, &world->roster, &world->contacts.next);
 }

@@ -21,8 +21,8 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->by_distance);
     ARRAY_FREE(allocator, world->departed);
     ARRAY_FREE(allocator, world->events);
-    ARRAY_FREE(allocator, world->shift.ranks);
-    ARRAY_FREE(allocator, world->shift.squad_ends);
+    pc_shift_free(&world->shift, allocator);
+ pc_tour_free(&world->tour, allocator);
     ARRAY_FREE(allocator, world->candidates);
     ARRAY_FREE(allocator, world->sort_keys);
     ARRAY_FREE(allocator, world->lost);

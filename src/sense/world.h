@@ -10,7 +10,7 @@
 #include "sense/events.h"
 #include "sense/memory.h"
 #include "sense/nearby.h"
-#include "sense/schedule.h"
+#include "sense/tour.h"
 
 typedef struct QueryScratch {
     Outline outline;
@@ -39,6 +39,7 @@ typedef struct World {
     /* An update's scratch space, kept so that a steady one allocates nothing. */
     Census census;
     Shift shift;
+ Tour tour;
     CandidateArray candidates;
     ARRAY(float) sort_keys;
     IndexArray lost, gained;
