@@ -5,6 +5,7 @@ local embree = require "perception.bench.embree"
 local harness = require "perception.bench.harness"
 local perception = require "perception"
 local stage = require "bench.lib.stage"
+local wall_orders = require "bench.lib.wall_orders"
 
 local MAX_DISTANCE = 1024
 local STEPS = 4
@@ -63,39 +64,6 @@ local function lua_start(lines, world)
   end
 end
 
--- Box2D's tree depends on the order in which walls are added, and which is best depends on the level.
-local WALL_ORDERS = {
-  {
-    name = "the level's order",
-    key = function(_, index)
-      return index
-    end,
-  },
-  {
-    name = "short walls first",
-    key = function(wall)
-      return (wall[1] - wall[3]) ^ 2 + (wall[2] - wall[4]) ^ 2
-    end,
-  },
-  {
-    name = "west to east",
-    key = function(wall)
-      return wall[1] + wall[3]
-    end,
-  },
-}
-
-local function sorted(walls, key)
-  local copy, keys, indices = {}, {}, {}
-  for index, wall in ipairs(walls) do
-    copy[index], keys[wall], indices[wall] = wall, key(wall, index), index
-  end
-  table.sort(copy, function(a, b)
-    return keys[a] < keys[b] or (keys[a] == keys[b] and indices[a] < indices[b])
-  end)
-  return copy
-end
-
 ---@param level bench.Level
 ---@return bench.Contest
 return function(level)
@@ -113,8 +81,8 @@ return function(level)
     local start = native_start(lines, embree.sight, triangles, batch)
     sides[#sides + 1] = { name = "Embree's batches", form = batch, start = start }
   end
-  for _, order in ipairs(WALL_ORDERS) do
-    local edges = box2d.level(stage.pack(sorted(level.walls, order.key)))
+  for _, order in ipairs(wall_orders(level.walls)) do
+    local edges = box2d.level(stage.pack(order.walls))
     for _, entry in ipairs { "world", "tree" } do
       local start = native_start(lines, box2d.sight, edges, entry)
       sides[#sides + 1] = { name = "Box2D's " .. entry, form = order.name, start = start }
@@ -122,6 +90,7 @@ return function(level)
   end
 
   return {
+    work = "line of sight",
     title = ("%d pairs of monsters within %d units"):format(#lines, MAX_DISTANCE),
     unit = "nanoseconds a line",
     nanoseconds_per_unit = #lines,
@@ -137,6 +106,7 @@ return function(level)
       { ours = "core in batches", peer = "Embree's batches", at_least = 1, aim = 1.4 },
       -- Games call Box2D's world, but its tree alone is faster.
       { ours = "call from Lua", peer = "Box2D's tree", at_least = 3, aim = 5 },
+      { ours = "call from Lua", peer = "Box2D's world" },
     },
   }
 end

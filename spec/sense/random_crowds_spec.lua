@@ -139,7 +139,8 @@ describe("an update of a crowd agrees with brute force", function()
         end
         for number, agent in ipairs(agents) do
           if agent.is_idle then
-            first_looks[number] = round == 1 and expected_targets(plan, level, agents, agent, counts) or first_looks[number]
+            first_looks[number] = round == 1 and expected_targets(plan, level, agents, agent, counts)
+              or first_looks[number]
             assert.same(first_looks[number], numbers_seen_by(agent))
           end
         end

@@ -56,7 +56,7 @@ static void push_sight_points(lua_State *L, const AgentObject *object) {
         lua_pushnil(L);
         return;
     }
-    push_ref(L, 1, AGENT_EXTRAS);
+    push_ref(L, 1, HANDLE_NAME_OR_EXTRAS);
     lua_rawgeti(L, -1, EXTRA_SIGHT_POINTS); /* held here, in case a finalizer replaces it */
     const SightPoints *points = (const SightPoints *)lua_touserdata(L, -1);
     lua_createtable(L, (int)points->count, 0);
@@ -68,7 +68,7 @@ static void push_sight_points(lua_State *L, const AgentObject *object) {
 
 /* A removed agent has let go of its body, but still tells which it was. */
 static void push_body(lua_State *L, const Agent *agent) {
-    if ((agent->body || agent->removed) && push_ref(L, 1, AGENT_EXTRAS) == LUA_TTABLE) {
+    if ((agent->body || agent->removed) && push_ref(L, 1, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) {
         lua_rawgeti(L, -1, EXTRA_BODY);
     } else {
         lua_pushnil(L);
@@ -93,7 +93,7 @@ static void get_agent_property(lua_State *L, void *memory, int property) {
     case AGENT_FIELD_HEARING: push_ref(L, 1, AGENT_HEARING); break;
     case AGENT_FIELD_AWARENESS: push_ref(L, 1, AGENT_AWARENESS); break;
     case AGENT_FIELD_ENABLED: lua_pushboolean(L, agent->enabled); break;
-    case AGENT_FIELD_NAME: push_ref(L, 1, HANDLE_NAME); break;
+    case AGENT_FIELD_NAME: pc_push_name(L, 1); break;
     case AGENT_FIELD_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
     case AGENT_FIELD_BODY: push_body(L, agent); break;
     case AGENT_FIELD_EYE: push_point(L, axes, agent_eye(agent)); break;
@@ -137,7 +137,7 @@ static const SightPoints *push_new_sight_points(const Arg *list, Axes axes) {
 
 static void set_sight_points(const AgentEdit *edit) {
     lua_State *L = edit->value->call.L;
-    pc_push_table_ref(L, edit->index, AGENT_EXTRAS);
+    pc_push_extras(L, edit->index);
     const SightPoints *points = push_new_sight_points(edit->value, axes_of(edit->object->owner));
     Agent *agent = edited(edit);
     lua_rawseti(L, -2, EXTRA_SIGHT_POINTS);
@@ -148,7 +148,7 @@ static void set_sight_points(const AgentEdit *edit) {
 static Obstacle *accept_body(const AgentEdit *edit) {
     const Arg *value = edit->value;
     lua_State *L = value->call.L;
-    pc_push_table_ref(L, edit->index, AGENT_EXTRAS);
+    pc_push_extras(L, edit->index);
     Agent *agent = edited(edit);
     Obstacle *body = is_given(*value) ? pc_check_obstacle(*value, edit->object->owner) : NULL;
     if (body && body->removed) pc_fail_arg(value, "has been removed");

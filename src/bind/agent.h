@@ -11,9 +11,9 @@ typedef struct AgentObject {
 
 } AgentObject;
 
-enum { AGENT_VISION = HANDLE_REFS + 1, AGENT_HEARING, AGENT_AWARENESS, AGENT_EXTRAS, AGENT_REFS = AGENT_EXTRAS };
+enum { AGENT_VISION = HANDLE_REFS + 1, AGENT_HEARING, AGENT_AWARENESS, AGENT_REFS = AGENT_AWARENESS };
 
-/* What few agents have goes in one table, made when first needed. It starts with a list of handlers for each event. */
+/* An agent's extras start with a list of handlers for each event. */
 enum { EXTRA_BODY = EVENT_KINDS + 1, EXTRA_SIGHT_POINTS };
 
 static inline AgentObject *check_agent_self(Call call) { return (AgentObject *)check_self(call, &pc_agent_class); }

@@ -69,7 +69,7 @@ int pc_l_agent_on(lua_State *L) {
     Call call = call_of(L, "on");
     AgentObject *object = check_agent_self(call);
     lua_settop(L, 3);
-    pc_push_table_ref(L, 1, AGENT_EXTRAS);
+    pc_push_extras(L, 1);
     pc_check_present(call, 1, object);
     return subscribe(call, object->owner, &object->agent.listens);
 }
@@ -115,7 +115,7 @@ static void begin_next_list(const Guarded *guarded, int handles, const Event *ev
     if (!((for_agent ? event->subject->listens : guarded->owner->listens) >> event->kind & 1)) return;
     if (for_agent) {
         lua_rawgeti(L, handles, (int)event->subject->handle);
-        push_ref(L, handles + 1, AGENT_EXTRAS);
+        push_ref(L, handles + 1, HANDLE_NAME_OR_EXTRAS);
     } else {
         push_ref(L, guarded->world, WORLD_HANDLERS);
     }

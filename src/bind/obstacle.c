@@ -109,7 +109,7 @@ static void get_obstacle_property(lua_State *L, void *memory, int property) {
     case OBSTACLE_LAYER: pc_push_layer(L, obstacle->layer); break;
     case OBSTACLE_ENABLED: lua_pushboolean(L, obstacle->enabled); break;
     case OBSTACLE_OPACITY: lua_pushnumber(L, obstacle->opacity); break;
-    case OBSTACLE_NAME: push_ref(L, 1, HANDLE_NAME); break;
+    case OBSTACLE_NAME: pc_push_name(L, 1); break;
     case OBSTACLE_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
     case OBSTACLE_HEIGHT: lua_pushnumber(L, shape->height); break;
     case OBSTACLE_SIZE: push_point(L, axes, v2_at_height(prism_points((const Prism *)shape)[0], shape->height)); break;

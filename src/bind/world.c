@@ -18,15 +18,43 @@ void pc_release_anchor(lua_State *L, int world, uint32_t handle) {
     lua_pop(L, 1);
 }
 
+int pc_push_name(lua_State *L, int handle) {
+    if (push_ref(L, handle, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) {
+        lua_rawgeti(L, -1, EXTRA_NAME);
+        lua_replace(L, -2);
+    }
+    return lua_type(L, -1);
+}
+
 void pc_set_name(const Arg *value, int handle) {
+    lua_State *L = value->call.L;
     pc_opt_type(*value, LUA_TSTRING);
-    copy_into_ref(value->call.L, handle, HANDLE_NAME, value->index);
+    bool has_extras = push_ref(L, handle, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE;
+    lua_pushvalue(L, value->index);
+    if (has_extras) {
+        lua_rawseti(L, -2, EXTRA_NAME);
+    } else {
+        pop_into_ref(L, handle, HANDLE_NAME_OR_EXTRAS);
+    }
+    lua_pop(L, 1);
+}
+
+void pc_push_extras(lua_State *L, int handle) {
+    if (push_ref(L, handle, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) return;
+    lua_pop(L, 1);
+    lua_newtable(L);
+    if (push_ref(L, handle, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) { /* a finalizer made it meanwhile */
+        lua_replace(L, -2);
+        return;
+    }
+    lua_rawseti(L, -2, EXTRA_NAME);
+    copy_into_ref(L, handle, HANDLE_NAME_OR_EXTRAS, -1);
 }
 
 void pc_set_data(const Arg *value, int handle) { copy_into_ref(value->call.L, handle, HANDLE_DATA, value->index); }
 
 const char *pc_push_title(lua_State *L, int handle, const char *kind, uint32_t number) {
-    if (push_ref(L, handle, HANDLE_NAME) == LUA_TSTRING) {
+    if (pc_push_name(L, handle) == LUA_TSTRING) {
         lua_pushfstring(L, "%s \"%s\"", kind, lua_tostring(L, -1));
     } else {
         lua_pushfstring(L, "%s #%d", kind, (int)number);

@@ -19,8 +19,11 @@ enum {
     WORLD_REFS = WORLD_SIGHTING
 };
 
-/* The refs that agents and obstacles have in common. */
-enum { HANDLE_WORLD = 1, HANDLE_NAME, HANDLE_DATA, HANDLE_REFS = HANDLE_DATA };
+/* The refs that agents and obstacles have in common. Each costs every handle 16 bytes, so what few have goes in a table
+ * of extras, made when first needed. That takes the name's ref, and holds the name at EXTRA_NAME. */
+enum { HANDLE_WORLD = 1, HANDLE_NAME_OR_EXTRAS, HANDLE_DATA, HANDLE_REFS = HANDLE_DATA };
+
+#define EXTRA_NAME 0
 
 /* How far the sending of events has got, so that it can go on after a handler's error. */
 typedef struct Delivery {
@@ -105,8 +108,12 @@ uint32_t pc_anchor(lua_State *L, int world, int index);
 void pc_release_anchor(lua_State *L, int world, uint32_t handle);
 
 /* `name` and `data`, of the agent or obstacle at `handle`. */
+int pc_push_name(lua_State *L, int handle); /* returns its type */
 void pc_set_name(const Arg *value, int handle);
 void pc_set_data(const Arg *value, int handle);
+
+/* Pushes the handle's table of extras, making it if there is none. */
+void pc_push_extras(lua_State *L, int handle);
 
 /* Pushes what the object at `handle` is called in messages: agent "guard", or box #3. */
 const char *pc_push_title(lua_State *L, int handle, const char *kind, uint32_t number);

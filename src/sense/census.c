@@ -43,10 +43,9 @@ static void list_members(const Roster *roster, uint8_t group, IndexArray *member
     }
 }
 
-
 static void sort_into_buckets(GroupCensus *group, const Roster *roster, const IndexArray *members) {
     uint32_t *starts = group->starts.at;
-    
+
     for (uint32_t i = 0; i < members->count; i++) {
         starts[bucket_of(&group->buckets, v3_ground(roster->poses.at[members->at[i]].eye))]++;
     }
@@ -63,13 +62,13 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
     group->padded = count + PC_BLOCK;
     group->buckets = buckets_for(count, census->cell_size);
     bool is_sorted = count > LARGEST_UNSORTED_GROUP;
- group->starts.count = 0;
+    group->starts.count = 0;
     if (!ARRAY_RESERVE(allocator, census->members, count) || !ARRAY_RESERVE(allocator, group->ranks, count) ||
         !ARRAY_RESERVE(allocator, group->coordinates, 3 * (size_t)group->padded) ||
         (is_sorted && !pc_tally_begin(&group->starts, allocator, group->buckets.count))) {
         return false;
     }
-    
+
     list_members(roster, (uint8_t)index, is_sorted ? &census->members : &group->ranks);
     if (is_sorted) sort_into_buckets(group, roster, &census->members);
     group->ranks.count = count;
@@ -123,15 +122,17 @@ bool pc_census_is_crowded(Census *census, const Roster *roster, const Shift *shi
 
 /* How far the vision reaches along an axis, given the part of `forward` along it and at least the part across it. */
 PC_INLINE double reach_along(const Vision *vision, double along, double across) {
-    double share = along + CULL_SLACK >= vision->widest.cosine ? 1 : along * vision->widest.cosine + across * vision->widest.sine;
+    double share =
+        along + CULL_SLACK >= vision->widest.cosine ? 1 : along * vision->widest.cosine + across * vision->widest.sine;
     return greater(lesser(vision->reach, 1e300) * (share + CULL_SLACK), vision->all_round * (1 + CULL_SLACK));
 }
 
 PC_INLINE Box2 bounds_of_sight(const Roster *roster, uint32_t rank, double margin) {
- const Vision *vision = roster->poses.at[rank].vision;
- const Gazes *gazes = &roster->gazes.at[rank / PC_BLOCK];
- size_t lane = rank % PC_BLOCK;
- Vec3 eye = roster->poses.at[rank].eye, forward = v3(gazes->forward_x[lane], gazes->forward_y[lane], gazes->forward_z[lane]);
+    const Vision *vision = roster->poses.at[rank].vision;
+    const Gazes *gazes = &roster->gazes.at[rank / PC_BLOCK];
+    size_t lane = rank % PC_BLOCK;
+    Vec3 eye = roster->poses.at[rank].eye,
+         forward = v3(gazes->forward_x[lane], gazes->forward_y[lane], gazes->forward_z[lane]);
     double across_x = fabs(forward.y) + fabs(forward.z), across_y = fabs(forward.x) + fabs(forward.z);
     Vec2 low = v2(eye.x - reach_along(vision, -forward.x, across_x), eye.y - reach_along(vision, -forward.y, across_y));
     Vec2 high = v2(eye.x + reach_along(vision, forward.x, across_x), eye.y + reach_along(vision, forward.y, across_y));
@@ -192,7 +193,8 @@ static bool find_for_next(Census *census, Allocator *allocator, const Roster *ro
         if (!(census->taken >> index & 1) && !take_census(census, allocator, roster, index)) return false;
         const GroupCensus *group = &census->groups[index];
         /* A find a block, and one more for each run of buckets. */
- size_t most = (size_t)group->padded / PC_BLOCK * (group->starts.count == 0 ? SIEVED_AT_ONCE : 1) + 2 * (size_t)group->buckets.stride;
+        size_t most = (size_t)group->padded / PC_BLOCK * (group->starts.count == 0 ? SIEVED_AT_ONCE : 1) +
+                      2 * (size_t)group->buckets.stride;
         if (!ARRAY_RESERVE_MORE(allocator, census->finds, FINDS_AT_ONCE + most)) return false;
         end = BEST_KERNEL(cull_group)(census, group, roster, first, end);
     }

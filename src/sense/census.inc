@@ -77,7 +77,7 @@ PC_INLINE KERNEL_TARGET Find *KERNEL(cull_buckets)(const GroupCensus *group, con
 PC_INLINE KERNEL_TARGET void KERNEL(spread_eye)(const GroupCensus *group, const Roster *roster, uint32_t rank,
                                                 KERNEL(EyeLanes) * eye) {
     const Pose *observer = &roster->poses.at[rank];
- const Gazes *gazes = &roster->gazes.at[rank / PC_BLOCK];
+    const Gazes *gazes = &roster->gazes.at[rank / PC_BLOCK];
     eye->x = LANES(all)((float)(observer->eye.x - group->origin.x));
     eye->y = LANES(all)((float)(observer->eye.y - group->origin.y));
     eye->z = LANES(all)((float)(observer->eye.z - group->origin.z));
@@ -150,7 +150,8 @@ static KERNEL_TARGET const uint32_t *KERNEL(cull_group)(Census *census, const Gr
     eye.all_round_squared = LANES(all)(squared_for_cull(vision->all_round, group->margin, 1));
 
     Find *out = census->finds.at + census->finds.count, *enough = census->finds.at + FINDS_AT_ONCE;
-    if (group->starts.count == 0 && end - at >= FEWEST_TO_SIEVE && !census->shift->is_toured && vision->ball_radius < PC_MAX_COORDINATE) {
+    if (group->starts.count == 0 && end - at >= FEWEST_TO_SIEVE && !census->shift->is_toured &&
+        vision->ball_radius < PC_MAX_COORDINATE) {
         uint32_t kept[SIEVED_AT_ONCE];
         for (size_t i = 0, count = KERNEL(sieve_observers)(members, roster, &at, end, kept); i < count; i++) {
             KERNEL(spread_eye)(group, roster, kept[i], &eye);

@@ -7,7 +7,7 @@
 #include "sense/agent.h"
 
 typedef struct Pose {
- Vec3 eye;
+    Vec3 eye;
     const Vision *vision; /* NULL unless it has one and is active */
     uint32_t team;
     bool active;
@@ -57,14 +57,14 @@ void pc_roster_add(Roster *roster, Agent *agent, uint64_t update_number);
 
 static inline void roster_follow(Roster *roster, const Agent *agent) {
     roster->poses.at[agent->rank].eye = agent_eye(agent);
-    
+
     Gazes *gazes = &roster->gazes.at[agent->rank / PC_BLOCK];
     size_t lane = agent->rank % PC_BLOCK;
     gazes->x[lane] = (float)agent->position.x;
     gazes->y[lane] = (float)agent->position.y;
     gazes->forward_x[lane] = (float)agent->forward.x;
     gazes->forward_y[lane] = (float)agent->forward.y;
- gazes->forward_z[lane] = (float)agent->forward.z;
+    gazes->forward_z[lane] = (float)agent->forward.z;
 }
 
 /* Copies all of an agent's fields that the arrays hold. */

@@ -50,8 +50,8 @@ static bool routine_holds(const Roster *roster, const Shift *shift) {
 }
 
 void pc_shift_free(Shift *shift, Allocator *allocator) {
- ARRAY_FREE(allocator, shift->ranks);
- ARRAY_FREE(allocator, shift->squad_ends);
+    ARRAY_FREE(allocator, shift->ranks);
+    ARRAY_FREE(allocator, shift->squad_ends);
 }
 
 bool pc_shift_find_squads(Shift *shift, Allocator *allocator, const Roster *roster) {

@@ -17,8 +17,8 @@ typedef struct Clock {
 typedef struct Shift {
     IndexArray ranks;
     IndexArray squad_ends; /* in `ranks`, of each run that has one vision and one team */
-    bool is_toured; /* the ranks are in order of place, not of age */
- bool is_routine;       /* no interval and no budget has a say, so all of them look */
+    bool is_toured;        /* the ranks are in order of place, not of age */
+    bool is_routine;       /* no interval and no budget has a say, so all of them look */
 
     /* A routine list holds while the roster does, unless a reload gives one of its visions an interval. */
     uint64_t roster_changes;
@@ -26,7 +26,7 @@ typedef struct Shift {
 } Shift;
 
 static inline const Vision *squad_vision(const Shift *shift, const Roster *roster, uint32_t squad) {
- return roster->poses.at[shift->ranks.at[shift->squad_ends.at[squad] - 1]].vision;
+    return roster->poses.at[shift->ranks.at[shift->squad_ends.at[squad] - 1]].vision;
 }
 
 void pc_shift_free(Shift *shift, Allocator *allocator);

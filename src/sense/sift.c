@@ -13,8 +13,8 @@
 static bool is_in_a_zone(const World *world, Candidate candidate, const Pose *observer, const Pose *target) {
     double gain = 0;
     bool tracked = is_tracking(world, observer->vision, candidate.observer, candidate.target);
-    return vision_best_zone(observer->vision, world->roster.agents.at[candidate.observer]->forward, v3_sub(target->eye, observer->eye), tracked, &gain) !=
-           PC_NONE;
+    return vision_best_zone(observer->vision, world->roster.agents.at[candidate.observer]->forward,
+                            v3_sub(target->eye, observer->eye), tracked, &gain) != PC_NONE;
 }
 
 static PC_NOINLINE bool needs_line(const World *world, Candidate *candidate) {

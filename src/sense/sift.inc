@@ -1,8 +1,7 @@
 /* The kernels of sift.c. */
 
 /* How many of RANK_WINDOW candidates are of this run and older than the target. */
-PC_INLINE KERNEL_TARGET uint32_t KERNEL(count_older)(const float *runs, const float *targets, float run,
-                                                     float target) {
+PC_INLINE KERNEL_TARGET uint32_t KERNEL(count_older)(const float *runs, const float *targets, float run, float target) {
     uint32_t older = 0;
     for (unsigned i = 0; i < RANK_WINDOW; i += LANES_WIDTH) {
         older |= (LANES(at_most)(LANES(load)(runs + i), LANES(all)(run)) &
@@ -19,8 +18,8 @@ static KERNEL_TARGET void KERNEL(order_runs)(CandidateArray *candidates, float *
     uint32_t count = candidates->count;
     float *runs = keys, *targets = keys + count + RANK_WINDOW;
     for (uint32_t i = 0, run = 0; i < count; i++) {
- run += at[i].observer != at[i - (i > 0)].observer;
- runs[i] = (float)(int32_t)run;
+        run += at[i].observer != at[i - (i > 0)].observer;
+        runs[i] = (float)(int32_t)run;
         targets[i] = (float)(int32_t)at[i].target;
     }
     for (uint32_t i = count; i < count + RANK_WINDOW; i++) runs[i] = targets[i] = FLT_MAX;

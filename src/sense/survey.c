@@ -3,7 +3,7 @@
 #include "sense/sift.h"
 
 #define FEWEST_ON_TOUR 4096 /* observers */
-#define TOUR_STEP 3 /* cells of the census */
+#define TOUR_STEP 3         /* cells of the census */
 
 typedef struct Survey {
     World *world;
@@ -16,8 +16,8 @@ static Sighting plain_sighting(const World *world, Candidate candidate) {
     const Pose *from = &world->roster.poses.at[candidate.observer], *to = &world->roster.poses.at[candidate.target];
     bool tracked = is_tracking(world, from->vision, candidate.observer, candidate.target);
     Sighting sighting = {0, 1, NULL, PC_NONE};
-    sighting.zone =
-        vision_best_zone(from->vision, world->roster.agents.at[candidate.observer]->forward, v3_sub(to->eye, from->eye), tracked, &sighting.strength);
+    sighting.zone = vision_best_zone(from->vision, world->roster.agents.at[candidate.observer]->forward,
+                                     v3_sub(to->eye, from->eye), tracked, &sighting.strength);
     return sighting;
 }
 
@@ -184,7 +184,9 @@ static bool look_in_turn(const Survey *survey, const Shift *shift, Carrier *carr
 /* Whether many look, each at something, and the game cannot tell in what order. */
 static bool is_worth_a_tour(World *world, const Host *host) {
     const Shift *shift = &world->shift;
-    if (shift->ranks.count < FEWEST_ON_TOUR || host->rays.cast || !pc_census_is_crowded(&world->census, &world->roster, shift)) return false;
+    if (shift->ranks.count < FEWEST_ON_TOUR || host->rays.cast ||
+        !pc_census_is_crowded(&world->census, &world->roster, shift))
+        return false;
     for (uint32_t i = 0; i < shift->squad_ends.count; i++) {
         if (squad_vision(shift, &world->roster, i)->has_rule) return false;
     }
@@ -196,7 +198,8 @@ bool pc_survey(World *world, const Host *host) {
     Carrier carrier = {world->shift.is_routine ? world->contacts.current.count : 0, 0};
     pc_census_begin(&world->census, &world->roster, &world->shift);
     world->contacts.next.count = 0;
-    if (!is_worth_a_tour(world, host)) return look_in_turn(&survey, &world->shift, &carrier) && carry_over(world, &carrier, PC_NONE);
+    if (!is_worth_a_tour(world, host))
+        return look_in_turn(&survey, &world->shift, &carrier) && carry_over(world, &carrier, PC_NONE);
 
     Tour *tour = &world->tour;
     return carry_over(world, &carrier, PC_NONE) &&

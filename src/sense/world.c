@@ -22,7 +22,7 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->departed);
     ARRAY_FREE(allocator, world->events);
     pc_shift_free(&world->shift, allocator);
- pc_tour_free(&world->tour, allocator);
+    pc_tour_free(&world->tour, allocator);
     ARRAY_FREE(allocator, world->candidates);
     ARRAY_FREE(allocator, world->sort_keys);
     ARRAY_FREE(allocator, world->lost);

@@ -39,7 +39,7 @@ typedef struct World {
     /* An update's scratch space, kept so that a steady one allocates nothing. */
     Census census;
     Shift shift;
- Tour tour;
+    Tour tour;
     CandidateArray candidates;
     ARRAY(float) sort_keys;
     IndexArray lost, gained;
