@@ -5,7 +5,10 @@ local landscape = require "spec.support.landscape"
 
 local function expect(land, clear, a, b)
   a, b = land:point(a), land:point(b)
-  if land.world:line_of_sight(a, b) ~= clear or land.world:line_of_sight(b, a) ~= clear then
+  local world = land.world
+  land.scout = land.scout or world:add_agent { position = a, vision = { range = math.huge } }
+  land.scout.position = a
+  if world:line_of_sight(a, b) ~= clear or world:line_of_sight(b, a) ~= clear or land.scout:can_see(b) ~= clear then
     error(
       ("%s to %s should be %s"):format(table.concat(a, " "), table.concat(b, " "), clear and "clear" or "blocked"),
       2

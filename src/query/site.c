@@ -73,7 +73,7 @@ static void assess_terrain(const Assessor *assessor, const Obstacle *obstacle) {
     const Terrain *terrain = (const Terrain *)obstacle_shape(obstacle);
     const Footprint *footprint = assessor->footprint;
     CellRect under = cells_under(&terrain->grid.cells, footprint_bounds(footprint));
-    double per_cell = 1 / terrain->grid.cells.size;
+    double per_cell = terrain->per_cell;
     for (int row = under.first_row; row <= under.last_row; row++) {
         Vec3 first = point_into_footprint(footprint, terrain_vertex(terrain, under.first_column, row));
         Vec3 below = point_into_footprint(footprint, terrain_vertex(terrain, under.first_column, row + 1));

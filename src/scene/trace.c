@@ -1,6 +1,7 @@
 #include "scene/trace.h"
 
 #include "base/sort.h"
+#include "shape/terrain.h"
 
 #define FEWEST_IN_BATCH 6 /* lines; fewer do not repay its setting up */
 
@@ -72,12 +73,22 @@ static PC_NOINLINE bool tree_blocks(const Scene *scene, const Vec3 *a, const Vec
     return trace.found;
 }
 
+/* A tree often holds just the terrain that the level stands on. */
+PC_INLINE Glance glance_at_tree(const Tree *tree, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    const Obstacle *lone = tree->count == 1 ? tree->nodes.at[tree->root].holds.obstacle : NULL;
+    if (!lone || obstacle_kind(lone) != SHAPE_TERRAIN || !filter_takes(filter, lone)) return GLANCE_UNSURE;
+    return pc_terrain_glance((const Terrain *)obstacle_shape(lone), a, b);
+}
+
 /* Whether the line is blocked, given a glance at the current grid that did not find it so. */
 PC_INLINE bool follow_up(const Scene *scene, Glance glance, const Vec3 *a, const Vec3 *b, const Filter *filter) {
     const Grid *old_grid = &scene->grids[!scene->current_grid];
     if (glance == GLANCE_CLEAR && old_grid->count > 0) glance = pc_grid_glance(old_grid, a, b, filter);
     if (glance == GLANCE_UNSURE) return trace_for_any(scene, a, b, filter) != NULL;
-    return glance == GLANCE_BLOCKED || (is_near_tree(scene, a, b) && tree_blocks(scene, a, b, filter));
+    if (glance == GLANCE_BLOCKED || scene->tree.count == 0) return glance == GLANCE_BLOCKED;
+    glance = glance_at_tree(&scene->tree, a, b, filter);
+    if (glance != GLANCE_UNSURE) return glance == GLANCE_BLOCKED;
+    return is_near_tree(scene, a, b) && tree_blocks(scene, a, b, filter);
 }
 
 bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {

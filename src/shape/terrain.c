@@ -176,6 +176,7 @@ void pc_terrain_init(Terrain *terrain, int columns, int rows, double cell_size) 
     terrain->grid.cells.size = cell_size;
     terrain->grid.cells.columns = columns - 1;
     terrain->grid.cells.rows = rows - 1;
+    terrain->per_cell = 1 / cell_size;
     terrain->steepest = 0;
     plan_pyramid(terrain, columns, rows);
     size_t spare = TERRAIN_SPARE_ROWS * (size_t)columns * sizeof(double);

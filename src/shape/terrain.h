@@ -17,6 +17,7 @@ typedef struct HeightRange {
  * the heights are a few rows of zeros, so that a kernel may read just past the border. */
 typedef struct Terrain {
     GridShape grid;
+    double per_cell; /* one over the cell size */
     double steepest; /* no two samples side by side have ever differed by more */
     int levels;
     uint32_t level_start[TERRAIN_MAX_LEVELS + 1]; /* from level 1 */
@@ -103,6 +104,9 @@ static inline Vec3 terrain_vertex(const Terrain *terrain, int column, int row) {
     return v2_at_height(cells_corner(&terrain->grid.cells, column, row),
                         terrain->grid.shape.position.z + *terrain_sample(terrain, column, row));
 }
+
+/* What floats can prove about a line that is over the terrain from end to end, without the cost of starting a trace. */
+Glance pc_terrain_glance(const Terrain *terrain, const Vec3 *a, const Vec3 *b);
 
 void pc_trace_terrain(const Shape *shape, Trace *trace);
 

@@ -106,7 +106,7 @@ void pc_glance_from_eye(const Terrain *terrain, Vec3 eye, const Vec3 *targets, i
         most_slack = greater(most_slack, PC_SURFACE_SLACK * fabs(targets[i].z));
         glances[i] = GLANCE_UNSURE;
     }
-    Box2 inner = box2_grown(box2(v2(0, 0), v2(cells->columns, cells->rows)), -TIP - 2 * most_slack / cells->size);
+    Box2 inner = box2_grown(box2(v2(0, 0), v2(cells->columns, cells->rows)), -TIP - 2 * most_slack * terrain->per_cell);
     Vec3 from = place_on(terrain, eye);
     if (cells->columns > MOST_GLANCED_COLUMNS || !box2_holds(inner, v3_ground(from))) return;
 
@@ -117,7 +117,7 @@ void pc_glance_from_eye(const Terrain *terrain, Vec3 eye, const Vec3 *targets, i
     fan.z = (float)from.z;
     fan.stride = (float)terrain_stride(terrain);
     fan.steepest = (float)terrain->steepest;
-    fan.doubt = (float)lesser(terrain_doubt(terrain, most_slack, 1 / cells->size) + 1e-30, 1e30);
+    fan.doubt = (float)lesser(terrain_doubt(terrain, most_slack) + 1e-30, 1e30);
     double eye_room = room_at(terrain, from, slack);
     int sources[TERRAIN_FAN], lines = 0;
     for (int i = 0; i < count; i++) {

@@ -30,8 +30,8 @@ Glance pc_glance_at_crossings(const Terrain *terrain, const Overflight *line, co
 /* Glances at the short lines from one point of the world to as many as TERRAIN_FAN others, several at a time. */
 void pc_glance_from_eye(const Terrain *terrain, Vec3 eye, const Vec3 *targets, int count, Glance *glances);
 
-static inline double terrain_doubt(const Terrain *terrain, double slack, double per_cell) {
-    return 4 * slack * (1 + 2 * terrain->steepest * per_cell);
+static inline double terrain_doubt(const Terrain *terrain, double slack) {
+    return 4 * slack * (1 + 2 * terrain->steepest * terrain->per_cell);
 }
 
 #endif

@@ -197,7 +197,7 @@ static PC_NOINLINE bool clip_flight(Flight *flight) {
 
 void pc_trace_terrain(const Shape *shape, Trace *trace) {
     const Terrain *terrain = (const Terrain *)shape;
-    double per_cell = 1 / terrain->grid.cells.size;
+    double per_cell = terrain->per_cell;
     Flight flight;
     flight.terrain = terrain;
     flight.trace = trace;
@@ -205,10 +205,11 @@ void pc_trace_terrain(const Shape *shape, Trace *trace) {
                       trace->from.z - shape->position.z);
     flight.step = v3(trace->step.x * per_cell, trace->step.y * per_cell, trace->step.z);
     flight.slack = trace_slack(trace, greater(box2_largest(shape->bounds), fabs(shape->position.z)));
-    flight.surely_under = -terrain_doubt(terrain, flight.slack, per_cell);
+    flight.surely_under = -terrain_doubt(terrain, flight.slack);
     flight.over.enter = 0;
     flight.over.leave = 1;
-    flight.side = flight.side_anchor = v3(0, 0, 0);
+    flight.side = v3(0, 0, 0);
+    flight.side_anchor = v3(0, 0, 0);
 
     Box2 inner = box2_grown(shape->bounds, -flight.slack);
     bool is_within = box2_holds(inner, v3_ground(trace->from)) && box2_holds(inner, v3_ground(trace->to)) &&
