@@ -42,7 +42,7 @@ static int l_sight_in_batches(lua_State *L) {
     const Filter filter = {0};
     Vec3 ends[LINES_AT_ONCE][2];
     SightLine batch[LINES_AT_ONCE];
-    bool blocked[LINES_AT_ONCE];
+    uint8_t blocked[LINES_AT_ONCE];
     double start = bench_now();
     for (size_t first = 0; first < lines->count; first += LINES_AT_ONCE) {
         uint32_t count = lines->count - first < LINES_AT_ONCE ? (uint32_t)(lines->count - first) : LINES_AT_ONCE;

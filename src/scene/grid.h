@@ -82,8 +82,9 @@ typedef struct SightLine {
     const Vec3 *a, *b;
 } SightLine;
 
-/* Gives a Glance for each of at most LINES_AT_ONCE lines, sooner than asking for each. */
+/* Of at most LINES_AT_ONCE lines, sets `blocked` to 0 or not. In `unsettled`, which has a bit a line, it marks those of
+ * which 0 says nothing. */
 void pc_grid_glance_at_lines(const Grid *grid, const SightLine *lines, uint32_t count, const Filter *filter,
-                             uint8_t *glances);
+                             uint8_t *blocked, uint32_t unsettled[LINES_AT_ONCE / 32]);
 
 #endif

@@ -11,7 +11,7 @@
 /* Within this the cells' numbers are exact as floats, and a walk strays by under a quarter of the padding. */
 #define BATCH_MAX_SIDE 4096
 
-/* A line that is still unsettled after this many cells is glanced at alone. */
+/* A line that is still unsettled after this many cells is left so. */
 #define BATCH_CELLS 15
 
 /* Taken off the drift and slope, so that rounding never carries a walk past its last cell's row or column. */
@@ -34,8 +34,7 @@ typedef struct GridBatch {
 
     /* The first cell of each line, then the second of each, and so on; 0 past a line's last. */
     int32_t cells[(BATCH_CELLS + 1) * LINES_AT_ONCE];
-    int32_t is_partial[LINES_AT_ONCE]; /* those are not all of the line's cells */
-    uint8_t is_blocked[LINES_AT_ONCE];
+    uint8_t *is_blocked;
 
     BatchDoubt doubts[LINES_AT_ONCE]; /* of one round */
     size_t doubt_count;
@@ -57,7 +56,7 @@ PC_INLINE bool place_batch(const Grid *grid, const SightLine *lines, uint32_t co
     }
     for (uint32_t i = count; i % PC_BLOCK != 0; i++)
         batch->x[i] = batch->y[i] = batch->half_x[i] = batch->half_y[i] = 0;
-    memset(batch->is_blocked, 0, sizeof batch->is_blocked);
+
     return squared_heights <= grid->tallest * grid->tallest;
 }
 

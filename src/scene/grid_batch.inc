@@ -24,7 +24,8 @@ PC_INLINE KERNEL_TARGET void KERNEL(measure_axis)(Lanes middle, Lanes half, int 
     axis->stride = LANES(if_at_most)(zero, half, LANES(all)((float)stride), LANES(all)((float)-stride));
 }
 
-PC_INLINE KERNEL_TARGET void KERNEL(plan_walks)(const Grid *grid, Margin margin, GridBatch *batch, uint32_t first) {
+/* Returns a bit for each line of which it has not listed all the cells. */
+PC_INLINE KERNEL_TARGET uint32_t KERNEL(plan_walks)(const Grid *grid, Margin margin, GridBatch *batch, uint32_t first) {
     Lanes zero = LANES(all)(0), one = LANES(all)(1);
     Lanes half_x = LANES(load)(batch->half_x + first), half_y = LANES(load)(batch->half_y + first);
     KERNEL(AxisLanes) x, y;
@@ -33,9 +34,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(plan_walks)(const Grid *grid, Margin margin,
 
     Lanes outside = LANES(add)(x.outside, y.outside);
     Lanes steps = LANES(if_at_most)(outside, zero, LANES(add)(x.cells_crossed, y.cells_crossed), LANES(all)(-1));
-    LANES(store_whole)
-    (batch->is_partial + first,
-     LANES(if_at_most)(LANES(max)(outside, LANES(sub)(steps, LANES(all)(BATCH_CELLS - 1))), zero, zero, one));
+    uint32_t partial = LANES(at_most)(LANES(all)(BATCH_CELLS), steps) | LANES(at_most)(steps, LANES(all)(-1));
 
     Lanes slope =
         LANES(div)(LANES(min)(x.length, y.length), LANES(max)(LANES(add)(x.length, y.length), LANES(all)(1e-9f)));
@@ -61,6 +60,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(plan_walks)(const Grid *grid, Margin margin,
 
     Lanes rate = LANES(add)(LANES(all)((float)margin.linear), LANES(mul)(length, LANES(all)((float)margin.square)));
     LANES(store)(batch->margin + first, LANES(add)(LANES(all)((float)margin.constant), LANES(mul)(length, rate)));
+    return partial;
 }
 
 /* Tests each walker's block, and lists in `onward` those that go on to another. Returns how many do. `trusted` is all
@@ -70,6 +70,7 @@ static PC_NOINLINE KERNEL_TARGET size_t KERNEL(take_steps)(const Grid *grid, Gri
                                                            BatchWalker *onward) {
     const GridBlock *blocks = grid->blocks.at;
     const uint32_t *heads = grid->heads.at;
+    uint8_t *is_blocked = batch->is_blocked;
     const float error = grid_error(grid, grid->slack);
     size_t going = 0;
     batch->doubt_count = 0;
@@ -90,21 +91,23 @@ static PC_NOINLINE KERNEL_TARGET size_t KERNEL(take_steps)(const Grid *grid, Gri
         onward[going].block = block->next | (heads[cell] & leaves);
         onward[going].slot = slot;
         going += cell > blocking << 24; /* it has a cell and is not blocked */
-        batch->is_blocked[line] = (uint8_t)blocking;
+        is_blocked[line] = (uint8_t)blocking;
     }
     return going;
 }
 
 static KERNEL_TARGET void KERNEL(glance_at_lines)(const Grid *grid, const SightLine *lines, uint32_t count,
-                                                  const Filter *filter, uint8_t *glances) {
+                                                  const Filter *filter, uint8_t *blocked, uint32_t *unsettled) {
     GridBatch batch;
-    if (!place_batch(grid, lines, count, &batch) || grid->cells.columns > BATCH_MAX_SIDE ||
-        grid->cells.rows > BATCH_MAX_SIDE) {
-        for (uint32_t i = 0; i < count; i++) glances[i] = (uint8_t)pc_grid_glance(grid, lines[i].a, lines[i].b, filter);
-        return;
-    }
+    batch.is_blocked = blocked;
+    memset(blocked, 0, count);
+    bool fits = place_batch(grid, lines, count, &batch) && grid->cells.columns <= BATCH_MAX_SIDE &&
+                grid->cells.rows <= BATCH_MAX_SIDE;
+    memset(unsettled, fits ? 0 : 0xff, LINES_AT_ONCE / 8);
+    if (!fits) return;
     Margin margin = grid_margin(grid, grid->slack);
-    for (uint32_t first = 0; first < count; first += LANES_WIDTH) KERNEL(plan_walks)(grid, margin, &batch, first);
+    for (uint32_t first = 0; first < count; first += LANES_WIDTH)
+        unsettled[first / 32] |= KERNEL(plan_walks)(grid, margin, &batch, first) << first % 32;
 
     BatchWalker walkers[2][LINES_AT_ONCE];
     size_t going = 0;
@@ -119,10 +122,5 @@ static KERNEL_TARGET void KERNEL(glance_at_lines)(const Grid *grid, const SightL
         if (batch.doubt_count == 0) continue;
         settle_doubts(grid, &batch, lines, filter);
         going = drop_blocked_walkers(&batch, walkers[!side], going);
-    }
-    for (size_t i = 0; i < count; i++) {
-        glances[i] = (uint8_t)((batch.is_blocked[i] != 0) * GLANCE_BLOCKED);
-        if (batch.is_partial[i] > batch.is_blocked[i])
-            glances[i] = (uint8_t)pc_grid_glance(grid, lines[i].a, lines[i].b, filter);
     }
 }

@@ -114,6 +114,6 @@ Glance pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b,
 }
 
 void pc_grid_glance_at_lines(const Grid *grid, const SightLine *lines, uint32_t count, const Filter *filter,
-                             uint8_t *glances) {
-    BEST_KERNEL(glance_at_lines)(grid, lines, count, filter, glances);
+                             uint8_t *blocked, uint32_t unsettled[LINES_AT_ONCE / 32]) {
+    BEST_KERNEL(glance_at_lines)(grid, lines, count, filter, blocked, unsettled);
 }

@@ -98,19 +98,24 @@ bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Fi
 }
 
 void pc_scene_block_lines(const Scene *scene, const SightLine *lines, uint32_t count, const Filter *filter,
-                          bool *blocked) {
+                          uint8_t *blocked) {
     const Grid *grid = &scene->grids[scene->current_grid];
     if (grid->count == 0 || count < FEWEST_IN_BATCH) {
         for (uint32_t i = 0; i < count; i++) blocked[i] = pc_scene_blocked(scene, lines[i].a, lines[i].b, filter);
         return;
     }
-    uint8_t glances[LINES_AT_ONCE];
-    pc_grid_glance_at_lines(grid, lines, count, filter, glances);
-    for (uint32_t i = 0; i < count; i++) blocked[i] = glances[i] == GLANCE_BLOCKED;
-    if (scene->tree.count + scene->grids[!scene->current_grid].count == 0 && !memchr(glances, GLANCE_UNSURE, count))
-        return;
-    for (uint32_t i = 0; i < count; i++)
-        blocked[i] = blocked[i] || follow_up(scene, (Glance)glances[i], lines[i].a, lines[i].b, filter);
+    uint32_t unsettled[LINES_AT_ONCE / 32];
+    pc_grid_glance_at_lines(grid, lines, count, filter, blocked, unsettled);
+    bool holds_all = scene->tree.count + scene->grids[!scene->current_grid].count == 0;
+    for (uint32_t first = 0; first < count; first += 32) {
+        for (uint32_t left = holds_all ? unsettled[first / 32] : UINT32_MAX; left; left &= left - 1) {
+            uint32_t i = first + lowest_bit(left);
+            if (i >= count || blocked[i]) continue;
+            blocked[i] = unsettled[i / 32] >> i % 32 & 1
+                             ? pc_scene_blocked(scene, lines[i].a, lines[i].b, filter)
+                             : follow_up(scene, GLANCE_CLEAR, lines[i].a, lines[i].b, filter);
+        }
+    }
 }
 
 const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {

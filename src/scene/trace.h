@@ -19,9 +19,9 @@ static inline Vec3 normal_facing(Vec3 normal, Vec3 direction) {
 /* Whether any point between a and b touches an obstacle. The same both ways. */
 bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter);
 
-/* pc_scene_blocked for each of at most LINES_AT_ONCE lines. */
+/* pc_scene_blocked for each of at most LINES_AT_ONCE lines; true is anything but 0. */
 void pc_scene_block_lines(const Scene *scene, const SightLine *lines, uint32_t count, const Filter *filter,
-                          bool *blocked);
+                          uint8_t *blocked);
 
 /* The obstacle nearest to `a` that blocks the line, or NULL if pc_scene_blocked is false. */
 const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter);

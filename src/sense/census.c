@@ -5,6 +5,7 @@
 
 #define LARGEST_UNSORTED_GROUP 64
 #define REACH_SAMPLES 15
+#define LISTED_AT_ONCE 4
 #define FEWEST_TO_SIEVE 8  /* observers */
 #define SIEVED_AT_ONCE 256 /* ranks */
 #define FINDS_AT_ONCE 256  /* enough to fill batches of lines, and few enough to stay in the cache */
@@ -63,7 +64,7 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
     group->buckets = buckets_for(count, census->cell_size);
     bool is_sorted = count > LARGEST_UNSORTED_GROUP;
     group->starts.count = 0;
-    if (!ARRAY_RESERVE(allocator, census->members, count) || !ARRAY_RESERVE(allocator, group->ranks, count) ||
+    if (!ARRAY_RESERVE(allocator, census->members, count) || !ARRAY_RESERVE(allocator, group->ranks, group->padded) ||
         !ARRAY_RESERVE(allocator, group->coordinates, 3 * (size_t)group->padded) ||
         (is_sorted && !pc_tally_begin(&group->starts, allocator, group->buckets.count))) {
         return false;
@@ -86,7 +87,10 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
         group->is_plain &= pose->plain;
         if (!pose->plain) extent = greater(extent, agent_extent(roster->agents.at[group->ranks.at[i]]));
     }
-    for (uint32_t i = count; i < group->padded; i++) x[i] = y[i] = z[i] = 0;
+    for (uint32_t i = count; i < group->padded; i++) {
+        x[i] = y[i] = z[i] = 0;
+        group->ranks.at[i] = 0;
+    }
     /* An observer much further out than the group rounds by more, but then so little of its distance that CULL_SLACK
      * covers it. */
     group->margin = extent * (1 + CULL_SLACK) + 16 * PC_FLOAT_ROUNDING * size +
@@ -148,20 +152,25 @@ static inline float squared_for_cull(double range, double margin, double sense) 
 #define KERNELS "sense/census.inc"
 #include "base/kernels.inc"
 
-/* A step a candidate, with no branch on where one find ends. */
-static bool list_candidates(Census *census, Allocator *allocator, CandidateArray *candidates) {
-    Find *find = census->finds.at, *end = find + census->finds.count;
-    if (!ARRAY_RESERVE(allocator, *candidates, (size_t)census->finds.count * PC_BLOCK + 1)) return false;
-    Candidate *out = candidates->at;
-    for (; find < end; out++) {
-        uint32_t lanes = find->lanes;
-        out->observer = find->observer;
-        out->target = find->ranks[lowest_bit(lanes)];
-        out->is_faced = find->are_faced;
-        find->lanes = (uint16_t)(lanes &= lanes - 1);
-        find += lanes == 0;
+/* Writes LISTED_AT_ONCE candidates whether or not a find has so many, which spares a branch for each. */
+static bool list_candidates(const Census *census, Allocator *allocator, CandidateArray *candidates) {
+    if (!ARRAY_RESERVE(allocator, *candidates, ((size_t)census->finds.count + 1) * PC_BLOCK)) return false;
+    Candidate *at = candidates->at;
+    size_t count = 0;
+    for (size_t i = 0, finds = census->finds.count; i < finds; i++) {
+        const Find find = census->finds.at[i];
+        uint32_t lanes = find.lanes;
+        do {
+            PC_UNROLL
+            for (int listed = 0; listed < LISTED_AT_ONCE; listed++, lanes &= lanes - 1) {
+                at[count].observer = find.observer;
+                at[count].target = find.ranks[lowest_bit(lanes | 1u << (PC_BLOCK - 1))];
+                at[count].is_faced = find.are_faced;
+                count += lanes != 0;
+            }
+        } while (lanes);
     }
-    candidates->count = (uint32_t)(out - candidates->at);
+    candidates->count = (uint32_t)count;
     return true;
 }
 

@@ -32,7 +32,7 @@ static void drop_unseen(const World *world, Candidate *candidates, uint32_t coun
     const Filter filter = {poses[candidates->observer].vision->blocked_by, NULL, 0, COVER_OPAQUE};
     SightLine lines[LINES_AT_ONCE];
     Candidate *owners[LINES_AT_ONCE];
-    bool blocked[LINES_AT_ONCE];
+    uint8_t blocked[LINES_AT_ONCE];
     size_t line_count = 0;
     for (Candidate *candidate = candidates; candidate < candidates + count; candidate++) {
         if (!candidate->is_faced && !needs_line(world, candidate)) continue;
@@ -42,7 +42,7 @@ static void drop_unseen(const World *world, Candidate *candidates, uint32_t coun
     }
     if (line_count == 0) return;
     pc_scene_block_lines(&world->scene, lines, (uint32_t)line_count, &filter, blocked);
-    for (size_t i = 0; i < line_count; i++) owners[i]->target |= DROPPED * blocked[i];
+    for (size_t i = 0; i < line_count; i++) owners[i]->target |= DROPPED * (blocked[i] != 0);
 }
 
 static bool candidate_precedes(const Candidate *a, const Candidate *b) { return a->target < b->target; }
