@@ -66,7 +66,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(plan_walks)(const Grid *grid, Margin mar
 /* Tests each walker's block, and lists in `onward` those that go on to another. Returns how many do. `trusted` is all
  * lanes if the filter takes whatever is certain, else none. */
 static PC_NOINLINE KERNEL_TARGET size_t KERNEL(take_steps)(const Grid *grid, GridBatch *batch, uint32_t trusted,
-                                                           const BatchWalker *walker, const BatchWalker *end,
+                                                           const BatchWalker *walkers, size_t count,
                                                            BatchWalker *onward) {
     const GridBlock *blocks = grid->blocks.at;
     const uint32_t *heads = grid->heads.at;
@@ -74,7 +74,8 @@ static PC_NOINLINE KERNEL_TARGET size_t KERNEL(take_steps)(const Grid *grid, Gri
     const float error = grid_error(grid, grid->slack);
     size_t going = 0;
     batch->doubt_count = 0;
-    for (; walker < end; walker++) {
+    for (size_t i = 0; i < count; i++) {
+        const BatchWalker *walker = &walkers[i];
         size_t line = walker_line(*walker);
         const GridBlock *block = &blocks[walker->block];
         KERNEL(LineLanes)
@@ -117,8 +118,8 @@ static KERNEL_TARGET void KERNEL(glance_at_lines)(const Grid *grid, const SightL
         going += batch.cells[i] != 0;
     }
     for (int side = 0; going > 0; side = !side) {
-        going = KERNEL(take_steps)(grid, &batch, filter_is_plain(filter) ? 0xff : 0, walkers[side],
-                                   walkers[side] + going, walkers[!side]);
+        going =
+            KERNEL(take_steps)(grid, &batch, filter_is_plain(filter) ? 0xff : 0, walkers[side], going, walkers[!side]);
         if (batch.doubt_count == 0) continue;
         settle_doubts(grid, &batch, lines, filter);
         going = drop_blocked_walkers(&batch, walkers[!side], going);
