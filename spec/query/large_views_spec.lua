@@ -169,6 +169,22 @@ describe("a view", function()
     assert.equal(80, furthest)
   end)
 
+  it("sees through each of two thousand gaps to the wall behind", function()
+    local world, count, fence = perception.world(), 2000, {}
+    local function at(radius, slice)
+      return radius * math.cos(2 * math.pi * slice / count), radius * math.sin(2 * math.pi * slice / count)
+    end
+    for i = 1, count do
+      local x, y = at(20, i)
+      world:add_wall { points = { x, y, at(20, i + 0.5) } }
+      fence[4 * i - 3], fence[4 * i - 2] = at(60, i)
+      fence[4 * i - 1], fence[4 * i] = at(60, i + 0.5)
+    end
+    world:add_wall { points = fence, closed = true }
+    local area = count * (20 ^ 2 + 60 ^ 2) * math.sin(math.pi / count) / 2
+    assert.near(area, world:view({ origin = { 0, 0 }, range = 100 }):area(), 1e-9 * area)
+  end)
+
   for _, axes in ipairs { "screen", "z-up" } do
     it(("draws overlapping shadows of circles finely in %s"):format(axes), function()
       local world = perception.world { axes = axes }

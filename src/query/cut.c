@@ -4,16 +4,13 @@
 #include "scene/visit.h"
 #include "shape/prism.h"
 
-/* Each edge that is already in view may be a beam, and past this many a search by boxes does better than a sweep. */
-#define MOST_EDGES_BEFORE_SWEEP 64
-
 void pc_cut_flush(Cut *cut) {
     EdgeBatch *batch = &cut->batch;
     if (batch->count == 0) return;
     for (uint32_t spare = 0; spare < MOST_DOUBLES - 1; spare++)
         batch_put(batch, batch->count + spare, v2(0, 0), v2(0, 0));
     cut->taker->edges(cut, batch);
-    cut->edges_taken += batch->count;
+
     batch->count = 0;
 }
 
@@ -33,13 +30,35 @@ void pc_cut_start(Cut *cut, const CutTaker *taker, Scene *scene, const Viewpoint
     cut->scene = scene;
     cut->viewpoint = viewpoint;
     cut->slack = PC_SURFACE_SLACK * v3_largest(viewpoint->eye);
-    cut->edges_taken = cut->batch.count = 0;
+    cut->batch.count = 0;
+}
+
+/* The sides that face the eye, which is outside. A box's corners go from +x toward +y. */
+static void cut_box(Cut *cut, const Vec2 corners[4]) {
+    if (cut->batch.count + 4 >= BATCH_EDGES) pc_cut_flush(cut);
+    uint32_t count = cut->batch.count;
+    for (int i = 0; i < 4; i++) {
+        Vec2 p = corners[i], q = corners[(i + 1) % 4];
+        batch_put(&cut->batch, count, p, q);
+        count += v2_cross(v2_sub(q, p), v2_sub(cut->section.search.from, p)) <= 0;
+    }
+    cut->batch.count = count;
+}
+
+void pc_cut_shape(Cut *cut, const Shape *shape) {
+    Vec3 eye = cut->viewpoint->eye;
+    if (!shape_reaches_level(shape, eye)) return;
+    if (box2_distance_squared(box2_grown(shape->bounds, 16 * shape_slack(shape, eye)), v3_ground(eye)) == 0) {
+        cut->taker->near_shape(cut, shape);
+    } else if (shape->type->kind == SHAPE_BOX) {
+        cut_box(cut, prism_corners((const Prism *)shape));
+    } else {
+        shape->type->section(shape, &cut->section);
+    }
 }
 
 static void cut_obstacle(void *context, const Obstacle *obstacle) {
-    Cut *cut = (Cut *)context;
-    if (shape_reaches_level(obstacle_shape(obstacle), cut->viewpoint->eye))
-        cut->taker->shape(cut, obstacle_shape(obstacle));
+    pc_cut_shape((Cut *)context, obstacle_shape(obstacle));
 }
 
 static void cut_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge) {
@@ -52,7 +71,7 @@ static void cut_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge
 static bool cut_grid(void *context, const Grid *grid) {
     Cut *cut = (Cut *)context;
     pc_cut_flush(cut);
-    return cut->edges_taken <= MOST_EDGES_BEFORE_SWEEP && pc_sweep_grid(cut, grid);
+    return pc_sweep_grid(cut, grid);
 }
 
 void pc_cut_scene(Cut *cut) {

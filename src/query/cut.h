@@ -19,8 +19,8 @@ typedef struct Cut Cut;
 
 /* What becomes of the cross-sections. Their order depends on the indexes, and an edge may come more than once. */
 typedef struct CutTaker {
-    /* A shape that reaches the level. Walls may skip this, and go straight to `edges`. */
-    void (*shape)(Cut *cut, const Shape *shape);
+    /* A shape that the eye may be in or on, which the taker must ask for its section. Walls may skip this. */
+    void (*near_shape)(Cut *cut, const Shape *shape);
     void (*edges)(Cut *cut, const EdgeBatch *batch);
     void (*disc)(Section *section, Vec2 centre, double radius);
     /* Whether any of a box might be seen. */
@@ -36,12 +36,15 @@ struct Cut {
     Scene *scene;
     const Viewpoint *viewpoint;
     double slack; /* how near the eye something must be for the eye to be on it */
-    size_t edges_taken;
+
     EdgeBatch batch; /* not yet taken */
 };
 
 void pc_cut_start(Cut *cut, const CutTaker *taker, Scene *scene, const Viewpoint *viewpoint);
 void pc_cut_scene(Cut *cut);
+
+/* Cuts the shape of an obstacle that the filter takes. */
+void pc_cut_shape(Cut *cut, const Shape *shape);
 
 /* Hands over the edges that are waiting. */
 void pc_cut_flush(Cut *cut);

@@ -21,7 +21,7 @@
 /* The first edges stand for none: every edge is before the one, and behind the other. */
 enum { OPEN_SKY, BLINDFOLD, FIRST_EDGE };
 
-/* p comes before q, from left to right. */
+/* p comes before q, from left to right. A kernel fills it as eight doubles, in this order. */
 typedef struct HorizonEdge {
     Vec2 p, q;
     double p_key, q_key;
@@ -62,6 +62,16 @@ static inline Vec2 key_direction(double key) {
 /* How far round from one key to another. */
 static inline double key_span(double from, double to) { return to >= from ? to - from : to - from + FULL_TURN; }
 
+/* Positive on the eye's side of the edge's line, and negative behind it. */
+static inline double edge_clearance(const HorizonEdge *edge, Vec2 point) {
+    return v2_cross(v2_sub(edge->q, edge->p), point) + edge->moment;
+}
+
+/* The most that a clearance is off by, for a point with no coordinate over `reach`. */
+static inline double clearance_doubt(const HorizonEdge *edge, double reach) {
+    return 4e-15 * edge->reach * (edge->reach + reach);
+}
+
 /* Into the horizon's frame from the core's, or back. */
 static inline Vec2 horizon_mirror(const Viewpoint *viewpoint, Vec2 v) {
     return v2(v.x, v.y * axes_rightward(viewpoint->axes));
@@ -74,6 +84,7 @@ void pc_horizon_clear(Horizon *horizon, Allocator *allocator);
 void pc_horizon_set_range(Horizon *horizon, double from_key, double to_key,
                           double range); /* all round if they are equal; once there are edges, only to 0 */
 void pc_horizon_offer(Horizon *horizon, uint32_t first_edge); /* from there to the end of `edges` */
+void pc_horizon_offer_again(Horizon *horizon);                /* all, in an order that owes nothing to the index */
 
 /* Whether any of a box might be seen. */
 bool pc_horizon_shows(Horizon *horizon, Box2 box);

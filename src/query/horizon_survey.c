@@ -5,7 +5,8 @@
 #include "query/horizon.h"
 
 #define DEEPEST_ARC_SPLIT 24
-#define PROBE_LENGTH 65536 /* times the slack: too short to meet anything but what the eye is on */
+#define FEW_CHORDS_BULGE 16 /* tolerances: an arc of four chords is as quick to draw as to test */
+#define PROBE_LENGTH 65536  /* times the slack: too short to meet anything but what the eye is on */
 
 typedef struct Disc {
     Vec2 centre;
@@ -82,7 +83,8 @@ static void take_arc(Surveyor *surveyor, const Disc *disc, Vec2 from, Vec2 to, V
     double finest = 16 * greater(surveyor->cut.slack, PC_SURFACE_SLACK * (v2_largest(disc->centre) + disc->radius));
     if (bulge <= greater(surveyor->tolerance, finest) || splits_left == 0) {
         cut_edge(&surveyor->cut, p, q);
-    } else if (search_wants(&surveyor->cut.section.search, box2_grown(box2_spanning(p, q), bulge))) {
+    } else if (bulge <= FEW_CHORDS_BULGE * surveyor->tolerance ||
+               search_wants(&surveyor->cut.section.search, box2_grown(box2_spanning(p, q), bulge))) {
         Vec2 first = v2_add(from, middle), second = v2_add(middle, to);
         take_arc(surveyor, disc, from, middle, v2_scale(first, 1 / v2_length(first)), splits_left - 1);
         take_arc(surveyor, disc, middle, to, v2_scale(second, 1 / v2_length(second)), splits_left - 1);

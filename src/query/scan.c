@@ -32,7 +32,7 @@ static double ray_bearing(double half, int rays, int ray) { return half * (2 * r
 /* The directions are kept from one scan to the next, since they seldom change. */
 static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half, int rays) {
     if (scratch->rays == rays && scratch->half == half) return true;
-    int padded = rays + 2 * MOST_DOUBLES;
+    int padded = rays + RAYS_AT_ONCE + MOST_DOUBLES;
     if (!ARRAY_RESERVE(allocator, scratch->distances, (size_t)padded) ||
         !ARRAY_RESERVE(allocator, scratch->ray_x, (size_t)padded) ||
         !ARRAY_RESERVE(allocator, scratch->ray_y, (size_t)padded))

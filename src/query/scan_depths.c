@@ -123,9 +123,9 @@ static const Beams *aim_rays(Cut *cut, const Ring *ring) {
     Scanner *scanner = (Scanner *)cut;
     ScanScratch *scratch = scanner->scratch;
     OpenRays *open = &scratch->open[ring->number % 2];
-    size_t most = (size_t)scanner->rays / 2 + 2 * (size_t)BEAM_SIDES;
+    scratch->beams.count = 0;
     scanner->must_cast_all |=
-        !beams_begin(&scratch->beams, scanner->allocator, most) || !ARRAY_RESERVE(scanner->allocator, *open, most);
+        !ARRAY_RESERVE(scanner->allocator, *open, (size_t)scanner->rays / 2 + 2 * (size_t)BEAM_SIDES);
     if (scanner->must_cast_all) return &scratch->beams;
 
     if (ring->number == 0) {
@@ -133,6 +133,8 @@ static const Beams *aim_rays(Cut *cut, const Ring *ring) {
     } else {
         BEST_KERNEL(keep_open_rays)(scanner, ring, &scratch->open[!(ring->number % 2)], open);
     }
+    scanner->must_cast_all = !beams_begin(&scratch->beams, scanner->allocator, open->count);
+    if (scanner->must_cast_all) return &scratch->beams;
     for (uint32_t i = 0; i < open->count; i++) {
         SideRun run = open->at[i];
         Vec2 axis = scanner->sides[run.side];

@@ -2,7 +2,7 @@
 
 static KERNEL_TARGET void KERNEL(fill_depths)(const Scanner *scanner, double depth) {
     double *depths = scanner->depths;
-    for (int ray = 0, end = scanner->rays + MOST_DOUBLES - 1; ray < end; ray += DOUBLES_WIDTH)
+    for (int ray = 0, end = scanner->rays + RAYS_AT_ONCE; ray < end; ray += DOUBLES_WIDTH)
         DOUBLES(store)(depths + ray, DOUBLES(all)(depth));
 }
 
@@ -63,13 +63,18 @@ PC_INLINE KERNEL_TARGET void KERNEL(draw_edge_on_rays)(Scanner *scanner, const S
     Doubles moment = DOUBLES(abs)(VECS(cross)(p, along)), margin = DOUBLES(all)(seen->margin[edge]);
     Doubles closest = DOUBLES(all)(HUGE_VAL);
     int first = run.first & -DOUBLES_WIDTH;
-    for (int ray = first; ray < run.end; ray += DOUBLES_WIDTH) {
-        Vecs direction = VECS(load)(ray_x + ray, ray_y + ray);
-        Doubles within = DOUBLES(min)(VECS(cross)(p, direction), VECS(cross)(direction, q));
-        Doubles depth = DOUBLES(load)(depths + ray);
-        Doubles distance = DOUBLES(div)(moment, DOUBLES(abs)(VECS(cross)(direction, along)));
-        DOUBLES(store)(depths + ray, DOUBLES(if_less)(margin, within, DOUBLES(min)(distance, depth), depth));
-        closest = DOUBLES(min)(closest, DOUBLES(abs)(within));
+    for (; first < run.end;
+         first += 2 * DOUBLES_WIDTH) { /* two at a time, as the end of this loop is hard to predict */
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; half++) {
+            int ray = first + half * DOUBLES_WIDTH;
+            Vecs direction = VECS(load)(ray_x + ray, ray_y + ray);
+            Doubles within = DOUBLES(min)(VECS(cross)(p, direction), VECS(cross)(direction, q));
+            Doubles depth = DOUBLES(load)(depths + ray);
+            Doubles distance = DOUBLES(div)(moment, DOUBLES(abs)(VECS(cross)(direction, along)));
+            DOUBLES(store)(depths + ray, DOUBLES(if_less)(margin, within, DOUBLES(min)(distance, depth), depth));
+            closest = DOUBLES(min)(closest, DOUBLES(abs)(within));
+        }
     }
     if (DOUBLES(at_most)(closest, margin)) note_corners(scanner, seen, edge, run);
 }
@@ -88,11 +93,12 @@ static KERNEL_TARGET void KERNEL(draw_edges)(Scanner *scanner, const EdgeBatch *
     }
 }
 
-/* A bit for each of at most 32 rays from `first`, set if it gets as far as `start` along an axis. */
+/* A bit for each of at most RAYS_AT_ONCE rays from `first`, set if it gets as far as `start` along an axis. */
 PC_INLINE KERNEL_TARGET uint64_t KERNEL(rays_reaching)(const Scanner *scanner, int first, int count, Vec2 axis,
                                                        double start) {
     uint64_t reaching = 0;
-    for (int i = 0; i < count; i += DOUBLES_WIDTH) {
+#pragma GCC unroll 8
+    for (int i = 0; i < RAYS_AT_ONCE; i += DOUBLES_WIDTH) {
         Doubles share = VECS(dot)(VECS(load)(scanner->ray_x + first + i, scanner->ray_y + first + i), VECS(all)(axis));
         reaching |= (uint64_t)DOUBLES(at_most)(DOUBLES(all)(start),
                                                DOUBLES(mul)(DOUBLES(load)(scanner->depths + first + i), share))
@@ -106,8 +112,8 @@ static KERNEL_TARGET void KERNEL(keep_open_rays)(const Scanner *scanner, const R
     SideRun *next = open->at;
     for (const SideRun *old = before->at; old < before->at + before->count; old++) {
         const SideRun *first_of_old = next;
-        for (int first = old->rays.first; first < old->rays.end; first += 32) {
-            int count = old->rays.end - first < 32 ? old->rays.end - first : 32;
+        for (int first = old->rays.first; first < old->rays.end; first += RAYS_AT_ONCE) {
+            int count = old->rays.end - first < RAYS_AT_ONCE ? old->rays.end - first : RAYS_AT_ONCE;
             uint64_t reaching =
                 KERNEL(rays_reaching)(scanner, first, count, scanner->sides[old->side], ring->start[old->side]);
             while (reaching) {

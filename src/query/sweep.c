@@ -5,10 +5,15 @@
 
 #include "shape/prism.h"
 
+/* Past these, a search by boxes does better. The first is for when the tree has already put much in view. */
+#define MOST_FIRST_BEAMS 64
+#define MOST_BEAMS 1024
+
 #define BEAMS_AT_ONCE 64
 #define QUEUE_LENGTH 256 /* a power of two */
 #define CELLS_AT_ONCE 2
 #define MOST_FINDS 32
+#define MOST_WHOLES 64
 #define RECENT_BITS 8
 
 /* A beam in the grid's frame, measured in cells from the eye. Of a point in it, the dot product with `left` and `right`
@@ -53,17 +58,34 @@ typedef struct Sweep {
     Fences fences;
     Encounter queue[QUEUE_LENGTH];
     Find finds[MOST_FINDS + 1];
-    uint32_t find_count;
+    Obstacle *wholes[MOST_WHOLES]; /* found by their bounds */
+    uint32_t find_count, whole_count;
     const Vec2 *recent[1 << RECENT_BITS]; /* the first corners of edges already cut, by hash */
 } Sweep;
 
-static PC_NOINLINE void cut_whole(Cut *cut, Obstacle *obstacle) {
-    const Shape *shape = obstacle_shape(obstacle);
-    if (obstacle->last_visit == cut->scene->visits) return;
-    obstacle->last_visit = cut->scene->visits;
-    if (filter_takes(&cut->viewpoint->filter, obstacle) && box2_touch(cut->section.search.area, shape->bounds) &&
-        shape_reaches_level(shape, cut->viewpoint->eye))
-        cut->taker->shape(cut, shape);
+static void cut_wholes(Sweep *sweep) {
+    Cut *cut = sweep->cut;
+    for (uint32_t i = 0; i < sweep->whole_count; i++) {
+        Obstacle *obstacle = sweep->wholes[i];
+        if (obstacle->last_visit == cut->scene->visits) continue;
+        obstacle->last_visit = cut->scene->visits;
+        if (filter_takes(&cut->viewpoint->filter, obstacle) &&
+            box2_touch(cut->section.search.area, obstacle_shape(obstacle)->bounds))
+            pc_cut_shape(cut, obstacle_shape(obstacle));
+    }
+    sweep->whole_count = 0;
+}
+
+/* Starts them loading, to be cut later. */
+static PC_NOINLINE void list_wholes(Sweep *sweep, const GridBlock *block, uint32_t lanes) {
+    if (sweep->whole_count + PC_BLOCK > MOST_WHOLES) cut_wholes(sweep);
+    for (; lanes; lanes &= lanes - 1) {
+        Obstacle *obstacle = block->obstacle[lowest_bit(lanes)];
+        PC_PREFETCH(&obstacle->last_visit);
+        PC_PREFETCH(&obstacle_shape(obstacle)->bounds);
+        PC_PREFETCH(obstacle_shape(obstacle) + 1);
+        sweep->wholes[sweep->whole_count++] = obstacle;
+    }
 }
 
 static PC_NOINLINE uint32_t walls_that_count(const Cut *cut, const GridBlock *block, uint32_t lanes) {
@@ -164,13 +186,16 @@ bool pc_sweep_grid(Cut *cut, const Grid *grid) {
     sweep.mirror = (float)axes_rightward(cut->viewpoint->axes);
     /* Each coordinate and each rounding is off by no more than the grid's, and a sum has fewer than 32 of them. */
     sweep.margin = (float)(32 * (grid->rounding + cut->slack * grid->cells_per_unit));
-    sweep.find_count = 0;
+    sweep.find_count = sweep.whole_count = 0;
     PC_ZERO(sweep.recent);
     lay_out_sides(&sweep, eye);
     for (int number = 0;; number++) {
         Ring ring = ring_of_number(&sweep, number);
-        if (!BEST_KERNEL(sweep_ring)(&sweep, number, cut->taker->aim(cut, &ring))) return true;
+        const Beams *beams = cut->taker->aim(cut, &ring);
+        if (beams->count > (number == 0 ? MOST_FIRST_BEAMS : MOST_BEAMS)) return false;
+        if (!BEST_KERNEL(sweep_ring)(&sweep, number, beams)) return true;
         cut_finds(&sweep);
+        cut_wholes(&sweep);
         pc_cut_flush(cut);
     }
 }

@@ -4,7 +4,8 @@
 
 #include "query/cut.h"
 
-/* Part of a visit to the scene. False, with nothing done, if the eye is outside the grid or too coarsely placed. */
+/* Part of a visit to the scene. False if the grid must be searched some other way, as the eye is outside it or too
+ * coarsely placed, or there are too many beams. */
 bool pc_sweep_grid(Cut *cut, const Grid *grid);
 
 #endif

@@ -95,8 +95,7 @@ static KERNEL_TARGET void KERNEL(sift_queue)(Sweep *sweep, uint32_t end) {
         sweep->queue[end % QUEUE_LENGTH] = further;
         end += block->next != 0;
         if (!block->holds_edges) {
-            for (uint32_t lanes = KERNEL(lanes_in_beam)(sweep, block, encounter.beam, false); lanes; lanes &= lanes - 1)
-                cut_whole(sweep->cut, block->obstacle[lowest_bit(lanes)]);
+            list_wholes(sweep, block, KERNEL(lanes_in_beam)(sweep, block, encounter.beam, false));
             continue;
         }
         Find find = {block, KERNEL(lanes_in_beam)(sweep, block, encounter.beam, true)};

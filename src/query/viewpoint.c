@@ -33,7 +33,12 @@ static double sector_reach(Vec2 half, double along, double across) {
 }
 
 Box2 pc_viewpoint_bounds(const Viewpoint *viewpoint) {
-    Vec2 eye = v3_ground(viewpoint->eye), ahead = viewpoint_direction(viewpoint, 0);
+    Vec2 eye = v3_ground(viewpoint->eye);
+    double slack = 16 * PC_SURFACE_SLACK * v3_largest(viewpoint->eye) + 1e-8 * viewpoint_range(viewpoint);
+    if (viewpoint->sector_count == 1 && viewpoint_is_all_round(viewpoint))
+        return box2_around(eye, viewpoint_range(viewpoint) + slack);
+
+    Vec2 ahead = viewpoint_direction(viewpoint, 0);
     Box2 bounds = box2(eye, eye);
     for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
         Vec2 half = pc_cos_sin(viewpoint->sectors[i].half);
@@ -42,5 +47,5 @@ Box2 pc_viewpoint_bounds(const Viewpoint *viewpoint) {
         double range = viewpoint->sectors[i].range;
         bounds = box2_union(bounds, box2(v2_along(eye, low, -range), v2_along(eye, high, range)));
     }
-    return box2_grown(bounds, 16 * PC_SURFACE_SLACK * v3_largest(viewpoint->eye) + 1e-8 * viewpoint_range(viewpoint));
+    return box2_grown(bounds, slack);
 }
