@@ -33,8 +33,8 @@ typedef struct Horizon {
     Allocator *allocator;
     ARRAY(HorizonEdge) edges;
     ARRAY(Piece) pieces;
-    uint32_t
-        leads[64 * HORIZON_WORDS]; /* a piece that starts shortly before each bucket of keys, if it has a bit here: */
+    /* For each bucket of keys that has its bit, a piece that starts shortly before it. */
+    uint32_t leads[64 * HORIZON_WORDS];
     uint64_t has_lead[HORIZON_WORDS];
     PieceTree tree;
     bool has_crossings, out_of_memory;

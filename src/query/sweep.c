@@ -12,7 +12,7 @@
 #define BEAMS_AT_ONCE 64
 #define QUEUE_LENGTH 256 /* a power of two */
 #define CELLS_AT_ONCE 2
-#define MOST_FINDS 32
+#define FINDS_AT_ONCE 32
 #define MOST_WHOLES 64
 #define RECENT_BITS 8
 
@@ -32,10 +32,10 @@ typedef struct Encounter {
     uint32_t block, beam;
 } Encounter;
 
-typedef struct Find {
+typedef struct FoundLanes {
     const GridBlock *block;
     uint32_t lanes;
-} Find;
+} FoundLanes;
 
 /* An edge of a wall, named without reading the wall. */
 typedef struct WallEdge {
@@ -57,7 +57,7 @@ typedef struct Sweep {
 
     Fences fences;
     Encounter queue[QUEUE_LENGTH];
-    Find finds[MOST_FINDS + 1];
+    FoundLanes finds[FINDS_AT_ONCE + 1];
     Obstacle *wholes[MOST_WHOLES]; /* found by their bounds */
     uint32_t find_count, whole_count;
     const Vec2 *recent[1 << RECENT_BITS]; /* the first corners of edges already cut, by hash */
@@ -108,7 +108,7 @@ PC_INLINE bool note_edge(Sweep *sweep, const Vec2 *corner) {
 
 /* Lists the edges of the finds that are new, and starts them loading. Returns how many. */
 PC_INLINE size_t list_found_edges(Sweep *sweep, WallEdge *edges) {
-    const Find *find = sweep->finds, *end = find + sweep->find_count;
+    const FoundLanes *find = sweep->finds, *end = find + sweep->find_count;
     size_t count = 0;
     sweep->finds[sweep->find_count].lanes = 0;
     for (uint32_t lanes = find->lanes; find < end;) {
@@ -128,7 +128,7 @@ PC_INLINE size_t list_found_edges(Sweep *sweep, WallEdge *edges) {
 }
 
 static void cut_finds(Sweep *sweep) {
-    WallEdge edges[MOST_FINDS * PC_BLOCK];
+    WallEdge edges[FINDS_AT_ONCE * PC_BLOCK];
     Cut *cut = sweep->cut;
     uint32_t count = cut->batch.count;
     for (const WallEdge *edge = edges, *end = edges + list_found_edges(sweep, edges); edge < end; edge++) {

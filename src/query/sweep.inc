@@ -98,11 +98,11 @@ static KERNEL_TARGET void KERNEL(sift_queue)(Sweep *sweep, uint32_t end) {
             list_wholes(sweep, block, KERNEL(lanes_in_beam)(sweep, block, encounter.beam, false));
             continue;
         }
-        Find find = {block, KERNEL(lanes_in_beam)(sweep, block, encounter.beam, true)};
+        FoundLanes find = {block, KERNEL(lanes_in_beam)(sweep, block, encounter.beam, true)};
         if (find.lanes & ~(block->certain & trusted)) find.lanes = walls_that_count(sweep->cut, block, find.lanes);
         sweep->finds[count] = find;
         count += find.lanes != 0;
-        if (count == MOST_FINDS) {
+        if (count == FINDS_AT_ONCE) {
             sweep->find_count = count;
             cut_finds(sweep);
             count = 0;
