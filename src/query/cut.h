@@ -49,8 +49,8 @@ void pc_cut_shape(Cut *cut, const Shape *shape);
 /* Hands over the edges that are waiting. */
 void pc_cut_flush(Cut *cut);
 
-/* A bit for each edge of a batch that is not empty. */
-PC_INLINE uint32_t batch_bits(const EdgeBatch *batch) { return UINT32_MAX >> (32 - batch->count); }
+/* A bit for each edge of a batch. */
+PC_INLINE uint32_t batch_bits(const EdgeBatch *batch) { return (uint32_t)(((uint64_t)1 << batch->count) - 1); }
 
 PC_INLINE void batch_put(EdgeBatch *batch, uint32_t index, Vec2 p, Vec2 q) {
     batch->p_x[index] = p.x;

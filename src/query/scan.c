@@ -55,7 +55,9 @@ bool pc_scan(Scene *scene, const HostRays *host, ScanScratch *scratch, const Vie
     double half = !is_blind && viewpoint->sectors[0].half > PC_ANGLE_FORGIVEN ? viewpoint->sectors[0].half : 0;
     if (!prepare_rays(scratch, scene->allocator, half, rays)) return false;
 
-    bool is_drawn = !host->cast && half > 0 && pc_scan_depths(scene, scratch, viewpoint);
+    DepthsOutcome outcome = !host->cast && half > 0 ? pc_scan_depths(scene, scratch, viewpoint) : DEPTHS_UNDRAWN;
+    if (outcome == DEPTHS_NO_MEMORY) return false;
+    bool is_drawn = outcome == DEPTHS_DRAWN;
     int casts = is_drawn ? (int)scratch->close_calls.count : rays;
     for (int i = 0; i < casts; i++) {
         int ray = is_drawn ? scratch->close_calls.at[i].ray : i;

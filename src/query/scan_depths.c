@@ -17,7 +17,7 @@ typedef struct Scanner {
     int rays;
     const double *ray_x, *ray_y;
     double *depths;
-    bool must_cast_all;
+    bool must_cast_all, out_of_memory;
 } Scanner;
 
 PC_INLINE Vec2 into_scan(const Scanner *scanner, Vec2 offset) {
@@ -70,7 +70,7 @@ static bool rays_reach_box(Cut *cut, Box2 box) {
 
 static PC_NOINLINE void note_close_call(Scanner *scanner, int ray, double distance) {
     CloseCall call = {ray, distance};
-    scanner->must_cast_all |= !ARRAY_PUSH(scanner->allocator, scanner->scratch->close_calls, call);
+    scanner->out_of_memory |= !ARRAY_PUSH(scanner->allocator, scanner->scratch->close_calls, call);
 }
 
 /* A batch in the scan's frame, with each p to the left of its q. */
@@ -124,17 +124,17 @@ static const Beams *aim_rays(Cut *cut, const Ring *ring) {
     ScanScratch *scratch = scanner->scratch;
     OpenRays *open = &scratch->open[ring->number % 2];
     scratch->beams.count = 0;
-    scanner->must_cast_all |=
+    scanner->out_of_memory |=
         !ARRAY_RESERVE(scanner->allocator, *open, (size_t)scanner->rays / 2 + 2 * (size_t)BEAM_SIDES);
-    if (scanner->must_cast_all) return &scratch->beams;
+    if (scanner->must_cast_all || scanner->out_of_memory) return &scratch->beams;
 
     if (ring->number == 0) {
         open_all_rays(scanner, open);
     } else {
         BEST_KERNEL(keep_open_rays)(scanner, ring, &scratch->open[!(ring->number % 2)], open);
     }
-    scanner->must_cast_all = !beams_begin(&scratch->beams, scanner->allocator, open->count);
-    if (scanner->must_cast_all) return &scratch->beams;
+    scanner->out_of_memory = !beams_begin(&scratch->beams, scanner->allocator, open->count);
+    if (scanner->out_of_memory) return &scratch->beams;
     for (uint32_t i = 0; i < open->count; i++) {
         SideRun run = open->at[i];
         Vec2 axis = scanner->sides[run.side];
@@ -194,7 +194,7 @@ static void drop_hidden_calls(ScanScratch *scratch) {
     scratch->close_calls.count = kept;
 }
 
-bool pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint) {
+DepthsOutcome pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint) {
     static const CutTaker taker = {scan_shape, scan_edges, scan_disc, rays_reach_box, aim_rays};
     double mirror = axes_rightward(viewpoint->axes), range = viewpoint_range(viewpoint);
     Scanner scanner;
@@ -210,7 +210,7 @@ bool pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoi
     scanner.ray_x = scratch->ray_x.at;
     scanner.ray_y = scratch->ray_y.at;
     scanner.depths = scratch->distances.at;
-    scanner.must_cast_all = false;
+    scanner.must_cast_all = scanner.out_of_memory = false;
     scratch->close_calls.count = 0;
 
     BEST_KERNEL(fill_depths)(&scanner, forgiving(forgiving(range)));
@@ -218,5 +218,5 @@ bool pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoi
     pc_cut_scene(&scanner.cut);
     drop_hidden_calls(scratch);
     BEST_KERNEL(limit_depths)(&scanner, range);
-    return !scanner.must_cast_all;
+    return scanner.out_of_memory ? DEPTHS_NO_MEMORY : scanner.must_cast_all ? DEPTHS_UNDRAWN : DEPTHS_DRAWN;
 }

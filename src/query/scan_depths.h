@@ -6,8 +6,13 @@
 
 #define RAYS_AT_ONCE 32 /* the most that a kernel takes, and so may run past the last ray */
 
-/* Fills the scratch's `distances` for its `directions`, all but for the rays left in `close_calls`, which must be cast.
- * False if every ray must be: the eye is in or on something, or memory has run out. */
-bool pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint);
+typedef enum DepthsOutcome {
+    DEPTHS_DRAWN,   /* all but for the rays left in `close_calls`, which must be cast */
+    DEPTHS_UNDRAWN, /* the eye is in or on something, so every ray must be cast */
+    DEPTHS_NO_MEMORY
+} DepthsOutcome;
+
+/* Fills the scratch's `distances` for its rays. */
+DepthsOutcome pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint);
 
 #endif
