@@ -128,6 +128,17 @@ for _, plan in ipairs(PLANS) do
       assert.is_true(math.min(counts[true], counts[false]) > 150)
     end)
 
+    it("reach in at a slant from the empty cells round the level", function()
+      local level, counts = random_level(Random.new(3), plan), { [true] = 0, [false] = 0 }
+      local world = world_of(level, plan)
+      for x = -40.3, -10, 2 do
+        local cone =
+          { origin = { level.place(x), level.place(0.3), plan.unit }, heading = 62, fov = 3, range = 200 * plan.unit }
+        check_by_brute_force(world, level, plan, cone, counts)
+      end
+      assert.is_true(counts[true] > 100)
+    end)
+
     it("have the same bits from a finer grid, and from none", function()
       local random = Random.new(2)
       local level = random_level(random, plan)
