@@ -40,6 +40,7 @@ typedef struct GridBatch {
     size_t doubt_count;
 } GridBatch;
 
+/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses count of lists made without a branch */
 PC_INLINE size_t walker_line(BatchWalker walker) { return walker.slot % LINES_AT_ONCE; }
 
 /* False if any line is too far up or down. The lanes past the last line get a harmless one. */
