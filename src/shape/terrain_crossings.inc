@@ -129,8 +129,8 @@ PC_INLINE KERNEL_TARGET void KERNEL(order_families)(KERNEL(Family) * first, KERN
 }
 
 /* With a line in each lane. The margin is margin_of's, for a longer leg whose frame is worked out in floats. */
-PC_INLINE KERNEL_TARGET void KERNEL(glance_at_lines)(const TerrainFan *fan, int first, uint64_t *under,
-                                                     uint64_t *close) {
+PC_INLINE KERNEL_TARGET void KERNEL(glance_across_fan)(const TerrainFan *fan, int first, uint64_t *under,
+                                                       uint64_t *close) {
     Lanes zero = LANES(all)(0), one = LANES(all)(1), two = LANES(all)(2), tip = LANES(all)((float)TIP);
     Lanes x = LANES(load)(fan->steps[0] + first), y = LANES(load)(fan->steps[1] + first),
           rise = LANES(load)(fan->steps[2] + first);
@@ -180,5 +180,5 @@ PC_INLINE KERNEL_TARGET void KERNEL(glance_at_lines)(const TerrainFan *fan, int 
 }
 
 static KERNEL_TARGET void KERNEL(glance_at_fan)(const TerrainFan *fan, int count, uint64_t *under, uint64_t *close) {
-    for (int first = 0; first < count; first += LANES_WIDTH) KERNEL(glance_at_lines)(fan, first, under, close);
+    for (int first = 0; first < count; first += LANES_WIDTH) KERNEL(glance_across_fan)(fan, first, under, close);
 }
