@@ -14,6 +14,7 @@ include tools/dist.mk
 include tools/check.mk
 include tools/hash.mk
 include tools/love.mk
+-include tools/any-order.mk tools/endurance.mk tools/fuzz.mk
 include tools/ci.mk
 -include bench/bench.mk
 

@@ -1,6 +1,6 @@
 # What .ci/run runs. The jobs go in parallel; what two of them share is built before either starts.
 
-CI_JOBS = ci-sanitize ci-test ci-hash ci-jit ci-5.1 ci-5.3 ci-5.5 ci-lint
+CI_JOBS = ci-sanitize ci-test ci-hash ci-jit ci-5.1 ci-5.3 ci-5.5 ci-lint $(CI_QUICK)
 
 # The random specs exercise the C core, which is the same on every Lua.
 QUICK_SPECS = --exclude-pattern=^random_
