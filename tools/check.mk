@@ -34,7 +34,19 @@ format: ## format the C and the Lua
 	@clang-format -i $(C_FILES) tools/dist/*.[ch] $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
 
-.PHONY: check-allocations check-install check-replay
+.PHONY: check-structure coverage check-allocations check-install check-replay
+
+check-structure: $(MODULE) ## check that dependencies run one way, and that no C global is mutable
+	@tools/check-structure.sh $(OBJECTS)
+
+COVERAGE = $(BUILD)/coverage
+LEAST_COVERAGE = 95
+
+coverage: ## run the specs, and fail if they miss over 5% of the C lines
+	@tools/need-packages.sh gcovr
+	@[ ! -d $(COVERAGE) ] || find $(COVERAGE) -name '*.gcda' -delete
+	@$(MAKE) test BUILD=$(COVERAGE) CC=gcc CFLAGS='-O0 --coverage'
+	@gcovr --root . --filter src/ --fail-under-line $(LEAST_COVERAGE) --sort-uncovered $(COVERAGE)
 
 check-allocations: $(MODULE) $(OUT)/counting_host ## check that a steady update allocates nothing
 	@$(LUA_ENV) $(OUT)/counting_host spec/host/steady_update.lua

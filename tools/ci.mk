@@ -20,7 +20,7 @@ ci-test:
 	$(MAKE) demo
 	$(MAKE) check-replay
 	$(MAKE) rts
-	$(MAKE) check-allocations
+	$(MAKE) check-allocations check-structure
 
 ci-sanitize:
 	$(MAKE) test SANITIZE=1

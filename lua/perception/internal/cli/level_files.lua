@@ -1,5 +1,5 @@
 -- The entries of a scene that name a 'file': a Tiled map, a model or a heightmap.
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 local heightmap = require "perception.heightmap"
 local obj = require "perception.obj"
 local source = require "perception.internal.files.source"

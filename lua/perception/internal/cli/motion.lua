@@ -1,5 +1,5 @@
 -- Moves a scene's agents: routes, sweeps and spins. Each is a function that is called once a step.
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 local perception = require "perception"
 
 local motion = {}

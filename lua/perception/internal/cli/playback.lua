@@ -1,5 +1,5 @@
 -- Plays a stage step by step, runs the scene's actions and handlers, and reports what happens.
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 local motion = require "perception.internal.cli.motion"
 local perception = require "perception"
 local watchdog = require "perception.internal.cli.watchdog"

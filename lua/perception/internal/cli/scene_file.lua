@@ -1,6 +1,6 @@
 -- Reads a scene file, and remembers the line of each thing in it so that later mistakes can name one.
 local designer_file = require "perception.internal.designer_file"
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 
 local scene_file = {}
 

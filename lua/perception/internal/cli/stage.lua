@@ -1,5 +1,5 @@
 -- Builds the world that a scene file describes.
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 local level_files = require "perception.internal.cli.level_files"
 local motion = require "perception.internal.cli.motion"
 local perception = require "perception"

@@ -1,6 +1,6 @@
 -- Feeds scans to the cone shader.
 local expect = require "perception.internal.love.expect"
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 local perception = require "perception"
 local shader_source = require "perception.internal.love.cone_shader"
 

@@ -1,6 +1,6 @@
 -- Views and fog as things that love.graphics.draw takes.
 local expect = require "perception.internal.love.expect"
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 
 local drawables = {}
 

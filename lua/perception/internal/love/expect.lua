@@ -1,5 +1,5 @@
 -- Checks arguments that are objects, the module's or LÖVE's.
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 
 local expect = {}
 

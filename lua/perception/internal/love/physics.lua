@@ -1,6 +1,6 @@
 -- Rays through a love.physics world.
 local expect = require "perception.internal.love.expect"
-local fields = require "perception.internal.cli.fields"
+local fields = require "perception.internal.fields"
 local perception = require "perception"
 
 local physics = {}

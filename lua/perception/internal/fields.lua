@@ -1,4 +1,4 @@
--- Checks the fields that a scene has beyond the module's own. Errors carry no position: the caller adds it.
+-- Checks a table of named fields. Errors carry no position: the caller adds it.
 local spelling = require "perception.internal.spelling"
 
 local fields = {}
