@@ -18,8 +18,10 @@ static void batch_edge(Section *section, Vec2 p, Vec2 q) { cut_edge((Cut *)secti
 
 static bool cut_wants(Search *search, Box2 box) {
     Cut *cut = (Cut *)search;
+    double margin = 16 * greater(cut->slack, PC_SURFACE_SLACK * box2_largest(box));
+    box = box2_grown(box2(v2_sub(box.low, search->from), v2_sub(box.high, search->from)), margin);
     pc_cut_flush(cut);
-    return cut->taker->shows(cut, box);
+    return cut->taker->shows(cut, box.low, box.high);
 }
 
 void pc_cut_start(Cut *cut, const CutTaker *taker, Scene *scene, const Viewpoint *viewpoint) {

@@ -23,8 +23,8 @@ typedef struct CutTaker {
     void (*near_shape)(Cut *cut, const Shape *shape);
     void (*edges)(Cut *cut, const EdgeBatch *batch);
     void (*disc)(Section *section, Vec2 centre, double radius);
-    /* Whether any of a box might be seen. */
-    bool (*shows)(Cut *cut, Box2 box);
+    /* Whether any of a box, measured from the eye, might be seen. */
+    bool (*shows)(Cut *cut, Vec2 low, Vec2 high);
     /* Beams that cover whatever might be seen in or beyond a ring. Rings come in order, from 0. */
     const Beams *(*aim)(Cut *cut, const Ring *ring);
 } CutTaker;

@@ -87,7 +87,7 @@ void pc_horizon_offer(Horizon *horizon, uint32_t first_edge); /* from there to t
 void pc_horizon_offer_again(Horizon *horizon);                /* all, in an order that owes nothing to the index */
 
 /* Whether any of a box might be seen. */
-bool pc_horizon_shows(Horizon *horizon, Box2 box);
+bool pc_horizon_shows(Horizon *horizon, Vec2 low, Vec2 high);
 
 /* Fills `beams`, with one for each piece that may reach the ring. */
 void pc_horizon_aim(Horizon *horizon, const Ring *ring);

@@ -49,8 +49,9 @@ PC_INLINE bool edge_hides_box(const HorizonEdge *edge, Box2 box, double nearest_
            (nearest_squared > greater(v2_dot(edge->p, edge->p), v2_dot(edge->q, edge->q)));
 }
 
-bool pc_horizon_shows(Horizon *horizon, Box2 box) {
+bool pc_horizon_shows(Horizon *horizon, Vec2 low, Vec2 high) {
     if (horizon->out_of_memory) return false;
+    Box2 box = box2(low, high);
     double nearest_squared = box2_distance_squared(box, v2(0, 0));
     if (nearest_squared == 0) return true;
 

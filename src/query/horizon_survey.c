@@ -23,12 +23,10 @@ PC_INLINE Vec2 from_eye(const Surveyor *surveyor, Vec2 point) {
     return horizon_mirror(surveyor->cut.viewpoint, v2_sub(point, surveyor->cut.section.search.from));
 }
 
-static bool horizon_shows(Cut *cut, Box2 box) {
-    const Surveyor *surveyor = (const Surveyor *)cut;
-    double margin = 16 * greater(surveyor->cut.slack, PC_SURFACE_SLACK * box2_largest(box));
-    return pc_horizon_shows(
-        surveyor->horizon,
-        box2_grown(box2_spanning(from_eye(surveyor, box.low), from_eye(surveyor, box.high)), margin));
+static bool horizon_shows(Cut *cut, Vec2 low, Vec2 high) {
+    bool is_mirrored = axes_rightward(cut->viewpoint->axes) < 0;
+    return pc_horizon_shows(((Surveyor *)cut)->horizon, v2(low.x, is_mirrored ? -high.y : low.y),
+                            v2(high.x, is_mirrored ? -low.y : high.y));
 }
 
 static const Beams *aim_horizon(Cut *cut, const Ring *ring) {

@@ -46,11 +46,9 @@ PC_INLINE int rays_between(const Scanner *scanner, double left, double right, Ra
     return 2;
 }
 
-static bool rays_reach_box(Cut *cut, Box2 box) {
+static bool rays_reach_box(Cut *cut, Vec2 low, Vec2 high) {
     const Scanner *scanner = (const Scanner *)cut;
-    const Search *search = &cut->section.search;
-    double margin = 16 * greater(scanner->cut.slack, PC_SURFACE_SLACK * box2_largest(box));
-    box = box2_grown(box2(v2_sub(box.low, search->from), v2_sub(box.high, search->from)), margin);
+    Box2 box = box2(low, high);
     double nearest = sqrt(box2_distance_squared(box, v2(0, 0))) * (1 - 4 * CORNER_MARGIN);
     if (nearest == 0 || scanner->must_cast_all) return !scanner->must_cast_all;
 
