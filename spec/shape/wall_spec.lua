@@ -72,3 +72,16 @@ describe("a wall", function()
     assert.is_true(world:line_of_sight({ 0, -2 }, { 9, -2 }))
   end)
 end)
+
+describe("a wall of no length", function()
+  local world = perception.world { axes = "z-up" }
+  world:add_wall { points = { 2, 2, 2, 2 }, height = 5 }
+
+  it("blocks just the lines that pass through it", function()
+    assert.is_false((world:line_of_sight({ 0, 0, 1 }, { 4, 4, 1 })))
+    assert.is_false((world:line_of_sight({ 2, 2, 9 }, { 2, 2, -1 })))
+    assert.is_true(world:line_of_sight({ 0, 0, 1 }, { 4, 5, 1 }))
+    assert.is_true(world:line_of_sight({ 0, 0, 6 }, { 4, 4, 6 }))
+    assert.is_true(world:line_of_sight({ 0, 0, 1 }, { 2, 2, 1 }))
+  end)
+end)
