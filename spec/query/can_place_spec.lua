@@ -271,6 +271,34 @@ describe("can_place on a heap of spheres", function()
       end
       local _, report = world:can_place { position = { 0, 0 }, size = { 6, 6, 1 } }
       assert.near(sum / 100 ^ 2, report.height, 0.01)
+      assert.near(2, report.step, 1e-6)
     end)
   end
+end)
+
+describe("can_place, whatever the index holds", function()
+  local function report_of(world)
+    return select(2, world:can_place { position = { 13, 8 }, size = { 3, 1, 1 }, heading = 30 })
+  end
+
+  it("is not swayed by a wall of the ground's layer that passes nearby", function()
+    local world = perception.world { axes = "z-up" }
+    world:add_terrain { heights = { { 0, -9, -18 }, { -25, -9, -8 }, { -7, -22, -11 } }, cell_size = 11 }
+    local before = report_of(world)
+    world:add_wall { points = { -900, -800, 900, 1000 }, layer = "ground" }
+    assert.same(before, report_of(world))
+  end)
+
+  it("is not swayed by a query made while something was far away", function()
+    local world = perception.world { axes = "z-up" }
+    world:add_sphere { position = { 13, 8 }, radius = 1.2, layer = "ground" }
+    world:add_box { position = { 13, 8, -1 }, size = { 40, 40, 1 }, layer = "ground" }
+    for x = 12, 15 do
+      world:add_sphere { position = { x, 11 }, radius = 0.5, layer = "ground" }
+    end
+    local before, stray = report_of(world), world:add_circle { position = { 1e12, 0 }, radius = 1 }
+    world:ground_at { 0, 0 }
+    stray:remove()
+    assert.same(before, report_of(world))
+  end)
 end)

@@ -5,22 +5,27 @@
 typedef struct Lister {
     Allocator *allocator;
     ObstacleList *list;
+    Box2 area;
     bool out_of_memory;
 } Lister;
 
+/* The area, widened by all the slack of something within `bounds`. */
+static Box2 within_slack(Box2 area, Box2 bounds) {
+    return box2_grown(area, 2 * PC_SURFACE_SLACK *
+                                greater(box2_largest(area), lesser(box2_largest(bounds), 4 * PC_MAX_COORDINATE)));
+}
+
+/* The search is widened for the scene's extent, which depends on when it was queried and so must not show. */
 static void list_obstacle(void *context, const Obstacle *obstacle) {
     Lister *lister = (Lister *)context;
+    Box2 bounds = obstacle_shape(obstacle)->bounds;
+    if (!box2_touch(lister->area, bounds) && !box2_touch(within_slack(lister->area, bounds), bounds)) return;
     lister->out_of_memory |= !ARRAY_PUSH(lister->allocator, *lister->list, ranked(0, obstacle->age, (void *)obstacle));
 }
 
 bool pc_list_obstacles(Scene *scene, Box2 area, ObstacleList *list) {
-    Lister lister = {scene->allocator, list, false};
-
-    Search search = {
-        box2_centre(area),
-        box2_grown(area, 2 * PC_SURFACE_SLACK *
-                             greater(box2_largest(area), lesser(box2_largest(scene->extent), 4 * PC_MAX_COORDINATE))),
-        NULL};
+    Lister lister = {scene->allocator, list, area, false};
+    Search search = {box2_centre(area), within_slack(area, scene->extent), NULL};
     Visitor visitor = {&search, &lister, list_obstacle, NULL, NULL};
     Filter everything = {{NULL, 0, false}, NULL, 0, COVER_ANY};
     list->count = 0;

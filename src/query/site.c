@@ -40,14 +40,17 @@ PC_INLINE Spot spot_at(const Footprint *footprint, Vec3 local, const Obstacle *o
     return spot;
 }
 
-PC_INLINE void assess_patch(const Assessor *assessor, const Patch *patch, Vec2 gradient, const Obstacle *obstacle) {
+PC_INLINE void note_share(const Assessor *assessor, const Share *share, Vec2 gradient, const Obstacle *obstacle) {
     const Footprint *footprint = assessor->footprint;
     Site *site = assessor->site;
-    Share share;
-    if (!pc_share_of(footprint, patch, v2_unturn(gradient, footprint->turn), assessor->slack, &share)) return;
-    site_note_slope(site, spot_at(footprint, share.centroid, obstacle), v2_dot(gradient, gradient), share.area);
-    if (share.lowest.z < site->lowest.point.z) site->lowest = spot_at(footprint, share.lowest, obstacle);
-    if (share.highest.z > site->highest.point.z) site->highest = spot_at(footprint, share.highest, obstacle);
+    site_note_slope(site, spot_at(footprint, share->centroid, obstacle), v2_dot(gradient, gradient), share->area);
+    if (share->lowest.z < site->lowest.point.z) site->lowest = spot_at(footprint, share->lowest, obstacle);
+    if (share->highest.z > site->highest.point.z) site->highest = spot_at(footprint, share->highest, obstacle);
+}
+
+PC_INLINE bool find_share(const Assessor *assessor, const Patch *patch, Vec2 gradient, Share *share) {
+    const Footprint *footprint = assessor->footprint;
+    return pc_share_of(footprint, patch, v2_unturn(gradient, footprint->turn), assessor->slack, share);
 }
 
 PC_INLINE Vec3 point_into_footprint(const Footprint *footprint, Vec3 point) {
@@ -66,7 +69,9 @@ PC_INLINE void assess_triangle(const Assessor *assessor, Vec3 a, Vec3 b, Vec3 c,
     patch.corners[1] = b;
     patch.corners[2] = c;
     pc_patch_clip_to_sides(&patch, footprint, beyond_a | beyond_b | beyond_c);
-    if (patch.count >= 3) assess_patch(assessor, &patch, gradient, obstacle);
+    Share share;
+    if (patch.count >= 3 && find_share(assessor, &patch, gradient, &share))
+        note_share(assessor, &share, gradient, obstacle);
 }
 
 static void assess_terrain(const Assessor *assessor, const Obstacle *obstacle) {
@@ -208,6 +213,26 @@ static bool cut_where_surfaces_cross(const Assessor *assessor, const Patch *patc
     return false;
 }
 
+static double patch_distance_squared(const Patch *patch, Vec2 point) {
+    double nearest = HUGE_VAL;
+    bool is_outside = false;
+    for (int i = 0, previous = patch->count - 1; i < patch->count; previous = i++) {
+        Vec2 p = v3_ground(patch->corners[previous]), q = v3_ground(patch->corners[i]);
+        nearest = lesser(nearest, segment_distance_squared(p, q, point));
+        is_outside |= v2_cross(v2_sub(q, p), v2_sub(point, p)) < 0;
+    }
+    return is_outside ? nearest : 0;
+}
+
+/* Near its rim, the plane that stands for a sphere is all but upright, and runs far above and below it. */
+static void keep_on_sphere(const Assessor *assessor, const Patch *patch, const Shape *sphere, Share *share) {
+    Vec2 centre = into_footprint(assessor->footprint, v3_ground(sphere->position));
+    double low = sphere->position.z, high = greater(sphere_height(sphere, patch_distance_squared(patch, centre)), low);
+    share->lowest.z = clamped(share->lowest.z, low, high);
+    share->centroid.z = clamped(share->centroid.z, low, high);
+    share->highest.z = clamped(share->highest.z, low, high);
+}
+
 /* Judges a patch with no seam in it, or returns true with the parts that it must first be cut into. */
 static bool assess_or_cut(const Assessor *assessor, Patch *patch, bool may_cut, Patch parts[2]) {
     Ground ground;
@@ -222,7 +247,11 @@ static bool assess_or_cut(const Assessor *assessor, Patch *patch, bool may_cut, 
     if (may_cut && cut_where_surfaces_cross(assessor, patch, top, parts)) return true;
     for (int i = 0; i < patch->count; i++)
         patch->corners[i].z = top.height + v2_dot(top.gradient, v3_ground(patch->corners[i]));
-    assess_patch(assessor, patch, surface_gradient(&ground.surface), ground.obstacle);
+    Vec2 gradient = surface_gradient(&ground.surface);
+    if (!find_share(assessor, patch, gradient, &share)) return false;
+    if (obstacle_kind(ground.obstacle) == SHAPE_SPHERE)
+        keep_on_sphere(assessor, patch, obstacle_shape(ground.obstacle), &share);
+    note_share(assessor, &share, gradient, ground.obstacle);
     return false;
 }
 
@@ -304,6 +333,11 @@ static void assess_cliff(FaceSearch *faces, const Vec3 corners[3]) {
     }
 }
 
+/* A wall has no top, and whether one that only passes nearby is listed depends on the index. */
+static bool is_ground(const Assessor *assessor, const Obstacle *obstacle) {
+    return filter_takes(assessor->ground, obstacle) && obstacle_shape(obstacle)->type->top;
+}
+
 /* The only ground there is, if that is a terrain which reaches under all the footprint. */
 static const Obstacle *lone_terrain(const Assessor *assessor) {
     const ObstacleList *obstacles = &assessor->scratch->obstacles;
@@ -311,7 +345,7 @@ static const Obstacle *lone_terrain(const Assessor *assessor) {
     Box2 area = footprint_bounds(assessor->footprint);
     for (uint32_t i = 0; i < obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(obstacles, i);
-        if (!filter_takes(assessor->ground, obstacle) || !box2_touch(obstacle_shape(obstacle)->bounds, area)) continue;
+        if (!is_ground(assessor, obstacle) || !box2_touch(obstacle_shape(obstacle)->bounds, area)) continue;
         if (lone || obstacle_kind(obstacle) != SHAPE_TERRAIN) return NULL;
         lone = obstacle;
     }
@@ -348,7 +382,7 @@ bool pc_survey_site(SiteScratch *scratch, Allocator *allocator, const Filter *gr
     scratch->seams.count = scratch->grounds.count = 0;
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         const Obstacle *obstacle = listed_obstacle(&scratch->obstacles, i);
-        if (filter_takes(ground, obstacle) && obstacle_shape(obstacle)->type->top) collect_seams(&assessor, obstacle);
+        if (is_ground(&assessor, obstacle)) collect_seams(&assessor, obstacle);
     }
     Patch whole;
     pc_footprint_patch(footprint, &whole);
