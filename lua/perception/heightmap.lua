@@ -81,6 +81,11 @@ local function read_terrain(path, options)
     source.refuse("the file is %d by %d, not the 'columns' and 'rows' given; leave them out", #samples[1], #samples)
   end
 
+  cell_size = cell_size or options.cell_size or 1
+  if not source.number(cell_size * math.max(#samples, #samples[1])) then
+    source.refuse("cells of %.14g make the grid wider than the limit of 1e12", cell_size)
+  end
+
   local heights, scale = {}, (options.scale or 1) + 0.0
   local flip = options.flip or options.flip == nil and format ~= "raw"
   for row = 1, #samples do
@@ -91,7 +96,7 @@ local function read_terrain(path, options)
     end
     heights[row] = values
   end
-  return { heights = heights, cell_size = cell_size or options.cell_size or 1 }
+  return { heights = heights, cell_size = cell_size }
 end
 
 ---Reads a heightmap.

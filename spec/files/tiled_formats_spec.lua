@@ -96,6 +96,25 @@ describe("Tiled's formats", function()
     end
   end)
 
+  it("refuse a null where it would change a shape, and take it for nothing elsewhere", function()
+    support.refused("'x' must be a number, not null", load_text((JSON:gsub("1%.5", "null"))))
+    support.refused("'height' must be a number, not null", load_text((JSON:gsub('"x"', '"height": null, "x"'))))
+    support.refused("but holds null", load_text((JSON:gsub('"objects": %[', "%0null, "))))
+    support.refused("null is not a tile's number", load_text((JSON:gsub("2147483650", "null"))))
+    local nulls = '"chunks": null, "encoding": null, "properties": null, %0'
+    assert.same(EXPECTED, support.describe(load_text((JSON:gsub('"data"', nulls)))))
+  end)
+
+  it("refuse a layer of an unknown type", function()
+    support.refused("layer 'walls': its 'type' is 'Tilelayer'", load_text((JSON:gsub("tilelayer", "Tilelayer"))))
+  end)
+
+  it("refuse groups that are nested without end", function()
+    local map = { orientation = "orthogonal", tilewidth = 1, tileheight = 1, type = "group" }
+    map.layers = { map }
+    support.refused("the map: it is nested too deeply", tiled.load(perception.world(), map))
+  end)
+
   it("name a decimal comma", function()
     for _, text in ipairs { TMX, JSON, LUA } do
       support.refused("decimal comma", load_text((text:gsub("1%.5", "1,5"))))

@@ -26,6 +26,8 @@ function source.attempt(place, work, ...)
   local ok, result = pcall(work, ...)
   if ok then
     return result
+  elseif type(result) == "string" and result:find "stack overflow" then
+    return nil, place .. ": it is nested too deeply, or holds itself"
   elseif getmetatable(result) ~= Refusal then
     error(result, 0)
   end

@@ -5,10 +5,11 @@ local source = require "perception.internal.files.source"
 
 local setfenv, loadstring = rawget(_G, "setfenv"), rawget(_G, "loadstring")
 
+---A null becomes false, as nil would pass for a number left at its default, or for the end of a list.
 ---@param text string
 ---@return table
 local function parse_json(text)
-  local ok, result, position, message = pcall(library("dkjson").decode, text)
+  local ok, result, position, message = pcall(library("dkjson").decode, text, 1, false)
   if not ok or message then
     local line = ok and source.line_at(text, position) or 1
     source.refuse("%d: the JSON is broken (%s); export it again from Tiled", line, message or "it is nested too deeply")

@@ -5,7 +5,11 @@ local source = require "perception.internal.files.source"
 local spelling = require "perception.internal.spelling"
 local tilesets = require "perception.internal.tiled.tilesets"
 
+local function add_nothing() end
+
 local ADD_LAYER = {
+  group = add_nothing,
+  imagelayer = add_nothing,
   tilelayer = require "perception.internal.tiled.tile_layer",
   objectgroup = require "perception.internal.tiled.object_layer",
 }
@@ -82,6 +86,12 @@ local function check_kind(given)
   end
 end
 
+---@param _ perception.TiledMap
+---@param layer perception.TiledLayer
+local function refuse_type(_, layer)
+  source.refuse("its 'type' is %s, not tilelayer, objectgroup, imagelayer or group", source.quote(layer.given.type))
+end
+
 ---@param path_or_map string|table
 ---@param solid_names string[]
 ---@param read? perception.Read
@@ -116,9 +126,7 @@ return function(path_or_map, solid_names, read)
     add = add,
   }
   for _, layer in ipairs(layers) do
-    if ADD_LAYER[layer.given.type] then
-      source.within("layer " .. source.quote(layer.name or ""), ADD_LAYER[layer.given.type], map, layer)
-    end
+    source.within("layer " .. source.quote(layer.name or ""), ADD_LAYER[layer.given.type] or refuse_type, map, layer)
   end
   return pieces
 end

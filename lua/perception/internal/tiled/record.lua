@@ -20,6 +20,8 @@ function record.number(part, field, default)
   local value = part[field]
   if value == nil then
     return default or source.refuse("'%s' is missing", field)
+  elseif value == false then
+    source.refuse("'%s' must be a number, not null or false", field)
   end
   return source.number(value) or source.refuse("'%s': %s", field, source.why_no_number(value))
 end
@@ -29,7 +31,7 @@ end
 ---@return string? text nil when empty
 function record.text(part, field)
   local value = part[field]
-  if value ~= nil and type(value) ~= "string" then
+  if value and type(value) ~= "string" then
     source.refuse("'%s' must be text, not %s", field, source.quote(value))
   end
   return value ~= "" and value or nil
@@ -50,7 +52,7 @@ function record.list(part, field)
   local list = record.table(part, field)
   for _, item in ipairs(list) do
     if type(item) ~= "table" then
-      source.refuse("'%s' must be a list of tables, but holds %s", field, source.quote(item))
+      source.refuse("'%s' must be a list of tables, but holds %s", field, item and source.quote(item) or "null")
     end
   end
   return list

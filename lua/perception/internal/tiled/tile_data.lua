@@ -80,7 +80,7 @@ end
 local function to_gid(value)
   local gid = source.number(value)
   if not gid or gid < 0 or gid >= 2 ^ 32 or gid % 1 ~= 0 then
-    source.refuse("%s is not a tile's number", source.quote(value))
+    source.refuse("%s is not a tile's number", value and source.quote(value) or "null")
   end
   return gid --[[@as integer]]
 end
@@ -105,7 +105,7 @@ return function(layer, data, count)
     for word in data:gmatch "[^,%s]+" do
       gids[#gids + 1] = to_gid(word)
     end
-  elseif data ~= nil then
+  elseif data then
     source.refuse("the encoding %s is not supported; set the map's Tile Layer Format to CSV", source.quote(encoding))
   end
   if #gids ~= count then

@@ -60,7 +60,7 @@ end
 ---@return boolean
 local function is_chunked(map, given)
   local data = given.data
-  return given.chunks ~= nil or map.is_infinite and (data == nil or type(data) == "string" and not data:find "%S")
+  return given.chunks and true or map.is_infinite and (not data or type(data) == "string" and not data:find "%S")
 end
 
 ---Calls `visit` for each tile that is not empty.
