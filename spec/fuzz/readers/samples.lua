@@ -1,0 +1,146 @@
+-- Small files that between them use all that each reader understands, by path.
+local zlib = require "zlib"
+
+local LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
+local function base64(bytes)
+  return (
+    bytes:gsub("..?.?", function(group)
+      local a, b, c = group:byte(1, 3)
+      local bits, letters = (a * 256 + (b or 0)) * 256 + (c or 0), ""
+      for place = 3, 3 - #group, -1 do
+        local index = math.floor(bits / 64 ^ place) % 64 + 1
+        letters = letters .. LETTERS:sub(index, index)
+      end
+      return letters .. ("="):rep(3 - #group)
+    end)
+  )
+end
+
+local TILES = "\1\0\0\0\2\0\0\128\0\0\0\0\1\0\0\0"
+local PACKINGS = { PLAIN = base64(TILES), PACKED = base64((zlib.deflate()(TILES, "finish"))) }
+
+local samples = {}
+
+samples["map.tmx"] = [[
+<?xml version="1.0" encoding="UTF-8"?>
+<map orientation="orthogonal" width="2" height="2" tilewidth="16" tileheight="16" infinite="0">
+<tileset firstgid="1" source="set.tsx"/>
+<tileset firstgid="9" tilewidth="8" tileheight="8" tilecount="1">
+<tile id="0"><image width="8" height="4"/></tile></tileset>
+<group name="walls" offsetx="3" offsety="-1.5">
+<layer name="a" width="2" height="2"><data encoding="csv">1,2147483650,
+0,1</data></layer>
+<layer name="b" width="2" height="2"><data encoding="base64" compression="zlib">PACKED</data></layer>
+<layer name="c" width="2" height="1"><data><tile gid="1"/><tile/></data></layer>
+<layer name="d" width="2" height="2"><data encoding="base64"><chunk x="-2" y="64" width="2" height="2">PLAIN</chunk>
+</data></layer>
+<objectgroup name="things">
+<object id="1" template="door.tx" x="1.5" y="2"><properties><property name="key" type="int" value="7"/>
+<property name="lock" type="class"><properties><property name="shut" type="bool" value="true"/></properties></property>
+</properties></object>
+<object id="2" x="4" y="4" width="6" height="3" rotation="30"><ellipse/></object>
+<object id="3" x="9" y="9"><polyline points="0,0 4,1 5,7"/></object>
+<object id="4" gid="9" x="20" y="20" width="16" height="8"/>
+</objectgroup>
+</group>
+</map>
+]]
+
+samples["set.tsx"] = [[
+<tileset tilewidth="16" tileheight="16" tilecount="4" objectalignment="center"><tileoffset x="1" y="2"/>
+<tile id="1"><properties><property name="opacity" type="float" value="0.5"/></properties><objectgroup>
+<object x="2" y="4"><polygon points="0,0 8,0 0,8"/></object>
+<object x="1" y="1" width="4" height="4"><ellipse/></object>
+</objectgroup></tile></tileset>
+]]
+
+samples["door.tx"] = [[
+<template><tileset firstgid="1" source="set.tsx"/><object name="door" gid="2" width="4" height="1"/></template>
+]]
+
+samples["map.json"] = [[
+{ "orientation": "orthogonal", "tilewidth": 16, "tileheight": 8, "infinite": false,
+"tilesets": [{ "firstgid": 1, "tilewidth": 16, "tileheight": 16, "tilecount": 4, "tileoffset": { "x": 1, "y": 2 },
+"tiles": [{ "id": 1, "objectgroup": { "objects": [{ "x": 1, "y": 1, "width": 4, "height": 2 }] } }] }],
+"layers": [{ "type": "group", "name": "walls", "offsetx": 2, "layers": [
+{ "type": "tilelayer", "name": "a", "width": 2, "height": 1, "data": [1, 2147483650] },
+{ "type": "tilelayer", "encoding": "base64", "compression": "zlib",
+"chunks": [{ "x": 0, "y": -16, "width": 2, "height": 2, "data": "PACKED" }] },
+{ "type": "objectgroup", "name": "things", "objects": [
+{ "id": 1, "template": "door.tx", "x": 1.5, "y": 2, "properties": [{ "name": "key", "type": "int", "value": 7 }] },
+{ "id": 2, "x": 3, "y": 3, "width": 5, "height": 5, "ellipse": true },
+{ "id": 3, "rotation": 45, "polygon": [{ "x": 0, "y": 0 }, { "x": 4, "y": 0 }, { "x": 0, "y": 3 }] }] }] }] }
+]]
+
+samples["map.lua"] = [[
+return { orientation = "orthogonal", tilewidth = 16, tileheight = 16,
+tilesets = { { firstgid = 1, filename = "set.tsx" } },
+layers = { { type = "group", name = "walls", layers = {
+{ type = "tilelayer", name = "a", width = 2, height = 2, encoding = "base64", data = "PLAIN" },
+{ type = "tilelayer", name = "b", width = 2, height = 1, encoding = "lua", data = { 1, 2 }, properties = {} },
+{ type = "objectgroup", name = "things", objects = {
+{ id = 1, name = "door", shape = "rectangle", x = 1.5, y = 2, width = 4, height = 1,
+properties = { ["key"] = 7, ["owner"] = { id = 2 } } },
+{ id = 2, shape = "polyline", x = 0, y = 0, polyline = { { x = 0, y = 0 }, { x = 3, y = 4 } } } } } } } } }
+]]
+
+samples["model.obj"] = [[
+# a concave roof and a ramp
+o roof
+v 0 0 0
+v 4 0 0 1.0
+v 4 4 0.5
+v 2 1 0
+v 0 4 -1e-1
+vt 0 0
+vn 0 0 1
+f 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1
+v 1 1 \
+3
+f -1 -2//1 -3
+]]
+
+samples["hills.raw"] = "\0\0\1\0\2\1\255\255\4\0\5\0\6\0\7\0\8\128"
+samples["binary.pgm"] = "P5\n# hills\n3 2\n65535\n\0\1\0\2\1\0\0\4\0\5\255\255"
+samples["text.pgm"] = "P2\n3 2\n255\n1 2 3\n40 50 255\n"
+samples["hills.asc"] = [[
+ncols 3
+nrows 2
+xllcorner 100.5
+yllcorner -20
+cellsize 2.5
+NODATA_value -9999
+1.5 2 3
+-4 5e1 6
+]]
+
+samples["rules.lua"] = [[
+local eyes = vision { range = 12, fov = 90, far_gain = 0.5, blocked_by = { "default" }, interval = 0.1,
+zones = { { name = "focus", range = 6, fov = 30, gain = 2 } },
+rule = function(observer, target, sighting) return sighting.distance < 10 end }
+return {
+eyes = eyes,
+keen = vision { extends = eyes, range = math.max(20, 3), max_targets = 2 },
+ears = hearing { sensitivity = 1.5, muffle = { default = 0.5 } },
+wits = awareness { fill_time = 2, states = { wary = 0.3, alerted = 1 } },
+}
+]]
+
+samples["scene.lua"] = [[
+return { version = 1, duration = 1, rate = 4, title = "yard", axes = "z-up",
+obstacles = { wall { name = "gate", points = { 5, -4, 5, 4 } },
+box { position = vec(3, 3), size = { 1, 2 }, opacity = 0.5 }, tiles { cells = { "#.", ".#" }, position = { -5, 0 } } },
+agents = {
+agent { name = "Ada", vision = { range = 12, fov = 90 }, hearing = {}, awareness = { fill_time = 0.5 },
+on = { enter = function(scene, guard, target) scene:log(guard.name .. target.name) end } },
+agent { name = "thief", route = { speed = 6, { 8, -3 }, { 8, 3 } } } },
+actions = { at(0.25, function(scene) scene:get("gate").enabled = false end),
+at(0.5, function(scene) scene:noise { position = { 1, 1 }, range = 5 } end) } }
+]]
+
+for path, text in pairs(samples) do
+  samples[path] = text:gsub("%u+", PACKINGS)
+end
+
+return samples

@@ -1,0 +1,47 @@
+# Fuzzes the geometry with libFuzzer, and the readers of files with mutated samples.
+
+SECONDS = 600
+FUZZ_BUILD = $(BUILD)/fuzz
+FUZZER = $(FUZZ_BUILD)/5.4/geometry_fuzzer
+FUZZ_PACKAGES = clang-14 libclang-rt-14-dev lua5.4 liblua5.4-dev lua-dkjson lua-expat lua-zlib
+FUZZ_CC = clang-14
+# Tracing comparisons helps a fuzzer to guess magic bytes, of which geometry has none.
+FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow \
+  -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
+FUZZ_GEOMETRY = $(LUA_ENV) $(FUZZER) -timeout=60 -max_len=2048 -len_control=0 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+  -artifact_prefix=$(FUZZ_BUILD)/
+FUZZ_READERS = $(LUA_ENV) $(LUA_PROGRAM) spec/fuzz/readers.lua $(FUZZ_BUILD)
+
+CI_QUICK += ci-fuzz
+
+.PHONY: fuzz fuzz-geometry fuzz-readers fuzz-quick fuzz-replay fuzzer
+
+fuzz: fuzz-geometry fuzz-readers ## fuzz the geometry, then the readers of files, each for SECONDS=600
+
+fuzz-geometry: fuzzer
+	@mkdir -p $(FUZZ_BUILD)/corpus
+	@$(FUZZ_GEOMETRY) -max_total_time=$(SECONDS) $(FUZZ_BUILD)/corpus
+
+fuzz-readers: $(MODULE)
+	@tools/need-packages.sh $(FUZZ_PACKAGES)
+	@mkdir -p $(FUZZ_BUILD)
+	@$(FUZZ_READERS) --seconds $(SECONDS)
+
+fuzz-quick: fuzzer $(MODULE) ## a short pass of both, from a fixed seed
+	@$(FUZZ_GEOMETRY) -seed=1 -runs=400
+	@$(FUZZ_READERS) --runs 500
+
+# The readers run on the ordinary module, which other jobs share.
+ci-fuzz: ci-shared
+	$(MAKE) fuzz-quick
+
+fuzz-replay: fuzzer ## run the INPUT=file that fuzzing the geometry saved
+	@$(FUZZ_GEOMETRY) $(INPUT)
+
+fuzzer:
+	@tools/need-packages.sh $(FUZZ_PACKAGES)
+	@$(MAKE) $(FUZZER) BUILD=$(FUZZ_BUILD) LUA=5.4 SIMD=auto SANITIZE= CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)'
+
+$(OUT)/geometry_fuzzer: spec/fuzz/geometry_host.c $(OBJECTS)
+	@echo "link $@"
+	@$(COMPILE) -fsanitize=fuzzer -o $@ $< $(OBJECTS) $(LDFLAGS) -llua5.4 -lm
