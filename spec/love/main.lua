@@ -13,6 +13,7 @@ function love.load(arguments)
   require "cone_checks"
   require "drawing_checks"
   require "physics_checks"
+  require "manual_checks"
   require "game_checks"(load_game)
   print(("%d checks passed, %d failed"):format(check.passed, check.failed))
   love.graphics.captureScreenshot(function(pixels)

@@ -1,0 +1,147 @@
+-- What the designer's guide says of each recipe.
+local assert = require "luassert"
+local expect = require "spec.support.expect"
+local support = require "spec.files.support"
+local watch = require "spec.support.watch"
+
+local function sees(game)
+  game.world:update(0.1)
+  return game.guard:sees(game.player)
+end
+
+local function assert_strength(expected, game)
+  assert.near(expected, game.guard:explain(game.player).strength, 1e-9)
+end
+
+local function rewrite_rules(reading, old, new)
+  support.write(reading.folder .. "/rules.lua", (reading.page.files["rules.lua"]:gsub(old, new)))
+end
+
+local CLAIMS = {}
+
+CLAIMS["The rule file"] = function(game, reading)
+  reading.run "The game"
+  assert_strength(0.75, game)
+  game.player.position = { 20, 0 }
+  assert_strength(0.5, game)
+end
+
+CLAIMS["The game"] = function(game)
+  watch.run(game.world, 2, 60)
+  assert.equal("alerted", game.guard:memory(game.player).state)
+  assert.same({}, game.world:check())
+end
+
+function CLAIMS.Crouching(game)
+  game.crouch(true)
+  assert.equal("crate", game.guard:explain(game.player).obstacle.name)
+  game.crouch(false)
+  assert.is_true(sees(game))
+end
+
+function CLAIMS.Darkness(game, reading)
+  game.set_dark(true)
+  assert_strength(0.3, game)
+  assert.is_true(sees(game))
+  game.player.data.crouching = true
+  assert_strength(0.15, game)
+  assert.is_false(sees(game))
+  game.player.position = { 0.5, 0 }
+  assert.is_false(sees(game))
+  local zone = reading.page.text:match "add `(zones = .-)` to `eyes`"
+  rewrite_rules(reading, "far_gain", zone .. ", far_gain")
+  assert(game.reload())
+  assert.is_true(sees(game))
+end
+
+function CLAIMS.Bushes(game)
+  game.plant(4, 0)
+  assert_strength(0.3, game)
+  assert.is_true(sees(game))
+  game.plant(7, 0)
+  assert.is_false(sees(game))
+end
+
+function CLAIMS.Disguises(game)
+  assert.is_false(sees(game))
+  game.player.position = { 3, 0 }
+  assert.is_true(sees(game))
+end
+
+function CLAIMS.Cameras(game, reading)
+  reading.run "Disguises"
+  for time, is_seen in pairs { [0] = true, [1.5] = false, [3.1] = true } do
+    game.sweep(time)
+    game.world:update(0.1)
+    assert.equal(is_seen, game.camera:sees(game.player))
+  end
+end
+
+function CLAIMS.Alarms(game)
+  game.guard.heading = 180
+  game.sweep(0)
+  watch.run(game.world, 1, 10)
+  assert.is_nil(game.guard:memory(game.player))
+  watch.run(game.world, 1.5, 10)
+  assert.equal("alerted", game.guard:memory(game.player).state)
+  expect.vector({ 10, 0 }, game.guard:memory(game.player).position)
+end
+
+function CLAIMS.Noises(game)
+  game.guard.heading = 180
+  game.footstep()
+  game.throw_stone { 0, -8 }
+  game.throw_stone { 0, 8 } -- behind the wall
+  game.world:update(0.1)
+  local memories = game.guard:memories()
+  assert.equal(2, #memories)
+  expect.vector({ 0, -8 }, memories[1].position)
+  assert.equal(0.1, game.guard:memory(game.player).level)
+end
+
+function CLAIMS.Searching(game)
+  assert.is_nil(game.place_to_search())
+  for y = 0, 2 do
+    game.player.position = { 10, y }
+    game.world:update(1)
+  end
+  game.player.position = { 10, 9 }
+  game.world:update(3)
+  expect.vector({ 10, 4 }, game.place_to_search(), 1e-9)
+  game.world:update(5)
+  assert.is_nil(game.place_to_search())
+end
+
+CLAIMS["Saving and loading suspicion"] = function(game, reading)
+  game.world:update(1)
+  local saved = game.save_suspicion()
+  reading.run "The game" -- a new world
+  game.player.position = { -9, 0 }
+  game.load_suspicion(saved)
+  local memory = game.guard:memory(game.player)
+  assert.same({ 0.5, "suspicious" }, { memory.level, memory.state })
+  expect.vector({ 10, 0 }, memory.position)
+  game.load_suspicion(nil)
+  assert.is_nil(game.save_suspicion())
+end
+
+CLAIMS["Tuning while the game runs"] = function(game, reading)
+  rewrite_rules(reading, "far_gain", "fargain")
+  game.tune()
+  assert.matches("^rules.lua:4: .*'far_gain'", reading.printed[1])
+  assert.is_true(sees(game))
+  rewrite_rules(reading, '"player"', '"palyer"')
+  game.tune()
+  assert.is_false(sees(game))
+  assert.equal(tostring(game.guard:explain(game.player)), reading.printed[3])
+  assert.matches("palyer", reading.printed[4])
+end
+
+local NEEDS = { ["The rule file"] = {}, ["The game"] = {}, Alarms = { "The game", "Cameras" } }
+
+-- Each recipe adds to the game on its own.
+local function needs(heading)
+  return NEEDS[heading] or { "The game" }
+end
+
+return { claims = CLAIMS, needs = needs }
