@@ -58,6 +58,28 @@ describe("Lua garbage", function()
     assert.is_true(#targets > 0 and #observers > 0 and #near > 0)
   end)
 
+  it("is not made by listing what a world holds", function()
+    local all, obstacles = {}, { 1, 2, 3 }
+    local garbage = garbage_of(function()
+      world:agents(all)
+      world:obstacles(obstacles)
+    end)
+    assert.equal(0, garbage)
+    assert.same({ 20, 1 }, { #all, #obstacles })
+    assert.is_true(all[20] == agents[20] and obstacles[1] == door)
+  end)
+
+  it("is not made by refilling the memories of targets that stand still", function()
+    local guard, memories = world:add_agent { vision = { range = 5 }, awareness = { fill_time = 100 } }, {}
+    local garbage = garbage_of(function()
+      world:update(0.1)
+      guard:memories(memories)
+    end)
+    assert.equal(0, garbage)
+    assert.equal(#guard:visible_targets(), #memories)
+    assert.near(0.1, memories[1].level, 1e-9)
+  end)
+
   it("is not made by questions with plain answers", function()
     local a, b, filter = { 0, 0 }, { x = 20, y = 1 }, { blocked_by = { "default" }, ignore = { door } }
     local garbage = garbage_of(function()

@@ -78,6 +78,22 @@ describe("an obstacle", function()
     assert.is_false(is_clear())
   end)
 
+  it("keeps its points, cells, heights or triangles once removed", function()
+    for method, fields in pairs {
+      add_wall = { points = { 0, 0, 1, 1, 2, 0 }, closed = true },
+      add_tiles = { cells = { { true, false } }, cell_size = 2 },
+      add_terrain = { heights = { { 1, 2 }, { 3, 4 } } },
+      add_mesh = { vertices = { 0, 0, 0, 1, 0, 0, 0, 1, 0 }, triangles = { 1, 2, 3 } },
+    } do
+      local obstacle = world[method](world, fields)
+      obstacle:remove()
+      world:update(0)
+      for field, value in pairs(fields) do
+        assert.same(value, obstacle[field])
+      end
+    end
+  end)
+
   it("belongs to its own world only", function()
     assert.is_true(perception.world():line_of_sight({ 0, 0 }, { 9, 0 }))
     assert.is_false(is_clear())
