@@ -19,6 +19,17 @@ static inline size_t raw_length(lua_State *L, int index) { return (size_t)lua_ra
 static inline size_t raw_length(lua_State *L, int index) { return lua_objlen(L, index); }
 #endif
 
+/* Calls the function with one light userdata. Raises no error, not even for lack of memory, but returns its status. */
+static inline int call_protected(lua_State *L, lua_CFunction function, void *argument) {
+#if LUA_VERSION_NUM >= 502
+    lua_pushcfunction(L, function);
+    lua_pushlightuserdata(L, argument);
+    return lua_pcall(L, 1, 0, 0);
+#else
+    return lua_cpcall(L, function, argument);
+#endif
+}
+
 /* Pushes t[i] and returns its type. */
 static inline int push_item(lua_State *L, int table, int i) {
 #if LUA_VERSION_NUM >= 503

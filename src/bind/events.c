@@ -99,8 +99,10 @@ static void call_handlers(const Guarded *guarded, int handles, const Event *even
     int list = handles + 1;
     push_ref(L, guarded->world, WORLD_HANDLERS_BEING_CALLED);
     while (delivery->handlers_called < delivery->handler_count) {
-        lua_rawgeti(L, list, ++delivery->handlers_called);
-        if (push_item(L, -1, 1) == LUA_TFUNCTION) lua_call(L, push_event_arguments(guarded, handles, event), 0);
+        lua_rawgeti(L, list, delivery->handlers_called + 1);
+        int arguments = push_item(L, -1, 1) == LUA_TFUNCTION ? push_event_arguments(guarded, handles, event) : 0;
+        delivery->handlers_called++; /* only now, since making the arguments may run out of memory */
+        if (arguments > 0) lua_call(L, arguments, 0);
         lua_settop(L, list);
     }
     lua_settop(L, handles);
@@ -165,7 +167,7 @@ static void update_and_deliver(Guarded *guarded, void *memory) {
 
 /* world:update(dt[, budget]) */
 int pc_l_update(lua_State *L) {
-    static const Domain seconds = {0, 1e12, "a finite number of seconds that is not negative"};
+    static const Domain seconds = {0, 1e12, "a finite number of seconds that is not negative, at most 1e12"};
     Call call = call_of(L, "update");
     WorldObject *owner = check_world(call);
     UpdateTask task = {check_number(arg_at(call, 2, "dt"), &seconds), pc_opt_limit(arg_at(call, 3, "budget"))};

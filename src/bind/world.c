@@ -70,15 +70,22 @@ void pc_close_if_due(WorldObject *owner) {
     pc_world_free(&owner->world);
 }
 
+static int make_ballast(lua_State *L) {
+    if (lua_islightuserdata(L, 1)) new_userdata(L, *(const size_t *)lua_touserdata(L, 1), 0);
+    return 0;
+}
+
 /* A userdata that is dropped at once adds to the collector's debt and, unlike a forced step, respects a game that has
- * stopped it. Its pages are never touched. */
+ * stopped it. Its pages are never touched, and it is no error if there is no room for it. */
 void pc_report_growth(lua_State *L, WorldObject *owner) {
     size_t held = owner->world.allocator.bytes;
     if (held < 2 * owner->bytes_reported + SMALLEST_REPORT) return;
     size_t growth = held - owner->bytes_reported;
     owner->bytes_reported = held;
-    new_userdata(L, growth < 256 * SMALLEST_REPORT ? growth : 256 * SMALLEST_REPORT, 0);
-    lua_pop(L, 1);
+    if (growth > 256 * SMALLEST_REPORT) growth = 256 * SMALLEST_REPORT;
+    int status = call_protected(L, make_ballast, &growth);
+    if (status == LUA_ERRMEM) lua_pop(L, 1);
+    if (status != 0 && status != LUA_ERRMEM) lua_error(L); /* a finalizer's */
 }
 
 int pc_l_world(lua_State *L) {
