@@ -2,6 +2,7 @@
 local Land = require "spec.support.land"
 local Random = require "spec.support.random"
 local landscape = require "spec.support.landscape"
+local perception = require "perception"
 
 local function expect(land, clear, a, b)
   a, b = land:point(a), land:point(b)
@@ -60,6 +61,14 @@ describe("a line that grazes terrain", function()
       local eye, place = { 3, 4.3, 9 }, { 10 + behind, 7.6, 10 - behind }
       assert.is_false((world:line_of_sight(eye, place)))
       assert.is_true(world:line_of_sight(eye, { 10 - behind, 7.6, 10 - behind }))
+    end
+  end)
+
+  it("is not judged past its end, when that is a hair short of an edge that it runs along", function()
+    local world = perception.world { axes = "z-up" }
+    world:add_terrain { heights = { { 0, 0, 1 }, { 0, 0, 0 }, { 0, 0, 0 } } }
+    for power = 20, 50 do
+      assert.is_true((world:line_of_sight({ 1 - 4 * 2 ^ -power, 0.5, 2 }, { 1 - 2 ^ -power, 0.6, 0.1 })))
     end
   end)
 

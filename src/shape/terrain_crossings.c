@@ -35,12 +35,6 @@ PC_INLINE const Frame *frame_for(Vec3 step) {
     return &frames[family][leans];
 }
 
-/* Rounds down any u or v. */
-PC_INLINE int whole_part(double value) {
-    int whole = (int)value;
-    return whole - (value < whole);
-}
-
 /* Whether an end may be taken as clear, and its tip with it: it is not under the ground, and the edges near it go
  * through it. */
 PC_INLINE bool tip_is_plain(const Terrain *terrain, Vec3 end, double clearance, double slack) {

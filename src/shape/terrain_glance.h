@@ -34,4 +34,10 @@ static inline double terrain_doubt(const Terrain *terrain, double slack) {
     return 4 * slack * (1 + 2 * terrain->steepest * terrain->per_cell);
 }
 
+/* Rounds down a place in cells. */
+PC_INLINE int whole_part(double value) {
+    int whole = (int)value;
+    return whole - (value < whole);
+}
+
 #endif

@@ -6,8 +6,9 @@
 #include "base/sort.h"
 #include "shape/terrain_glance.h"
 
-#define SHORT_PART 12.0   /* cells along the longer axis */
-#define MOST_CROSSINGS 64 /* of a short part: 13 columns, 13 rows, 25 diagonals and its ends */
+#define SHORT_PART 12.0     /* cells along the longer axis */
+#define MOST_CROSSINGS 64   /* of a short part: 13 columns, 13 rows, 25 diagonals and its ends */
+#define PARALLEL_RUN 1e-100 /* cells across a family of edges; dividing by less could overflow */
 
 typedef struct Flight {
     const Terrain *terrain;
@@ -27,10 +28,9 @@ PC_INLINE Vec3 flight_at(const Flight *flight, double place) { return v3_along(f
  */
 PC_INLINE double least_over_edges(const Terrain *terrain, Vec3 from, Vec3 to, ptrdiff_t across, ptrdiff_t along,
                                   int length, bool diagonal) {
-    const int offset = 2 * PC_MAX_GRID_SIDE; /* makes truncation round down */
+    if (fabs(to.x - from.x) < PARALLEL_RUN) return HUGE_VAL;
     const double *heights = terrain_sample(terrain, 0, 0);
-    int first = (int)(lesser(from.x, to.x) + offset) - offset + 1,
-        last = (int)(greater(from.x, to.x) + offset) - offset;
+    int first = whole_part(lesser(from.x, to.x)) + 1, last = whole_part(greater(from.x, to.x));
     double least = HUGE_VAL, per_edge = 1 / (to.x - from.x), lean = (to.y - from.y) * per_edge,
            climb = (to.z - from.z) * per_edge;
     int columns = terrain->grid.cells.columns;

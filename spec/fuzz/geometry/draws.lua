@@ -19,7 +19,7 @@ function Draws.new(bytes)
   local draws = setmetatable({ bytes = bytes, used = 4, rest = Random.new(seed), points = {} }, Draws)
   draws.origin, draws.unit, draws.span = draws:pick(ORIGINS), draws:pick(UNITS), draws:pick(SPANS)
   draws.roughness, draws.stray_chance = draws:pick { 0, 0.2, 1 }, draws:pick { 0, 0, 0, 0.01 }
-  draws.is_flat = draws:chance(0.4)
+  draws.is_flat, draws.freshness = draws:chance(0.4), draws:pick { 0.9, 0.6, 0.3 }
   return draws
 end
 
@@ -63,7 +63,7 @@ function Draws:remember(point)
 end
 
 function Draws:point()
-  if not self.points[1] or self:chance(0.7) then
+  if not self.points[1] or self:chance(self.freshness) then
     return self:remember(vec(self:coordinate(), self:coordinate(), self.is_flat and 0 or self:units(-1, 6)))
   end
   local point = self:pick(self.points)
@@ -71,6 +71,13 @@ function Draws:point()
     return point
   end
   return vec(self:nudged(point.x), self:nudged(point.y), self.is_flat and point.z or self:nudged(point.z))
+end
+
+-- A point that is all but in line with another: along an axis or a diagonal, as the edges of grids are.
+function Draws:in_line_with(point)
+  local way = self:pick { vec(1, 0), vec(0, 1), vec(1, 1), vec(1, -1), vec(0, 0, 1), vec(1, 0, 1), vec(0, 1, 1) }
+  local other = point + way * self:units(-self.span, self.span) / 2
+  return vec(self:nudged(other.x), self:nudged(other.y), other.z)
 end
 
 -- A list of what `make(index)` returns.

@@ -52,7 +52,8 @@ end
 
 return function(level)
   for _ = 1, 24 do
-    local a, b = level.draws:point(), level.draws:point()
+    local a = level.draws:point()
+    local b = level.draws:chance(0.3) and level.draws:in_line_with(a) or level.draws:point()
     if level.draws:chance(0.3) then -- through a point, which may be a corner, and out of the other side
       local beyond = b + (b - a)
       b = beyond:length() < 1e12 and beyond or b

@@ -64,11 +64,15 @@ function shapes.tiles(draws)
   return { cells = cells, cell_size = size, height = height(draws) }
 end
 
-function shapes.terrain(draws)
+function shapes.terrain(draws, position)
   local relief = draws:pick { 0, 1, 3, 30 }
   local heights, size = grid_of(draws, 2, function()
     return draws:chance(draws.stray_chance / 10) and -draws:size(1) or draws:units(-relief, math.min(relief, 2))
   end)
+  for _ = 1, 30 do
+    local column, row = draws:whole(1, #heights[1]), draws:whole(1, #heights)
+    draws:remember(position + vec((column - 1) * size, (row - 1) * size, heights[row][column]))
+  end
   return { heights = heights, cell_size = size }
 end
 

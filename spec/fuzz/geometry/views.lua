@@ -24,8 +24,11 @@ end
 -- How far a ray goes, or nil where that is open to rounding: if it grazes something, or starts on a surface.
 local function settled_depth(level, cone, heading, margin)
   local depth, origin = depth_at(level, cone, heading), cone.origin
-  for _, shift in ipairs(SHIFTS) do
-    cone.origin = origin + perception.vec(shift) * margin
+  -- A view takes a level face that is within rounding of the eye's height to be at that height.
+  local whole = math.floor(origin.z / level.draws.unit + 0.5) * level.draws.unit
+  local levelled = math.abs(whole - origin.z) < margin and perception.vec(origin.x, origin.y, whole) or origin
+  for index = 0, #SHIFTS do
+    cone.origin = index == 0 and levelled or origin + perception.vec(SHIFTS[index]) * margin
     local other = depth_at(level, cone, heading)
     cone.origin = origin
     if math.abs(other - depth) > 10 * margin then
