@@ -32,10 +32,16 @@ CLAIMS["The game"] = function(game)
   assert.same({}, game.world:check())
 end
 
-function CLAIMS.Crouching(game)
+function CLAIMS.Crouching(game, reading)
   game.crouch(true)
   assert.equal("crate", game.guard:explain(game.player).obstacle.name)
   game.crouch(false)
+  assert.is_true(sees(game))
+  game.crouch(true)
+  game.player.position = { 0.5, 0 }
+  assert.is_false(sees(game))
+  rewrite_rules(reading, "far_gain", reading.page.text:match "has `(vertical_fov = .-)`" .. ", far_gain")
+  assert(game.reload())
   assert.is_true(sees(game))
 end
 
@@ -58,8 +64,17 @@ function CLAIMS.Bushes(game)
   game.plant(4, 0)
   assert_strength(0.3, game)
   assert.is_true(sees(game))
-  game.plant(7, 0)
+  game.plant(10, 0)
   assert.is_false(sees(game))
+end
+
+function CLAIMS.Doors(game)
+  assert.is_false(sees(game))
+  game.open_door(90)
+  assert.is_true(sees(game))
+  game.open_door(0)
+  game.door.enabled = false
+  assert.is_true(sees(game))
 end
 
 function CLAIMS.Disguises(game)
