@@ -2,14 +2,20 @@
 
 #include "bind/obstacle.h"
 
-/* Looks the value at `name` up in the two tables on top of the stack, ids by name then names by id, and pops them. */
-static uint32_t id_of_name(lua_State *L, int name, bool enrol) {
+/* Of layers and states in a Lua state, and of teams in a world. A name is never freed. */
+#define MOST_NAMES 1000000
+
+/* Looks the value up in the two tables on top of the stack, ids by name then names by id, and pops them. */
+static uint32_t id_of_name(const Arg *value, const char *kinds, bool enrol) {
+    lua_State *L = value->call.L;
+    int name = value->index;
     lua_pushvalue(L, name);
     lua_rawget(L, -3);
     uint32_t id = lua_isnil(L, -1) ? PC_NONE : (uint32_t)lua_tointeger(L, -1);
     lua_pop(L, 1);
     if (id == PC_NONE && enrol) {
         id = (uint32_t)raw_length(L, -1) + 1;
+        if (id > MOST_NAMES) pc_fail_arg(value, "is a new name, and the limit is %d %s", MOST_NAMES, kinds);
         lua_pushvalue(L, name);
         lua_rawseti(L, -2, (int)id);
         lua_pushvalue(L, name);
@@ -20,10 +26,11 @@ static uint32_t id_of_name(lua_State *L, int name, bool enrol) {
     return id;
 }
 
-static uint32_t layer_id(lua_State *L, int name, bool enrol) {
+static uint32_t layer_id(const Arg *name, bool enrol) {
+    lua_State *L = name->call.L;
     lua_rawgeti(L, MODULE_TABLE, MODULE_LAYER_IDS);
     lua_rawgeti(L, MODULE_TABLE, MODULE_LAYER_NAMES);
-    return id_of_name(L, name, enrol);
+    return id_of_name(name, "layers and states", enrol);
 }
 
 void pc_open_layers(lua_State *L) {
@@ -34,14 +41,14 @@ void pc_open_layers(lua_State *L) {
     const char *const built_in[] = {"default", "ground", "unaware"};
     for (size_t i = 0; i < PC_COUNT(built_in); i++) {
         lua_pushstring(L, built_in[i]);
-        layer_id(L, lua_gettop(L), true);
+        pc_check_layer(arg_at(call_of(L, "require"), lua_gettop(L), NULL));
         lua_pop(L, 1);
     }
 }
 
 uint32_t pc_check_layer(Arg arg) {
     pc_check_type(arg, LUA_TSTRING);
-    return layer_id(arg.call.L, arg.index, true);
+    return layer_id(&arg, true);
 }
 
 void pc_push_layer(lua_State *L, uint32_t layer) {
@@ -57,13 +64,12 @@ int pc_count_layers(Arg arg) {
 }
 
 Layers pc_read_layers(const Arg *arg, uint32_t *ids, int count, bool enrol) {
-    lua_State *L = arg->call.L;
     Layers layers = {ids, (uint32_t)count, is_given(*arg)};
     bool is_list = arg_type(*arg) == LUA_TTABLE;
     for (int i = 0; i < count; i++) {
         Arg name = is_list ? arg_item(arg, i + 1) : *arg;
         pc_check_type(name, LUA_TSTRING);
-        ids[i] = layer_id(L, name.index, enrol);
+        ids[i] = layer_id(&name, enrol);
         if (is_list) arg_pop(name);
     }
     return layers;
@@ -106,7 +112,7 @@ uint32_t pc_opt_team(Arg arg, int world, bool enrol) {
     if (arg_type(arg) != LUA_TSTRING) check_number(arg, &team_number);
     push_ref(arg.call.L, world, WORLD_TEAM_IDS);
     push_ref(arg.call.L, world, WORLD_TEAM_NAMES);
-    return id_of_name(arg.call.L, arg.index, enrol);
+    return id_of_name(&arg, "teams in a world", enrol);
 }
 
 void pc_push_team(lua_State *L, int world, uint32_t team) {
