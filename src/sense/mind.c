@@ -83,6 +83,28 @@ static bool is_idle(const World *world) {
            !world->memories.were_forgotten && world->noises.all.count == world->noises.heard;
 }
 
+#define FEW_STATES 4
+
+/* How many changes of state the update could bring, going by each observer's own states. Slower than supposing that all
+ * have the most, but then one boss with many states would multiply what a whole crowd reserves. */
+static size_t count_possible_changes(const World *world) {
+    size_t changes = 0;
+    for (uint32_t memory = 1; memory < world->memories.records.count; memory++) {
+        const Memory *record = &world->memories.records.at[memory];
+        if (record->in_use) changes += record->awareness->state_count;
+    }
+    for (uint32_t i = 0; i < world->contacts.next.count; i++) {
+        const Contact *contact = &world->contacts.next.at[i];
+        if (contact->memory == NO_MEMORY && world->roster.poses.at[contact->observer].aware)
+            changes += world->roster.agents.at[contact->observer]->awareness->state_count;
+    }
+    for (uint32_t i = 0; i < world->noises.earfuls.count; i++) {
+        const Awareness *awareness = world->noises.earfuls.at[i].listener->awareness;
+        if (awareness) changes += awareness->state_count;
+    }
+    return changes;
+}
+
 bool pc_minds_prepare(World *world, size_t *events) {
     Noises *noises = &world->noises;
     *events = noises->earfuls.count = 0;
@@ -99,7 +121,8 @@ bool pc_minds_prepare(World *world, size_t *events) {
         const Contact *contact = &world->contacts.next.at[i];
         fresh += world->roster.poses.at[contact->observer].aware & (contact->memory == NO_MEMORY);
     }
-    size_t changes = (world->memories.count + fresh + noises->earfuls.count) * most.states;
+    size_t changes = most.states > FEW_STATES ? count_possible_changes(world)
+                                              : (world->memories.count + fresh + noises->earfuls.count) * most.states;
     *events = noises->earfuls.count + world->memories.changes.count + changes;
     return pc_memories_reserve(&world->memories, &world->allocator, fresh, changes);
 }
