@@ -1,0 +1,54 @@
+-- What the simulation's scenes seldom or never allocate for.
+local perception = require "perception"
+
+local function crowd(stage, world)
+  local function rule()
+    return true
+  end
+  local vision = perception.vision { range = 50, max_targets = 18, interval = 1, rule = rule }
+  local agents = {}
+  for index = 1, 20 do
+    agents[index] = world:add_agent { name = "agent" .. index, position = { index, 300 } }
+  end
+  world:on("state", function(...)
+    stage:record("state", ...)
+  end)
+  local guard = agents[1]
+  guard.vision, guard.awareness = vision, { fill_time = 0, states = { a = 0.1, b = 0.2, c = 0.3, d = 0.4, e = 0.5 } }
+  for _ = 1, 2 do -- the second only carries the sightings over
+    world:update(0.01)
+    stage:record("memories", guard:memories(), guard:visible_targets(), agents[2]:seen_by())
+  end
+  stage:record("text", tostring(guard), tostring(guard:explain(agents[2])), tostring(guard.eye))
+  guard.awareness = nil
+  world:update(0)
+end
+
+local function slivers(stage, world)
+  local walls, layers = {}, {}
+  for index = 1, 40 do
+    walls[index] = world:add_wall { name = "sliver", points = { 100, index / 500, 100, index / 500 + 0.001 } }
+    layers[index] = "layer" .. index
+  end
+  world:add_wall { name = "backdrop", points = { 101, 0.07, 101, 0.075 } }
+  world:add_wall { name = "through the eye", points = { 0, -5, 0, 5 } }
+  world:add_wall { name = "grazed", points = { 10, -10, 20, -20 } }
+  world:add_wall { name = "tipped", points = { 30, 0, 30, -1 } }
+  stage:record("view", world:view({ origin = { 0, 0 }, heading = 0, range = 200 }):polygon())
+  stage:record("scan", world:scan { origin = { 1, 0 }, heading = 0, range = 200, fov = 10, rays = 1 })
+  stage:record("filters", world:line_of_sight({ 1, 0 }, { 200, 0.1 }, { blocked_by = layers, ignore = walls }))
+end
+
+local function stacked_grounds(stage, world)
+  for index = 1, 12 do
+    world:add_sphere { name = "mound", position = { -100 + index, 0 }, radius = index, layer = "ground" }
+  end
+  stage:record("site", world:can_place { position = { -90, 0 }, radius = 4 })
+end
+
+return function(stage)
+  for _, play in ipairs { crowd, slivers, stacked_grounds } do
+    stage:record "update"
+    play(stage, perception.world { axes = "z-up" })
+  end
+end

@@ -1,0 +1,14 @@
+-- Scenes as in spec/host/simulation/scenes.lua. A `large` one reaches what only large worlds do: a new grid, sorted
+-- groups of agents, and a tour of over 4,096 observers. One with a `script` plays that instead.
+-- stylua: ignore
+return {
+  { name = "hills", axes = "z-up", spread = 16, size = 6, samples = 9, obstacles = 14, agents = 12, teams = 2,
+    updates = 8 },
+  { name = "a game's raycast", axes = "y-up", raycast = true, spread = 20, size = 10, obstacles = 4, agents = 5,
+    teams = 2, updates = 4 },
+  { name = "rarities", script = require "spec.host.out_of_memory.rarities" },
+  { name = "a growing maze", large = true, axes = "screen", plain = true, flat = true, spread = 200, size = 40,
+    stray = 1e7, doors = 5, growth = 50, obstacles = 100, agents = 150, teams = 2, max_targets = 3, updates = 4 },
+  { name = "armies", large = true, axes = "screen", plain = true, flat = true, spread = 2000, size = 20,
+    obstacles = 50, agents = 4200, teams = 2, updates = 1 },
+}
