@@ -62,15 +62,18 @@ function Draws:remember(point)
   return point
 end
 
-function Draws:point()
-  if not self.points[1] or self:chance(self.freshness) then
-    return self:remember(vec(self:coordinate(), self:coordinate(), self.is_flat and 0 or self:units(-1, 6)))
-  end
-  local point = self:pick(self.points)
+function Draws:near(point)
   if self:chance(0.5) then
     return point
   end
   return vec(self:nudged(point.x), self:nudged(point.y), self.is_flat and point.z or self:nudged(point.z))
+end
+
+function Draws:point()
+  if not self.points[1] or self:chance(self.freshness) then
+    return self:remember(vec(self:coordinate(), self:coordinate(), self.is_flat and 0 or self:units(-1, 6)))
+  end
+  return self:near(self:pick(self.points))
 end
 
 -- A point that is all but in line with another: along an axis or a diagonal, as the edges of grids are.

@@ -80,6 +80,7 @@ function Level.new(draws)
     add(level, "terrain", perception.vec(draws.origin, draws.origin))
   end
   local mix, most = draws:pick(MIXES), draws:pick { 0, 2, 10, math.min(2 * draws.span, 100) }
+  most = draws.span > 100 and draws:maybe(0.05, 1000) or most
   for _ = 1, draws:whole(1, 3) do
     for _ = 1, draws:whole(0, mix[1] == "mesh" and math.min(most, 2) or most) do
       add(level, draws:pick(mix), draws:point())

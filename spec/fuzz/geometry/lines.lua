@@ -28,7 +28,9 @@ local function check_line(level, a, b)
     end
   end
   expect(answer[1] == not next(blockers), "a line is clear unless something blocks it", a, b, (next(blockers)))
-  expect(answer[1] or blockers[answer[2]], "the named obstacle blocks", a, b, answer)
+  -- Shapes smaller than the slack of their coordinates can be met going one way and not the other.
+  local is_blurred = level.draws.unit < math.abs(level.draws.origin) * 2 ^ -36
+  expect(answer[1] or blockers[answer[2]] or is_blurred, "the named obstacle blocks", a, b, answer)
 end
 
 local function check_ray(level, origin, direction)

@@ -15,6 +15,15 @@ local function draw_vision(level)
   }
 end
 
+-- At the end of the observer's range, on the side of its cone, or straight behind a point that may be a corner.
+local function draw_close_call(draws, observer)
+  local vision, eye = observer.vision, observer.eye
+  local side = perception.direction(observer.heading + vision.fov * draws:pick { -0.5, 0, 0.5 })
+  local point = draws:chance(0.5) and eye:lerp(draws:point(), draws:pick { 1.01, 2 })
+    or eye + side * math.min(vision.range, 2 * draws.span * draws.unit) * draws:pick { 1, 1, 0.5 }
+  return point:length() < 9e11 and draws:near(point) or eye
+end
+
 local function check_update(level, agents)
   level.world:update(1)
   for _, observer in ipairs(agents) do
@@ -55,8 +64,10 @@ return function(level)
     }
   end)
   check_update(level, agents)
-  for _, agent in ipairs(agents) do
-    agent.position = draws:chance(0.5) and draws:point() or agent.position
+  for index, agent in ipairs(agents) do
+    if index > watching and draws:chance(0.7) then
+      agent.position = draw_close_call(draws, agents[draws:whole(1, math.min(watching, count))])
+    end
     observers[#observers + 1] = agent.team == 1 and agent.vision and agent or nil
   end
   check_update(level, agents)

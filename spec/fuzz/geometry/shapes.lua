@@ -82,6 +82,9 @@ function shapes.mesh(draws, position)
     local vertex = vec(draws:units(-reach, reach), draws:units(-reach, reach), draws:units(-2, 3))
     vertices[i], vertices[i + 1], vertices[i + 2] = vertex:unpack()
     draws:remember(position + vertex)
+    if i > 1 then -- perhaps on an edge
+      draws:remember(position + vertex:lerp({ vertices[i - 3], vertices[i - 2], vertices[i - 1] }, draws:real(0, 1)))
+    end
   end
   local triangles = list(3 * draws:whole(1, 2 * count), function()
     return draws:whole(1, count)

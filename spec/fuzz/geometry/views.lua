@@ -6,9 +6,11 @@ local SHIFTS = { { 1, 0.7, 0 }, { -0.7, 1, 0 }, { -1, -0.7, 0 }, { 0.7, -1, 0 },
 
 local function draw_cone(level)
   local draws = level.draws
+  local origin = draws:point()
+  local aim = (draws:point() - origin) * perception.vec(1, 1, 0) -- perhaps at a corner
   return {
-    origin = draws:point(),
-    heading = draws:heading(),
+    origin = origin,
+    heading = aim:length() > 0 and draws:chance(0.5) and perception.heading(aim) or draws:heading(),
     range = draws:size(2 * draws.span),
     fov = draws:pick { 360, 360, 180, 90, draws:real(1, 360) },
     blocked_by = level:layers(),
