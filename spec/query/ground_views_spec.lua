@@ -2,6 +2,7 @@ local RandomScene = require "spec.support.random_scene"
 local expect = require "spec.support.expect"
 local landscape = require "spec.support.landscape"
 local outline = require "spec.support.outline"
+local perception = require "perception"
 local random_view = require "spec.support.random_view"
 local space = require "spec.support.space"
 
@@ -74,5 +75,18 @@ describe("cut through terrain and meshes,", function()
       end
     end
     expect.numbers({ 3 }, world:scan { origin = { 8, 10, 1 }, range = 9, fov = 10, rays = 1 }, 1e-12)
+  end)
+end)
+
+describe("a view from a gentle slope", function()
+  it("shows downhill and hides uphill, from anywhere that counts as on it", function()
+    for _, rise in ipairs { -0.1, 0.1 } do
+      local world = perception.world { axes = "z-up" }
+      world:add_terrain { heights = { { -rise, 0, rise }, { -rise, 0, rise } }, cell_size = 8 }
+      for share = -0.75, 0.75, 0.25 do
+        local view = world:view { origin = { 8, 4, share * 16 * 2 ^ -40 }, range = 3 }
+        assert.same({ rise > 0, rise < 0 }, { view:contains { 7, 4 }, view:contains { 9, 4 } })
+      end
+    end
   end)
 end)

@@ -151,3 +151,17 @@ describe("refilling", function()
     end)
   end
 end)
+
+describe("an all-round view", function()
+  it("keeps a corner that is a hair from straight behind the eye", function()
+    for power = 30, 50 do
+      for _, side in ipairs { -1, 1 } do
+        local world = perception.world()
+        world:add_wall { points = { -1, -side * 2 ^ -power, -1, side } }
+        local view = world:view { origin = { 0, 0 }, range = 1000 }
+        assert.is_false(view:contains { -2, side * 0.5 })
+        assert.is_true(view:contains { -2, -side * 0.01 })
+      end
+    end
+  end)
+end)

@@ -159,6 +159,11 @@ static void drop_seam(Outline *outline, const Horizon *horizon) {
     if (count < 5 || !v2_equal(corners[0], corners[count - 1])) return;
     bool on_one_edge =
         first->edge >= FIRST_EDGE && first->edge == last->edge && v2_length(corners[0]) < first->range * (1 - 1e-9);
+    if (on_one_edge) { /* unless it stands for a true corner that is too near it to be drawn */
+        const HorizonEdge *edge = &horizon->edges.at[first->edge];
+        on_one_edge = !corners_coincide(outline, corners[0], point_on_edge(edge, first[1].start)) &&
+                      !corners_coincide(outline, corners[0], point_on_edge(edge, last->start));
+    }
     if (!on_one_edge && !is_straight(corners[count - 2], corners[0], corners[1])) return;
     outline->corners.count = count - 2;
     memmove(corners, corners + 1, outline->corners.count * sizeof *corners);

@@ -7,6 +7,7 @@
 #define DEEPEST_ARC_SPLIT 24
 #define FEW_CHORDS_BULGE 16 /* tolerances: an arc of four chords is as quick to draw as to test */
 #define PROBE_LENGTH 65536  /* times the slack: too short to meet anything but what the eye is on */
+#define GENTLEST_SLOPE 1024 /* run over rise, of the ground under an eye that is on it */
 
 typedef struct Disc {
     Vec2 centre;
@@ -133,9 +134,14 @@ static void survey_shape(Cut *cut, const Shape *shape) {
     surveyor->horizon->touching.count = 0;
     cut->section.eye_is_on_face = false;
     Location location = shape_locate(shape, cut->viewpoint->eye);
+    /* An eye within the slack of a slope is further than that from its contour. */
+    double slack = cut->slack;
+    if (location == LOCATION_SURFACE && shape->type->kind == SHAPE_TERRAIN)
+        cut->slack = GENTLEST_SLOPE * greater(slack, shape_slack(shape, cut->viewpoint->eye));
     if (location != LOCATION_INSIDE) shape->type->section(shape, &cut->section);
     if (location == LOCATION_OUTSIDE && !cut->section.eye_is_on_face) return;
     pc_cut_flush(cut);
+    cut->slack = slack;
     blind_toward_shape(surveyor, shape);
 }
 
