@@ -90,3 +90,24 @@ describe("a view from a gentle slope", function()
     end
   end)
 end)
+
+describe("a view from a hair off a vertex of steep ground", function()
+  local function view_of(heights, origin)
+    local world = perception.world { axes = "z-up" }
+    world:add_terrain { heights = heights }
+    return world:view { origin = origin, range = 9 }
+  end
+
+  it("does not see out of a pit", function()
+    for power = 30, 45 do
+      local view = view_of({ { 30, 30, 30 }, { 30, 0, 0.4 }, { 30, 30, 0.4 } }, { 1, 1, 2 ^ -power })
+      assert.is_false(view:contains { 0.5, 1.2 })
+    end
+  end)
+
+  it("does not see into the side that it is on", function()
+    for power = 30, 45 do
+      assert.is_false(view_of({ { 3, 0 }, { 3, 8 } }, { 1 - 2 ^ -power, 0, -2 ^ -power }):contains { 0.5, 0.5 })
+    end
+  end)
+end)

@@ -18,6 +18,7 @@ typedef struct Surveyor {
     Cut cut;
     Horizon *horizon;
     double tolerance;
+    double eye_slack; /* the cut's, which is widened for a slope */
 } Surveyor;
 
 PC_INLINE Vec2 from_eye(const Surveyor *surveyor, Vec2 point) {
@@ -45,8 +46,8 @@ static void note_touching(Horizon *horizon, Vec2 end, double slack) {
 static PC_NOINLINE void settle_end_on(const Surveyor *surveyor, const EdgeBatch *batch, uint32_t index,
                                       HorizonEdge *edge) {
     Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
-    double slack = greater(surveyor->cut.slack, PC_SURFACE_SLACK * greater(v2_largest(p), v2_largest(q)));
-    if (passes_origin(from_eye(surveyor, p), from_eye(surveyor, q), slack)) {
+    double slack = greater(surveyor->eye_slack, PC_SURFACE_SLACK * greater(v2_largest(p), v2_largest(q)));
+    if (passes_origin(from_eye(surveyor, p), from_eye(surveyor, q), greater(slack, surveyor->cut.slack))) {
         note_touching(surveyor->horizon, from_eye(surveyor, p), slack);
         note_touching(surveyor->horizon, from_eye(surveyor, q), slack);
         edge->p_key = edge->q_key = 0;
@@ -134,14 +135,16 @@ static void survey_shape(Cut *cut, const Shape *shape) {
     surveyor->horizon->touching.count = 0;
     cut->section.eye_is_on_face = false;
     Location location = shape_locate(shape, cut->viewpoint->eye);
-    /* An eye within the slack of a slope is further than that from its contour. */
-    double slack = cut->slack;
-    if (location == LOCATION_SURFACE && shape->type->kind == SHAPE_TERRAIN)
-        cut->slack = GENTLEST_SLOPE * greater(slack, shape_slack(shape, cut->viewpoint->eye));
+    /* An eye within the slack of a gentle slope is further than that from its contour; of a steep one, nearer. */
+    bool is_terrain = shape->type->kind == SHAPE_TERRAIN;
+    if (is_terrain && location == LOCATION_SURFACE)
+        cut->slack = GENTLEST_SLOPE * greater(cut->slack, shape_slack(shape, cut->viewpoint->eye));
     if (location != LOCATION_INSIDE) shape->type->section(shape, &cut->section);
-    if (location == LOCATION_OUTSIDE && !cut->section.eye_is_on_face) return;
+    bool is_off = location == LOCATION_OUTSIDE && !cut->section.eye_is_on_face;
+    if (is_off && !is_terrain) return;
     pc_cut_flush(cut);
-    cut->slack = slack;
+    cut->slack = surveyor->eye_slack;
+    if (is_off && surveyor->horizon->touching.count == 0) return;
     blind_toward_shape(surveyor, shape);
 }
 
@@ -170,6 +173,7 @@ bool pc_horizon_survey(Horizon *horizon, Scene *scene, const Viewpoint *viewpoin
     surveyor.horizon = horizon;
     surveyor.tolerance = tolerance;
     pc_cut_start(&surveyor.cut, &taker, scene, viewpoint);
+    surveyor.eye_slack = surveyor.cut.slack;
     pc_cut_scene(&surveyor.cut);
     pc_horizon_finish(horizon, left, right);
     return !horizon->out_of_memory;
