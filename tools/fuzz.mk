@@ -8,7 +8,7 @@ FUZZ_CC = clang-14
 # Tracing comparisons helps a fuzzer to guess magic bytes, of which geometry has none.
 FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow \
   -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
-FUZZ_GEOMETRY = $(LUA_ENV) $(FUZZER) -timeout=60 -max_len=2048 -len_control=0 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+FUZZ_GEOMETRY = $(LUA_ENV) $(FUZZER) -timeout=60 -max_len=2048 -len_control=0 -verbosity=0 -print_funcs=0 -use_cmp=0 -print_final_stats=1 \
   -artifact_prefix=$(FUZZ_BUILD)/
 FUZZ_READERS = $(LUA_ENV) $(LUA_PROGRAM) spec/fuzz/readers.lua $(FUZZ_BUILD)
 
@@ -27,8 +27,11 @@ fuzz-readers: $(MODULE)
 	@mkdir -p $(FUZZ_BUILD)
 	@$(FUZZ_READERS) --seconds $(SECONDS)
 
-fuzz-quick: fuzzer $(MODULE) ## a short pass of both, from a fixed seed
-	@$(FUZZ_GEOMETRY) -seed=1 -runs=400
+# Fixed inputs, since libFuzzer's own follow coverage, which varies with Lua's hashing from run to run.
+fuzz-quick: fuzzer $(MODULE) ## a short pass of both, from fixed seeds
+	@mkdir -p $(FUZZ_BUILD)/seeds
+	@for seed in $$(seq 600); do echo $$seed > $(FUZZ_BUILD)/seeds/$$seed; done
+	@$(FUZZ_GEOMETRY) -runs=0 $(FUZZ_BUILD)/seeds
 	@$(FUZZ_READERS) --runs 500
 
 # The readers run on the ordinary module, which other jobs share.
