@@ -276,6 +276,34 @@ describe("can_place on a heap of spheres", function()
   end
 end)
 
+describe("can_place on many planks that cross", function()
+  it("finds the mean height that their areas give", function()
+    local world = perception.world { axes = "z-up" }
+    world:add_box { position = { 0, 0, -1 }, size = { 40, 40, 1 }, layer = "ground" }
+    for place = -9.5, 9.5 do
+      world:add_box { position = { place, 0 }, size = { 0.25, 40, 1 }, layer = "ground" }
+      world:add_box { position = { 0, place }, size = { 40, 0.25, 2 }, layer = "ground" }
+    end
+    local ok, report = world:can_place { position = { 0, 0 }, size = { 20, 20, 1 } }
+    assert.same({ true, 2 }, { ok, report.step })
+    assert.near(0.25 * 2 + 0.75 * 0.25, report.height, 1e-9)
+  end)
+
+  it("finds it when they all cross at one place", function()
+    local world, count, half_width, radius = perception.world { axes = "z-up" }, 70, 0.05, 30
+    world:add_box { position = { 0, 0, -1 }, size = { 100, 100, 1 }, layer = "ground" }
+    for index = 1, count do
+      world:add_box { size = { 100, 2 * half_width, 1 }, heading = 180 * index / count, layer = "ground" }
+    end
+    local covered = 0
+    for ring = 0.005, radius, 0.01 do
+      covered = covered + math.min(4 * count * math.asin(math.min(half_width / ring, 1)), 2 * math.pi) * ring * 0.01
+    end
+    local _, report = world:can_place { position = { 0, 0 }, radius = radius }
+    assert.near(covered / (math.pi * radius ^ 2), report.height, 1e-5)
+  end)
+end)
+
 describe("can_place, whatever the index holds", function()
   local function report_of(world)
     return select(2, world:can_place { position = { 13, 8 }, size = { 3, 1, 1 }, heading = 30 })

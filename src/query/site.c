@@ -11,8 +11,10 @@
 #define SPHERE_SLICES 32 /* and a sphere as flat across each of this many squares a side */
 #define MOST_SLICED 3    /* with more spheres showing in a patch, it is sliced only until it is as small as a slice */
 #define DEEPEST_CUT 100
+#define FIRST_HALVING 32     /* the depth from which every other cut is through a patch's middle */
 #define MOST_CROSSINGS_CUT 6 /* within one seamless patch; a sphere that meets other ground would never be done */
 #define CORNER_INSET 1e-7    /* of the way to a patch's middle */
+#define FEW_GROUNDS 16       /* up to this many are quicker to ask than to sift */
 
 typedef struct Assessor {
     Section section; /* first, to lead back here */
@@ -162,6 +164,14 @@ static bool cut_along_seam(const Patch *patch, Seam seam, double slack, Patch pa
     return cut_patch(patch, normal, v2_dot(normal, seam.p), slack, parts);
 }
 
+/* Where many seams pass one place, a cut along each only trims a patch, and the cuts would run out. */
+static bool cut_in_half(const Patch *patch, double slack, Patch parts[2]) {
+    Box2 box = box2_empty();
+    for (int i = 0; i < patch->count; i++) box = box2_with(box, v3_ground(patch->corners[i]));
+    Vec2 normal = box2_size(box).x > box2_size(box).y ? v2(1, 0) : v2(0, 1);
+    return cut_patch(patch, normal, v2_dot(normal, box2_centre(box)), slack, parts);
+}
+
 static bool seam_runs_through(const Patch *patch, Seam seam, double slack) {
     Stretch within = {0, 1};
     Vec2 step = v2_sub(seam.q, seam.p);
@@ -275,6 +285,47 @@ static Burial leave_out_buried(Assessor *assessor, const Patch *patch) {
     return burial;
 }
 
+static bool has_seam_from(const SiteScratch *scratch, uint32_t first, const Shape *shape) {
+    while (first < scratch->seams.count && scratch->seams.at[first].shape != shape) first++;
+    return first < scratch->seams.count;
+}
+
+/* The height of a top that is level, or else HUGE_VAL. */
+static double level_top(const Shape *shape) {
+    if (shape->type->faces || shape->type->kind == SHAPE_SPHERE) return HUGE_VAL;
+    return shape->position.z + shape->height;
+}
+
+/* Starts a run of the grounds that may show in a patch, and keeps only their seams from `first_seam` on. A ground with
+ * no seam there is under all of the patch or none, and if it is level it covers those that are lower. */
+static void leave_out_covered(Assessor *assessor, const Patch *patch, uint32_t first_seam) {
+    SiteScratch *scratch = assessor->scratch;
+    uint32_t own = scratch->grounds.count, kept = first_seam;
+    if (own - assessor->first_ground <= FEW_GROUNDS) return;
+    Vec2 middle = out_of_footprint(assessor->footprint, v3_ground(pc_patch_middle(patch)));
+    double cover = -HUGE_VAL;
+    Surface surface;
+    for (uint32_t i = own; i-- > assessor->first_ground;) {
+        const Shape *shape = obstacle_shape(listed_obstacle(&scratch->grounds, i));
+        double top = level_top(shape);
+        if (top > cover && top < HUGE_VAL && shape_top_at(shape, middle, &surface) &&
+            !has_seam_from(scratch, first_seam, shape))
+            cover = top;
+    }
+    for (uint32_t i = first_seam; i < scratch->seams.count; i++) {
+        if (level_top(scratch->seams.at[i].shape) >= cover) scratch->seams.at[kept++] = scratch->seams.at[i];
+    }
+    scratch->seams.count = kept;
+    for (uint32_t i = assessor->first_ground; i < own; i++) {
+        Ranked ground = scratch->grounds.at[i];
+        const Shape *shape = obstacle_shape(listed_obstacle(&scratch->grounds, i));
+        if (level_top(shape) >= cover &&
+            (shape_top_at(shape, middle, &surface) || has_seam_from(scratch, first_seam, shape)))
+            assessor->out_of_memory |= !ARRAY_PUSH(assessor->allocator, scratch->grounds, ground);
+    }
+    assessor->first_ground = own;
+}
+
 /* The seams from `first` to the end of the list are those of the patch's parent. */
 static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int depth, int crossings) {
     SiteScratch *scratch = assessor->scratch;
@@ -286,6 +337,7 @@ static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int 
         if (seam.slice <= size && !is_buried(&burial, seam.shape) && seam_runs_through(patch, seam, assessor->slack))
             assessor->out_of_memory = !ARRAY_PUSH(assessor->allocator, scratch->seams, seam);
     }
+    leave_out_covered(assessor, patch, own);
     uint32_t count = scratch->seams.count - own;
     if (depth == 0 && count > 0) sort_seams(scratch->seams.at + own, count);
 
@@ -293,6 +345,8 @@ static void assess_region(Assessor *assessor, Patch *patch, uint32_t first, int 
     Seam diagonal = {v3_ground(patch->corners[0]), v3_ground(patch->corners[patch->count / 2]), NULL, 0};
     bool may_cut = depth < DEEPEST_CUT && patch->count < PATCH_CORNERS - 2;
     bool is_cut = may_cut && patch->count > 8 && cut_along_seam(patch, diagonal, assessor->slack, parts);
+    if (!is_cut && may_cut && count > 1 && depth >= FIRST_HALVING && depth % 2 == 0)
+        is_cut = cut_in_half(patch, assessor->slack, parts);
     if (!is_cut && may_cut && count > 0)
         is_cut = cut_along_seam(patch, scratch->seams.at[own + count / 2], assessor->slack, parts);
     if (is_cut || assess_or_cut(assessor, patch, may_cut && crossings < MOST_CROSSINGS_CUT, parts)) {
