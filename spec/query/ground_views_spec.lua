@@ -111,3 +111,15 @@ describe("a view from a hair off a vertex of steep ground", function()
     end
   end)
 end)
+
+describe("a view from a hair within the terrain's border", function()
+  it("does not see into a hill that reaches the border", function()
+    for _, rise in ipairs { 4, 0.04 } do
+      local world = perception.world { axes = "z-up" }
+      world:add_terrain { heights = { { 0, 0 }, { 0, rise }, { rise, 0 } } }
+      for power = 30, 45 do
+        assert.is_false(world:view({ origin = { 2 ^ -power, 1 }, range = 9 }):contains { 0.2, 1.9 })
+      end
+    end
+  end)
+end)

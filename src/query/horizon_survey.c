@@ -7,7 +7,6 @@
 #define DEEPEST_ARC_SPLIT 24
 #define FEW_CHORDS_BULGE 16 /* tolerances: an arc of four chords is as quick to draw as to test */
 #define PROBE_LENGTH 65536  /* times the slack: too short to meet anything but what the eye is on */
-#define GENTLEST_SLOPE 1024 /* run over rise, of the ground under an eye that is on it */
 
 typedef struct Disc {
     Vec2 centre;
@@ -109,7 +108,7 @@ static void take_disc(Section *section, Vec2 centre, double radius) {
     take_arc(surveyor, &disc, v2_unturn(toward, turn), v2_turn(toward, turn), toward, DEEPEST_ARC_SPLIT);
 }
 
-/* With the eye in or on a shape, asks the shape itself which wedges between the touching edges it blocks at once. */
+/* With the eye on a shape, asks the shape itself which wedges between the touching edges it blocks at once. */
 static void blind_toward_shape(const Surveyor *surveyor, const Shape *shape) {
     Horizon *horizon = surveyor->horizon;
     Vec3 eye = surveyor->cut.viewpoint->eye;
@@ -135,11 +134,15 @@ static void survey_shape(Cut *cut, const Shape *shape) {
     surveyor->horizon->touching.count = 0;
     cut->section.eye_is_on_face = false;
     Location location = shape_locate(shape, cut->viewpoint->eye);
+    if (location == LOCATION_INSIDE) {
+        pc_horizon_set_range(surveyor->horizon, 0, 0, 0);
+        return;
+    }
     /* An eye within the slack of a gentle slope is further than that from its contour; of a steep one, nearer. */
     bool is_terrain = shape->type->kind == SHAPE_TERRAIN;
     if (is_terrain && location == LOCATION_SURFACE)
         cut->slack = GENTLEST_SLOPE * greater(cut->slack, shape_slack(shape, cut->viewpoint->eye));
-    if (location != LOCATION_INSIDE) shape->type->section(shape, &cut->section);
+    shape->type->section(shape, &cut->section);
     bool is_off = location == LOCATION_OUTSIDE && !cut->section.eye_is_on_face;
     if (is_off && !is_terrain) return;
     pc_cut_flush(cut);

@@ -5,6 +5,9 @@
 
 #include "base/search.h"
 
+/* Run over rise. An eye on such a slope may be this many times its slack from the contour. */
+#define GENTLEST_SLOPE 1024
+
 typedef struct Section {
     Search search; /* from the eye; parts in a box that it does not want may be left out, as may sides that face away */
     double level;

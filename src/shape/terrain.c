@@ -164,7 +164,7 @@ static void draw_cliffs(const Terrain *terrain, const Contour *contour, double s
 static void section_terrain(const Shape *shape, Section *section) {
     double level = section->level, slack = shape_slack(shape, v2_at_height(section->search.from, level));
     Contour contour = {{&section->search, level - slack, level + slack, draw_contour}, section, level + slack};
-    draw_cliffs((const Terrain *)shape, &contour, slack);
+    draw_cliffs((const Terrain *)shape, &contour, GENTLEST_SLOPE * slack);
     terrain_faces(shape, &contour.faces);
 }
 
