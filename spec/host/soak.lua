@@ -117,7 +117,7 @@ print(("bytes held after each %d updates: %s"):format(stage_length, table.concat
 for _, event in ipairs(EVENTS) do
   assert((events[event] or 0) > stage_length, "the scene is too quiet to show anything")
 end
-assert(held[1] > collectgarbage "count" * 512, "the host does not count")
+assert(held[STAGES] > collectgarbage "count" * 512, "the host does not count")
 for stage = 3, STAGES do
   assert(held[stage] <= held[2] + MOST_GROWTH, "memory keeps growing")
 end
