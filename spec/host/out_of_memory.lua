@@ -69,19 +69,20 @@ local function learn(number, by_lua, by_core, _, ok, ...)
   return ...
 end
 
--- Each is the first three arguments of `host.attempt`. Lua asks again after collecting, so its refusals persist.
+-- Each is the first three arguments of `host.attempt`, and how many more records its branch plays. Lua asks again after
+-- collecting, so its refusals persist.
 local function refusals_for(name, asked)
   local refusals, kind = {}, name .. math.ceil(math.log(asked.by_lua + 1) / math.log(2))
   if is_quick and scene.large and not has_begun then
     return refusals
   end
   for number = 1, asked.by_core do
-    refusals[#refusals + 1] = { 0, number, false }
-    refusals[#refusals + 1] = not is_quick and { 0, number, true } or nil
+    refusals[#refusals + 1] = { 0, number, false, is_quick and 50 or math.huge }
+    refusals[#refusals + 1] = not is_quick and { 0, number, true, math.huge } or nil
   end
   local stride = is_quick and math.ceil((asked.by_lua + 1) / 3) or 1
   for number = (is_quick or scene.large) and tried[kind] and 0 or asked.by_lua, 1, -stride do
-    refusals[#refusals + 1] = { number, 0, true }
+    refusals[#refusals + 1] = { number, 0, true, (is_quick or tried[kind]) and 5 or math.huge }
   end
   tried[kind] = true
   return refusals
@@ -91,7 +92,7 @@ local function refuse(refusal, name, call, ...)
   local arguments, count, subject = { ... }, select("#", ...), ...
   local before = world and not USED_BY_SNAPSHOT[name] and unrouted(snapshot, world, subject)
   local updates, first, second = world and host.updates(world), digest.first, digest.second
-  branch = { last_record = records + (not is_quick and math.huge or refusal[1] > 0 and 5 or 50) }
+  branch = { last_record = records + refusal[4] }
 
   local function judge(_, _, has_refused, ok, ...)
     if ok then

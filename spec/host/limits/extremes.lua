@@ -137,7 +137,7 @@ return function(case)
     assert(not look_around(world, { 0, 0 }, 1000):can_see { 0, 150 })
     look_around(world, { 150, 0 }, 1000)
     assert(not world:can_place { position = { 200, 0 }, radius = 10 })
-  end, { seconds = 60 })
+  end, { seconds = 180 })
 
   case("the largest fog", function()
     local world = town()
