@@ -65,6 +65,19 @@ describe("the collector", function()
     expect.names("thief", guard:visible_targets())
   end)
 
+  it("takes a body that is removed, which its agent no longer names", function()
+    local world, guard = stage.new()
+    local survivors = memory.survivors_of(function()
+      local body = world:add_circle { radius = 1 }
+      guard.body = body
+      body:remove()
+      return { body }
+    end)
+    guard:remove()
+    assert.equal(0, survivors)
+    assert.is_nil(guard.body)
+  end)
+
   it("spares a removed agent until its events are sent", function()
     local world = stage.new()
     world:update(0.1)

@@ -51,6 +51,10 @@ void pc_check_present(Call call, int index, const AgentObject *object) {
     if (object->agent.removed) pc_fail(call, "%s has been removed", pc_push_agent_title(call.L, index));
 }
 
+void pc_fail_removed_agent(const Arg *arg) {
+    pc_fail_arg(arg, "is %s, which has been removed", pc_push_agent_title(arg->call.L, arg->index));
+}
+
 static void push_sight_points(lua_State *L, const AgentObject *object) {
     if (!object->agent.sight_points) {
         lua_pushnil(L);
@@ -67,12 +71,20 @@ static void push_sight_points(lua_State *L, const AgentObject *object) {
 }
 
 /* A removed agent has let go of its body, but still tells which it was. */
-static void push_body(lua_State *L, const Agent *agent) {
-    if ((agent->body || agent->removed) && push_ref(L, 1, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) {
+static void push_body(lua_State *L) {
+    if (push_ref(L, 1, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) {
         lua_rawgeti(L, -1, EXTRA_BODY);
     } else {
         lua_pushnil(L);
     }
+}
+
+void pc_drop_body(lua_State *L, int world, const Agent *wearer) {
+    pc_push_agent(L, world, wearer);
+    push_ref(L, lua_gettop(L), HANDLE_NAME_OR_EXTRAS);
+    lua_pushnil(L);
+    lua_rawseti(L, -2, EXTRA_BODY);
+    lua_pop(L, 2);
 }
 
 static void get_agent_property(lua_State *L, void *memory, int property) {
@@ -95,7 +107,7 @@ static void get_agent_property(lua_State *L, void *memory, int property) {
     case AGENT_FIELD_ENABLED: lua_pushboolean(L, agent->enabled); break;
     case AGENT_FIELD_NAME: pc_push_name(L, 1); break;
     case AGENT_FIELD_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
-    case AGENT_FIELD_BODY: push_body(L, agent); break;
+    case AGENT_FIELD_BODY: push_body(L); break;
     case AGENT_FIELD_EYE: push_point(L, axes, agent_eye(agent)); break;
     default: lua_pushboolean(L, agent->removed); break;
     }
@@ -260,7 +272,6 @@ int pc_l_add_agent(lua_State *L) {
     }
     check_memory(call, pc_world_reserve(world));
     agent->handle = pc_anchor(L, 1, edit.index);
-
     pc_agent_wear(agent, body);
     pc_world_add_agent(world, agent);
     return 1;

@@ -13,7 +13,7 @@ const Domain pc_opening = {0, 360, "a number of degrees from 0 to 360"};
 
 /* NaN for anything else. */
 static double whole_number(Arg arg) {
-    double value = arg_type(arg) == LUA_TNUMBER ? (double)lua_tonumber(arg.call.L, arg.index) : (double)NAN;
+    double value = number_or_nan(arg.call.L, arg.index);
     return floor(value) == value ? value : (double)NAN;
 }
 

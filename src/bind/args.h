@@ -16,8 +16,12 @@ typedef struct Domain {
 extern const Domain pc_any_number, pc_coordinate, pc_length, pc_positive_length, pc_cell_size, pc_range, pc_amount,
     pc_positive_amount, pc_share, pc_opening;
 
+static inline double number_or_nan(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TNUMBER ? (double)lua_tonumber(L, index) : (double)NAN;
+}
+
 static inline double check_number(Arg arg, const Domain *domain) {
-    double value = arg_type(arg) == LUA_TNUMBER ? (double)lua_tonumber(arg.call.L, arg.index) : (double)NAN;
+    double value = number_or_nan(arg.call.L, arg.index);
     if (!(value >= domain->low && value <= domain->high)) {
         Arg wrong = arg; /* a copy, so that the usual path need not build one in memory */
         pc_fail_expected(&wrong, domain->expected);
@@ -68,6 +72,13 @@ int pc_push_list(Arg given, int expected_length);
 
 /* Drops what a refilled list held past its new length. */
 void pc_end_list(lua_State *L, int list, int length);
+
+/* Ends the list, and returns it to Lua. */
+static inline int return_list(lua_State *L, int list, int length) {
+    pc_end_list(L, list, length);
+    lua_settop(L, list);
+    return 1;
+}
 
 /* Pushes a copy of a value that shares no table with it, down to the depth that any field has. */
 void pc_push_copy(lua_State *L, int index);

@@ -71,7 +71,7 @@ const char *pc_push_rounded_text(lua_State *L, double number, int digits) {
 
 const char *pc_push_description(lua_State *L, int index) {
     const Class *own = pc_class_of(L, index);
-    if (own) return lua_pushfstring(L, "%s %s", strchr("aeiou", own->name[0]) ? "an" : "a", own->name);
+    if (own) return lua_pushfstring(L, "%s %s", article_for(own), own->name);
     switch (lua_type(L, index)) {
     case LUA_TNONE:
     case LUA_TNIL: return lua_pushfstring(L, "nil");

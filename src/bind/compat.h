@@ -30,6 +30,15 @@ static inline int call_protected(lua_State *L, lua_CFunction function, void *arg
 #endif
 }
 
+/* LuaJIT limits nested calls only by the size of the Lua stack. So a function that has a large C frame, and may run the
+ * game's code, takes up Lua stack in proportion: endless recursion through it then ends in an error, not a crash. */
+static inline void pad_stack(lua_State *L, size_t frame_bytes) {
+    int slots = (int)(frame_bytes / 32);
+    if (LUA_VERSION_NUM >= 502) return;
+    luaL_checkstack(L, slots + 64, NULL);
+    lua_settop(L, lua_gettop(L) + slots);
+}
+
 /* Pushes t[i] and returns its type. */
 static inline int push_item(lua_State *L, int table, int i) {
 #if LUA_VERSION_NUM >= 503

@@ -90,6 +90,8 @@ int pc_run_guarded(lua_State *L) {
     Job *job = (Job *)lua_touserdata(L, 2);
     job->guarded.world = 1;
     run_job(job);
+    /* Lua 5.1 may run a finalizer as this returns. Its queries must leave the job's results in the scratch space. */
+    job->guarded.owner->in_raycast = job->guarded.owner->frozen;
     return 0;
 }
 

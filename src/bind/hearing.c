@@ -51,8 +51,7 @@ int pc_l_noise(lua_State *L) {
     Arg data = arg_field(&fields, "data");
 
     World *world = check_changeable(call, owner);
-    if (noise.source && noise.source->removed)
-        pc_fail_arg(&source, "is %s, which has been removed", pc_push_agent_title(L, source.index));
+    if (noise.source && noise.source->removed) pc_fail_removed_agent(&source);
     check_memory(call, ARRAY_RESERVE_MORE(&world->allocator, world->noises.all, 1));
     noise.data = is_given(data) ? pc_anchor(L, 1, data.index) : PC_NONE;
     pc_world_add_noise(world, noise);
@@ -69,7 +68,6 @@ void pc_push_noise(lua_State *L, int world, const Event *event) {
     set_number_field(L, "distance", event->distance);
     pc_push_agent(L, world, noise.source);
     lua_setfield(L, -2, "source");
-
     push_handle(L, world, noise.data);
     lua_setfield(L, -2, "data");
 }

@@ -22,8 +22,7 @@ static Recollection recollect(const Memories *memories, uint32_t memory) {
 /* Fills the table on top of the stack. `target` is the index of the target, or of nil. */
 static void set_memory_fields(lua_State *L, Axes axes, const Recollection *memory, int target) {
     static const char *const senses[] = {"sight", "hearing", "alert"};
-    lua_pushvalue(L, target);
-    lua_setfield(L, -2, "target");
+    copy_into_field(L, "target", target);
     set_number_field(L, "level", memory->record.level);
     set_number_field(L, "age", memory->record.age);
     pc_push_layer(L, memory->record.state_name);
@@ -85,9 +84,11 @@ int pc_l_memories(lua_State *L) {
 
     /* Everything is copied out, and the targets put on the stack, before any Lua can run. */
     Recollection few[FEW_MEMORIES], *copies = few;
+    pad_stack(L, sizeof few);
     uint32_t room = FEW_MEMORIES, count = rank_memories(call, object);
-    while (count > room) {
+    for (int top = lua_gettop(L); count > room;) {
         room = count;
+        lua_settop(L, top);
         copies = (Recollection *)new_userdata(L, room * sizeof(Recollection), 0);
         lua_createtable(L, (int)room, 0);
         count = rank_memories(call, object);
@@ -106,9 +107,7 @@ int pc_l_memories(lua_State *L) {
         set_memory_fields(L, axes_of(object->owner), &copies[i], spill ? top + 1 : first + i);
         lua_rawseti(L, list, i + 1);
     }
-    pc_end_list(L, list, (int)count);
-    lua_settop(L, list);
-    return 1;
+    return return_list(L, list, (int)count);
 }
 
 /* agent:alert(target[, { level =, position = }]). With no target it is as a noise with no source. */

@@ -7,9 +7,8 @@
 #define MOST_MEMBERS 64
 
 void pc_fail_self(Call call, const Class *type) {
-    pc_fail(call, "must be called on %s %s with a colon, as in %s:%s(...); got %s",
-            strchr("aeiou", type->name[0]) ? "an" : "a", type->name, type->name, call.name,
-            pc_push_description(call.L, 1));
+    pc_fail(call, "must be called on %s %s with a colon, as in %s:%s(...); got %s", article_for(type), type->name,
+            type->name, call.name, pc_push_description(call.L, 1));
 }
 
 void *pc_new_object(lua_State *L, const Class *type, size_t size, size_t cleared, int refs) {

@@ -48,6 +48,8 @@ typedef struct Class {
 extern const Class pc_vec_class, pc_world_class, pc_obstacle_class, pc_agent_class, pc_vision_class, pc_hearing_class,
     pc_awareness_class, pc_view_class, pc_fog_class;
 
+static inline const char *article_for(const Class *type) { return strchr("aeiou", type->name[0]) ? "an" : "a"; }
+
 /* NULL if the value is not one of the module's. */
 const Class *pc_class_of(lua_State *L, int index);
 

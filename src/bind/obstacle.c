@@ -1,5 +1,6 @@
 #include "bind/obstacle.h"
 
+#include "bind/agent.h"
 #include "bind/grids.h"
 #include "bind/module.h"
 #include "bind/names.h"
@@ -80,8 +81,8 @@ void pc_check_obstacle_changeable(Call call, int index, const ObstacleObject *ob
 }
 
 void pc_push_result_with(lua_State *L, int world, const Obstacle *obstacle, int fields) {
-    if (obstacle)
-        push_handle(L, world, obstacle->handle); /* first: making the table may run a finalizer that removes it */
+    /* The handle comes first, since making the table may run a finalizer that removes the obstacle. */
+    if (obstacle) push_handle(L, world, obstacle->handle);
     lua_createtable(L, 0, fields);
     if (!obstacle) return;
     lua_insert(L, -2);
@@ -251,8 +252,11 @@ static int l_obstacle_remove(lua_State *L) {
     Call call = call_of(L, "remove");
     ObstacleObject *object = (ObstacleObject *)check_self(call, &pc_obstacle_class);
     if (object->obstacle.removed) return 0;
-    pc_world_remove_obstacle(check_changeable(call, object->owner), &object->obstacle);
-    pc_release_anchor(L, push_world_of(L, 1), object->obstacle.handle);
+    World *core = check_changeable(call, object->owner);
+    int world = push_world_of(L, 1);
+    if (object->obstacle.wearer) pc_drop_body(L, world, object->obstacle.wearer);
+    pc_world_remove_obstacle(core, &object->obstacle);
+    pc_release_anchor(L, world, object->obstacle.handle);
     return 0;
 }
 

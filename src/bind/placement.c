@@ -163,6 +163,7 @@ int pc_l_can_place(lua_State *L) {
     WorldObject *owner = check_world(call);
     Arg fields = pc_options_at(call, 2, known);
     PlaceTask task;
+    pad_stack(L, sizeof task);
     read_plan(&fields, owner, &task);
     pc_guard_rays(call, owner, 1, judge_plan, &task);
     push_report(L, axes_of(owner), &task);

@@ -19,7 +19,7 @@ PC_INLINE Agent *read_posed_agent(const Arg *agents, int item, const WorldObject
     if (object && object->owner == owner && !object->agent.removed) return &object->agent;
     Arg wrong = arg_on_top(agents, NULL, item);
     pc_check_agent(wrong, owner);
-    pc_fail_arg(&wrong, "is %s, which has been removed", pc_push_agent_title(L, wrong.index));
+    pc_fail_removed_agent(&wrong);
 }
 
 /* world:set_poses(agents, poses) */

@@ -103,7 +103,5 @@ int pc_l_agents_within(lua_State *L) {
         lua_rawgeti(L, handles, (int)((const Agent *)nearby->found.at[i].item)->handle);
         lua_rawseti(L, list, (int)i + 1);
     }
-    pc_end_list(L, list, (int)nearby->found.count);
-    lua_settop(L, list);
-    return 1;
+    return return_list(L, list, (int)nearby->found.count);
 }

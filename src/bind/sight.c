@@ -23,7 +23,8 @@ typedef struct AgentList {
 } AgentList;
 
 static AgentList begin_agent_list(Call call) {
-    AgentList list = {call.L, check_agent_self(call), NULL, pc_push_list(arg_at(call, 2, "list"), 0), 0, 0};
+    const AgentObject *object = check_agent_self(call);
+    AgentList list = {call.L, object, NULL, pc_push_list(arg_at(call, 2, "list"), 0), 0, 0};
     list.handles = push_handles(call.L, push_world_of(call.L, 1));
     list.world = check_open(call, list.object->owner);
     return list;
@@ -36,12 +37,6 @@ static void append_agent(AgentList *list, uint32_t rank) {
     lua_rawseti(list->L, list->list, ++list->length);
 }
 
-static int return_agent_list(const AgentList *list) {
-    pc_end_list(list->L, list->list, list->length);
-    lua_settop(list->L, list->list);
-    return 1;
-}
-
 int pc_l_visible_targets(lua_State *L) {
     AgentList list = begin_agent_list(call_of(L, "visible_targets"));
     const Agent *observer = &list.object->agent;
@@ -50,7 +45,7 @@ int pc_l_visible_targets(lua_State *L) {
     for (; at < contacts->current.count && contacts->current.at[at].observer == observer->rank; at++) {
         append_agent(&list, contacts->current.at[at].target);
     }
-    return return_agent_list(&list);
+    return return_list(L, list.list, list.length);
 }
 
 static IndexArray watchers_of(Call call, World *world, const Agent *target) {
@@ -65,7 +60,7 @@ int pc_l_seen_by(lua_State *L) {
     AgentList list = begin_agent_list(call);
     IndexArray ranks = watchers_of(call, list.world, &list.object->agent);
     for (uint32_t i = 0; i < ranks.count; i++) append_agent(&list, ranks.at[i]);
-    return return_agent_list(&list);
+    return return_list(L, list.list, list.length);
 }
 
 /* world:team_sees(team, target). Having no team makes an agent one of nil's observers, but not one of its members. */

@@ -8,7 +8,7 @@
 /* Pops the height on top of the stack. */
 PC_INLINE double pop_height(const Arg *heights, int column, int row) {
     lua_State *L = heights->call.L;
-    double height = lua_type(L, -1) == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : (double)NAN;
+    double height = number_or_nan(L, -1);
     if (!(fabs(height) <= PC_MAX_COORDINATE)) {
         pc_fail_arg(heights, "must hold %s at row %d, column %d (heights[%d][%d]), got %s", pc_coordinate.expected, row,
                     column, row, column, pc_push_description(L, lua_gettop(L)));

@@ -30,12 +30,15 @@ static uint32_t opt_zone(Arg name, const Vision *vision) {
     lua_State *L = name.call.L;
     const char *known[MOST_SECTORS + 1] = {NULL};
     if (!is_given(name)) return PC_NONE;
+    push_ref(L, lua_gettop(L), PROFILE_NAMES); /* held here, in case a finalizer reloads the vision */
     for (uint32_t i = 0; i < vision->zone_count; i++) {
-        pc_push_profile_name(L, lua_gettop(L), i);
-        known[i] = lua_tostring(L, -1); /* the profile keeps it alive */
+        lua_rawgeti(L, -1, (int)i + 1);
+        known[i] = lua_tostring(L, -1);
         lua_pop(L, 1);
     }
-    return (uint32_t)pc_check_choice(name, known);
+    int zone = pc_check_choice(name, known);
+    lua_pop(L, 1);
+    return (uint32_t)zone;
 }
 
 void pc_read_agent_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
@@ -67,8 +70,8 @@ void pc_read_agent_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
         }
         outlook->range = greater(outlook->range, zone->range);
         if (is_scan) {
-            pc_viewpoint_add_sector(viewpoint, zone->fov,
-                                    zone->range); /* a shader needs to know the slices, tilt or not */
+            /* A shader needs to know the slices, tilt or not. */
+            pc_viewpoint_add_sector(viewpoint, zone->fov, zone->range);
         } else if (agent->enabled) {
             pc_viewpoint_add_zone(viewpoint, zone, agent->forward);
         }

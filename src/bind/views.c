@@ -1,4 +1,5 @@
 /* view and scan, of a world and of an agent. */
+#include "bind/agent.h"
 #include "bind/guard.h"
 #include "bind/module.h"
 #include "bind/view.h"
@@ -27,6 +28,13 @@ static QueryScratch *take_scratch(Guarded *guarded, const Outlook *outlook) {
     scratch->uses++;
     guarded->host.rays.observer = outlook->observer;
     return scratch;
+}
+
+/* Reading the options may have removed the agent, and the game's raycast may have let the world be collected. */
+static void look_out(Call call, const Outlook *outlook, GuardedWork *work, void *task) {
+    if (outlook->observer) pc_check_present(call, 1, check_agent_self(call));
+    pc_guard_rays(call, outlook->owner, outlook->world, work, task);
+    check_open(call, outlook->owner);
 }
 
 static void read_view_settings(ViewTask *task, const Arg *options) {
@@ -91,11 +99,12 @@ static bool copy_outline(lua_State *L, ViewObject *view, const QueryScratch *scr
 static int take_view(Call call, const char *const *known, OutlookReader *read_outlook) {
     ViewTask task;
     Arg options = pc_options_at(call, 2, known);
+    pad_stack(call.L, sizeof task);
     read_outlook(&task.outlook, &options, false);
     read_view_settings(&task, &options);
     ViewObject *view = push_view_to_fill(arg_field(&options, "into"));
     do {
-        pc_guard_rays(call, task.outlook.owner, task.outlook.world, work_out_view, &task);
+        look_out(call, &task.outlook, work_out_view, &task);
     } while (!copy_outline(call.L, view, task.scratch));
     view->axes = task.outlook.viewpoint.axes;
     view->eye = task.outlook.viewpoint.eye;
@@ -131,11 +140,11 @@ static void work_out_scan(Guarded *guarded, void *memory) {
 static int take_scan(Call call, const char *const *known, OutlookReader *read_outlook) {
     ScanTask task;
     Arg options = pc_options_at(call, 2, known);
+    pad_stack(call.L, sizeof task);
     read_outlook(&task.outlook, &options, true);
     task.rays = opt_whole(arg_field(&options, "rays"), 1, PC_MAX_RAYS, 256);
     int list = pc_push_list(arg_field(&options, "into"), task.rays);
-    pc_guard_rays(call, task.outlook.owner, task.outlook.world, work_out_scan, &task);
-    check_open(call, task.outlook.owner);
+    look_out(call, &task.outlook, work_out_scan, &task);
     for (int ray = 0; ray < task.rays; ray++)
         set_number_item(call.L, list, ray + 1, task.scratch->scan.distances.at[ray]);
     pc_end_list(call.L, list, task.rays);

@@ -137,9 +137,7 @@ static int l_world_agents(lua_State *L) {
         lua_rawgeti(L, handles, (int)agent->handle);
         lua_rawseti(L, list, ++length);
     }
-    pc_end_list(L, list, length);
-    lua_settop(L, list);
-    return 1;
+    return return_list(L, list, length);
 }
 
 static int l_world_obstacles(lua_State *L) {
@@ -156,9 +154,7 @@ static int l_world_obstacles(lua_State *L) {
         lua_rawgeti(L, handles, (int)((const Obstacle *)owner->listing.at[i].item)->handle);
         lua_rawseti(L, list, (int)i + 1);
     }
-    pc_end_list(L, list, (int)count);
-    lua_settop(L, list);
-    return 1;
+    return return_list(L, list, (int)count);
 }
 
 static const luaL_Reg world_methods[] = {
