@@ -7,8 +7,9 @@ Mirror.__index = Mirror
 
 local MODEL_ONLY = { kind = true, reach = true, handle = true }
 
-function Mirror.new(axes)
-  return setmetatable({ axes = axes, world = perception.world { axes = axes }, obstacles = {}, agents = {} }, Mirror)
+function Mirror.new(axes, raycast)
+  local world = perception.world { axes = axes, raycast = raycast }
+  return setmetatable({ axes = axes, world = world, obstacles = {}, agents = {} }, Mirror)
 end
 
 function Mirror:point(place)

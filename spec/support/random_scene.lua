@@ -301,10 +301,10 @@ function RandomScene:check(holds, claim, details)
 end
 
 -- A scene with obstacles and, until `add_agents`, no agents. Successive seeds go through the four axes.
-function RandomScene.new(style_name, seed)
+function RandomScene.new(style_name, seed, raycast)
   local axes, style = space.AXES[seed % #space.AXES + 1], STYLES[style_name]
   local scene = setmetatable({ style = style, random = Random.new(seed), made = 0, is_body = {} }, RandomScene)
-  scene.mirror, scene.title = Mirror.new(axes), ("%s scene %d, %s"):format(style_name, seed, axes)
+  scene.mirror, scene.title = Mirror.new(axes, raycast), ("%s scene %d, %s"):format(style_name, seed, axes)
   for index = 1, style.obstacles do
     scene:add_obstacle(style.shapes and index <= 2 and style.shapes[index] or nil)
   end
