@@ -300,3 +300,25 @@ for topic, rows in pairs(MISTAKES) do
     end
   end)
 end
+
+describe("infinity", function()
+  it("is refused for a limit, which may be left out instead", function()
+    local world = perception.world()
+    local guard = world:add_agent { vision = { range = math.huge } }
+    local mistakes = {
+      max_slope = { world.can_place, world, { position = guard, radius = 1, max_slope = math.huge } },
+      max_step = { world.can_place, world, { position = guard, radius = 1, max_step = math.huge } },
+      max_targets = { perception.vision, { range = 1, max_targets = math.huge } },
+      budget = { world.update, world, 0.1, math.huge },
+      max_degrees = { guard.turn_toward, guard, { 0, 1 }, math.huge },
+    }
+    for field, call in pairs(mistakes) do
+      expect.error_with({ field, "leave it out for no limit", "got infinity" }, function()
+        call[1](call[2], call[3], call[4])
+      end)
+    end
+    expect.error_with({ "edge_threshold", "finite" }, function()
+      world:view { origin = guard, range = 1, edge_threshold = math.huge }
+    end)
+  end)
+end)

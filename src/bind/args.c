@@ -6,6 +6,7 @@ const Domain pc_length = {0, PC_MAX_COORDINATE, "a number from 0 to 1e12"};
 const Domain pc_positive_length = {1e-100, PC_MAX_COORDINATE, "a positive finite number, at most 1e12"};
 const Domain pc_cell_size = {PC_MIN_CELL_SIZE, PC_MAX_COORDINATE, "a positive number from 1e-9 to 1e12"};
 const Domain pc_range = {0, HUGE_VAL, "a number that is not negative"};
+const Domain pc_limit = {0, DBL_MAX, "a finite number that is not negative (leave it out for no limit)"};
 const Domain pc_amount = {0, 1e100, "a finite number that is not negative"};
 const Domain pc_positive_amount = {1e-100, 1e100, "a positive finite number"};
 const Domain pc_share = {0, 1, "a number from 0 to 1"};
@@ -27,7 +28,8 @@ int pc_check_whole(Arg arg, int low, int high) {
 uint32_t pc_opt_limit(Arg arg) {
     if (!is_given(arg)) return PC_NONE;
     double value = whole_number(arg);
-    if (!(value >= 0)) pc_fail_expected(&arg, "a whole number that is not negative");
+    if (!(value >= 0 && value <= DBL_MAX))
+        pc_fail_expected(&arg, "a whole number that is not negative (leave it out for no limit)");
     return (uint32_t)lesser(value, PC_NONE);
 }
 

@@ -13,8 +13,8 @@ typedef struct Domain {
     const char *expected;
 } Domain;
 
-extern const Domain pc_any_number, pc_coordinate, pc_length, pc_positive_length, pc_cell_size, pc_range, pc_amount,
-    pc_positive_amount, pc_share, pc_opening;
+extern const Domain pc_any_number, pc_coordinate, pc_length, pc_positive_length, pc_cell_size, pc_range, pc_limit,
+    pc_amount, pc_positive_amount, pc_share, pc_opening;
 
 static inline double number_or_nan(lua_State *L, int index) {
     return lua_type(L, index) == LUA_TNUMBER ? (double)lua_tonumber(L, index) : (double)NAN;
@@ -39,7 +39,7 @@ static inline int opt_whole(Arg arg, int low, int high, int fallback) {
     return is_given(arg) ? pc_check_whole(arg, low, high) : fallback;
 }
 
-/* A count that may be math.huge or left out, either of which gives PC_NONE. */
+/* A count, or PC_NONE if it is left out. */
 uint32_t pc_opt_limit(Arg arg);
 
 bool pc_check_boolean(Arg arg);

@@ -70,8 +70,8 @@ static void read_plan(const Arg *fields, const WorldObject *owner, PlaceTask *ta
     static const char *const methods[] = {"exact", "probes", NULL};
     Plan *plan = &task->plan;
     read_building(fields, axes_of(owner), plan);
-    plan->max_slope = opt_number(arg_field(fields, "max_slope"), &pc_range, HUGE_VAL);
-    plan->max_step = opt_number(arg_field(fields, "max_step"), &pc_range, HUGE_VAL);
+    plan->max_slope = opt_number(arg_field(fields, "max_slope"), &pc_limit, HUGE_VAL);
+    plan->max_step = opt_number(arg_field(fields, "max_step"), &pc_limit, HUGE_VAL);
     plan->margin = opt_number(arg_field(fields, "margin"), &pc_length, 0);
     plan->reach = opt_number(arg_field(fields, "reach"), &pc_positive_length, 100);
     plan->by_probes = opt_choice(arg_field(fields, "method"), methods, owner->has_raycast) == 1;

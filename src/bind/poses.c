@@ -94,7 +94,7 @@ int pc_l_turn_toward(lua_State *L) {
     Call call = call_of(L, "turn_toward");
     AgentObject *object = check_agent_self(call);
     Vec2 offset = check_offset(call, object);
-    double most = opt_number(arg_at(call, 3, "max_degrees"), &pc_range, HUGE_VAL);
+    double most = opt_number(arg_at(call, 3, "max_degrees"), &pc_limit, HUGE_VAL);
     World *world = check_agent_changeable(call, object);
 
     Axes axes = axes_of(object->owner);

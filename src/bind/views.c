@@ -50,7 +50,7 @@ static void read_view_settings(ViewTask *task, const Arg *options) {
     fan->resolution = opt_number(resolution, &pc_positive_amount, 1);
     fan->peripheral_rays = opt_whole(arg_field(options, "peripheral_rays"), 0, PC_MAX_RAYS, 10);
     fan->edge_iterations = opt_whole(arg_field(options, "edge_iterations"), 0, PC_MAX_BISECTIONS, 4);
-    fan->edge_threshold = opt_number(arg_field(options, "edge_threshold"), &pc_range, range / 100);
+    fan->edge_threshold = opt_number(arg_field(options, "edge_threshold"), &pc_amount, range / 100);
     double rays = pc_fan_width(&task->outlook.viewpoint) * fan->resolution;
     if (rays > PC_MAX_RAYS) {
         pc_fail_arg(&resolution, "makes %s rays, and the limit is %d", pc_push_number_text(options->call.L, rays),
