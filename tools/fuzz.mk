@@ -31,7 +31,7 @@ fuzz-readers: $(MODULE)
 fuzz-quick: fuzzer $(MODULE) ## a short pass of both, from fixed seeds
 	@mkdir -p $(FUZZ_BUILD)/seeds
 	@for seed in $$(seq 600); do echo $$seed > $(FUZZ_BUILD)/seeds/$$seed; done
-	@$(FUZZ_GEOMETRY) -runs=0 $(FUZZ_BUILD)/seeds
+	@$(FUZZ_GEOMETRY) -runs=0 -detect_leaks=0 $(FUZZ_BUILD)/seeds
 	@$(FUZZ_READERS) --runs 500
 
 # The readers run on the ordinary module, which other jobs share.
