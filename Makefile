@@ -10,15 +10,19 @@ SPEC =
 MAKEFLAGS += --no-print-directory
 
 include tools/build.mk
+include tools/love.mk
 include tools/dist.mk
 include tools/check.mk
 include tools/hash.mk
-include tools/love.mk
--include tools/any-order.mk tools/endurance.mk tools/fuzz.mk
+include tools/any-order.mk
+include tools/endurance.mk
+include tools/fuzz.mk
 include tools/ci.mk
 -include bench/bench.mk
 
 .PHONY: all demo rts test install install-module rock clean help
+
+## Build, try and install
 
 all: $(MODULE) ## build the C module
 
@@ -51,8 +55,9 @@ clean: ## delete BUILD
 	rm -rf $(BUILD)
 
 help: ## print this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
-	@printf '%s\n' '' \
+	@awk -F ':.*## ' '/^## / { print "\n" substr($$0, 4) } /^[a-z-]+:.*## / { printf "  make %-20s %s\n", $$1, $$2 }' \
+	  $(filter-out %.d,$(MAKEFILE_LIST))
+	@printf '%s\n' '' Settings \
 	  '  LUA=5.4|5.5|5.3|5.1|jit the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
 	  '  SIMD=auto|base|scalar   AVX2 where the CPU has it; SSE2 or NEON only; none' \
 	  '  SANITIZE=1              build and test under AddressSanitizer and UBSan' \

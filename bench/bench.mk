@@ -38,6 +38,8 @@ BENCH_CXXFLAGS = -std=c++17 -O3 -march=native -fno-math-errno -fno-plt -DNDEBUG 
 
 .PHONY: bench bench-run bench-love bench-chart bench-lint bench-lint-cgal bench-packages $(BENCH_TIDY_TARGETS)
 
+## Benchmarks
+
 bench: ## time the module beside Embree, Box2D, CGAL and LÖVE; ONLY=suite LEVELS=E4M7
 	@tools/need-packages.sh $(BENCH_PACKAGES) freedoom
 	@mkdir -p $(BUILD) && : > $(BENCH_RESULTS)

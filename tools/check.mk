@@ -1,6 +1,6 @@
 # Linters, formatters, and the checks that busted cannot make.
 
-C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc spec/host/*.[ch] examples/*/*.c))
+C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc spec/*/*.[ch] examples/*/*.c))
 LUA_FOLDERS := $(wildcard lua spec examples bench tools)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 # Nearly all of clang-tidy's time goes on its analyzer's paths through each function: by default, 225,000 steps.
@@ -10,6 +10,8 @@ ANALYZER_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 LUALS_FOLDER = $(abspath $(BUILD))/luals
 
 .PHONY: lint lint-lua lint-c lint-shell format $(TIDY_TARGETS)
+
+## Checks
 
 lint: lint-lua lint-c lint-shell $(if $(wildcard bench/bench.mk),bench-lint) ## run every linter; warnings are errors
 

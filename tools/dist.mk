@@ -24,6 +24,8 @@ WINDOWS_LUA_DLL = $(WINDOWS_LUA)/lua54.dll
 
 .PHONY: dist dist-so dist-dll test-dist check-dist check-embed check-windows
 
+## One file to drop in
+
 dist: $(DIST_FILES) ## write perception.c and perception.h into BUILD/dist
 
 dist-so: $(DIST_MODULE) ## build one perception.so from them

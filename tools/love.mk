@@ -6,6 +6,8 @@ XVFB_PACKAGES = xvfb xauth libgl1 libglx-mesa0 libgl1-mesa-dri
 .PHONY: play check-love
 
 ifeq ($(LUA),jit)
+## LÖVE
+
 play: ## play a small stealth game in LÖVE
 	@tools/need-packages.sh $(LUA_PACKAGES) $(LOVE_PACKAGES)
 	@$(MAKE) all

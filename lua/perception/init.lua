@@ -15,12 +15,11 @@ end
 ---@return table<string, any>? profiles by name, or nil on a mistake
 ---@return any reload a function that runs the file again and returns true, or nil and a message; else the message
 function perception.load_rules(path, options)
-  local rules = require "perception.internal.rules"
-  local misuse = rules.misuse(path, options)
+  local misuse = require("perception.internal.files.misuse").find(path, options)
   if misuse then
     error("load_rules: " .. misuse, 2)
   end
-  return rules.load(path, options and options.read)
+  return require("perception.internal.rules").load(path, options and options.read)
 end
 
 return perception

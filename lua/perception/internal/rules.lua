@@ -46,24 +46,6 @@ local function find_mistake(fresh, live)
   end
 end
 
----@param path any
----@param options any
----@return string? message what is wrong with the arguments of `load`
-function rules.misuse(path, options)
-  if type(path) ~= "string" then
-    return "'path' must be a string, got " .. type(path)
-  elseif options ~= nil and type(options) ~= "table" then
-    return "'options' must be a table, got " .. type(options)
-  end
-  for field, value in pairs(options or {}) do
-    if field ~= "read" then
-      return ("unknown field '%s'%s"):format(tostring(field), (spelling.hint(tostring(field), { read = true })))
-    elseif type(value) ~= "function" then
-      return "'read' must be a function, got " .. type(value)
-    end
-  end
-end
-
 ---@param path string
 ---@param read? fun(path: string): string?, string?
 ---@return table<string, userdata>? profiles

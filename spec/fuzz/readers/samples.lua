@@ -1,21 +1,6 @@
 -- Small files that between them use all that each reader understands, by path.
+local base64 = require "spec.support.base64"
 local zlib = require "zlib"
-
-local LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-
-local function base64(bytes)
-  return (
-    bytes:gsub("..?.?", function(group)
-      local a, b, c = group:byte(1, 3)
-      local bits, letters = (a * 256 + (b or 0)) * 256 + (c or 0), ""
-      for place = 3, 3 - #group, -1 do
-        local index = math.floor(bits / 64 ^ place) % 64 + 1
-        letters = letters .. LETTERS:sub(index, index)
-      end
-      return letters .. ("="):rep(3 - #group)
-    end)
-  )
-end
 
 local TILES = "\1\0\0\0\2\0\0\128\0\0\0\0\1\0\0\0"
 local PACKINGS = { PLAIN = base64(TILES), PACKED = base64((zlib.deflate()(TILES, "finish"))) }

@@ -1,4 +1,5 @@
 -- Files whose header or compression claims far more than they hold, or than is allowed.
+local base64 = require "spec.support.base64"
 local heightmap = require "perception.heightmap"
 local perception = require "perception"
 local tiled = require "perception.tiled"
@@ -22,21 +23,6 @@ local function load_map(size, data, infinite)
     .. '<layer name="walls" %s>%s</layer></map>'
   local text = map:format(size, infinite and 1 or 0, size, data)
   return tiled.load(perception.world(), "map.tmx", reading(text, { solid = "walls" }))
-end
-
-local function base64(bytes)
-  local letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-  return (
-    bytes:gsub("..?.?", function(group)
-      local a, b, c = group:byte(1, 3)
-      local bits, text = (a * 256 + (b or 0)) * 256 + (c or 0), ""
-      for place = 3, 3 - #group, -1 do
-        local sextet = math.floor(bits / 64 ^ place) % 64 + 1
-        text = text .. letters:sub(sextet, sextet)
-      end
-      return text
-    end)
-  )
 end
 
 -- A layer's data that would inflate to two gigabytes of zeros. Each full flush starts afresh, so one can be repeated.
