@@ -7,8 +7,9 @@ local jit = rawget(_G, "jit")
 
 local function tune(pause, work, log_step_bytes)
   if _VERSION == "Lua 5.5" then
+    collectgarbage("incremental")
     collectgarbage("param", "pause", pause)
-    collectgarbage("param", "stepmul", math.min(work, 1e5))
+    collectgarbage("param", "stepmul", pause == 0 and 0 or work) -- 0 makes a step a whole cycle
     collectgarbage("param", "stepsize", 2 ^ log_step_bytes)
     return
   elseif _VERSION == "Lua 5.4" then
@@ -60,15 +61,16 @@ function collector.revive(make)
   local revived
   coroutine.wrap(function() -- on its own stack, so that no stale slot keeps it alive
     local value, delays = make(), {}
-    for i = 1, 300 do
+    tune(200, 40, 1)
+    collectgarbage() -- a cycle under way might have marked it already
+    collectgarbage("stop")
+    for i = 1, 2000 do -- more than one step finalizes
       delays[i] = memory.with_finalizer(type)
     end
     memory.with_finalizer(function()
       revived = delays and value
     end)
-    collectgarbage("stop")
   end)()
-  tune(200, 40, 1)
   repeat
     collectgarbage("step", 0)
   until revived
