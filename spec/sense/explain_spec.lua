@@ -24,6 +24,7 @@ local CASES = {
   { "out_of_range", {}, { position = { -17, 0 } }, { "17", "10" } },
   { "outside_fov", {}, { position = { 0, 5 } }, { "90", "45" } },
   { "outside_fov", { vertical_fov = 20 }, { eye_height = 5 }, { "45 degrees above", "vertical_fov 20" } },
+  { "outside_fov", {}, { eye_height = -8 }, { "below the eye", "vertical_fov" } },
   { "blocked", { rule = scale_by(0) }, { position = { 9, 0 } }, { "pillar" } },
   { "rule", { rule = scale_by(false), min_strength = 0.5 }, {}, { "rule" } },
   { "too_faint", { rule = scale_by(0.25), min_strength = 0.5 }, {}, { "0.25", "0.5" } },
@@ -108,5 +109,26 @@ describe("world:check", function()
 
   it("does not mind eyes at height 0 in a flat game", function()
     assert.same({}, stage.new():check())
+  end)
+end)
+
+describe("the sentence for a target seen through cover", function()
+  it("names the cover, though no obstacle is in the way", function()
+    local world, guard, thief = stage.new()
+    world:add_circle { name = "bush", position = { 2, 0 }, radius = 1, opacity = 0.5 }
+    local explanation = guard:explain(thief)
+    assert_mentions(tostring(explanation), { "sees", "through", "bush", "0.5" })
+    assert.is_nil(explanation.obstacle)
+  end)
+end)
+
+describe("a rule that returns the wrong thing", function()
+  it("is named by its agent, file and line", function()
+    local world, guard = stage.new()
+    guard.vision = { range = 10, rule = scale_by "half" }
+    local line = debug.getinfo(guard.vision.rule, "S").linedefined
+    expect.error_with({ "update", tostring(guard), "explain_spec.lua:" .. line, '"half"' }, function()
+      world:update(1)
+    end)
   end)
 end)

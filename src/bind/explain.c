@@ -30,16 +30,24 @@ static const char *push_angles(lua_State *L, const ExplainTask *task) {
     const Zone *zone = &task->nearest_zone;
     const char *name = lua_tostring(L, NEAREST_ZONE_NAME);
     double angle = task->explanation.angle;
+    Vec3 forward = task->observer->forward, offset = v3_sub(agent_eye(task->target), agent_eye(task->observer));
+    double rise = slope_of(forward) - slope_of(offset),
+           aside = fabs(axes_bearing(AXES_SCREEN, v3_ground(forward), v3_ground(offset)));
+    if (zone->vertical_fov < 0 && aside <= zone->fov / 2 && rise != 0) {
+        return lua_pushfstring(L,
+                               "it is %s degrees from straight ahead, being so far %s the eye, and zone \"%s\" covers "
+                               "only %s in any direction (fov %s, with no vertical_fov)",
+                               short_number(L, angle), rise > 0 ? "above" : "below", name,
+                               short_number(L, zone->fov / 2), short_number(L, zone->fov));
+    }
     if (zone->vertical_fov >= 0) {
-        Vec3 forward = task->observer->forward, offset = v3_sub(agent_eye(task->target), agent_eye(task->observer));
-        double rise = slope_of(forward) - slope_of(offset);
         if (fabs(rise) > zone->vertical_fov / 2) {
             return lua_pushfstring(
                 L, "it is %s degrees %s straight ahead, and zone \"%s\" covers only %s up and down (vertical_fov %s)",
                 short_number(L, fabs(rise)), rise > 0 ? "above" : "below", name,
                 short_number(L, zone->vertical_fov / 2), short_number(L, zone->vertical_fov));
         }
-        angle = fabs(axes_bearing(AXES_SCREEN, v3_ground(forward), v3_ground(offset)));
+        angle = aside;
     }
     return lua_pushfstring(L,
                            "it is %s degrees from straight ahead, and zone \"%s\" covers only %s to each side (fov %s)",
@@ -158,7 +166,7 @@ int pc_l_explain(lua_State *L) {
     set_number_field(L, "angle", explanation->angle);
     set_number_field(L, "strength", explanation->strength);
     copy_into_field(L, "zone", ZONE_NAME);
-    copy_into_field(L, "obstacle", OBSTACLE);
+    if (explanation->finding != FINDING_VISIBLE) copy_into_field(L, "obstacle", OBSTACLE);
     push_metatable_with_sentence(L, &task);
     lua_setmetatable(L, -2);
     return 1;

@@ -50,8 +50,19 @@ static void push_sighting(const Guarded *guarded, int vision, const Agent *obser
     lua_setfield(L, -2, "zone");
 }
 
+/* The error is raised at the game's line, so it says where the rule is. What it returned is on top of the stack. */
+static PC_NORETURN void fail_rule_result(Call call, int observer, int vision) {
+    lua_State *L = call.L;
+    lua_Debug rule;
+    const char *result = pc_push_description(L, lua_gettop(L));
+    push_ref(L, vision, PROFILE_RULE);
+    lua_getinfo(L, ">S", &rule);
+    pc_fail(call, "the rule of %s (%s:%d) must return a finite number, a boolean or nothing, got %s",
+            pc_push_agent_title(L, observer), rule.short_src, rule.linedefined, result);
+}
+
 static double call_rule(void *context, const Agent *observer, const Agent *target, const Sighting *sighting) {
-    static const Domain factor = {-1e100, 1e100, "a finite number, a boolean or nothing"};
+
     const Guarded *guarded = (const Guarded *)context;
     lua_State *L = guarded->call.L;
     int top = lua_gettop(L), handles = push_handles(L, guarded->world), self = top + 2, vision = top + 3;
@@ -63,10 +74,12 @@ static double call_rule(void *context, const Agent *observer, const Agent *targe
     push_sighting(guarded, vision, observer, target, sighting);
     lua_call(L, 3, 1);
 
-    Arg result = arg_at(guarded->call, vision + 1, "what the rule returned");
-    double scale = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : greater(opt_number(result, &factor, 1), 0);
+    int type = lua_type(L, -1);
+    double scale = type == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : type == LUA_TNIL || lua_toboolean(L, -1);
+    if (!(fabs(scale) <= 1e100) || (type != LUA_TNUMBER && type != LUA_TBOOLEAN && type != LUA_TNIL))
+        fail_rule_result(guarded->call, self, vision);
     lua_settop(L, top);
-    return scale;
+    return greater(scale, 0);
 }
 
 typedef struct Job {

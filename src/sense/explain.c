@@ -75,8 +75,9 @@ bool pc_explain(World *world, const Host *host, const Agent *observer, const Age
     explanation->exposure = sighting.exposure;
     explanation->gain = sighting.strength / sighting.exposure / target->visibility;
     explanation->strength = sighting.strength * explanation->rule_factor;
+    if (explanation->rule_factor != 0) explanation->obstacle = sighting.cover;
     if (explanation->strength > observer->vision->min_strength) return true;
     explanation->finding = explanation->rule_factor == 0 ? FINDING_RULE : FINDING_TOO_FAINT;
-    if (explanation->finding == FINDING_TOO_FAINT) explanation->obstacle = sighting.cover;
+
     return true;
 }
