@@ -33,10 +33,14 @@ static inline int call_protected(lua_State *L, lua_CFunction function, void *arg
 /* LuaJIT limits nested calls only by the size of the Lua stack. So a function that has a large C frame, and may run the
  * game's code, takes up Lua stack in proportion: endless recursion through it then ends in an error, not a crash. */
 static inline void pad_stack(lua_State *L, size_t frame_bytes) {
-    if (LUA_VERSION_NUM >= 502) return;
+#if LUA_VERSION_NUM >= 502
+    (void)L;
+    (void)frame_bytes;
+#else
     int slots = (int)(frame_bytes / 32);
     luaL_checkstack(L, slots + 64, NULL);
     lua_settop(L, lua_gettop(L) + slots);
+#endif
 }
 
 /* Pushes t[i] and returns its type. */
