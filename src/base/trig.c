@@ -1,13 +1,14 @@
 #include "base/trig.h"
 
-static inline double polynomial(const double *terms, size_t count, double x) {
+PC_INLINE double polynomial(const double *terms, size_t count, double x) {
     double sum = terms[count - 1];
+    PC_UNROLL
     for (size_t i = count - 1; i > 0; i--) sum = sum * x + terms[i - 1];
     return sum;
 }
 
 /* Taylor series, cut where the next term is under 2^-58 at 45 degrees. */
-static Vec2 cos_sin_within_45(double degrees) {
+PC_INLINE Vec2 cos_sin_within_45(double degrees) {
     static const double cosine[] = {1.0 / 24,        -1.0 / 720,         1.0 / 40320,         -1.0 / 3628800,
                                     1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
     static const double sine[] = {-1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,

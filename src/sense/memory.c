@@ -77,22 +77,21 @@ PC_INLINE bool follows_profile(const Memory *record, const Awareness *awareness)
     return record->state < awareness->state_count && awareness->states[record->state].name == record->state_name;
 }
 
-PC_INLINE bool should_rise(const Memory *record, const Awareness *awareness) {
-    bool has_next = record->state + 1 < awareness->state_count;
-    return has_next & (record->level >= awareness->states[record->state + has_next].threshold - LEVEL_FORGIVEN);
+static double rise_level(const Awareness *awareness, uint32_t state) {
+    return state + 1 < awareness->state_count ? awareness->states[state + 1].threshold - LEVEL_FORGIVEN : HUGE_VAL;
 }
 
 /* A state ends only at the threshold of the one below it, so a level that hovers does not flicker. */
-PC_INLINE bool should_fall(const Memory *record, const Awareness *awareness) {
-    bool has_lower = record->state > 0;
-    return has_lower & (record->level <= awareness->states[record->state - has_lower].threshold + LEVEL_FORGIVEN);
+static double fall_level(const Awareness *awareness, uint32_t state) {
+    return state > 0 ? awareness->states[state - 1].threshold + LEVEL_FORGIVEN : -HUGE_VAL;
 }
 
 static PC_NOINLINE void settle_state(Memories *memories, uint32_t memory, const Awareness *awareness) {
     const Memory *record = &memories->records.at[memory];
     if (!follows_profile(record, awareness)) adopt_profile(memories, memory, awareness);
-    int step = should_rise(record, awareness) ? 1 : -1;
-    while (step > 0 ? should_rise(record, awareness) : should_fall(record, awareness)) {
+    int step = record->level >= rise_level(awareness, record->state) ? 1 : -1;
+    while (step > 0 ? record->level >= rise_level(awareness, record->state)
+                    : record->level <= fall_level(awareness, record->state)) {
         uint32_t state = record->state + (uint32_t)step;
         change_state(memories, memory, state, awareness->states[state].name);
     }
@@ -138,24 +137,52 @@ void pc_memories_follow(Memories *memories, const Agent *observer) {
         memories->records.at[memory].awareness = observer->awareness;
 }
 
+/* What an update asks of a profile for each memory, worked out once. */
+typedef struct Bounds {
+    const Awareness *of;
+    double forget_time, hold_time;
+    struct {
+        double rise_at, fall_at;
+        uint32_t name;
+    } states[PC_MAX_STATES];
+    uint32_t state_count;
+} Bounds;
+
+static PC_NOINLINE void find_bounds(const Awareness *awareness, Bounds *bounds) {
+    bounds->of = awareness;
+    bounds->forget_time = awareness->forget_time - PC_TIME_FORGIVEN;
+    bounds->hold_time = awareness->hold_time;
+    bounds->state_count = awareness->state_count;
+    for (uint32_t i = 0; i < awareness->state_count; i++) {
+        bounds->states[i].rise_at = rise_level(awareness, i);
+        bounds->states[i].fall_at = fall_level(awareness, i);
+        bounds->states[i].name = awareness->states[i].name;
+    }
+}
+
 void pc_memories_pass_time(Memories *memories, double dt) {
-    for (uint32_t memory = 1; memory < memories->records.count; memory++) {
-        Memory *record = &memories->records.at[memory];
-        const Awareness *awareness = record->awareness;
+    Memory *records = memories->records.at;
+    Bounds bounds;
+    PC_ZERO(bounds);
+    for (uint32_t memory = 1, count = memories->records.count; memory < count; memory++) {
+        Memory *record = &records[memory];
         if (!record->in_use) continue;
-        record->age += dt;
-        if (record->age >= awareness->forget_time - PC_TIME_FORGIVEN && !record->is_seen) {
+        if (record->awareness != bounds.of) find_bounds(record->awareness, &bounds);
+        double age = record->age += dt;
+        if (age >= bounds.forget_time && !record->is_seen) {
             pc_memory_forget(memories, memory);
             continue;
         }
         record->is_seen = false;
-        if (record->age > awareness->hold_time) {
+        if (age > bounds.hold_time) {
             double level =
-                record->level - lesser(record->age - awareness->hold_time, dt) / greater(awareness->drain_time, 1e-100);
+                record->level - lesser(age - bounds.hold_time, dt) / greater(record->awareness->drain_time, 1e-100);
             record->level = level > LEVEL_FORGIVEN ? level : 0;
         }
-        if (!follows_profile(record, awareness) || should_rise(record, awareness) || should_fall(record, awareness)) {
-            settle_state(memories, memory, awareness);
+        uint32_t state = record->state;
+        if (state >= bounds.state_count || bounds.states[state].name != record->state_name ||
+            record->level >= bounds.states[state].rise_at || record->level <= bounds.states[state].fall_at) {
+            settle_state(memories, memory, record->awareness);
         }
     }
 }

@@ -54,29 +54,63 @@ PC_INLINE bool look_at_candidate(const Survey *survey, Candidate candidate, bool
 }
 
 /* Its age is the target's rank. */
-static Ranked ranked_by_distance(const World *world, uint32_t observer, uint32_t target, Contact *contact) {
+static Ranked ranked_by_distance(const World *world, uint32_t observer, uint32_t target, void *item) {
     Vec3 offset = v3_sub(world->roster.poses.at[target].eye, world->roster.poses.at[observer].eye);
-    return ranked(v3_dot(offset, offset), target, contact);
+    return ranked(v3_dot(offset, offset), target, item);
 }
 
 static bool contact_precedes(const Contact *a, const Contact *b) { return a->target < b->target; }
 
 DEFINE_SORT(sort_contacts, Contact, contact_precedes)
 
-/* For one observer. In a crowd, most candidates then need no line at all. */
-static bool look_nearest_first(const Survey *survey, uint32_t observer, uint32_t most) {
+#define DISTANCE_BANDS 32
+
+/* Puts the candidates in world->by_distance in bands from near to far, and where each band starts in world->bands.
+ * Each item is its candidate. */
+static bool sort_into_bands(World *world) {
+    const CandidateArray *candidates = &world->candidates;
+    if (!ARRAY_RESERVE(&world->allocator, world->by_distance, 2 * (size_t)candidates->count) ||
+        !pc_tally_begin(&world->bands, &world->allocator, DISTANCE_BANDS))
+        return false;
+    Ranked *sorted = world->by_distance.at, *unsorted = sorted + candidates->count;
+    double furthest = 1e-300;
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        unsorted[i] =
+            ranked_by_distance(world, candidates->at[i].observer, candidates->at[i].target, &candidates->at[i]);
+        furthest = greater(furthest, unsorted[i].key);
+    }
+    double scale = (DISTANCE_BANDS - 1) / furthest;
+    for (uint32_t i = 0; i < candidates->count; i++) world->bands.at[(int)(unsorted[i].key * scale)]++;
+    pc_tally_accumulate(&world->bands);
+    for (uint32_t i = candidates->count; i-- > 0;)
+        sorted[--world->bands.at[(int)(unsorted[i].key * scale)]] = unsorted[i];
+    return true;
+}
+
+/* Appends a contact if the target is seen. There is room for it. */
+static bool look_without_sifting(const Survey *survey, Candidate candidate) {
+    World *world = survey->world;
+    if (!candidate.is_faced || !survey->by_lines)
+        return candidate.target == candidate.observer || look_at_candidate(survey, candidate, false);
+    const Pose *observer = &world->roster.poses.at[candidate.observer];
+    Filter filter = {observer->vision->blocked_by, NULL, 0, COVER_OPAQUE};
+    return pc_scene_blocked(&world->scene, &observer->eye, &world->roster.poses.at[candidate.target].eye, &filter) ||
+           look_at_candidate(survey, candidate, true);
+}
+
+/* For one observer. In a crowd, most candidates then need no line at all, and no sorting. */
+static bool look_nearest_first(const Survey *survey, uint32_t most) {
     World *world = survey->world;
     ContactArray *next = &world->contacts.next;
-    uint32_t first = next->count, left = world->candidates.count;
-    if (!ARRAY_RESERVE(&world->allocator, world->by_distance, left) ||
-        !ARRAY_RESERVE_MORE(&world->allocator, *next, (size_t)most + 1))
-        return false;
-    for (uint32_t i = 0; i < left; i++)
-        world->by_distance.at[i] = ranked_by_distance(world, observer, world->candidates.at[i].target, NULL);
-    make_heap(world->by_distance.at, left);
-    while (left > 0 && next->count - first < most) {
-        Candidate candidate = {observer, (uint32_t)pop_heap(world->by_distance.at, left--).age, false};
-        if (candidate.target != observer && !look_at_candidate(survey, candidate, false)) return false;
+    uint32_t first = next->count;
+    if (!sort_into_bands(world) || !ARRAY_RESERVE_MORE(&world->allocator, *next, (size_t)most + 1)) return false;
+    for (uint32_t band = 0; band < DISTANCE_BANDS && next->count - first < most; band++) {
+        Ranked *heap = world->by_distance.at + world->bands.at[band];
+        uint32_t left = world->bands.at[band + 1] - world->bands.at[band];
+        make_heap(heap, left);
+        while (left > 0 && next->count - first < most) {
+            if (!look_without_sifting(survey, *(const Candidate *)pop_heap(heap, left--).item)) return false;
+        }
     }
     sort_contacts(next->at + first, next->count - first);
     return true;
@@ -151,7 +185,7 @@ static bool look_at_candidates(const Survey *survey, Carrier *carrier) {
     const Vision *vision = world->roster.poses.at[observer].vision;
     if (!carry_over(world, carrier, observer)) return false;
     if (candidates->count > vision->max_targets && !vision->has_rule && !survey->host->rays.cast)
-        return look_nearest_first(survey, observer, vision->max_targets);
+        return look_nearest_first(survey, vision->max_targets);
 
     uint32_t first = next->count;
     if (!pc_sift_candidates(world, survey->by_lines)) return false;

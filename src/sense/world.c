@@ -27,6 +27,7 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->sort_keys);
     ARRAY_FREE(allocator, world->lost);
     ARRAY_FREE(allocator, world->gained);
+    ARRAY_FREE(allocator, world->bands);
     pc_horizon_free(&world->horizon, allocator);
     for (int i = 0; i < 2; i++) {
         ARRAY_FREE(allocator, world->scratch[i].outline.corners);

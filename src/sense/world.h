@@ -42,7 +42,7 @@ typedef struct World {
     Tour tour;
     CandidateArray candidates;
     ARRAY(float) sort_keys;
-    IndexArray lost, gained;
+    IndexArray lost, gained, bands;
     ARRAY(Ranked) by_distance;
 
     /* And that of queries; the second is for those made from inside the game's raycast. */
