@@ -149,6 +149,11 @@ static inline float squared_for_cull(double range, double margin, double sense) 
     return (float)(changed * fabs(changed));
 }
 
+/* A bit for each lane of the block from `first` on that comes before `end`. */
+PC_INLINE uint32_t lanes_before(uint32_t first, uint32_t end) {
+    return (1u << (end - first < PC_BLOCK ? end - first : PC_BLOCK)) - 1;
+}
+
 #define KERNELS "sense/census.inc"
 #include "base/kernels.inc"
 

@@ -53,9 +53,7 @@ PC_INLINE KERNEL_TARGET Find *KERNEL(cull_members)(const GroupCensus *group, con
 
 PC_INLINE KERNEL_TARGET Find *KERNEL(cull_run)(const GroupCensus *group, const KERNEL(EyeLanes) * eye, uint32_t first,
                                                uint32_t end, Find *out) {
-    for (; first < end; first += PC_BLOCK)
-        out =
-            KERNEL(cull_members)(group, eye, first, (1u << (end - first < PC_BLOCK ? end - first : PC_BLOCK)) - 1, out);
+    for (; first < end; first += PC_BLOCK) out = KERNEL(cull_members)(group, eye, first, lanes_before(first, end), out);
     return out;
 }
 
@@ -88,10 +86,17 @@ PC_INLINE KERNEL_TARGET void KERNEL(spread_eye)(const GroupCensus *group, const 
     eye->lines_decide = group->is_plain & !observer->has_body;
 }
 
-/* Sets `nearby` to 1 for each gaze whose ball may hold a member of a small group, else to 0. */
+PC_INLINE KERNEL_TARGET Lanes KERNEL(gap_squared)(Lanes x, Lanes y, float other_x, float other_y) {
+    x = LANES(sub)(x, LANES(all)(other_x));
+    y = LANES(sub)(y, LANES(all)(other_y));
+    return LANES(add)(LANES(mul)(x, x), LANES(mul)(y, y));
+}
+
+/* Sets `nearby`, for each gaze, to a bit for each block of a small group of which its ball may hold a member. */
 PC_INLINE KERNEL_TARGET void KERNEL(sieve_gazes)(const GroupCensus *group, const Vision *vision, const Gazes *gazes,
                                                  const Gazes *last, int32_t *nearby) {
     const float *xs = group->coordinates.at, *ys = xs + group->padded;
+    const size_t count = group->ranks.count;
     Lanes origin_x = LANES(all)((float)group->origin.x), origin_y = LANES(all)((float)group->origin.y);
     Lanes offset = LANES(all)((float)vision->ball_offset);
     Lanes radius_squared = LANES(all)(
@@ -102,22 +107,35 @@ PC_INLINE KERNEL_TARGET void KERNEL(sieve_gazes)(const GroupCensus *group, const
                                         LANES(mul)(LANES(load)(gazes->forward_x + i), offset));
             Lanes centre_y = LANES(add)(LANES(sub)(LANES(load)(gazes->y + i), origin_y),
                                         LANES(mul)(LANES(load)(gazes->forward_y + i), offset));
-            Lanes least = LANES(all)(HUGE_VALF);
-            for (uint32_t member = 0; member < group->ranks.count; member++) {
-                Lanes x = LANES(sub)(centre_x, LANES(all)(xs[member])),
-                      y = LANES(sub)(centre_y, LANES(all)(ys[member]));
-                least = LANES(min)(least, LANES(add)(LANES(mul)(x, x), LANES(mul)(y, y)));
+            Lanes blocks = LANES(all)(0), bit = LANES(all)(1);
+            for (size_t first = 0; first < count; first += PC_BLOCK, bit = LANES(add)(bit, bit)) {
+                Lanes least = KERNEL(gap_squared)(centre_x, centre_y, xs[first], ys[first]);
+                if (count - first >= PC_BLOCK) {
+                    PC_UNROLL
+                    for (size_t member = 1; member < PC_BLOCK; member++)
+                        least = LANES(min)(
+                            least, KERNEL(gap_squared)(centre_x, centre_y, xs[first + member], ys[first + member]));
+                } else {
+                    for (size_t member = first + 1; member < count; member++)
+                        least = LANES(min)(least, KERNEL(gap_squared)(centre_x, centre_y, xs[member], ys[member]));
+                }
+                blocks = LANES(if_at_most)(least, radius_squared, LANES(add)(blocks, bit), blocks);
             }
-            LANES(store_whole)(nearby + i, LANES(if_at_most)(least, radius_squared, LANES(all)(1), LANES(all)(0)));
+            LANES(store_whole)(nearby + i, blocks);
         }
     }
 }
+
+/* An observer, and the blocks of a small group that it may see a member of. */
+typedef struct {
+    uint32_t rank, blocks;
+} KERNEL(Sieved);
 
 /* Takes the observers from `*at` on whose ranks are near its own, and moves `*at` past them. Lists those that may see a
  * member of a small group, and returns how many may. */
 static PC_NOINLINE KERNEL_TARGET size_t KERNEL(sieve_observers)(const GroupCensus *group, const Roster *roster,
                                                                 const uint32_t **at, const uint32_t *end,
-                                                                uint32_t *kept) {
+                                                                KERNEL(Sieved) * kept) {
     const uint32_t *observers = *at, first = observers[0] / PC_BLOCK * PC_BLOCK;
     size_t count = end - observers < SIEVED_AT_ONCE - PC_BLOCK ? (size_t)(end - observers) : SIEVED_AT_ONCE - PC_BLOCK,
            kept_count = 0;
@@ -127,12 +145,13 @@ static PC_NOINLINE KERNEL_TARGET size_t KERNEL(sieve_observers)(const GroupCensu
     (group, roster->poses.at[observers[0]].vision, &roster->gazes.at[first / PC_BLOCK],
      &roster->gazes.at[observers[count - 1] / PC_BLOCK], nearby);
     for (size_t i = 0; i < count; i++) {
-        uint32_t rank = kept[kept_count] = observers[i];
-        kept_count += (uint32_t)nearby[rank - first];
+        KERNEL(Sieved) observer = {observers[i], (uint32_t)nearby[observers[i] - first]};
+        kept[kept_count] = observer;
+        kept_count += observer.blocks != 0;
     }
     for (size_t i = 0; i < kept_count; i++) {
-        PC_PREFETCH(&roster->poses.at[kept[i]].eye);
-        PC_PREFETCH(&roster->poses.at[kept[i]].has_body);
+        PC_PREFETCH(&roster->poses.at[kept[i].rank].eye);
+        PC_PREFETCH(&roster->poses.at[kept[i].rank].has_body);
     }
     *at += count;
     return kept_count;
@@ -152,10 +171,13 @@ static KERNEL_TARGET const uint32_t *KERNEL(cull_group)(Census *census, const Gr
     Find *out = census->finds.at + census->finds.count, *enough = census->finds.at + FINDS_AT_ONCE;
     if (group->starts.count == 0 && end - at >= FEWEST_TO_SIEVE && !census->shift->is_toured &&
         vision->ball_radius < PC_MAX_COORDINATE) {
-        uint32_t kept[SIEVED_AT_ONCE];
+        KERNEL(Sieved) kept[SIEVED_AT_ONCE];
         for (size_t i = 0, count = KERNEL(sieve_observers)(members, roster, &at, end, kept); i < count; i++) {
-            KERNEL(spread_eye)(group, roster, kept[i], &eye);
-            out = KERNEL(cull_run)(group, &eye, 0, group->ranks.count, out);
+            KERNEL(spread_eye)(group, roster, kept[i].rank, &eye);
+            for (uint32_t blocks = kept[i].blocks; blocks; blocks &= blocks - 1) {
+                uint32_t first = PC_BLOCK * lowest_bit(blocks);
+                out = KERNEL(cull_members)(group, &eye, first, lanes_before(first, group->ranks.count), out);
+            }
         }
     } else {
         do {

@@ -149,7 +149,7 @@ static void remember_sighting(World *world, Contact *contact, bool has_looked, d
     detail->sense = SENSE_SIGHT;
 }
 
-#define PREFETCH_AHEAD 8
+#define PREFETCH_AHEAD 16
 
 static void remember_sightings(World *world, double dt) {
     const IndexArray *due = &world->shift.ranks;
