@@ -167,7 +167,7 @@ void pc_memories_pass_time(Memories *memories, double dt) {
     for (uint32_t memory = 1, count = memories->records.count; memory < count; memory++) {
         Memory *record = &records[memory];
         if (!record->in_use) continue;
-        if (record->awareness != bounds.of) find_bounds(record->awareness, &bounds);
+        if (!bounds.of || record->awareness != bounds.of) find_bounds(record->awareness, &bounds);
         double age = record->age += dt;
         if (age >= bounds.forget_time && !record->is_seen) {
             pc_memory_forget(memories, memory);
