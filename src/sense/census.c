@@ -46,7 +46,6 @@ static void list_members(const Roster *roster, uint8_t group, IndexArray *member
 
 static void sort_into_buckets(GroupCensus *group, const Roster *roster, const IndexArray *members) {
     uint32_t *starts = group->starts.at;
-
     for (uint32_t i = 0; i < members->count; i++) {
         starts[bucket_of(&group->buckets, v3_ground(roster->poses.at[members->at[i]].eye))]++;
     }

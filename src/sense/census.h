@@ -16,7 +16,6 @@ typedef struct GroupCensus {
     Vec3 origin;
     double margin; /* how far a sight point may be from where the floats put its agent */
     bool is_plain; /* all its members are */
-
 } GroupCensus;
 
 /* The groups that a vision looks for, on behalf of a team. */

@@ -77,7 +77,6 @@ bool pc_choose_observers(const Roster *roster, Allocator *allocator, const Clock
     for (uint32_t rank = 0; rank < roster->agents.count; rank++) {
         const Vision *vision = roster->poses.at[rank].vision;
         if (!vision) continue;
-
         due->at[count] = rank;
         if (vision->interval == 0) {
             count++;

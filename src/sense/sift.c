@@ -3,25 +3,17 @@
 #include <float.h>
 
 #include "base/lanes.h"
-#include "sense/look.h"
 
 #define RANK_WINDOW 16 /* targets that are compared at once */
 #define LONGEST_COUNTED_RUN 64
 
 #define DROPPED PC_NONE /* as a target */
 
-static bool is_in_a_zone(const World *world, Candidate candidate, const Pose *observer, const Pose *target) {
-    double gain = 0;
-    bool tracked = is_tracking(world, observer->vision, candidate.observer, candidate.target);
-    return vision_best_zone(observer->vision, world->roster.agents.at[candidate.observer]->forward,
-                            v3_sub(target->eye, observer->eye), tracked, &gain) != PC_NONE;
-}
-
 static PC_NOINLINE bool needs_line(const World *world, Candidate *candidate) {
     const Pose *observer = &world->roster.poses.at[candidate->observer],
                *target = &world->roster.poses.at[candidate->target];
     if (observer != target && !one_line_decides(observer, target)) return false;
-    if (observer != target && is_in_a_zone(world, *candidate, observer, target)) return true;
+    if (observer != target && plain_sighting(world, *candidate).zone != PC_NONE) return true;
     candidate->target = DROPPED;
     return false;
 }

@@ -11,16 +11,6 @@ typedef struct Survey {
     bool by_lines; /* only the world's opaque obstacles stand between agents, so one line can decide */
 } Survey;
 
-/* pc_look_at's answer for a candidate that one line has shown to be seen. */
-static Sighting plain_sighting(const World *world, Candidate candidate) {
-    const Pose *from = &world->roster.poses.at[candidate.observer], *to = &world->roster.poses.at[candidate.target];
-    bool tracked = is_tracking(world, from->vision, candidate.observer, candidate.target);
-    Sighting sighting = {0, 1, NULL, PC_NONE};
-    sighting.zone = vision_best_zone(from->vision, world->roster.agents.at[candidate.observer]->forward,
-                                     v3_sub(to->eye, from->eye), tracked, &sighting.strength);
-    return sighting;
-}
-
 /* False when memory runs out. */
 static bool find_strength(const Survey *survey, Candidate candidate, bool is_sifted, double *strength) {
     World *world = survey->world;
