@@ -39,7 +39,7 @@ INSTALL_LUADIR = $(PREFIX)/share/lua/$(LUA_ABI)
 
 # CORE_SOURCES need no Lua, so other programs can link them.
 BIND_SOURCES := $(sort $(wildcard src/bind/*.c))
-CORE_SOURCES := $(filter-out $(BIND_SOURCES),$(sort $(wildcard src/*/*.c)))
+CORE_SOURCES := $(filter-out $(BIND_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
 OBJECTS = $(patsubst src/%.c,$(OUT)/obj/%.o,$(CORE_SOURCES) $(BIND_SOURCES))
 
 SIMD_FLAGS_base = -DPERCEPTION_NO_AVX2

@@ -4,7 +4,7 @@
 set -eu
 
 # Each may use only those before it.
-c_layers="base shape scene query sense bind"
+c_layers="base simd shape scene view placement sense bind"
 # The same for the folders of lua/perception/internal. Files outside them may use any, but no cycle is allowed.
 lua_layers="files tiled love cli"
 

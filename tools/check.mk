@@ -1,6 +1,6 @@
 # Linters, formatters, and the checks that busted cannot make.
 
-C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc spec/*/*.[ch] examples/*/*.c))
+C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc src/*/*/*.[ch] src/*/*/*.inc spec/*/*.[ch] examples/*/*.c))
 LUA_FOLDERS := $(wildcard lua spec examples bench tools)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 # Nearly all of clang-tidy's time goes on its analyzer's paths through each function: by default, 225,000 steps.

@@ -32,7 +32,7 @@ dist-so: $(DIST_MODULE) ## build one perception.so from them
 
 dist-dll: $(WINDOWS)/perception.dll ## build one perception.dll from them, with MinGW
 
-$(DIST)/perception.c: $(DIST_INPUTS) $(wildcard src/*/*.h src/*/*.inc tools/dist/*) LICENSE $(DIST)/inputs
+$(DIST)/perception.c: $(DIST_INPUTS) $(wildcard src/*/*.h src/*/*.inc src/*/*/*.h src/*/*/*.inc tools/dist/*) LICENSE $(DIST)/inputs
 	@echo "write $@"
 	@$(LUA_PROGRAM) tools/dist/amalgamate.lua $(DIST_INPUTS) > $@
 

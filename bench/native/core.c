@@ -3,15 +3,15 @@
 
 #include "bind/names.h"
 #include "bind/world.h"
-#include "query/place.h"
-#include "query/scan.h"
-#include "scene/trace.h"
+#include "placement/can_place.h"
+#include "view/scan.h"
+#include "scene/raycast.h"
 
 static World *check_settled_world(lua_State *L, int index) {
     World *world = pc_test_world(L, index);
     if (!world) {
         luaL_argerror(L, index, "world expected");
-    } else if (!pc_scene_settle(&world->scene)) {
+    } else if (!pc_scene_flush(&world->scene)) {
         luaL_error(L, "not enough memory");
     }
     return world;
@@ -82,26 +82,26 @@ static int l_place(lua_State *L) {
     World *world = check_settled_world(L, 1);
     const Batch *sites = bench_check_batch(L, 2, SITE_WIDTH, SITE_ANSWERS);
     double size = luaL_checknumber(L, 3);
-    Plan plan = {.footprint.half = {size / 2, size / 2},
-                 .height = size,
-                 .max_slope = luaL_checknumber(L, 4),
-                 .max_step = HUGE_VAL,
-                 .ground = ground_filter((Layers){&ground_layer, 1, true}),
-                 .blocking.cover = COVER_ANY,
-                 .by_probes = lua_toboolean(L, 5)};
+    PlacementDef plan = {.footprint.half = {size / 2, size / 2},
+                         .height = size,
+                         .max_slope = luaL_checknumber(L, 4),
+                         .max_step = HUGE_VAL,
+                         .ground = ground_filter((Layers){&ground_layer, 1, true}),
+                         .blocking.cover = ANY_OPACITY,
+                         .by_probes = lua_toboolean(L, 5)};
 
-    const HostRays no_host = {0};
+    const UserRaycast no_host = {0};
     double start = bench_now();
     for (size_t i = 0; i < sites->count; i++) {
         const double *site = sites->doubles + SITE_WIDTH * i;
         plan.footprint.centre = v2(site[0], site[1]);
-        plan.footprint.turn = axes_turn(world->scene.axes, site[2]);
-        Verdict verdict;
-        if (!pc_judge_plan(&world->scene, &no_host, &world->scratch[0].site, &plan, &verdict)) {
+        plan.footprint.turn = axes_rotation(world->scene.axes, site[2]);
+        PlacementResult verdict;
+        if (!pc_can_place(&world->scene, &no_host, &world->scratch[0].site, &plan, &verdict)) {
             return luaL_error(L, "not enough memory");
         }
         double *answers = sites->answers + SITE_ANSWERS * i;
-        answers[0] = verdict.refusal == REFUSAL_NONE;
+        answers[0] = verdict.refusal == PLACEMENT_OK;
         answers[1] = verdict.slope;
         answers[2] = verdict.step;
     }
@@ -127,7 +127,7 @@ static int l_views(lua_State *L) {
     double range = luaL_checknumber(L, 3), tolerance = luaL_checknumber(L, 4);
     bool wants_areas = lua_istable(L, 5);
 
-    Outline *outline = &world->scratch[0].outline;
+    Polygon2 *outline = &world->scratch[0].outline;
     double start = bench_now();
     for (size_t i = 0; i < eyes->count; i++) {
         Viewpoint viewpoint;
@@ -135,7 +135,7 @@ static int l_views(lua_State *L) {
         if (!pc_exact_view(&world->scene, &world->horizon, &viewpoint, tolerance, outline)) {
             return luaL_error(L, "not enough memory");
         }
-        if (wants_areas) bench_append(L, 5, pc_outline_area(outline->corners.at, outline->corners.count));
+        if (wants_areas) bench_append(L, 5, pc_polygon_area(outline->corners.at, outline->corners.count));
     }
     lua_pushnumber(L, bench_now() - start);
     return 1;
@@ -151,7 +151,7 @@ static int l_scans(lua_State *L) {
     bool wants_distances = lua_istable(L, 6);
 
     ScanScratch *scratch = &world->scratch[0].scan;
-    const HostRays no_host = {0};
+    const UserRaycast no_host = {0};
     double start = bench_now();
     for (size_t i = 0; i < eyes->count; i++) {
         Viewpoint viewpoint;

@@ -27,13 +27,13 @@ void pc_array_release(Allocator *allocator, void *items, uint32_t *capacity, siz
     *capacity = 0;
 }
 
-bool pc_tally_begin(IndexArray *tally, Allocator *allocator, size_t keys) {
+bool pc_counting_sort_begin(IndexArray *tally, Allocator *allocator, size_t keys) {
     if (!ARRAY_RESERVE(allocator, *tally, keys + 1)) return false;
     tally->count = (uint32_t)keys + 1;
     memset(tally->at, 0, tally->count * sizeof *tally->at);
     return true;
 }
 
-void pc_tally_accumulate(IndexArray *tally) {
+void pc_counting_sort_accumulate(IndexArray *tally) {
     for (uint32_t i = 0, sum = 0, count = tally->count; i < count; i++) tally->at[i] = sum += tally->at[i];
 }

@@ -27,8 +27,8 @@ void pc_array_release(Allocator *allocator, void *items, uint32_t *capacity, siz
 /* The steps of a counting sort. Begin with a zero for each key and one more; count the items of each key; accumulate;
  * then, from the last item back, put each at --tally[key]. That leaves where each key starts, and where the last ends.
  * False when memory runs out. */
-bool pc_tally_begin(IndexArray *tally, Allocator *allocator, size_t keys);
-void pc_tally_accumulate(IndexArray *tally);
+bool pc_counting_sort_begin(IndexArray *tally, Allocator *allocator, size_t keys);
+void pc_counting_sort_accumulate(IndexArray *tally);
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items may well be pointers */
 

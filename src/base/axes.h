@@ -15,7 +15,7 @@ static inline Vec3 axes_swap(Axes axes, Vec3 v) { return axes_y_is_up(axes) ? v3
 static inline double axes_rightward(Axes axes) { return axes == AXES_SCREEN || axes == AXES_Y_UP ? 1 : -1; }
 
 /* 1 where a growing heading turns from the core's +x toward +y, else -1. */
-static inline double axes_heading_sense(Axes axes) { return axes_y_is_up(axes) ? -1 : 1; }
+static inline double axes_heading_sign(Axes axes) { return axes_y_is_up(axes) ? -1 : 1; }
 
 /* The unit direction of a heading on the ground. */
 static inline Vec2 axes_direction(Axes axes, double heading) {
@@ -24,7 +24,7 @@ static inline Vec2 axes_direction(Axes axes, double heading) {
 }
 
 /* The turn that takes heading 0 to `heading`. */
-static inline Vec2 axes_turn(Axes axes, double heading) { return pc_cos_sin(heading * axes_heading_sense(axes)); }
+static inline Vec2 axes_rotation(Axes axes, double heading) { return pc_cos_sin(heading * axes_heading_sign(axes)); }
 
 /* In [0, 360). */
 static inline double axes_heading(Axes axes, Vec2 direction) {
@@ -34,14 +34,14 @@ static inline double axes_heading(Axes axes, Vec2 direction) {
 
 /* The ground angle from `forward` to `offset`, in (-180, 180], positive to the right. */
 static inline double axes_bearing(Axes axes, Vec2 forward, Vec2 offset) {
-    forward = v3_ground(v3_tamed(v2_at_height(forward, 0)));
-    offset = v3_ground(v3_tamed(v2_at_height(offset, 0)));
+    forward = v3_xy(v3_safely_scaled(v2_at_height(forward, 0)));
+    offset = v3_xy(v3_safely_scaled(v2_at_height(offset, 0)));
     double bearing = pc_atan2(v2_cross(forward, offset) * axes_rightward(axes), v2_dot(forward, offset));
-    return bearing <= -180 + PC_ANGLE_FORGIVEN ? 180 : bearing;
+    return bearing <= -180 + PC_ANGLE_EPSILON ? 180 : bearing;
 }
 
 static inline const char *side_name(double bearing) {
-    if (fabs(bearing) <= PC_ANGLE_FORGIVEN || bearing >= 180 - PC_ANGLE_FORGIVEN) return "center";
+    if (fabs(bearing) <= PC_ANGLE_EPSILON || bearing >= 180 - PC_ANGLE_EPSILON) return "center";
     return bearing > 0 ? "right" : "left";
 }
 

@@ -10,7 +10,7 @@ typedef struct Cone {
 } Cone;
 
 static inline Cone cone_of(double fov) {
-    Vec2 half = pc_cos_sin(lesser(fov / 2 + PC_ANGLE_FORGIVEN, 180));
+    Vec2 half = pc_cos_sin(minimum(fov / 2 + PC_ANGLE_EPSILON, 180));
     Cone cone = {half.x, half.y};
     return cone;
 }

@@ -45,6 +45,25 @@
 #define PC_PREFETCH(address) ((void)(address))
 #endif
 
+/* Test builds define PERCEPTION_CHECKED, which turns on assertions and the world's validator. */
+#ifdef PERCEPTION_CHECKED
+#undef NDEBUG
+#include <assert.h>
+#define PC_CHECKED 1
+#define PC_ASSERT(condition) assert(condition)
+#else
+#define PC_CHECKED 0
+#define PC_ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
+
+/* A fast path is a shortcut that must not change any result. Each is taken only `if (PC_FAST_PATHS && ...)`, so that a
+ * build with PERCEPTION_NO_FAST_PATHS can prove it. */
+#ifdef PERCEPTION_NO_FAST_PATHS
+#define PC_FAST_PATHS 0
+#else
+#define PC_FAST_PATHS 1
+#endif
+
 #define PC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define PC_ZERO(object) memset(&(object), 0, sizeof(object))
 #define PC_NONE UINT32_MAX /* no index */

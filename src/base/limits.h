@@ -12,10 +12,10 @@
 #define PC_MAX_GRID_SIDE 1000000
 #define PC_MAX_GRID_CELLS 70000000 /* of tiles, terrain or fog: 8,193 x 8,193 fits */
 
-#define PC_ANGLE_FORGIVEN 1e-9  /* degrees */
-#define PC_RATIO_FORGIVEN 1e-12 /* of a distance or other limit */
+#define PC_ANGLE_EPSILON 1e-9  /* degrees */
+#define PC_RATIO_EPSILON 1e-12 /* of a distance or other limit */
 
 /* A point is on a surface when it is nearer to it than this share (2^-40) of the largest coordinate involved. */
-#define PC_SURFACE_SLACK (1.0 / 1099511627776.0)
+#define PC_SURFACE_EPSILON (1.0 / 1099511627776.0)
 
 #endif

@@ -23,46 +23,46 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Something to be ordered by a number, with ties going by age. */
-typedef struct Ranked {
+typedef struct SortItem {
     double key;
-    uint64_t age;
+    uint64_t serial;
     void *item;
-} Ranked;
+} SortItem;
 
-static inline Ranked ranked(double key, uint64_t age, void *item) {
-    Ranked entry = {key, age, item};
+static inline SortItem sort_item(double key, uint64_t serial, void *item) {
+    SortItem entry = {key, serial, item};
     return entry;
 }
 
-static inline bool ranked_precedes(const Ranked *a, const Ranked *b) {
-    return a->key < b->key || (a->key == b->key && a->age < b->age);
+static inline bool sort_item_precedes(const SortItem *a, const SortItem *b) {
+    return a->key < b->key || (a->key == b->key && a->serial < b->serial);
 }
 
 static inline bool index_precedes(const uint32_t *a, const uint32_t *b) { return *a < *b; }
 static inline bool number_precedes(const double *a, const double *b) { return *a < *b; }
 
-DEFINE_SORT(sort_ranked, Ranked, ranked_precedes)
+DEFINE_SORT(sort_items, SortItem, sort_item_precedes)
 DEFINE_SORT(sort_indices, uint32_t, index_precedes)
 DEFINE_SORT(sort_numbers, double, number_precedes)
 
-static inline void sift_down(Ranked *heap, size_t count, size_t at) {
-    Ranked item = heap[at];
+static inline void sift_down(SortItem *heap, size_t count, size_t at) {
+    SortItem item = heap[at];
     for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && ranked_precedes(&heap[child + 1], &heap[child]);
-        if (!ranked_precedes(&heap[child], &item)) break;
+        child += child + 1 < count && sort_item_precedes(&heap[child + 1], &heap[child]);
+        if (!sort_item_precedes(&heap[child], &item)) break;
         heap[at] = heap[child];
     }
     heap[at] = item;
 }
 
 /* For when only the first few of many are wanted. */
-static inline void make_heap(Ranked *items, size_t count) {
+static inline void make_heap(SortItem *items, size_t count) {
     for (size_t at = count / 2; at-- > 0;) sift_down(items, count, at);
 }
 
 /* Takes the first item, and leaves a heap that is one shorter. */
-static inline Ranked pop_heap(Ranked *heap, size_t count) {
-    Ranked first = heap[0];
+static inline SortItem pop_heap(SortItem *heap, size_t count) {
+    SortItem first = heap[0];
     heap[0] = heap[count - 1];
     sift_down(heap, count - 1, 0);
     return first;

@@ -57,8 +57,8 @@ double pc_atan2(double y, double x) {
 }
 
 double pc_angle_between(Vec3 a, Vec3 b) {
-    a = v3_tamed(a);
-    b = v3_tamed(b);
+    a = v3_safely_scaled(a);
+    b = v3_safely_scaled(b);
     return pc_atan2(v3_length(v3_cross(a, b)), v3_dot(a, b));
 }
 

@@ -18,13 +18,13 @@ typedef struct Box2 {
 } Box2;
 
 /* Unlike fmin and fmax these compile to one instruction. No NaN reaches the core. */
-static inline double lesser(double a, double b) { return a < b ? a : b; }
-static inline double greater(double a, double b) { return a > b ? a : b; }
-static inline double clamped(double value, double low, double high) { return lesser(greater(value, low), high); }
+static inline double minimum(double a, double b) { return a < b ? a : b; }
+static inline double maximum(double a, double b) { return a > b ? a : b; }
+static inline double clamped(double value, double low, double high) { return minimum(maximum(value, low), high); }
 static inline int sign_of(double value) { return (value > 0) - (value < 0); }
 
 /* An inclusive upper limit, widened by the rounding that is forgiven. */
-static inline double forgiving(double limit) { return limit * (1 + PC_RATIO_FORGIVEN); }
+static inline double with_tolerance(double limit) { return limit * (1 + PC_RATIO_EPSILON); }
 
 /* The cell, of `count` in a row, that holds `place` (measured in cells), or the nearest one. */
 static inline int nearest_cell(double place, int count) { return (int)clamped(place, 0, count - 1); }
@@ -37,36 +37,36 @@ static inline Vec2 v2(double x, double y) {
 static inline Vec2 v2_add(Vec2 a, Vec2 b) { return v2(a.x + b.x, a.y + b.y); }
 static inline Vec2 v2_sub(Vec2 a, Vec2 b) { return v2(a.x - b.x, a.y - b.y); }
 static inline Vec2 v2_scale(Vec2 a, double k) { return v2(a.x * k, a.y * k); }
-static inline Vec2 v2_along(Vec2 from, Vec2 step, double t) { return v2_add(from, v2_scale(step, t)); }
+static inline Vec2 v2_mul_add(Vec2 from, Vec2 step, double t) { return v2_add(from, v2_scale(step, t)); }
 static inline double v2_dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 static inline double v2_cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 static inline double v2_length(Vec2 a) { return sqrt(v2_dot(a, a)); }
-static inline double v2_largest(Vec2 a) { return greater(fabs(a.x), fabs(a.y)); }
+static inline double v2_max_abs(Vec2 a) { return maximum(fabs(a.x), fabs(a.y)); }
 static inline bool v2_equal(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
 
 /* `turn` is a cosine and a sine, from +x toward +y. */
-static inline Vec2 v2_turn(Vec2 a, Vec2 turn) { return v2(a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x); }
-static inline Vec2 v2_unturn(Vec2 a, Vec2 turn) { return v2_turn(a, v2(turn.x, -turn.y)); }
+static inline Vec2 v2_rotate(Vec2 a, Vec2 turn) { return v2(a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x); }
+static inline Vec2 v2_unrotate(Vec2 a, Vec2 turn) { return v2_rotate(a, v2(turn.x, -turn.y)); }
 
 static inline Vec3 v3(double x, double y, double z) {
     Vec3 v = {x, y, z};
     return v;
 }
 
-static inline Vec2 v3_ground(Vec3 a) { return v2(a.x, a.y); }
+static inline Vec2 v3_xy(Vec3 a) { return v2(a.x, a.y); }
 static inline Vec3 v2_at_height(Vec2 a, double z) { return v3(a.x, a.y, z); }
 static inline Vec3 v3_add(Vec3 a, Vec3 b) { return v3(a.x + b.x, a.y + b.y, a.z + b.z); }
 static inline Vec3 v3_sub(Vec3 a, Vec3 b) { return v3(a.x - b.x, a.y - b.y, a.z - b.z); }
 static inline Vec3 v3_scale(Vec3 a, double k) { return v3(a.x * k, a.y * k, a.z * k); }
 static inline Vec3 v3_divide(Vec3 a, double k) { return v3(a.x / k, a.y / k, a.z / k); }
-static inline Vec3 v3_along(Vec3 from, Vec3 step, double t) { return v3_add(from, v3_scale(step, t)); }
+static inline Vec3 v3_mul_add(Vec3 from, Vec3 step, double t) { return v3_add(from, v3_scale(step, t)); }
 static inline double v3_dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline double v3_length(Vec3 a) { return sqrt(v3_dot(a, a)); }
-static inline double v3_largest(Vec3 a) { return greater(v2_largest(v3_ground(a)), fabs(a.z)); }
+static inline double v3_max_abs(Vec3 a) { return maximum(v2_max_abs(v3_xy(a)), fabs(a.z)); }
 static inline bool v3_equal(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 static inline bool v3_is_zero(Vec3 a) { return a.x == 0 && a.y == 0 && a.z == 0; }
-static inline Vec3 v3_turn(Vec3 a, Vec2 turn) { return v2_at_height(v2_turn(v3_ground(a), turn), a.z); }
-static inline Vec3 v3_unturn(Vec3 a, Vec2 turn) { return v2_at_height(v2_unturn(v3_ground(a), turn), a.z); }
+static inline Vec3 v3_rotate(Vec3 a, Vec2 turn) { return v2_at_height(v2_rotate(v3_xy(a), turn), a.z); }
+static inline Vec3 v3_unrotate(Vec3 a, Vec2 turn) { return v2_at_height(v2_unrotate(v3_xy(a), turn), a.z); }
 
 static inline Vec3 v3_cross(Vec3 a, Vec3 b) {
     return v3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
@@ -76,19 +76,19 @@ static inline Vec3 v3_cross(Vec3 a, Vec3 b) {
  * direction, at a size of the caller's choosing. */
 static inline Vec3 v3_rescaled(Vec3 a, int exponent) {
     int now = 0;
-    (void)frexp(v3_largest(a), &now);
+    (void)frexp(v3_max_abs(a), &now);
     return v3(ldexp(a.x, exponent - now), ldexp(a.y, exponent - now), ldexp(a.z, exponent - now));
 }
 
 /* The same direction at a size whose fourth power neither overflows nor vanishes. */
-static inline Vec3 v3_tamed(Vec3 a) {
-    double largest = v3_largest(a);
+static inline Vec3 v3_safely_scaled(Vec3 a) {
+    double largest = v3_max_abs(a);
     return largest > 1e-50 && largest < 1e50 ? a : v3_rescaled(a, 0);
 }
 
 /* Zero stays zero. */
 static inline Vec3 v3_normalized(Vec3 a) {
-    a = v3_tamed(a);
+    a = v3_safely_scaled(a);
     double length = v3_length(a);
     return length > 0 ? v3_divide(a, length) : a;
 }
@@ -101,16 +101,16 @@ static inline Box2 box2(Vec2 low, Vec2 high) {
 static inline Box2 box2_empty(void) { return box2(v2(HUGE_VAL, HUGE_VAL), v2(-HUGE_VAL, -HUGE_VAL)); }
 static inline Vec2 box2_centre(Box2 box) { return v2_scale(v2_add(box.low, box.high), 0.5); }
 static inline Vec2 box2_size(Box2 box) { return v2_sub(box.high, box.low); }
-static inline double box2_largest(Box2 box) { return greater(v2_largest(box.low), v2_largest(box.high)); }
+static inline double box2_max_abs(Box2 box) { return maximum(v2_max_abs(box.low), v2_max_abs(box.high)); }
 
 static inline Box2 box2_union(Box2 a, Box2 b) {
-    return box2(v2(lesser(a.low.x, b.low.x), lesser(a.low.y, b.low.y)),
-                v2(greater(a.high.x, b.high.x), greater(a.high.y, b.high.y)));
+    return box2(v2(minimum(a.low.x, b.low.x), minimum(a.low.y, b.low.y)),
+                v2(maximum(a.high.x, b.high.x), maximum(a.high.y, b.high.y)));
 }
 
 static inline Box2 box2_intersection(Box2 a, Box2 b) {
-    return box2(v2(greater(a.low.x, b.low.x), greater(a.low.y, b.low.y)),
-                v2(lesser(a.high.x, b.high.x), lesser(a.high.y, b.high.y)));
+    return box2(v2(maximum(a.low.x, b.low.x), maximum(a.low.y, b.low.y)),
+                v2(minimum(a.high.x, b.high.x), minimum(a.high.y, b.high.y)));
 }
 
 static inline Box2 box2_with(Box2 box, Vec2 point) { return box2_union(box, box2(point, point)); }
@@ -156,11 +156,11 @@ static inline double segment_distance_squared(Vec2 p, Vec2 q, Vec2 point) {
     return v2_dot(offset, offset);
 }
 
-PC_INLINE bool passes_origin(Vec2 p, Vec2 q, double slack) {
+PC_INLINE bool passes_origin(Vec2 p, Vec2 q, double tolerance) {
     Vec2 along = v2_sub(q, p);
     double moment = v2_cross(p, along);
-    return moment * moment <= slack * slack * v2_dot(along, along) &&
-           segment_distance_squared(p, q, v2(0, 0)) <= slack * slack;
+    return moment * moment <= tolerance * tolerance * v2_dot(along, along) &&
+           segment_distance_squared(p, q, v2(0, 0)) <= tolerance * tolerance;
 }
 
 #endif

@@ -141,7 +141,7 @@ static const SightPoints *push_new_sight_points(const Arg *list, Axes axes) {
     points->furthest = 0;
     for (int i = 0; i < count; i++) {
         sight_offsets(points)[i] = check_point(arg_item(list, i + 1), axes);
-        points->furthest = greater(points->furthest, v3_length(sight_offsets(points)[i]));
+        points->furthest = maximum(points->furthest, v3_length(sight_offsets(points)[i]));
         lua_pop(L, 1);
     }
     return points;

@@ -1,16 +1,16 @@
 #include "bind/args.h"
 
-const Domain pc_any_number = {-DBL_MAX, DBL_MAX, "a finite number"};
-const Domain pc_coordinate = {-PC_MAX_COORDINATE, PC_MAX_COORDINATE, "a number from -1e12 to 1e12"};
-const Domain pc_length = {0, PC_MAX_COORDINATE, "a number from 0 to 1e12"};
-const Domain pc_positive_length = {1e-100, PC_MAX_COORDINATE, "a positive finite number, at most 1e12"};
-const Domain pc_cell_size = {PC_MIN_CELL_SIZE, PC_MAX_COORDINATE, "a positive number from 1e-9 to 1e12"};
-const Domain pc_range = {0, HUGE_VAL, "a number that is not negative"};
-const Domain pc_limit = {0, DBL_MAX, "a finite number that is not negative (leave it out for no limit)"};
-const Domain pc_amount = {0, 1e100, "a finite number that is not negative"};
-const Domain pc_positive_amount = {1e-100, 1e100, "a positive finite number"};
-const Domain pc_share = {0, 1, "a number from 0 to 1"};
-const Domain pc_opening = {0, 360, "a number of degrees from 0 to 360"};
+const NumberRange pc_any_number = {-DBL_MAX, DBL_MAX, "a finite number"};
+const NumberRange pc_coordinate = {-PC_MAX_COORDINATE, PC_MAX_COORDINATE, "a number from -1e12 to 1e12"};
+const NumberRange pc_length = {0, PC_MAX_COORDINATE, "a number from 0 to 1e12"};
+const NumberRange pc_positive_length = {1e-100, PC_MAX_COORDINATE, "a positive finite number, at most 1e12"};
+const NumberRange pc_cell_size = {PC_MIN_CELL_SIZE, PC_MAX_COORDINATE, "a positive number from 1e-9 to 1e12"};
+const NumberRange pc_range = {0, HUGE_VAL, "a number that is not negative"};
+const NumberRange pc_limit = {0, DBL_MAX, "a finite number that is not negative (leave it out for no limit)"};
+const NumberRange pc_amount = {0, 1e100, "a finite number that is not negative"};
+const NumberRange pc_positive_amount = {1e-100, 1e100, "a positive finite number"};
+const NumberRange pc_share = {0, 1, "a number from 0 to 1"};
+const NumberRange pc_opening = {0, 360, "a number of degrees from 0 to 360"};
 
 /* NaN for anything else. */
 static double whole_number(Arg arg) {
@@ -30,7 +30,7 @@ uint32_t pc_opt_limit(Arg arg) {
     double value = whole_number(arg);
     if (!(value >= 0 && value <= DBL_MAX))
         pc_fail_expected(&arg, "a whole number that is not negative (leave it out for no limit)");
-    return (uint32_t)lesser(value, PC_NONE);
+    return (uint32_t)minimum(value, PC_NONE);
 }
 
 bool pc_check_boolean(Arg arg) {

@@ -8,19 +8,19 @@
 #include "bind/object.h"
 
 /* The numbers from `low` to `high`, and how a message puts that. */
-typedef struct Domain {
+typedef struct NumberRange {
     double low, high;
     const char *expected;
-} Domain;
+} NumberRange;
 
-extern const Domain pc_any_number, pc_coordinate, pc_length, pc_positive_length, pc_cell_size, pc_range, pc_limit,
+extern const NumberRange pc_any_number, pc_coordinate, pc_length, pc_positive_length, pc_cell_size, pc_range, pc_limit,
     pc_amount, pc_positive_amount, pc_share, pc_opening;
 
 static inline double number_or_nan(lua_State *L, int index) {
     return lua_type(L, index) == LUA_TNUMBER ? (double)lua_tonumber(L, index) : (double)NAN;
 }
 
-static inline double check_number(Arg arg, const Domain *domain) {
+static inline double check_number(Arg arg, const NumberRange *domain) {
     double value = number_or_nan(arg.call.L, arg.index);
     if (!(value >= domain->low && value <= domain->high)) {
         Arg wrong = arg; /* a copy, so that the usual path need not build one in memory */
@@ -29,7 +29,7 @@ static inline double check_number(Arg arg, const Domain *domain) {
     return value;
 }
 
-static inline double opt_number(Arg arg, const Domain *domain, double fallback) {
+static inline double opt_number(Arg arg, const NumberRange *domain, double fallback) {
     return is_given(arg) ? check_number(arg, domain) : fallback;
 }
 

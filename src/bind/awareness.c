@@ -20,7 +20,7 @@ static bool state_precedes(const AlertState *a, const AlertState *b) { return a-
 DEFINE_SORT(sort_states, AlertState, state_precedes)
 
 static void read_states(const Arg *fields, Awareness *awareness, int index) {
-    static const Domain threshold = {1e-6, 1, "a level above 0, and at most 1"};
+    static const NumberRange threshold = {1e-6, 1, "a level above 0, and at most 1"};
     lua_State *L = fields->call.L;
     if (!is_given(arg_field(fields, "states"))) push_default_states(L);
     Arg table = arg_on_top(fields, "states", 0);

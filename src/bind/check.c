@@ -51,14 +51,14 @@ static void check_layers(lua_State *L, const Scene *scene, const Agent *agent) {
 /* What is wrong with an eye being where it is in an obstacle, or NULL. */
 static const char *fault_of_eye(const Agent *agent, const Shape *shape) {
     Vec3 eye = agent_eye(agent);
-    double slack = 4 * shape_slack(shape, eye);
+    double tolerance = 4 * shape_tolerance(shape, eye);
     Surface top;
     if (shape_locate(shape, eye) != LOCATION_OUTSIDE &&
-        shape_locate(shape, v3_add(eye, v3(0, 0, slack))) == LOCATION_INSIDE) {
+        shape_locate(shape, v3_add(eye, v3(0, 0, tolerance))) == LOCATION_INSIDE) {
         return "%s: its eye is inside %s, where it can neither see nor be seen. Move it, or make that its 'body'.";
     }
     bool has_top = shape->height > 0 || shape->type->faces || shape->type->kind == SHAPE_SPHERE;
-    if (agent->vision && has_top && shape_top_at(shape, v3_ground(eye), &top) && fabs(top.height - eye.z) <= slack) {
+    if (agent->vision && has_top && shape_top_at(shape, v3_xy(eye), &top) && fabs(top.height - eye.z) <= tolerance) {
         return "%s: its eye is on the floor, %s, which will hide most things from it. Give it an 'eye_height'.";
     }
     return NULL;
@@ -67,13 +67,13 @@ static const char *fault_of_eye(const Agent *agent, const Shape *shape) {
 static void check_eye(const Guarded *guarded, const Agent *agent) {
     lua_State *L = guarded->call.L;
     ObstacleList *obstacles = &scratch_of(guarded->owner)->site.obstacles;
-    Vec2 at = v3_ground(agent->position);
-    Filter filter = {{NULL, 0, false}, (const Obstacle *const *)&agent->body, 1, COVER_OPAQUE};
+    Vec2 at = v3_xy(agent->position);
+    Filter filter = {{NULL, 0, false}, (const Obstacle *const *)&agent->body, 1, OPAQUE_ONLY};
     if (agent->vision) filter.layers = agent->vision->blocked_by;
     check_memory(guarded->call, pc_list_obstacles(&guarded->owner->world.scene, box2(at, at), obstacles));
     for (uint32_t i = 0; i < obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(obstacles, i);
-        const char *fault = filter_takes(&filter, obstacle) ? fault_of_eye(agent, obstacle_shape(obstacle)) : NULL;
+        const char *fault = filter_accepts(&filter, obstacle) ? fault_of_eye(agent, obstacle_shape(obstacle)) : NULL;
         if (!fault) continue;
         pc_push_obstacle(L, guarded->world, obstacle);
         const char *culprit = pc_push_obstacle_title(L, lua_gettop(L));

@@ -167,7 +167,7 @@ static void update_and_deliver(Guarded *guarded, void *memory) {
 
 /* world:update(dt[, budget]) */
 int pc_l_update(lua_State *L) {
-    static const Domain seconds = {0, 1e12, "a finite number of seconds that is not negative, at most 1e12"};
+    static const NumberRange seconds = {0, 1e12, "a finite number of seconds that is not negative, at most 1e12"};
     Call call = call_of(L, "update");
     WorldObject *owner = check_world(call);
     UpdateTask task = {check_number(arg_at(call, 2, "dt"), &seconds), pc_opt_limit(arg_at(call, 3, "budget"))};

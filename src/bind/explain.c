@@ -32,7 +32,7 @@ static const char *push_angles(lua_State *L, const ExplainTask *task) {
     double angle = task->explanation.angle;
     Vec3 forward = task->observer->forward, offset = v3_sub(agent_eye(task->target), agent_eye(task->observer));
     double rise = slope_of(forward) - slope_of(offset),
-           aside = fabs(axes_bearing(AXES_SCREEN, v3_ground(forward), v3_ground(offset)));
+           aside = fabs(axes_bearing(AXES_SCREEN, v3_xy(forward), v3_xy(offset)));
     if (zone->vertical_fov < 0 && aside <= zone->fov / 2 && rise != 0) {
         return lua_pushfstring(L,
                                "it is %s degrees from straight ahead, being so far %s the eye, and zone \"%s\" covers "

@@ -22,7 +22,7 @@ int pc_l_fog(lua_State *L) {
     WorldObject *owner = check_world(call);
     Arg fields = pc_options_at(call, 2, fog_fields), position = arg_field(&fields, "position");
     Vec3 corner = is_given(position) ? check_point(position, axes_of(owner)) : v3(0, 0, 0);
-    Fog fog = {{v3_ground(corner), 0, 0, 0}, corner.z, 0, NO_TEAM, LAYER_GROUND};
+    Fog fog = {{v3_xy(corner), 0, 0, 0}, corner.z, 0, NO_TEAM, LAYER_GROUND};
     fog.cells.size = opt_number(arg_field(&fields, "cell_size"), &pc_cell_size, 1);
     fog.cells.columns = pc_check_whole(arg_field(&fields, "columns"), 1, PC_MAX_GRID_SIDE);
     fog.cells.rows = pc_check_whole(arg_field(&fields, "rows"), 1, PC_MAX_GRID_SIDE);

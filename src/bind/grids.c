@@ -1,7 +1,7 @@
 #include "bind/grids.h"
 
 #include "bind/module.h"
-#include "shape/terrain.h"
+#include "shape/terrain/terrain.h"
 #include "shape/tiles.h"
 
 void pc_check_grid_size(Call call, int columns, int rows, double cell_size) {
@@ -68,7 +68,7 @@ int pc_l_cell_at(lua_State *L) {
     const ObstacleObject *object = check_grid(call);
     Vec3 point = check_point(arg_at(call, 2, "point"), axes_of(object->owner));
     int column = 0, row = 0;
-    if (!pc_cell_at(shape_cells(obstacle_shape(&object->obstacle)), v3_ground(point), &column, &row)) {
+    if (!pc_cell_at(shape_cells(obstacle_shape(&object->obstacle)), v3_xy(point), &column, &row)) {
         lua_pushnil(L);
         return 1;
     }

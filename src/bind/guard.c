@@ -79,7 +79,7 @@ static double call_rule(void *context, const Agent *observer, const Agent *targe
     if (!(fabs(scale) <= 1e100) || (type != LUA_TNUMBER && type != LUA_TBOOLEAN && type != LUA_TNIL))
         fail_rule_result(guarded->call, self, vision);
     lua_settop(L, top);
-    return greater(scale, 0);
+    return maximum(scale, 0);
 }
 
 typedef struct Job {
@@ -90,7 +90,7 @@ typedef struct Job {
 
 static void run_job(Job *job) {
     Guarded *guarded = &job->guarded;
-    HostRays rays = {asks_game(guarded->owner) ? call_raycast : NULL, guarded, NULL, NULL};
+    UserRaycast rays = {asks_game(guarded->owner) ? call_raycast : NULL, guarded, NULL, NULL};
     guarded->host.rays = rays;
     guarded->host.rule = call_rule;
     check_queryable(guarded->call, guarded->owner);

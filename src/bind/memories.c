@@ -68,9 +68,9 @@ static uint32_t rank_memories(Call call, const AgentObject *object) {
     for (; memory != NO_MEMORY; memory = memories->details.at[memory].next) {
         Memory *record = &memories->records.at[memory];
         check_memory(call, ARRAY_PUSH(&world->allocator, owner->listing,
-                                      ranked(-record->level, pc_memory_order(memories, memory), record)));
+                                      sort_item(-record->level, pc_memory_order(memories, memory), record)));
     }
-    sort_ranked(owner->listing.at, owner->listing.count);
+    sort_items(owner->listing.at, owner->listing.count);
     return owner->listing.count;
 }
 

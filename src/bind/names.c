@@ -100,14 +100,14 @@ static void read_ignored(const Arg *arg, const WorldObject *owner, FilterRoom *r
 }
 
 Filter pc_read_filter(const Arg *table, const WorldObject *owner, FilterRoom *room) {
-    Filter filter = {pc_opt_layers(arg_field(table, "blocked_by"), &room->layers), NULL, 0, COVER_OPAQUE};
+    Filter filter = {pc_opt_layers(arg_field(table, "blocked_by"), &room->layers), NULL, 0, OPAQUE_ONLY};
     Arg ignore = arg_field(table, "ignore");
     read_ignored(&ignore, owner, room, &filter);
     return filter;
 }
 
 uint32_t pc_opt_team(Arg arg, int world, bool enrol) {
-    static const Domain team_number = {-DBL_MAX, DBL_MAX, "a string or a finite number"};
+    static const NumberRange team_number = {-DBL_MAX, DBL_MAX, "a string or a finite number"};
     if (!is_given(arg)) return NO_TEAM;
     if (arg_type(arg) != LUA_TSTRING) check_number(arg, &team_number);
     push_ref(arg.call.L, world, WORLD_TEAM_IDS);

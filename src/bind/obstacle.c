@@ -5,7 +5,7 @@
 #include "bind/module.h"
 #include "bind/names.h"
 #include "shape/prism.h"
-#include "shape/round.h"
+#include "shape/circle_sphere.h"
 
 enum {
     OBSTACLE_POSITION,
@@ -61,7 +61,7 @@ static bool kind_has(ShapeKind kind, int property) {
 
 const char *pc_push_obstacle_title(lua_State *L, int index) {
     const Obstacle *obstacle = &((const ObstacleObject *)lua_touserdata(L, index))->obstacle;
-    return pc_push_title(L, index, kind_names[obstacle_kind(obstacle)], (uint32_t)obstacle->age + 1);
+    return pc_push_title(L, index, kind_names[obstacle_kind(obstacle)], (uint32_t)obstacle->serial + 1);
 }
 
 void pc_push_obstacle(lua_State *L, int world, const Obstacle *obstacle) {
@@ -160,7 +160,7 @@ static void write_indexed_property(Obstacle *obstacle, int property, Vec3 value)
     case OBSTACLE_OPACITY: obstacle->opacity = value.x; break;
     case OBSTACLE_HEIGHT: shape->height = value.x; break;
     case OBSTACLE_RADIUS: ((Round *)shape)->radius = value.x; break;
-    default: prism_points((Prism *)shape)[0] = v3_ground(value); shape->height = value.z;
+    default: prism_points((Prism *)shape)[0] = v3_xy(value); shape->height = value.z;
     }
 }
 
@@ -194,19 +194,19 @@ static void set_obstacle_property(const Arg *value, void *memory, int property) 
 
     Vec3 read = read_indexed_property(value, object, property);
     pc_check_obstacle_changeable(value->call, 1, object);
-    pc_scene_unsettle(&object->owner->world.scene, obstacle);
+    pc_scene_mark_dirty(&object->owner->world.scene, obstacle);
     write_indexed_property(obstacle, property, read);
     pc_scene_place(&object->owner->world.scene, obstacle);
 }
 
-Draft pc_begin_obstacle(lua_State *L, const char *name, const char *const *known) {
+ObstacleBuilder pc_begin_obstacle(lua_State *L, const char *name, const char *const *known) {
     Call call = call_of(L, name);
-    Draft draft = {arg_at(call, 2, NULL), check_world(call), NULL, 0};
+    ObstacleBuilder draft = {arg_at(call, 2, NULL), check_world(call), NULL, 0};
     pc_check_fields(&draft.fields, known);
     return draft;
 }
 
-void *pc_allocate_shape(Draft *draft, size_t bytes, int refs) {
+void *pc_allocate_shape(ObstacleBuilder *draft, size_t bytes, int refs) {
     lua_State *L = draft->fields.call.L;
     draft->object = (ObstacleObject *)pc_new_object(L, &pc_obstacle_class, sizeof(ObstacleObject) + bytes,
                                                     sizeof(ObstacleObject) + sizeof(Shape), refs);
@@ -220,7 +220,7 @@ void *pc_allocate_shape(Draft *draft, size_t bytes, int refs) {
     return obstacle_shape(obstacle);
 }
 
-int pc_finish_obstacle(const Draft *draft) {
+int pc_finish_obstacle(const ObstacleBuilder *draft) {
     Call call = draft->fields.call;
     Obstacle *obstacle = &draft->object->obstacle;
     for (int property = 0; property <= OBSTACLE_HEIGHT; property++) {

@@ -17,20 +17,20 @@ enum { TILES_SOLID = HANDLE_REFS + 1 };
 #define OBSTACLE_FIELDS "position", "heading", "layer", "enabled", "opacity", "name", "data", NULL
 
 /* An obstacle being made by world:add_*(fields). Nothing else sees it until it is finished. */
-typedef struct Draft {
+typedef struct ObstacleBuilder {
     Arg fields;
     WorldObject *owner;
     ObstacleObject *object;
     int index; /* of the object */
-} Draft;
+} ObstacleBuilder;
 
-Draft pc_begin_obstacle(lua_State *L, const char *name, const char *const *known);
+ObstacleBuilder pc_begin_obstacle(lua_State *L, const char *name, const char *const *known);
 
 /* Pushes the object, and returns the memory for its shape. */
-void *pc_allocate_shape(Draft *draft, size_t bytes, int refs);
+void *pc_allocate_shape(ObstacleBuilder *draft, size_t bytes, int refs);
 
 /* Reads `height` and the common fields, adds the obstacle, and returns it to Lua. */
-int pc_finish_obstacle(const Draft *draft);
+int pc_finish_obstacle(const ObstacleBuilder *draft);
 
 /* An obstacle of this world, which may have been removed. */
 Obstacle *pc_check_obstacle(Arg arg, const WorldObject *owner);

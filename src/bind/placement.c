@@ -3,8 +3,8 @@
 #include "bind/module.h"
 #include "bind/names.h"
 #include "bind/obstacle.h"
-#include "query/overlap.h"
-#include "query/place.h"
+#include "placement/overlap.h"
+#include "placement/can_place.h"
 
 static Layers opt_ground_layers(Arg arg, LayersRoom *room) {
     Layers ground = {room->ids, 1, true};
@@ -23,7 +23,7 @@ int pc_l_ground_at(lua_State *L) {
     Call call = call_of(L, "ground_at");
     WorldObject *owner = check_world(call);
     LayersRoom room;
-    Vec2 at = v3_ground(check_point(arg_at(call, 2, "point"), axes_of(owner)));
+    Vec2 at = v3_xy(check_point(arg_at(call, 2, "point"), axes_of(owner)));
     Filter filter = ground_filter(opt_ground_layers(arg_at(call, 3, "layers"), &room));
 
     ObstacleList *obstacles = &scratch_of(owner)->site.obstacles;
@@ -39,19 +39,19 @@ int pc_l_ground_at(lua_State *L) {
 }
 
 typedef struct PlaceTask {
-    Plan plan;
+    PlacementDef plan;
     Layers agents;
-    Verdict verdict;
+    PlacementResult verdict;
     const Agent *agent; /* in the way */
     FilterRoom filter_room;
     LayersRoom ground_room, agents_room;
 } PlaceTask;
 
-static void read_building(const Arg *fields, Axes axes, Plan *plan) {
+static void read_building(const Arg *fields, Axes axes, PlacementDef *plan) {
     Footprint *footprint = &plan->footprint;
     Vec3 position = check_point(arg_field(fields, "position"), axes);
-    footprint->centre = v3_ground(position);
-    footprint->turn = axes_turn(axes, opt_number(arg_field(fields, "heading"), &pc_any_number, 0));
+    footprint->centre = v3_xy(position);
+    footprint->turn = axes_rotation(axes, opt_number(arg_field(fields, "heading"), &pc_any_number, 0));
     plan->level = position.z;
 
     Arg size = arg_field(fields, "size");
@@ -62,13 +62,13 @@ static void read_building(const Arg *fields, Axes axes, Plan *plan) {
     Vec3 extent = footprint->is_round ? v3_scale(v3(2, 2, 0), check_number(radius, &pc_positive_length))
                                       : pc_check_size(size, axes);
     if (extent.x < 1e-100 || extent.y < 1e-100) pc_fail_arg(&size, "must be positive along both ground axes");
-    footprint->half = v2_scale(v3_ground(extent), 0.5);
+    footprint->half = v2_scale(v3_xy(extent), 0.5);
     plan->height = extent.z > 0 ? extent.z : HUGE_VAL;
 }
 
 static void read_plan(const Arg *fields, const WorldObject *owner, PlaceTask *task) {
     static const char *const methods[] = {"exact", "probes", NULL};
-    Plan *plan = &task->plan;
+    PlacementDef *plan = &task->plan;
     read_building(fields, axes_of(owner), plan);
     plan->max_slope = opt_number(arg_field(fields, "max_slope"), &pc_limit, HUGE_VAL);
     plan->max_step = opt_number(arg_field(fields, "max_step"), &pc_limit, HUGE_VAL);
@@ -76,7 +76,7 @@ static void read_plan(const Arg *fields, const WorldObject *owner, PlaceTask *ta
     plan->reach = opt_number(arg_field(fields, "reach"), &pc_positive_length, 100);
     plan->by_probes = opt_choice(arg_field(fields, "method"), methods, owner->has_raycast) == 1;
     plan->blocking = pc_read_filter(fields, owner, &task->filter_room);
-    plan->blocking.cover = COVER_ANY;
+    plan->blocking.cover = ANY_OPACITY;
     plan->ground = plan->blocking;
     plan->ground.layers = opt_ground_layers(arg_field(fields, "ground"), &task->ground_room);
     task->agents = pc_opt_layers(arg_field(fields, "agents"), &task->agents_room);
@@ -91,11 +91,11 @@ static void find_agent_in_way(Call call, World *world, PlaceTask *task) {
         const Agent *agent = (const Agent *)world->nearby.found.at[i].item;
         Vec2 where;
         if ((task->agent && task->agent->rank < agent->rank) ||
-            !pc_building_overlaps_disc(footprint, v3_ground(agent->position), agent->radius, &where))
+            !pc_building_overlaps_disc(footprint, v3_xy(agent->position), agent->radius, &where))
             continue;
-        Spot spot = {v2_at_height(where, task->verdict.height), NULL};
+        GroundPoint spot = {v2_at_height(where, task->verdict.height), NULL};
         task->agent = agent;
-        task->verdict.refusal = REFUSAL_COLLISION;
+        task->verdict.refusal = PLACEMENT_COLLISION;
         task->verdict.spot = spot;
     }
 }
@@ -103,11 +103,11 @@ static void find_agent_in_way(Call call, World *world, PlaceTask *task) {
 static void judge_plan(Guarded *guarded, void *memory) {
     PlaceTask *task = (PlaceTask *)memory;
     World *world = &guarded->owner->world;
-    check_memory(guarded->call, pc_judge_plan(&world->scene, &guarded->host.rays, &scratch_of(guarded->owner)->site,
-                                              &task->plan, &task->verdict));
+    check_memory(guarded->call, pc_can_place(&world->scene, &guarded->host.rays, &scratch_of(guarded->owner)->site,
+                                             &task->plan, &task->verdict));
     task->agent = NULL;
-    if (task->agents.limited && task->verdict.refusal != REFUSAL_NO_GROUND &&
-        task->verdict.refusal != REFUSAL_COLLISION) {
+    if (task->agents.limited && task->verdict.refusal != PLACEMENT_NO_GROUND &&
+        task->verdict.refusal != PLACEMENT_COLLISION) {
         find_agent_in_way(guarded->call, world, task);
     }
 }
@@ -129,7 +129,7 @@ static void push_probes(lua_State *L, Axes axes, const PlaceTask *task, int obst
 
 static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
     static const char *const reasons[] = {NULL, "no_ground", "collision", "slope", "step"};
-    const Verdict *verdict = &task->verdict;
+    const PlacementResult *verdict = &task->verdict;
     /* All handles go on the stack before anything is made, since a finalizer could then remove them. */
     int culprit = lua_gettop(L) + 1;
     pc_push_obstacle(L, 1, verdict->spot.obstacle);
@@ -138,8 +138,8 @@ static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
     if (task->agent) push_handle(L, 1, task->agent->handle);
     int agent = lua_gettop(L);
 
-    lua_pushboolean(L, verdict->refusal == REFUSAL_NONE);
-    lua_createtable(L, 0, verdict->refusal == REFUSAL_NONE ? 4 : 7);
+    lua_pushboolean(L, verdict->refusal == PLACEMENT_OK);
+    lua_createtable(L, 0, verdict->refusal == PLACEMENT_OK ? 4 : 7);
     set_number_field(L, "slope", verdict->slope);
     set_number_field(L, "step", verdict->step);
     set_number_field(L, "height", verdict->height);
@@ -147,7 +147,7 @@ static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
         push_probes(L, axes, task, culprit + 1);
         lua_setfield(L, -2, "probes");
     }
-    if (verdict->refusal == REFUSAL_NONE) return;
+    if (verdict->refusal == PLACEMENT_OK) return;
     lua_pushstring(L, reasons[verdict->refusal]);
     lua_setfield(L, -2, "reason");
     set_point_field(L, "point", axes, verdict->spot.point);

@@ -63,11 +63,11 @@ Vec3 pc_check_other_point(const Arg *arg) {
 
 void pc_fail_far_point(const Arg *arg, Vec3 point) {
     pc_fail_arg(arg, "has a coordinate of size %s, and the limit is 1e12",
-                pc_push_number_text(arg->call.L, v3_largest(point)));
+                pc_push_number_text(arg->call.L, v3_max_abs(point)));
 }
 
 Vec3 pc_check_direction(Arg arg, Axes axes) {
     Vec3 direction = check_vector(arg);
     if (v3_is_zero(direction)) pc_fail_arg(&arg, "must be a direction, got a vector of zero length");
-    return axes_swap(axes, v3_tamed(direction));
+    return axes_swap(axes, v3_safely_scaled(direction));
 }

@@ -40,7 +40,7 @@ PC_INLINE Vec3 check_vector(Arg arg) {
 /* A point within the limits of a world, in the core's axes. May run Lua. */
 PC_INLINE Vec3 check_point(Arg arg, Axes axes) {
     Vec3 point = check_vector(arg);
-    if (v3_largest(point) > PC_MAX_COORDINATE) {
+    if (v3_max_abs(point) > PC_MAX_COORDINATE) {
         Arg wrong = arg;
         pc_fail_far_point(&wrong, point);
     }

@@ -5,7 +5,7 @@
 #define POSE_SIZE 4 /* x, y, z, heading */
 
 /* Leaves the number on the stack. */
-PC_INLINE double read_pose_part(const Arg *poses, int item, const Domain *domain) {
+PC_INLINE double read_pose_part(const Arg *poses, int item, const NumberRange *domain) {
     lua_State *L = poses->call.L;
     double value = push_item(L, poses->index, item) == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : (double)NAN;
     if (value >= domain->low && value <= domain->high) return value;
@@ -67,7 +67,7 @@ int pc_l_pose(lua_State *L) {
 
 static Vec2 check_offset(Call call, const AgentObject *object) {
     Vec3 point = check_point(arg_at(call, 2, "point"), axes_of(object->owner));
-    return v3_ground(v3_sub(point, object->agent.position));
+    return v3_xy(v3_sub(point, object->agent.position));
 }
 
 static double bearing_from(const AgentObject *object, Vec2 offset) {
@@ -99,8 +99,8 @@ int pc_l_turn_toward(lua_State *L) {
 
     Axes axes = axes_of(object->owner);
     Agent *agent = &object->agent;
-    double turn = bearing_from(object, offset) * axes_rightward(axes) * axes_heading_sense(axes);
-    bool arrives = fabs(turn) <= most + PC_ANGLE_FORGIVEN;
+    double turn = bearing_from(object, offset) * axes_rightward(axes) * axes_heading_sign(axes);
+    bool arrives = fabs(turn) <= most + PC_ANGLE_EPSILON;
     if (offset.x != 0 || offset.y != 0) {
         agent_face(agent, axes,
                    arrives ? axes_heading(axes, offset) : pc_wrap_degrees(agent->heading + copysign(most, turn)));

@@ -114,7 +114,7 @@ void pc_push_profile_name(lua_State *L, int profile, uint32_t index) {
     lua_replace(L, -2);
 }
 
-int pc_check_named_numbers(const Arg *table, const Domain *domain, int most) {
+int pc_check_named_numbers(const Arg *table, const NumberRange *domain, int most) {
     lua_State *L = table->call.L;
     int count = 0;
     if (!pc_opt_type(*table, LUA_TTABLE)) return 0;

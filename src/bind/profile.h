@@ -55,6 +55,6 @@ bool pc_push_profile_field(lua_State *L, const char *name);
 void pc_push_profile_name(lua_State *L, int profile, uint32_t index);
 
 /* For a table of numbers by name, such as `muffle`. Returns how many it holds. */
-int pc_check_named_numbers(const Arg *table, const Domain *domain, int most);
+int pc_check_named_numbers(const Arg *table, const NumberRange *domain, int most);
 
 #endif

@@ -6,7 +6,7 @@
 
 PC_INLINE Filter opt_filter(Call call, int index, const WorldObject *owner, FilterRoom *room) {
     static const char *const known[] = {"blocked_by", "ignore", NULL};
-    Filter everything = {{NULL, 0, false}, NULL, 0, COVER_OPAQUE};
+    Filter everything = {{NULL, 0, false}, NULL, 0, OPAQUE_ONLY};
     if (lua_gettop(call.L) < index || lua_isnil(call.L, index)) return everything;
     Arg table = arg_at(call, index, "filter");
     pc_check_fields(&table, known);
@@ -20,7 +20,7 @@ typedef struct LineTask {
 
 static void ask_game_about_line(Guarded *guarded, void *memory) {
     LineTask *task = (LineTask *)memory;
-    task->blocked = pc_host_blocks(&guarded->host.rays, task->a, task->b);
+    task->blocked = pc_user_raycast_blocks(&guarded->host.rays, task->a, task->b);
 }
 
 /* world:line_of_sight(a, b[, filter]) -> true | false, obstacle */
@@ -97,7 +97,7 @@ int pc_l_agents_within(lua_State *L) {
     World *world = check_open(call, owner);
     Nearby *nearby = &world->nearby;
     check_memory(call, pc_nearby_find(nearby, &world->allocator, &world->roster, centre, radius, &layers, false));
-    sort_ranked(nearby->found.at, nearby->found.count);
+    sort_items(nearby->found.at, nearby->found.count);
     int handles = push_handles(L, 1);
     for (uint32_t i = 0; i < nearby->found.count; i++) {
         lua_rawgeti(L, handles, (int)((const Agent *)nearby->found.at[i].item)->handle);

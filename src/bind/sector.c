@@ -27,7 +27,7 @@ static Axes opt_axes(Arg arg, bool has_z) {
 static double check_bearing(Call call) {
     Aim aim = check_aim(call);
     Axes axes = opt_axes(arg_at(call, 4, "axes"), aim.has_z);
-    return axes_bearing(axes, v3_ground(axes_swap(axes, aim.forward)), v3_ground(axes_swap(axes, aim.offset)));
+    return axes_bearing(axes, v3_xy(axes_swap(axes, aim.forward)), v3_xy(axes_swap(axes, aim.offset)));
 }
 
 static int l_in_sector(lua_State *L) {
@@ -35,14 +35,14 @@ static int l_in_sector(lua_State *L) {
     Aim aim = check_aim(call);
     double range = check_number(arg_at(call, 4, "range"), &pc_range);
     double fov = check_number(arg_at(call, 5, "fov"), &pc_opening);
-    lua_pushboolean(L, v3_length(aim.offset) <= forgiving(range) &&
-                           cone_holds(cone_of(fov), aim.forward, v3_tamed(aim.offset)));
+    lua_pushboolean(L, v3_length(aim.offset) <= with_tolerance(range) &&
+                           cone_holds(cone_of(fov), aim.forward, v3_safely_scaled(aim.offset)));
     return 1;
 }
 
 static int l_in_front(lua_State *L) {
     Aim aim = check_aim(call_of(L, "in_front"));
-    lua_pushboolean(L, !v3_is_zero(aim.offset) && pc_angle_between(aim.forward, aim.offset) < 90 - PC_ANGLE_FORGIVEN);
+    lua_pushboolean(L, !v3_is_zero(aim.offset) && pc_angle_between(aim.forward, aim.offset) < 90 - PC_ANGLE_EPSILON);
     return 1;
 }
 
@@ -68,7 +68,7 @@ static int l_heading(lua_State *L) {
     Call call = call_of(L, "heading");
     Vec3 direction = pc_check_direction(arg_at(call, 1, "direction"), AXES_Z_UP);
     Axes axes = opt_axes(arg_at(call, 2, "axes"), direction.z != 0);
-    lua_pushnumber(L, axes_heading(axes, v3_ground(axes_swap(axes, direction))));
+    lua_pushnumber(L, axes_heading(axes, v3_xy(axes_swap(axes, direction))));
     return 1;
 }
 

@@ -2,7 +2,7 @@
 #include "bind/module.h"
 #include "bind/obstacle.h"
 #include "shape/prism.h"
-#include "shape/round.h"
+#include "shape/circle_sphere.h"
 
 static Vec2 read_ground_point(const Arg *points, int corner, bool flat, Axes axes) {
     Arg first = arg_item(points, flat ? 2 * corner + 1 : corner + 1);
@@ -19,10 +19,10 @@ static Vec2 read_ground_point(const Arg *points, int corner, bool flat, Axes axe
                     pc_push_number_text(first.call.L, point.z));
     }
     arg_pop(first);
-    return v3_ground(point);
+    return v3_xy(point);
 }
 
-static int add_outline(Draft *draft, ShapeKind kind, bool closed) {
+static int add_outline(ObstacleBuilder *draft, ShapeKind kind, bool closed) {
     lua_State *L = draft->fields.call.L;
     Arg points = arg_field(&draft->fields, "points");
     int count = pc_check_list(points, "a list of coordinates or of points", 2 * PC_MAX_POINTS);
@@ -50,28 +50,28 @@ void pc_push_points(lua_State *L, const Shape *shape) {
 
 int pc_l_add_wall(lua_State *L) {
     static const char *const known[] = {"points", "closed", "height", OBSTACLE_FIELDS};
-    Draft draft = pc_begin_obstacle(L, "add_wall", known);
+    ObstacleBuilder draft = pc_begin_obstacle(L, "add_wall", known);
     return add_outline(&draft, SHAPE_WALL, opt_boolean(arg_field(&draft.fields, "closed"), false));
 }
 
 int pc_l_add_polygon(lua_State *L) {
     static const char *const known[] = {"points", "height", OBSTACLE_FIELDS};
-    Draft draft = pc_begin_obstacle(L, "add_polygon", known);
+    ObstacleBuilder draft = pc_begin_obstacle(L, "add_polygon", known);
     return add_outline(&draft, SHAPE_POLYGON, true);
 }
 
 int pc_l_add_box(lua_State *L) {
     static const char *const known[] = {"size", OBSTACLE_FIELDS};
-    Draft draft = pc_begin_obstacle(L, "add_box", known);
+    ObstacleBuilder draft = pc_begin_obstacle(L, "add_box", known);
     Vec3 size = pc_check_size(arg_field(&draft.fields, "size"), axes_of(draft.owner));
     Prism *box = (Prism *)pc_allocate_shape(&draft, pc_prism_bytes(SHAPE_BOX, 4), HANDLE_REFS);
     pc_prism_init(box, SHAPE_BOX, 4, true);
-    prism_points(box)[0] = v3_ground(size);
+    prism_points(box)[0] = v3_xy(size);
     box->shape.height = size.z;
     return pc_finish_obstacle(&draft);
 }
 
-static int add_round(Draft draft, ShapeKind kind) {
+static int add_round(ObstacleBuilder draft, ShapeKind kind) {
     double radius = check_number(arg_field(&draft.fields, "radius"), &pc_length);
     pc_round_init((Round *)pc_allocate_shape(&draft, sizeof(Round), HANDLE_REFS), kind, radius);
     return pc_finish_obstacle(&draft);

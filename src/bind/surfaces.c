@@ -2,8 +2,8 @@
 #include "bind/grids.h"
 #include "bind/module.h"
 #include "bind/names.h"
-#include "shape/mesh.h"
-#include "shape/terrain.h"
+#include "shape/mesh/mesh.h"
+#include "shape/terrain/terrain.h"
 
 /* Pops the height on top of the stack. */
 PC_INLINE double pop_height(const Arg *heights, int column, int row) {
@@ -49,7 +49,7 @@ static int check_samples(Arg given, int measured) {
 
 int pc_l_add_terrain(lua_State *L) {
     static const char *const known[] = {"heights", "columns", "rows", "cell_size", OBSTACLE_FIELDS};
-    Draft draft = pc_begin_obstacle(L, "add_terrain", known);
+    ObstacleBuilder draft = pc_begin_obstacle(L, "add_terrain", known);
     double cell_size = opt_number(arg_field(&draft.fields, "cell_size"), &pc_cell_size, 1);
     Arg heights = arg_field(&draft.fields, "heights");
     int columns = 0, rows = 0;
@@ -66,7 +66,7 @@ int pc_l_add_terrain(lua_State *L) {
     pc_terrain_init(terrain, columns, rows, cell_size);
     draft.object->obstacle.layer = LAYER_GROUND;
     for (int row = 0; row < rows; row++) read_height_row(&heights, row + 1, terrain_sample(terrain, 0, row), columns);
-    pc_terrain_survey(terrain, cell_rect(0, 0, columns - 2, rows - 2));
+    pc_terrain_update_ranges(terrain, cell_rect(0, 0, columns - 2, rows - 2));
     return pc_finish_obstacle(&draft);
 }
 
@@ -90,7 +90,7 @@ static int check_triples(Arg list, const char *expected, int most) {
 
 int pc_l_add_mesh(lua_State *L) {
     static const char *const known[] = {"vertices", "triangles", OBSTACLE_FIELDS};
-    Draft draft = pc_begin_obstacle(L, "add_mesh", known);
+    ObstacleBuilder draft = pc_begin_obstacle(L, "add_mesh", known);
     Arg vertices = arg_field(&draft.fields, "vertices");
     Arg triangles = arg_field(&draft.fields, "triangles");
     int vertex_count = check_triples(vertices, "a flat list of x, y and z", PC_MAX_VERTICES);

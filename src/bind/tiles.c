@@ -111,7 +111,7 @@ static void read_tile_row(const Arg *row, int solid, uint8_t *tiles, int columns
 
 int pc_l_add_tiles(lua_State *L) {
     static const char *const known[] = {"cells", "cell_size", "solid", "height", OBSTACLE_FIELDS};
-    Draft draft = pc_begin_obstacle(L, "add_tiles", known);
+    ObstacleBuilder draft = pc_begin_obstacle(L, "add_tiles", known);
     double cell_size = opt_number(arg_field(&draft.fields, "cell_size"), &pc_cell_size, 1);
     int solid = push_solid_rule(&draft.fields);
     Arg cells = arg_field(&draft.fields, "cells");

@@ -19,8 +19,8 @@ PC_INLINE Vec3 other_value(Call call) { return check_vector(arg_at(call, 2, "poi
 
 /* Of any size, where plain squaring would overflow. */
 static double length_of(Vec3 v) {
-    Vec3 tamed = v3_tamed(v);
-    return v3_equal(tamed, v) ? v3_length(v) : v3_length(tamed) * (v3_largest(v) / v3_largest(tamed));
+    Vec3 tamed = v3_safely_scaled(v);
+    return v3_equal(tamed, v) ? v3_length(v) : v3_length(tamed) * (v3_max_abs(v) / v3_max_abs(tamed));
 }
 
 int pc_l_vec(lua_State *L) {
@@ -94,7 +94,7 @@ static int l_vec_length_squared(lua_State *L) {
 static int l_vec_distance(lua_State *L) {
     Call call = call_of(L, "distance");
     Vec3 v = own_value(call), offset = v3_sub(other_value(call), v);
-    return return_number(L, isinf(v3_largest(offset)) ? HUGE_VAL : length_of(offset));
+    return return_number(L, isinf(v3_max_abs(offset)) ? HUGE_VAL : length_of(offset));
 }
 
 static int l_vec_dot(lua_State *L) {
@@ -124,7 +124,7 @@ static int l_vec_lerp(lua_State *L) {
     Call call = call_of(L, "lerp");
     Vec3 from = own_value(call), to = other_value(call);
     double t = check_number(arg_at(call, 3, "t"), &pc_any_number);
-    return return_vec(call, t == 1 ? to : v3_along(from, v3_sub(to, from), t));
+    return return_vec(call, t == 1 ? to : v3_mul_add(from, v3_sub(to, from), t));
 }
 
 static int l_vec_rotated(lua_State *L) {

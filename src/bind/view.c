@@ -1,6 +1,6 @@
 #include "bind/view.h"
 
-#include "query/outline.h"
+#include "view/polygon.h"
 
 static const ViewObject *check_view(Call call) { return (const ViewObject *)check_self(call, &pc_view_class); }
 
@@ -18,16 +18,16 @@ static int l_view_polygon(lua_State *L) {
 
 static int l_view_area(lua_State *L) {
     const ViewObject *view = check_view(call_of(L, "area"));
-    lua_pushnumber(L, pc_outline_area(view->corners, view->count));
+    lua_pushnumber(L, pc_polygon_area(view->corners, view->count));
     return 1;
 }
 
 static int l_view_contains(lua_State *L) {
     Call call = call_of(L, "contains");
     const ViewObject *view = check_view(call);
-    Vec2 point = v3_ground(check_point(arg_at(call, 2, "point"), view->axes)), eye = v3_ground(view->eye);
-    double slack = PC_SURFACE_SLACK * greater(v2_largest(point), v2_largest(eye));
-    lua_pushboolean(L, pc_outline_contains(view->corners, view->count, v2_sub(point, eye), slack));
+    Vec2 point = v3_xy(check_point(arg_at(call, 2, "point"), view->axes)), eye = v3_xy(view->eye);
+    double tolerance = PC_SURFACE_EPSILON * maximum(v2_max_abs(point), v2_max_abs(eye));
+    lua_pushboolean(L, pc_polygon_contains(view->corners, view->count, v2_sub(point, eye), tolerance));
     return 1;
 }
 
@@ -47,11 +47,11 @@ static int push_mesh_list(const Arg *mesh, const char *name) {
 static int fill_vertices(lua_State *L, const ViewObject *view, const MeshLists *lists, bool is_local) {
     if (view->count == 0) return 0;
     Axes axes = view->axes;
-    Vec2 ahead = axes_direction(axes, view->heading), turn = axes_turn(axes, view->heading);
+    Vec2 ahead = axes_direction(axes, view->heading), turn = axes_rotation(axes, view->heading);
     int added = !is_eye(view->corners[0]), count = (int)view->count + added;
     for (int i = 0; i < count; i++) {
         Vec2 corner = i < added ? v2(0, 0) : view->corners[i - added];
-        Vec3 place = is_local ? v2_at_height(v2_unturn(corner, turn), 0) : v3_add(view->eye, v2_at_height(corner, 0));
+        Vec3 place = is_local ? v2_at_height(v2_unrotate(corner, turn), 0) : v3_add(view->eye, v2_at_height(corner, 0));
         set_vector_items(L, lists->vertices, i, axes_swap(axes, place));
         set_vector_items(L, lists->normals, i, axes_swap(axes, v3(0, 0, 1)));
         set_number_item(L, lists->uvs, 2 * i + 1,
@@ -65,7 +65,7 @@ static int fill_vertices(lua_State *L, const ViewObject *view, const MeshLists *
  */
 static int fill_triangles(lua_State *L, const ViewObject *view, int list, int vertices) {
     int count = vertices == 0 ? 0 : vertices - 1 - is_eye(view->corners[0]);
-    int reversed = axes_rightward(view->axes) * axes_heading_sense(view->axes) < 0;
+    int reversed = axes_rightward(view->axes) * axes_heading_sign(view->axes) < 0;
     for (int i = 0; i < count; i++) {
         const int rim[] = {i + 2, i + 3 <= vertices ? i + 3 : 2}, triangle[] = {1, rim[reversed], rim[!reversed]};
         for (int corner = 0; corner < 3; corner++) {

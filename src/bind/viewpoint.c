@@ -5,7 +5,7 @@
 #include "sense/agent_view.h"
 #include "sense/look.h"
 
-static const Domain view_range = {0, PC_MAX_COORDINATE, "a finite number from 0 to 1e12"};
+static const NumberRange view_range = {0, PC_MAX_COORDINATE, "a finite number from 0 to 1e12"};
 
 void pc_read_world_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
     outlook->owner = check_world(options->call);
@@ -68,7 +68,7 @@ void pc_read_agent_outlook(Outlook *outlook, const Arg *options, bool is_scan) {
             pc_fail(call, "the vision's 'range' must be finite, and at most 1e12, to be drawn; got %s",
                     pc_push_number_text(call.L, zone->range));
         }
-        outlook->range = greater(outlook->range, zone->range);
+        outlook->range = maximum(outlook->range, zone->range);
         if (is_scan) {
             /* A shader needs to know the slices, tilt or not. */
             pc_viewpoint_add_sector(viewpoint, zone->fov, zone->range);

@@ -3,7 +3,7 @@
 #define PERCEPTION_BIND_VIEWPOINT_H
 
 #include "bind/names.h"
-#include "query/viewpoint.h"
+#include "view/viewpoint.h"
 
 #define WORLD_VIEWPOINT_FIELDS "origin", "heading", "range", "fov", "blocked_by", "ignore", "height"
 #define AGENT_VIEWPOINT_FIELDS "height", "zone"

@@ -4,8 +4,8 @@
 #include "bind/module.h"
 #include "bind/view.h"
 #include "bind/viewpoint.h"
-#include "query/scan.h"
-#include "query/view.h"
+#include "view/scan.h"
+#include "view/view.h"
 
 #define VIEW_FIELDS                                                                                                    \
     "method", "tolerance", "resolution", "peripheral_rays", "edge_iterations", "edge_threshold", "into", NULL
@@ -63,7 +63,7 @@ static void work_out_view(Guarded *guarded, void *memory) {
     World *world = &guarded->owner->world;
     const Viewpoint *viewpoint = &task->outlook.viewpoint;
     task->scratch = take_scratch(guarded, &task->outlook);
-    Outline *outline = &task->scratch->outline;
+    Polygon2 *outline = &task->scratch->outline;
     check_memory(guarded->call,
                  task->by_rays ? pc_fan_view(&world->scene, &guarded->host.rays, viewpoint, &task->fan, outline)
                                : pc_exact_view(&world->scene, &world->horizon, viewpoint, task->tolerance, outline));

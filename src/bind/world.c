@@ -148,8 +148,8 @@ static int l_world_obstacles(lua_State *L) {
     uint32_t count = scene->obstacles.count;
     check_memory(call, ARRAY_RESERVE(scene->allocator, owner->listing, count));
     for (uint32_t i = 0; i < count; i++)
-        owner->listing.at[i] = ranked(0, scene->obstacles.at[i]->age, scene->obstacles.at[i]);
-    sort_ranked(owner->listing.at, count);
+        owner->listing.at[i] = sort_item(0, scene->obstacles.at[i]->serial, scene->obstacles.at[i]);
+    sort_items(owner->listing.at, count);
     for (uint32_t i = 0; i < count; i++) {
         lua_rawgeti(L, handles, (int)((const Obstacle *)owner->listing.at[i].item)->handle);
         lua_rawseti(L, list, (int)i + 1);

@@ -43,7 +43,7 @@ typedef struct WorldObject {
     World world;
     Delivery delivery;
     ARRAY(NewPose) new_poses; /* scratch */
-    ARRAY(Ranked) listing;    /* scratch */
+    ARRAY(SortItem) listing;  /* scratch */
     size_t bytes_reported;    /* to the collector */
 
     int guards;      /* guarded calls under way */
@@ -76,7 +76,7 @@ static inline World *check_changeable(Call call, WorldObject *owner) {
 }
 
 static inline World *check_queryable(Call call, WorldObject *owner) {
-    check_memory(call, pc_scene_settle(&check_open(call, owner)->scene));
+    check_memory(call, pc_scene_flush(&check_open(call, owner)->scene));
     return &owner->world;
 }
 

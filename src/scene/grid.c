@@ -28,8 +28,8 @@ bool pc_grid_lay_out(Grid *grid, Allocator *allocator, Box2 area, double cell_si
     grid->last_place = v2(columns - 1, rows - 1);
     grid->longest = 0;
     grid->rounding = PC_FLOAT_ROUNDING * (columns > rows ? columns : rows);
-    grid->tallest = greater(box2_largest(cells_bounds(&grid->cells)), 4096 * cell_size);
-    grid->slack = 2 * PC_SURFACE_SLACK * grid->tallest / cell_size;
+    grid->tallest = maximum(box2_max_abs(cells_bounds(&grid->cells)), 4096 * cell_size);
+    grid->tolerance = 2 * PC_SURFACE_EPSILON * grid->tallest / cell_size;
     return true;
 }
 
@@ -107,10 +107,10 @@ static bool list_edges(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
     for (uint32_t edge = 0; edge < prism_edge_count(wall); edge++) {
         Vec2 p = prism_corners(wall)[edge], q = prism_edge_end(wall, edge);
         Vec2 half = v2_scale(v2_sub(q, p), grid->cells_per_unit / 2);
-        GridEntry entry = {v2_add(grid_place(grid, p), half), half, obstacle, edge, true};
+        GridEntry entry = {v2_add(grid_coordinates(grid, p), half), half, obstacle, edge, true};
         double length = fabs(half.x) + fabs(half.y);
         if (2 * length > LONGEST_EDGE) return false;
-        grid->longest = greater(grid->longest, length);
+        grid->longest = maximum(grid->longest, length);
 
         CellWalk walk = pc_cell_walk(&grid->cells, p, q, GRID_PADDING * grid->cells.size);
         CellRect strip;
@@ -124,8 +124,8 @@ static bool list_edges(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
 static bool list_whole(Grid *grid, Allocator *allocator, Obstacle *obstacle, CellRect rect) {
     Box2 bounds = obstacle_shape(obstacle)->bounds;
     Vec2 half = v2_scale(box2_size(bounds), grid->cells_per_unit / 2);
-    GridEntry entry = {grid_place(grid, box2_centre(bounds)), half, obstacle, 0, false};
-    grid->longest = greater(grid->longest, half.x + half.y);
+    GridEntry entry = {grid_coordinates(grid, box2_centre(bounds)), half, obstacle, 0, false};
+    grid->longest = maximum(grid->longest, half.x + half.y);
     return list_entry(grid, allocator, rect, &entry);
 }
 

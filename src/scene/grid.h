@@ -3,7 +3,7 @@
 #ifndef PERCEPTION_SCENE_GRID_H
 #define PERCEPTION_SCENE_GRID_H
 
-#include "base/cells.h"
+#include "base/grid_layout.h"
 #include "scene/obstacle.h"
 
 #define GRID_MAX_SIDE 32000
@@ -27,11 +27,11 @@ typedef struct GridBlock {
 
 /* All zeros is a grid that takes nothing. */
 typedef struct Grid {
-    Cells cells; /* the outermost ring stays empty, so a walk may look one cell ahead */
+    GridLayout cells; /* the outermost ring stays empty, so a walk may look one cell ahead */
     double cells_per_unit;
     Vec2 last_place;  /* where the far side of the ring begins */
     double rounding;  /* the most that a stored coordinate is off by */
-    double slack;     /* how near a surface a point in it must be to be on it, in cells */
+    double tolerance; /* how near a surface a point in it must be to be on it, in cells */
     double tallest;   /* a point is in it up to this far above or below 0 */
     double longest;   /* no half step has ever been longer, in x plus y */
     IndexArray heads; /* each cell's first block, or 0 */
@@ -52,7 +52,7 @@ static inline uint32_t *grid_head(const Grid *grid, int column, int row) {
     return &grid->heads.at[row * grid->cells.columns + column];
 }
 
-static inline Vec2 grid_place(const Grid *grid, Vec2 point) {
+static inline Vec2 grid_coordinates(const Grid *grid, Vec2 point) {
     return v2_scale(v2_sub(point, grid->cells.origin), grid->cells_per_unit);
 }
 
@@ -61,20 +61,20 @@ static inline bool grid_lists_in(const Obstacle *obstacle, int column, int row) 
     return column >= cells[0] && row >= cells[1] && column <= cells[2] && row <= cells[3];
 }
 
-/* False if the line's ends are so far out that their slack outgrows the padding. */
-static inline bool grid_can_trace(const Grid *grid, double slack) {
-    return slack * grid->cells_per_unit < GRID_PADDING / 8;
+/* False if the line's ends are so far out that their tolerance outgrows the padding. */
+static inline bool grid_can_trace(const Grid *grid, double tolerance) {
+    return tolerance * grid->cells_per_unit < GRID_PADDING / 8;
 }
 
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter);
 
 /* Whether anything in the grid blocks a line. Floats settle most lines, and an exact test only what they leave in
  * doubt. Unsure only of a line that is partly outside. */
-Glance pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter);
+Occlusion pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter);
 
 /* By floats alone, which among plain walls are nearly always sure. `blocker` is the obstacle nearest to `a`. */
-Glance pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
-                                 const Obstacle **blocker);
+Occlusion pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
+                                    const Obstacle **blocker);
 
 #define LINES_AT_ONCE 256
 

@@ -1,15 +1,15 @@
 /* Lines through the grid. Floats sort each block's entries into those that a line surely misses, surely crosses, and is
  * too near to call; the last go on to doubles and exact predicates. */
-#include "base/lanes.h"
-#include "scene/grid_batch.h"
+#include "simd/float.h"
+#include "scene/grid_ray_stream.h"
 #include "shape/prism.h"
 
 static PC_NOINLINE bool clip_to_grid(const Grid *grid, const Trace *trace, GridLine *line) {
     Box2 inner = cells_box(&grid->cells, cell_rect(1, 1, grid->cells.columns - 2, grid->cells.rows - 2));
-    Stretch over;
+    Interval over;
     if (!trace_over_box(trace, box2_grown(inner, -0.75 * GRID_PADDING * grid->cells.size), &over)) return false;
-    line->from = grid_place(grid, v3_ground(trace_point(trace, over.enter)));
-    line->to = grid_place(grid, v3_ground(trace_point(trace, over.leave)));
+    line->from = grid_coordinates(grid, v3_xy(trace_point(trace, over.enter)));
+    line->to = grid_coordinates(grid, v3_xy(trace_point(trace, over.leave)));
     return true;
 }
 
@@ -30,7 +30,7 @@ static PC_NOINLINE void trace_lanes(const Grid *grid, const GridBlock *block, ui
 
 static PC_NOINLINE uint32_t filter_lanes(const Filter *filter, const GridBlock *block, uint32_t lanes) {
     for (uint32_t left = lanes; left; left &= left - 1) {
-        if (!filter_takes(filter, block->obstacle[lowest_bit(left)])) lanes &= ~(1u << lowest_bit(left));
+        if (!filter_accepts(filter, block->obstacle[lowest_bit(left)])) lanes &= ~(1u << lowest_bit(left));
     }
     return lanes;
 }
@@ -92,24 +92,24 @@ PC_INLINE void note_crossings(Nearest *nearest, const GridBlock *block, uint32_t
 }
 
 #define KERNELS "scene/grid_trace.inc"
-#include "base/kernels.inc"
+#include "simd/instantiate.inc"
 
-#define KERNELS "scene/grid_glance.inc"
-#include "base/kernels.inc"
+#define KERNELS "scene/grid_occlusion.inc"
+#include "simd/instantiate.inc"
 
-#define KERNELS "scene/grid_batch.inc"
-#include "base/kernels.inc"
+#define KERNELS "scene/grid_ray_stream.inc"
+#include "simd/instantiate.inc"
 
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter) {
     BEST_KERNEL(trace_grid)(grid, trace, filter);
 }
 
-Glance pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+Occlusion pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter) {
     return BEST_KERNEL(glance_at_any)(grid, a, b, filter);
 }
 
-Glance pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
-                                 const Obstacle **blocker) {
+Occlusion pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
+                                    const Obstacle **blocker) {
     return BEST_KERNEL(glance_at_nearest)(grid, a, b, filter, blocker);
 }
 

@@ -64,10 +64,10 @@ static KERNEL_TARGET void KERNEL(trace_grid)(const Grid *grid, Trace *trace, con
     GridLine line;
     GridWalk walk;
     KERNEL(LineLanes) lanes;
-    line.from = grid_place(grid, v3_ground(trace->from));
-    line.to = grid_place(grid, v3_ground(trace_point(trace, trace->limit)));
+    line.from = grid_coordinates(grid, v3_xy(trace->from));
+    line.to = grid_coordinates(grid, v3_xy(trace_point(trace, trace->limit)));
     if (!grid_holds_line(grid, &line) && !clip_to_grid(grid, trace, &line)) return;
-    finish_grid_line(grid, &line, grid->slack + trace->slack * grid->cells_per_unit);
+    finish_grid_line(grid, &line, grid->tolerance + trace->tolerance * grid->cells_per_unit);
     start_grid_walk(grid, &line, &walk);
     KERNEL(spread_line)(&line, &lanes);
 
@@ -78,7 +78,7 @@ static KERNEL_TARGET void KERNEL(trace_grid)(const Grid *grid, Trace *trace, con
             trace_lanes(grid, walk.block, candidates, tested, trace, filter);
             if (trace->done) return;
             if (trace->mode == TRACE_NEAREST && trace->found) {
-                Vec2 nearest = grid_place(grid, v3_ground(trace_point(trace, trace->limit)));
+                Vec2 nearest = grid_coordinates(grid, v3_xy(trace_point(trace, trace->limit)));
                 if (box2_holds(box2_grown(box2_spanning(line.from, line.to), 1), nearest)) {
                     shorten_grid_walk(&walk, &line, nearest, &steps);
                 }

@@ -27,43 +27,44 @@ typedef struct GridLine {
 
 PC_INLINE bool grid_holds_line(const Grid *grid, const GridLine *line) {
     Box2 box = box2_spanning(line->from, line->to);
-    return lesser(box.low.x, box.low.y) >= 1 && box.high.x < grid->last_place.x && box.high.y < grid->last_place.y;
+    return minimum(box.low.x, box.low.y) >= 1 && box.high.x < grid->last_place.x && box.high.y < grid->last_place.y;
 }
 
 /* The margin of a line is a polynomial in l, the sum of its half step and the grid's longest. With u a float's
  * rounding, an offset between middles is off by twice the grid's rounding, and each product by 4 u of itself, so a
- * difference of cross products by under l (2 rounding + u (13 l + 12)). The slack, where the exact test forgives, adds
- * 16 (l + 3) of itself. */
+ * difference of cross products by under l (2 rounding + u (13 l + 12)). The tolerance, where the exact test forgives,
+ * adds 16 (l + 3) of itself. */
 typedef struct Margin {
     double constant, linear, square;
 } Margin;
 
-/* `slack` is in cells. */
-PC_INLINE Margin grid_margin(const Grid *grid, double slack) {
-    Margin margin = {48 * slack, 16 * slack + 3 * grid->rounding + 16 * PC_FLOAT_ROUNDING, 16 * PC_FLOAT_ROUNDING};
+/* `tolerance` is in cells. */
+PC_INLINE Margin grid_margin(const Grid *grid, double tolerance) {
+    Margin margin = {48 * tolerance, 16 * tolerance + 3 * grid->rounding + 16 * PC_FLOAT_ROUNDING,
+                     16 * PC_FLOAT_ROUNDING};
     return margin;
 }
 
 /* The most that a sum of coordinates is off by. */
-PC_INLINE float grid_error(const Grid *grid, double slack) { return (float)(8 * (grid->rounding + slack)); }
+PC_INLINE float grid_error(const Grid *grid, double tolerance) { return (float)(8 * (grid->rounding + tolerance)); }
 
 PC_INLINE bool grid_is_beside(const Grid *grid, const Vec3 *a, const Vec3 *b) {
     Box2 line = box2_spanning(v2(a->x, a->y), v2(b->x, b->y));
-    double slack = PC_SURFACE_SLACK * greater(v3_largest(*a), v3_largest(*b));
-    return !box2_touch(box2_grown(line, 4 * slack), cells_bounds(&grid->cells));
+    double tolerance = PC_SURFACE_EPSILON * maximum(v3_max_abs(*a), v3_max_abs(*b));
+    return !box2_touch(box2_grown(line, 4 * tolerance), cells_bounds(&grid->cells));
 }
 
-/* `from` and `to` are set. `slack` is in cells. */
-PC_INLINE void finish_grid_line(const Grid *grid, GridLine *line, double slack) {
+/* `from` and `to` are set. `tolerance` is in cells. */
+PC_INLINE void finish_grid_line(const Grid *grid, GridLine *line, double tolerance) {
     Vec2 half = v2_scale(v2_sub(line->to, line->from), 0.5);
     line->x = (float)(line->from.x + half.x);
     line->y = (float)(line->from.y + half.y);
     line->half_x = (float)half.x;
     line->half_y = (float)half.y;
-    Margin margin = grid_margin(grid, slack);
+    Margin margin = grid_margin(grid, tolerance);
     double length = fabs(half.x) + fabs(half.y) + grid->longest;
     line->margin = (float)(margin.constant + length * (margin.linear + length * margin.square));
-    line->error = grid_error(grid, slack);
+    line->error = grid_error(grid, tolerance);
 }
 
 /* Odd, and so never on a border: the walk then ends in the last point's cell with no tie to break. */

@@ -6,7 +6,7 @@
 
 /* Followed in memory by its shape. Its maker owns that memory, and keeps it in place while the scene holds it. */
 typedef struct Obstacle {
-    uint64_t age; /* lower is older */
+    uint64_t serial; /* lower is older */
     double heading, opacity;
     struct Agent *wearer; /* the agent whose body it is */
     uint32_t layer;
@@ -47,18 +47,18 @@ static inline bool layers_are_alike(const Layers *a, const Layers *b) {
            (a->count == 0 || memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0);
 }
 
-typedef enum Cover { COVER_OPAQUE, COVER_SEE_THROUGH, COVER_ANY } Cover;
+typedef enum OpacityFilter { OPAQUE_ONLY, SEE_THROUGH_ONLY, ANY_OPACITY } OpacityFilter;
 
 /* All zeros is every obstacle that stops sight. */
 typedef struct Filter {
     Layers layers;
     const Obstacle *const *ignored;
     uint32_t ignored_count;
-    Cover cover;
+    OpacityFilter cover;
 } Filter;
 
-static inline bool filter_takes(const Filter *filter, const Obstacle *obstacle) {
-    if (filter->cover != COVER_ANY && (obstacle->opacity < 1) != (filter->cover == COVER_SEE_THROUGH)) return false;
+static inline bool filter_accepts(const Filter *filter, const Obstacle *obstacle) {
+    if (filter->cover != ANY_OPACITY && (obstacle->opacity < 1) != (filter->cover == SEE_THROUGH_ONLY)) return false;
     for (uint32_t i = 0; i < filter->ignored_count; i++) {
         if (filter->ignored[i] == obstacle) return false;
     }
@@ -66,14 +66,14 @@ static inline bool filter_takes(const Filter *filter, const Obstacle *obstacle) 
 }
 
 static inline bool filter_is_plain(const Filter *filter) {
-    return !filter->layers.limited && filter->ignored_count == 0 && filter->cover == COVER_OPAQUE;
+    return !filter->layers.limited && filter->ignored_count == 0 && filter->cover == OPAQUE_ONLY;
 }
 
 /* Names the obstacle whose contacts the trace is about to get. False if the filter leaves it out. */
 static inline bool trace_admit(Trace *trace, const Filter *filter, const Obstacle *obstacle) {
     trace->owner = obstacle;
-    trace->age = obstacle->age;
-    return obstacle != trace->left_out && filter_takes(filter, obstacle);
+    trace->serial = obstacle->serial;
+    return obstacle != trace->left_out && filter_accepts(filter, obstacle);
 }
 
 static inline void obstacle_trace(const Obstacle *obstacle, Trace *trace, const Filter *filter) {

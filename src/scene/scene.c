@@ -1,6 +1,6 @@
 #include "scene/scene.h"
 
-#include "base/spread.h"
+#include "base/sample_bounds.h"
 #include "shape/prism.h"
 
 enum { HOME_NONE, HOME_TREE, HOME_GRID /* plus the grid's index */ };
@@ -81,7 +81,7 @@ bool pc_scene_has_layer(const Scene *scene, const Layers *layers) {
 }
 
 void pc_scene_add(Scene *scene, Obstacle *obstacle) {
-    obstacle->age = scene->next_age++;
+    obstacle->serial = scene->next_serial++;
     obstacle->home = HOME_NONE;
     put_at_rank(scene, obstacle, scene->obstacles.count++);
     scene->weight += weight_of(obstacle);
@@ -91,7 +91,7 @@ void pc_scene_add(Scene *scene, Obstacle *obstacle) {
 }
 
 void pc_scene_remove(Scene *scene, Obstacle *obstacle) {
-    pc_scene_unsettle(scene, obstacle);
+    pc_scene_mark_dirty(scene, obstacle);
     put_at_rank(scene, scene->obstacles.at[--scene->obstacles.count], obstacle->rank);
     scene->weight -= weight_of(obstacle);
     scene->layer_counts.at[obstacle->layer]--;
@@ -99,7 +99,7 @@ void pc_scene_remove(Scene *scene, Obstacle *obstacle) {
     obstacle->removed = true;
 }
 
-void pc_scene_unsettle(Scene *scene, Obstacle *obstacle) {
+void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle) {
     if (obstacle->rank >= scene->settled) return;
     leave_home(scene, obstacle);
     put_at_rank(scene, scene->obstacles.at[--scene->settled], obstacle->rank);
@@ -108,34 +108,34 @@ void pc_scene_unsettle(Scene *scene, Obstacle *obstacle) {
 
 void pc_scene_place(const Scene *scene, Obstacle *obstacle) {
     Shape *shape = obstacle_shape(obstacle);
-    shape->type->place(shape, axes_turn(scene->axes, obstacle->heading));
+    shape->type->place(shape, axes_rotation(scene->axes, obstacle->heading));
 }
 
 /* The bounds of one of the entries that an obstacle would make. */
 static Box2 sample_entry(const Obstacle *obstacle, uint32_t sample) {
     if (obstacle_kind(obstacle) != SHAPE_WALL) return obstacle_shape(obstacle)->bounds;
     const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    uint32_t edge = spread_pick(sample, prism_edge_count(wall));
+    uint32_t edge = sample_index(sample, prism_edge_count(wall));
     return box2_spanning(prism_corners(wall)[edge], prism_edge_end(wall, edge));
 }
 
 /* Starts a new grid, sized for the bulk of the level and reaching as far again on each side. */
 static void start_new_grid(Scene *scene) {
-    Spread spread;
-    double sizes[SPREAD_SAMPLES];
+    PointSample spread;
+    double sizes[SAMPLE_SIZE];
     spread.count = 0;
-    for (uint32_t i = 0; i < SPREAD_SAMPLES; i++) {
-        Box2 entry = sample_entry(scene->obstacles.at[spread_pick(i, scene->obstacles.count)], i);
-        spread_add(&spread, box2_centre(entry));
-        sizes[i] = v2_largest(box2_size(entry));
+    for (uint32_t i = 0; i < SAMPLE_SIZE; i++) {
+        Box2 entry = sample_entry(scene->obstacles.at[sample_index(i, scene->obstacles.count)], i);
+        sample_add(&spread, box2_centre(entry));
+        sizes[i] = v2_max_abs(box2_size(entry));
     }
-    sort_numbers(sizes, SPREAD_SAMPLES);
-    Box2 bulk = spread_bulk(&spread);
+    sort_numbers(sizes, SAMPLE_SIZE);
+    Box2 bulk = sample_bounds(&spread);
 
     /* Cells are no smaller than a usual entry, than rounding allows, or than their count allows. */
-    double side = greater(cell_side_for(bulk, (double)scene->weight / ENTRIES_PER_CELL), sizes[SPREAD_SAMPLES / 2]);
-    side = greater(side, greater(box2_largest(bulk) / 1e8, PC_MIN_CELL_SIZE));
-    side = greater(side, v2_largest(box2_size(bulk)) * 4 / GRID_MAX_SIDE);
+    double side = maximum(cell_side_for(bulk, (double)scene->weight / ENTRIES_PER_CELL), sizes[SAMPLE_SIZE / 2]);
+    side = maximum(side, maximum(box2_max_abs(bulk) / 1e8, PC_MIN_CELL_SIZE));
+    side = maximum(side, v2_max_abs(box2_size(bulk)) * 4 / GRID_MAX_SIDE);
     Vec2 reach = v2_add(box2_size(bulk), v2(4 * side, 4 * side));
     Box2 area = box2_intersection(box2(v2_sub(bulk.low, reach), v2_add(bulk.high, reach)), scene->extent);
 
@@ -158,11 +158,11 @@ static void evict_from_old_homes(Scene *scene, uint32_t most) {
     if (scene->left_to_move > scene->settled + 1) scene->left_to_move = scene->settled + 1;
     for (; most > 0 && scene->left_to_move > 1; most--) {
         Obstacle *obstacle = scene->obstacles.at[--scene->left_to_move - 1];
-        if (obstacle->home != HOME_GRID + scene->current_grid) pc_scene_unsettle(scene, obstacle);
+        if (obstacle->home != HOME_GRID + scene->current_grid) pc_scene_mark_dirty(scene, obstacle);
     }
 }
 
-bool pc_scene_catch_up(Scene *scene) {
+bool pc_scene_reindex(Scene *scene) {
     for (uint32_t rank = scene->settled; rank < scene->obstacles.count; rank++) {
         scene->extent = box2_union(scene->extent, obstacle_shape(scene->obstacles.at[rank])->bounds);
     }

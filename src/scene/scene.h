@@ -7,7 +7,7 @@
 
 #include "base/axes.h"
 #include "scene/grid.h"
-#include "scene/tree.h"
+#include "scene/aabb_tree.h"
 
 /* How many separate stretches of an obstacle a line crosses. */
 typedef struct Crossing {
@@ -24,20 +24,20 @@ typedef struct Scene {
     uint32_t surface_count;     /* of terrains and meshes */
     IndexArray layer_counts;
     uint32_t visits;
-    uint64_t next_age;
+    uint64_t next_serial;
 
     /* When a level outgrows its grid, obstacles move to a new one a few at a time, so that no frame pays for all. */
     Grid grids[2];
     uint8_t current_grid;
     bool is_mostly_walls; /* the other grid is empty, and this one mostly plain walls */
     uint32_t left_to_move;
-    Tree tree;
+    AabbTree tree;
     Box2 extent;     /* round everything ever indexed */
     uint64_t weight; /* entries that the obstacles would make in one cell */
     uint64_t weight_at_layout;
     uint32_t in_tree_at_layout;
 
-    TouchArray touches;
+    IntersectionArray touches;
     ARRAY(Crossing) crossings;
 } Scene;
 
@@ -57,14 +57,14 @@ bool pc_scene_has_layer(const Scene *scene, const Layers *layers);
 
 /* Call before changing anything of an obstacle but its layer, and pc_scene_place after moving, turning or resizing it.
  */
-void pc_scene_unsettle(Scene *scene, Obstacle *obstacle);
+void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle);
 void pc_scene_place(const Scene *scene, Obstacle *obstacle);
 
-bool pc_scene_catch_up(Scene *scene);
+bool pc_scene_reindex(Scene *scene);
 
 /* Brings the indexes up to date, as every query needs. False when memory runs out. */
-static inline bool pc_scene_settle(Scene *scene) {
-    return (scene->settled == scene->obstacles.count && scene->left_to_move == 0) || pc_scene_catch_up(scene);
+static inline bool pc_scene_flush(Scene *scene) {
+    return (scene->settled == scene->obstacles.count && scene->left_to_move == 0) || pc_scene_reindex(scene);
 }
 
 #endif

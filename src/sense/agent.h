@@ -50,14 +50,14 @@ static inline void agent_face(Agent *agent, Axes axes, double heading) {
 /* Looking straight up or down leaves the heading as it was. */
 static inline void agent_look_along(Agent *agent, Axes axes, Vec3 direction) {
     agent->forward = v3_normalized(direction);
-    if (direction.x != 0 || direction.y != 0) agent->heading = axes_heading(axes, v3_ground(direction));
+    if (direction.x != 0 || direction.y != 0) agent->heading = axes_heading(axes, v3_xy(direction));
 }
 
 static inline bool agent_is_active(const Agent *agent) { return agent->enabled && !agent->removed; }
 
 /* No point at which it can be seen is further than this from its eye. */
 static inline double agent_extent(const Agent *agent) {
-    return greater(agent->radius, agent->sight_points ? agent->sight_points->furthest + fabs(agent->eye_height) : 0);
+    return maximum(agent->radius, agent->sight_points ? agent->sight_points->furthest + fabs(agent->eye_height) : 0);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PERCEPTION_SENSE_AGENT_VIEW_H
 #define PERCEPTION_SENSE_AGENT_VIEW_H
 
-#include "query/viewpoint.h"
+#include "view/viewpoint.h"
 #include "sense/agent.h"
 
 /* Adds the part of a zone that lies on that plane, if any does. The zone's range is finite. */

@@ -1,6 +1,6 @@
 #include "sense/census.h"
 
-#include "base/lanes.h"
+#include "simd/float.h"
 #include "base/sort.h"
 
 #define LARGEST_UNSORTED_GROUP 64
@@ -30,10 +30,10 @@ void pc_census_begin(Census *census, const Roster *roster, const Shift *shift) {
     double reaches[REACH_SAMPLES];
     for (uint32_t i = 0; i < REACH_SAMPLES; i++) {
         const Vision *vision = roster->poses.at[due->at[(uint64_t)due->count * i / REACH_SAMPLES]].vision;
-        reaches[i] = greater(vision->reach, vision->all_round);
+        reaches[i] = maximum(vision->reach, vision->all_round);
     }
     sort_numbers(reaches, REACH_SAMPLES);
-    census->cell_size = lesser(reaches[REACH_SAMPLES / 2] / 1.5, PC_MAX_COORDINATE);
+    census->cell_size = minimum(reaches[REACH_SAMPLES / 2] / 1.5, PC_MAX_COORDINATE);
 }
 
 static void list_members(const Roster *roster, uint8_t group, IndexArray *members) {
@@ -47,11 +47,11 @@ static void list_members(const Roster *roster, uint8_t group, IndexArray *member
 static void sort_into_buckets(GroupCensus *group, const Roster *roster, const IndexArray *members) {
     uint32_t *starts = group->starts.at;
     for (uint32_t i = 0; i < members->count; i++) {
-        starts[bucket_of(&group->buckets, v3_ground(roster->poses.at[members->at[i]].eye))]++;
+        starts[bucket_of(&group->buckets, v3_xy(roster->poses.at[members->at[i]].eye))]++;
     }
-    pc_tally_accumulate(&group->starts);
+    pc_counting_sort_accumulate(&group->starts);
     for (uint32_t i = members->count; i-- > 0;) {
-        uint32_t bucket = bucket_of(&group->buckets, v3_ground(roster->poses.at[members->at[i]].eye));
+        uint32_t bucket = bucket_of(&group->buckets, v3_xy(roster->poses.at[members->at[i]].eye));
         group->ranks.at[--starts[bucket]] = members->at[i];
     }
 }
@@ -60,12 +60,12 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
     GroupCensus *group = &census->groups[index];
     uint32_t count = roster->groups[index].members;
     group->padded = count + PC_BLOCK;
-    group->buckets = buckets_for(count, census->cell_size);
+    group->buckets = spatial_hash_for(count, census->cell_size);
     bool is_sorted = count > LARGEST_UNSORTED_GROUP;
     group->starts.count = 0;
     if (!ARRAY_RESERVE(allocator, census->members, count) || !ARRAY_RESERVE(allocator, group->ranks, group->padded) ||
         !ARRAY_RESERVE(allocator, group->coordinates, 3 * (size_t)group->padded) ||
-        (is_sorted && !pc_tally_begin(&group->starts, allocator, group->buckets.count))) {
+        (is_sorted && !pc_counting_sort_begin(&group->starts, allocator, group->buckets.count))) {
         return false;
     }
 
@@ -82,9 +82,9 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
         x[i] = (float)(pose->eye.x - group->origin.x);
         y[i] = (float)(pose->eye.y - group->origin.y);
         z[i] = (float)(pose->eye.z - group->origin.z);
-        size = greater(size, v3_largest(v3_sub(pose->eye, group->origin)));
+        size = maximum(size, v3_max_abs(v3_sub(pose->eye, group->origin)));
         group->is_plain &= pose->plain;
-        if (!pose->plain) extent = greater(extent, agent_extent(roster->agents.at[group->ranks.at[i]]));
+        if (!pose->plain) extent = maximum(extent, agent_extent(roster->agents.at[group->ranks.at[i]]));
     }
     for (uint32_t i = count; i < group->padded; i++) {
         x[i] = y[i] = z[i] = 0;
@@ -93,7 +93,7 @@ static bool take_census(Census *census, Allocator *allocator, const Roster *rost
     /* An observer much further out than the group rounds by more, but then so little of its distance that CULL_SLACK
      * covers it. */
     group->margin = extent * (1 + CULL_SLACK) + 16 * PC_FLOAT_ROUNDING * size +
-                    4 * PC_SURFACE_SLACK * v3_largest(group->origin) + 1e-15;
+                    4 * PC_SURFACE_EPSILON * v3_max_abs(group->origin) + 1e-15;
     census->taken |= 1u << index;
     return true;
 }
@@ -127,7 +127,7 @@ bool pc_census_is_crowded(Census *census, const Roster *roster, const Shift *shi
 PC_INLINE double reach_along(const Vision *vision, double along, double across) {
     double share =
         along + CULL_SLACK >= vision->widest.cosine ? 1 : along * vision->widest.cosine + across * vision->widest.sine;
-    return greater(lesser(vision->reach, 1e300) * (share + CULL_SLACK), vision->all_round * (1 + CULL_SLACK));
+    return maximum(minimum(vision->reach, 1e300) * (share + CULL_SLACK), vision->all_round * (1 + CULL_SLACK));
 }
 
 PC_INLINE Box2 bounds_of_sight(const Roster *roster, uint32_t rank, double margin) {
@@ -154,7 +154,7 @@ PC_INLINE uint32_t lanes_before(uint32_t first, uint32_t end) {
 }
 
 #define KERNELS "sense/census.inc"
-#include "base/kernels.inc"
+#include "simd/instantiate.inc"
 
 /* Writes LISTED_AT_ONCE candidates whether or not a find has so many, which spares a branch for each. */
 static bool list_candidates(const Census *census, Allocator *allocator, CandidateArray *candidates) {

@@ -3,7 +3,7 @@
 #ifndef PERCEPTION_SENSE_CENSUS_H
 #define PERCEPTION_SENSE_CENSUS_H
 
-#include "base/buckets.h"
+#include "base/spatial_hash.h"
 #include "sense/schedule.h"
 
 /* A group's eyes, sorted by bucket. */
@@ -12,7 +12,7 @@ typedef struct GroupCensus {
     IndexArray ranks;
     IndexArray starts; /* of each bucket, and the end of the last; empty for a group too small to sort */
     uint32_t padded;
-    Buckets buckets;
+    SpatialHash buckets;
     Vec3 origin;
     double margin; /* how far a sight point may be from where the floats put its agent */
     bool is_plain; /* all its members are */

@@ -100,7 +100,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(sieve_gazes)(const GroupCensus *group, const
     Lanes origin_x = LANES(all)((float)group->origin.x), origin_y = LANES(all)((float)group->origin.y);
     Lanes offset = LANES(all)((float)vision->ball_offset);
     Lanes radius_squared = LANES(all)(
-        squared_for_cull(vision->ball_radius, group->margin + 4 * PC_FLOAT_ROUNDING * v3_largest(group->origin), 1));
+        squared_for_cull(vision->ball_radius, group->margin + 4 * PC_FLOAT_ROUNDING * v3_max_abs(group->origin), 1));
     for (; gazes <= last; gazes++, nearby += PC_BLOCK) {
         for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
             Lanes centre_x = LANES(add)(LANES(sub)(LANES(load)(gazes->x + i), origin_x),

@@ -30,13 +30,13 @@ bool pc_contacts_have(const Contacts *contacts, uint32_t observer, uint32_t targ
 
 static bool sort_by_target(Contacts *contacts, Allocator *allocator, uint32_t agent_count) {
     const ContactArray *current = &contacts->current;
-    if (!pc_tally_begin(&contacts->watcher_starts, allocator, agent_count) ||
+    if (!pc_counting_sort_begin(&contacts->watcher_starts, allocator, agent_count) ||
         !ARRAY_RESERVE(allocator, contacts->watchers, (size_t)current->count + 1)) {
         return false;
     }
     uint32_t *starts = contacts->watcher_starts.at;
     for (uint32_t i = 0; i < current->count; i++) starts[current->at[i].target]++;
-    pc_tally_accumulate(&contacts->watcher_starts);
+    pc_counting_sort_accumulate(&contacts->watcher_starts);
     for (uint32_t i = current->count; i-- > 0;) {
         contacts->watchers.at[--starts[current->at[i].target]] = current->at[i].observer;
     }

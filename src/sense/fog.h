@@ -9,7 +9,7 @@ enum { FOG_EXPLORED = 1, FOG_VISIBLE = 2, FOG_SEEN_NOW = 4, FOG_WALL_NOW = 8 };
 
 /* Followed in memory by a byte a cell, row by row. */
 typedef struct Fog {
-    Cells cells;
+    GridLayout cells;
     double level;  /* of `position`, for cells with no ground */
     double height; /* above the ground, at which a cell is looked at */
     uint32_t team, ground_layer;

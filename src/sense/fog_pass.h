@@ -16,7 +16,7 @@ typedef struct FogPass {
 } FogPass;
 
 PC_INLINE Vec2 fog_centre(const Fog *fog, int column, int row) {
-    return v2_along(fog->cells.origin, v2(column + 0.5, row + 0.5), fog->cells.size);
+    return v2_mul_add(fog->cells.origin, v2(column + 0.5, row + 0.5), fog->cells.size);
 }
 
 static inline const ObstacleList *fog_obstacles(FogPass *pass, Box2 area) {

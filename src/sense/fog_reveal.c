@@ -1,12 +1,12 @@
 /* The cells of a fog that one observer can see. */
 #include "sense/fog_pass.h"
-#include "shape/terrain_glance.h"
+#include "shape/terrain/block_test.h"
 
 /* One observer, what lies within its reach, and the cells in its zones that are waiting for a line. */
 typedef struct Lookout {
     const Agent *observer;
     Vec3 eye;
-    Ranked grounds[FEW_OBSTACLES];
+    SortItem grounds[FEW_OBSTACLES];
     uint32_t ground_count;      /* may be more than are kept */
     const Shape *only_ground;   /* if that is a terrain */
     const Obstacle *terrain;    /* one under the eye that stops its sight, if any */
@@ -37,14 +37,14 @@ static void post_lookout(FogPass *pass, Lookout *lookout, const Agent *observer,
     lookout->has_others = false;
     lookout->ground_count = 0;
     lookout->count = 0;
-    const ObstacleList *nearby = fog_obstacles(pass, box2_with(area, v3_ground(lookout->eye)));
+    const ObstacleList *nearby = fog_obstacles(pass, box2_with(area, v3_xy(lookout->eye)));
     for (uint32_t i = 0; i < nearby->count; i++) {
         const Obstacle *obstacle = listed_obstacle(nearby, i);
-        if (filter_takes(&pass->ground, obstacle) && lookout->ground_count++ < FEW_OBSTACLES)
+        if (filter_accepts(&pass->ground, obstacle) && lookout->ground_count++ < FEW_OBSTACLES)
             lookout->grounds[lookout->ground_count - 1] = nearby->at[i];
-        if (!filter_takes(&lookout->others, obstacle)) continue;
+        if (!filter_accepts(&lookout->others, obstacle)) continue;
         if (!lookout->terrain && obstacle_kind(obstacle) == SHAPE_TERRAIN &&
-            box2_holds(obstacle_shape(obstacle)->bounds, v3_ground(lookout->eye))) {
+            box2_holds(obstacle_shape(obstacle)->bounds, v3_xy(lookout->eye))) {
             lookout->terrain = lookout->ignored[lookout->others.ignored_count++] = obstacle;
         } else {
             lookout->has_others = true;
@@ -56,23 +56,23 @@ static void post_lookout(FogPass *pass, Lookout *lookout, const Agent *observer,
 
 /* Marks the waiting cells that can be seen. The terrain is asked about them all at once. */
 static void trace_to_cells(const FogPass *pass, Lookout *lookout) {
-    Glance glances[TERRAIN_FAN] = {GLANCE_CLEAR};
+    Occlusion glances[TERRAIN_FAN] = {OCCLUSION_CLEAR};
     if (lookout->terrain)
-        pc_glance_from_eye((const Terrain *)obstacle_shape(lookout->terrain), lookout->eye, lookout->points,
-                           lookout->count, glances);
-    HostRays rays = pass->host->rays;
+        pc_terrain_test_fan((const Terrain *)obstacle_shape(lookout->terrain), lookout->eye, lookout->points,
+                            lookout->count, glances);
+    UserRaycast rays = pass->host->rays;
     rays.observer = lookout->observer;
     rays.target = NULL;
     bool is_all = !lookout->has_others && !rays.cast;
     for (int i = 0; i < lookout->count; i++) {
         const Vec3 *point = &lookout->points[i];
-        bool seen = glances[i] == GLANCE_CLEAR;
-        if (glances[i] == GLANCE_UNSURE) {
+        bool seen = glances[i] == OCCLUSION_CLEAR;
+        if (glances[i] == OCCLUSION_UNKNOWN) {
             seen = pc_can_see_point(pass->world, pass->host, lookout->observer, *point);
         } else if (!is_all && seen) {
             seen = !(lookout->has_others &&
                      pc_scene_blocked(&pass->world->scene, &lookout->eye, point, &lookout->others)) &&
-                   !pc_host_blocks(&rays, lookout->eye, *point);
+                   !pc_user_raycast_blocks(&rays, lookout->eye, *point);
         }
         *lookout->cells[i] |= (uint8_t)(seen * FOG_SEEN_NOW);
     }
@@ -91,10 +91,11 @@ PC_INLINE void look_at_cell(FogPass *pass, Lookout *lookout, int column, int row
 }
 
 void pc_fog_reveal(FogPass *pass, const Agent *observer) {
-    const Cells *cells = &pass->fog->cells;
+    const GridLayout *cells = &pass->fog->cells;
     const Vision *vision = observer->vision;
-    Vec2 eye = v3_ground(observer->position);
-    double reach = forgiving(forgiving(greater(vision->reach, vision->all_round))) + PC_SURFACE_SLACK * v2_largest(eye);
+    Vec2 eye = v3_xy(observer->position);
+    double reach = with_tolerance(with_tolerance(maximum(vision->reach, vision->all_round))) +
+                   PC_SURFACE_EPSILON * v2_max_abs(eye);
     if (!agent_is_active(observer) || !box2_touch(box2_around(eye, reach), cells_bounds(cells))) return;
     CellRect around = cells_under(cells, box2_around(eye, reach));
     Lookout lookout;

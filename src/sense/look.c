@@ -10,16 +10,16 @@ Vec3 pc_sight_point(const World *world, Vec3 from, const Agent *target, uint32_t
     if (index < own_point_count(target)) {
         if (!target->sight_points) return eye;
         return v3_add(target->position,
-                      v3_turn(sight_offsets(target->sight_points)[index], axes_turn(axes, target->heading)));
+                      v3_rotate(sight_offsets(target->sight_points)[index], axes_rotation(axes, target->heading)));
     }
-    Vec2 line = v3_ground(v3_sub(eye, from));
+    Vec2 line = v3_xy(v3_sub(eye, from));
     if (line.x == 0 && line.y == 0) line = axes_direction(axes, target->heading); /* seen from straight above */
     Vec3 across = v3_normalized(v3(-line.y, line.x, 0));
-    return v3_along(eye, across, index == own_point_count(target) ? target->radius : -target->radius);
+    return v3_mul_add(eye, across, index == own_point_count(target) ? target->radius : -target->radius);
 }
 
 Filter pc_sight_filter(const Agent *observer, const Agent *target, const Obstacle *bodies[2]) {
-    Filter filter = {observer->vision->blocked_by, bodies, 0, COVER_OPAQUE};
+    Filter filter = {observer->vision->blocked_by, bodies, 0, OPAQUE_ONLY};
     if (observer->body) bodies[filter.ignored_count++] = observer->body;
     if (target && target->body) bodies[filter.ignored_count++] = target->body;
     return filter;
@@ -31,7 +31,7 @@ typedef struct Look {
     Vec3 eye;
     const Obstacle *bodies[2];
     Filter filter;
-    HostRays rays;
+    UserRaycast rays;
 } Look;
 
 static void begin_look(Look *look, const World *world, const Host *host, const Agent *observer, const Agent *target) {
@@ -46,7 +46,8 @@ static void begin_look(Look *look, const World *world, const Host *host, const A
 }
 
 static bool is_clear(const Look *look, Vec3 from, Vec3 to) {
-    return !pc_scene_blocked(&look->world->scene, &from, &to, &look->filter) && !pc_host_blocks(&look->rays, from, to);
+    return !pc_scene_blocked(&look->world->scene, &from, &to, &look->filter) &&
+           !pc_user_raycast_blocks(&look->rays, from, to);
 }
 
 /* The best zone in which a point counts, or PC_NONE. A point beside the target must not have poked through a wall. */
@@ -80,7 +81,7 @@ bool pc_can_see_agent(const World *world, const Host *host, const Agent *observe
 /* Scales `gain` by what see-through cover lets through, oldest obstacle first so that it always rounds alike. */
 static bool dim_by_cover(World *world, const Look *look, Vec3 point, double *gain, const Obstacle **cover) {
     Filter filter = look->filter;
-    filter.cover = COVER_SEE_THROUGH;
+    filter.cover = SEE_THROUGH_ONLY;
     if (!pc_scene_find_crossings(&world->scene, &look->eye, &point, &filter)) return false;
     for (uint32_t i = 0; i < world->scene.crossings.count; i++) {
         Crossing crossing = world->scene.crossings.at[i];

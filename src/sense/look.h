@@ -2,7 +2,7 @@
 #ifndef PERCEPTION_SENSE_LOOK_H
 #define PERCEPTION_SENSE_LOOK_H
 
-#include "scene/host.h"
+#include "scene/user_raycast.h"
 #include "sense/world.h"
 
 typedef struct Sighting {
@@ -14,7 +14,7 @@ typedef struct Sighting {
 
 /* What a look asks of the game. The rule is called under the same terms as the raycast. */
 typedef struct Host {
-    HostRays rays;
+    UserRaycast rays;
     double (*rule)(void *context, const Agent *observer, const Agent *target, const Sighting *sighting);
 } Host;
 

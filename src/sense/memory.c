@@ -78,12 +78,12 @@ PC_INLINE bool follows_profile(const Memory *record, const Awareness *awareness)
 }
 
 static double rise_level(const Awareness *awareness, uint32_t state) {
-    return state + 1 < awareness->state_count ? awareness->states[state + 1].threshold - LEVEL_FORGIVEN : HUGE_VAL;
+    return state + 1 < awareness->state_count ? awareness->states[state + 1].threshold - LEVEL_EPSILON : HUGE_VAL;
 }
 
 /* A state ends only at the threshold of the one below it, so a level that hovers does not flicker. */
 static double fall_level(const Awareness *awareness, uint32_t state) {
-    return state > 0 ? awareness->states[state - 1].threshold + LEVEL_FORGIVEN : -HUGE_VAL;
+    return state > 0 ? awareness->states[state - 1].threshold + LEVEL_EPSILON : -HUGE_VAL;
 }
 
 static PC_NOINLINE void settle_state(Memories *memories, uint32_t memory, const Awareness *awareness) {
@@ -100,7 +100,7 @@ static PC_NOINLINE void settle_state(Memories *memories, uint32_t memory, const 
 void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 position, double level) {
     Memory *record = &memories->records.at[memory];
     MemoryDetail *detail = &memories->details.at[memory];
-    record->level = greater(record->level, lesser(level, 1));
+    record->level = maximum(record->level, minimum(level, 1));
     record->age = 0;
     if (sense != SENSE_SIGHT) {
         detail->sense = sense;
@@ -150,7 +150,7 @@ typedef struct Bounds {
 
 static PC_NOINLINE void find_bounds(const Awareness *awareness, Bounds *bounds) {
     bounds->of = awareness;
-    bounds->forget_time = awareness->forget_time - PC_TIME_FORGIVEN;
+    bounds->forget_time = awareness->forget_time - PC_TIME_EPSILON;
     bounds->hold_time = awareness->hold_time;
     bounds->state_count = awareness->state_count;
     for (uint32_t i = 0; i < awareness->state_count; i++) {
@@ -176,8 +176,8 @@ void pc_memories_pass_time(Memories *memories, double dt) {
         record->is_seen = false;
         if (age > bounds.hold_time) {
             double level =
-                record->level - lesser(age - bounds.hold_time, dt) / greater(record->awareness->drain_time, 1e-100);
-            record->level = level > LEVEL_FORGIVEN ? level : 0;
+                record->level - minimum(age - bounds.hold_time, dt) / maximum(record->awareness->drain_time, 1e-100);
+            record->level = level > LEVEL_EPSILON ? level : 0;
         }
         uint32_t state = record->state;
         if (state >= bounds.state_count || bounds.states[state].name != record->state_name ||

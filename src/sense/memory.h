@@ -8,8 +8,8 @@
 
 typedef enum Sense { SENSE_SIGHT, SENSE_HEARING, SENSE_ALERT } Sense;
 
-#define LEVEL_FORGIVEN 1e-9 /* ninety steps of a ninetieth must reach 1 */
-#define NO_MEMORY 0         /* record 0 is never used */
+#define LEVEL_EPSILON 1e-9 /* ninety steps of a ninetieth must reach 1 */
+#define NO_MEMORY 0        /* record 0 is never used */
 
 /* What an update reads of every memory. */
 typedef struct Memory {
@@ -66,7 +66,7 @@ void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 p
 static inline void memory_see(Memory *record, double strength, double dt) {
     double fill_time = record->awareness->fill_time,
            level = fill_time > 0 ? record->level + strength * dt / fill_time : 1;
-    record->level = level > 1 - LEVEL_FORGIVEN ? 1 : level;
+    record->level = level > 1 - LEVEL_EPSILON ? 1 : level;
     record->age = -dt;
     record->is_seen = true;
 }

@@ -1,6 +1,6 @@
 #include "sense/mind.h"
 
-#include "scene/trace.h"
+#include "scene/raycast.h"
 
 /* Reloading changes profiles unannounced, so these are found afresh in each update that needs them. */
 typedef struct Extremes {
@@ -12,7 +12,7 @@ static Extremes find_extremes(const Roster *roster) {
     Extremes most = {-1, 1};
     for (uint32_t rank = 0; rank < roster->agents.count; rank++) {
         const Agent *agent = roster->agents.at[rank];
-        if (agent && agent->hearing) most.sensitivity = greater(most.sensitivity, agent->hearing->sensitivity);
+        if (agent && agent->hearing) most.sensitivity = maximum(most.sensitivity, agent->hearing->sensitivity);
         if (agent && agent->awareness && agent->awareness->state_count > most.states)
             most.states = agent->awareness->state_count;
     }
@@ -22,7 +22,7 @@ static Extremes find_extremes(const Roster *roster) {
 static bool muffle_range(Scene *scene, const Noise *noise, const Agent *listener, double *range) {
     const Hearing *hearing = listener->hearing;
     const Obstacle *bodies[] = {listener->body, noise->source ? noise->source->body : NULL};
-    Filter filter = {{NULL, 0, false}, bodies, 2, COVER_ANY};
+    Filter filter = {{NULL, 0, false}, bodies, 2, ANY_OPACITY};
     Vec3 ear = agent_eye(listener);
     if (!pc_scene_find_crossings(scene, &noise->position, &ear, &filter)) return false;
     for (uint32_t i = 0; i < scene->crossings.count; i++) {
@@ -36,7 +36,7 @@ static bool muffle_range(Scene *scene, const Noise *noise, const Agent *listener
 }
 
 /* Infinity times nothing is nothing here. */
-static double scaled_range(double range, double factor) { return lesser(range, 1e150) * factor; }
+static double scaled_range(double range, double factor) { return minimum(range, 1e150) * factor; }
 
 static bool spread_noise(World *world, uint32_t index, double keenest) {
     const Noise *noise = &world->noises.all.at[index];
@@ -48,7 +48,7 @@ static bool spread_noise(World *world, uint32_t index, double keenest) {
         Agent *listener = (Agent *)world->nearby.found.at[i].item;
         if (!listener->hearing || listener == noise->source) continue;
         Earful earful = {index, listener, v3_length(v3_sub(agent_eye(listener), noise->position))};
-        double range = forgiving(scaled_range(noise->range, listener->hearing->sensitivity));
+        double range = with_tolerance(scaled_range(noise->range, listener->hearing->sensitivity));
         if (earful.distance <= range && listener->hearing->muffle_count > 0 &&
             !muffle_range(&world->scene, noise, listener, &range))
             return false;

@@ -1,6 +1,6 @@
 #include "sense/nearby.h"
 
-#include "base/spread.h"
+#include "base/sample_bounds.h"
 
 #define AGENTS_PER_CELL 2.0
 
@@ -13,7 +13,7 @@ void pc_nearby_free(Nearby *nearby, Allocator *allocator) {
 
 static void link_agent(Nearby *nearby, const Agent *agent) {
     NearbyLink *links = nearby->links.at, *link = &links[agent->rank];
-    uint32_t bucket = agent_is_active(agent) ? bucket_of(&nearby->buckets, v3_ground(agent->position)) : PC_NONE;
+    uint32_t bucket = agent_is_active(agent) ? bucket_of(&nearby->buckets, v3_xy(agent->position)) : PC_NONE;
     if (bucket == link->bucket) return;
     if (link->bucket != PC_NONE) {
         *(link->previous == PC_NONE ? &nearby->heads.at[link->bucket] : &links[link->previous].next) = link->next;
@@ -36,18 +36,18 @@ void pc_nearby_relink(Nearby *nearby, const Agent *agent) {
 }
 
 static double cell_size_for(const Roster *roster) {
-    Spread spread;
+    PointSample spread;
     spread.count = 0;
-    for (uint32_t i = 0; i < SPREAD_SAMPLES && i < roster->agents.count; i++) {
-        const Agent *agent = roster->agents.at[spread_pick(i, roster->agents.count)];
-        if (agent) spread_add(&spread, v3_ground(agent->position));
+    for (uint32_t i = 0; i < SAMPLE_SIZE && i < roster->agents.count; i++) {
+        const Agent *agent = roster->agents.at[sample_index(i, roster->agents.count)];
+        if (agent) sample_add(&spread, v3_xy(agent->position));
     }
-    return spread.count ? cell_side_for(spread_bulk(&spread), roster->agents.count / AGENTS_PER_CELL) : 1;
+    return spread.count ? cell_side_for(sample_bounds(&spread), roster->agents.count / AGENTS_PER_CELL) : 1;
 }
 
 static bool build_nearby(Nearby *nearby, Allocator *allocator, const Roster *roster) {
     uint32_t count = roster->agents.count;
-    nearby->buckets = buckets_for(count / 2, cell_size_for(roster));
+    nearby->buckets = spatial_hash_for(count / 2, cell_size_for(roster));
     if (!ARRAY_RESERVE(allocator, nearby->heads, nearby->buckets.count) ||
         !ARRAY_RESERVE(allocator, nearby->links, (size_t)count + 1)) {
         return false;
@@ -65,9 +65,9 @@ static bool build_nearby(Nearby *nearby, Allocator *allocator, const Roster *ros
 bool pc_nearby_find(Nearby *nearby, Allocator *allocator, const Roster *roster, Vec3 centre, double radius,
                     const Layers *layers, bool on_ground) {
     if (!nearby->built && !build_nearby(nearby, allocator, roster)) return false;
-    const Buckets *buckets = &nearby->buckets;
-    radius = forgiving(radius);
-    BucketRuns runs = buckets_under(buckets, box2_around(v3_ground(centre), forgiving(radius)));
+    const SpatialHash *buckets = &nearby->buckets;
+    radius = with_tolerance(radius);
+    BucketRuns runs = buckets_under(buckets, box2_around(v3_xy(centre), with_tolerance(radius)));
     nearby->found.count = 0;
     for (uint32_t i = 0; i < runs.count * runs.length; i++) {
         uint32_t bucket = (runs.first + i / runs.length * buckets->stride + i % runs.length) & (buckets->count - 1);
@@ -77,7 +77,7 @@ bool pc_nearby_find(Nearby *nearby, Allocator *allocator, const Roster *roster, 
             if (on_ground) offset.z = 0;
             double squared = v3_dot(offset, offset);
             if (squared > radius * radius || !layers_have(layers, agent->layer)) continue;
-            if (!ARRAY_PUSH(allocator, nearby->found, ranked(squared, rank, agent))) return false;
+            if (!ARRAY_PUSH(allocator, nearby->found, sort_item(squared, rank, agent))) return false;
         }
     }
     return true;

@@ -3,7 +3,7 @@
 #ifndef PERCEPTION_SENSE_NEARBY_H
 #define PERCEPTION_SENSE_NEARBY_H
 
-#include "base/buckets.h"
+#include "base/spatial_hash.h"
 #include "base/sort.h"
 #include "sense/roster.h"
 
@@ -14,10 +14,10 @@ typedef struct NearbyLink {
 typedef struct Nearby {
     bool built;
     uint32_t moves_left; /* before it is cheaper, and time, to build it again */
-    Buckets buckets;
+    SpatialHash buckets;
     IndexArray heads;
     ARRAY(NearbyLink) links; /* by rank */
-    ARRAY(Ranked) found;     /* squared distance, rank and agent */
+    ARRAY(SortItem) found;   /* squared distance, rank and agent */
 } Nearby;
 
 void pc_nearby_free(Nearby *nearby, Allocator *allocator);

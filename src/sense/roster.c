@@ -54,7 +54,7 @@ void pc_roster_refresh(Roster *roster, const Agent *agent) {
     pose->aware = agent->awareness && !agent->removed;
     roster->aware_count += pose->aware;
     pose->team = agent->team;
-    roster->largest_radius = greater(roster->largest_radius, agent->radius);
+    roster->largest_radius = maximum(roster->largest_radius, agent->radius);
     if (agent->team > roster->highest_team) roster->highest_team = agent->team;
     pose->plain = !agent->sight_points && agent->radius == 0 && agent->visibility == 1 && !agent->body;
     pose->has_body = agent->body != NULL;

@@ -83,7 +83,7 @@ bool pc_choose_observers(const Roster *roster, Allocator *allocator, const Clock
             continue;
         }
         any_interval = true;
-        count += roster->schedules.at[rank].period_start + vision->interval <= now + PC_TIME_FORGIVEN;
+        count += roster->schedules.at[rank].period_start + vision->interval <= now + PC_TIME_EPSILON;
     }
     due->count = count;
     if (count > budget) keep_longest_waiting(roster, clock, budget, due);
@@ -100,9 +100,9 @@ static void start_next_period(Schedule *schedule, Clock *clock, double now, doub
         schedule->period_start = now - interval * phase;
     } else {
         /* Whole periods only, or one long frame would leave everyone looking together ever after. */
-        double periods = floor((now + PC_TIME_FORGIVEN - schedule->period_start) / interval);
+        double periods = floor((now + PC_TIME_EPSILON - schedule->period_start) / interval);
         schedule->period_start =
-            lesser(schedule->period_start + interval * greater(periods, 1), now + PC_TIME_FORGIVEN);
+            minimum(schedule->period_start + interval * maximum(periods, 1), now + PC_TIME_EPSILON);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "sense/roster.h"
 
-#define PC_TIME_FORGIVEN 1e-9 /* seconds; twelve sixtieths must make a fifth */
+#define PC_TIME_EPSILON 1e-9 /* seconds; twelve sixtieths must make a fifth */
 
 typedef struct Clock {
     double now;

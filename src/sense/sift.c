@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "base/lanes.h"
+#include "simd/float.h"
 
 #define RANK_WINDOW 16 /* targets that are compared at once */
 #define LONGEST_COUNTED_RUN 64
@@ -21,7 +21,7 @@ static PC_NOINLINE bool needs_line(const World *world, Candidate *candidate) {
 /* Takes at most LINES_AT_ONCE. */
 static void drop_unseen(const World *world, Candidate *candidates, uint32_t count) {
     const Pose *poses = world->roster.poses.at;
-    const Filter filter = {poses[candidates->observer].vision->blocked_by, NULL, 0, COVER_OPAQUE};
+    const Filter filter = {poses[candidates->observer].vision->blocked_by, NULL, 0, OPAQUE_ONLY};
     SightLine lines[LINES_AT_ONCE];
     Candidate *owners[LINES_AT_ONCE];
     uint8_t blocked[LINES_AT_ONCE];
@@ -42,7 +42,7 @@ static bool candidate_precedes(const Candidate *a, const Candidate *b) { return 
 DEFINE_SORT(sort_candidates, Candidate, candidate_precedes)
 
 #define KERNELS "sense/sift.inc"
-#include "base/kernels.inc"
+#include "simd/instantiate.inc"
 
 bool pc_sift_candidates(World *world, bool by_lines) {
     CandidateArray *candidates = &world->candidates;

@@ -44,9 +44,9 @@ PC_INLINE bool look_at_candidate(const Survey *survey, Candidate candidate, bool
 }
 
 /* Its age is the target's rank. */
-static Ranked ranked_by_distance(const World *world, uint32_t observer, uint32_t target, void *item) {
+static SortItem ranked_by_distance(const World *world, uint32_t observer, uint32_t target, void *item) {
     Vec3 offset = v3_sub(world->roster.poses.at[target].eye, world->roster.poses.at[observer].eye);
-    return ranked(v3_dot(offset, offset), target, item);
+    return sort_item(v3_dot(offset, offset), target, item);
 }
 
 static bool contact_precedes(const Contact *a, const Contact *b) { return a->target < b->target; }
@@ -60,18 +60,18 @@ DEFINE_SORT(sort_contacts, Contact, contact_precedes)
 static bool sort_into_bands(World *world) {
     const CandidateArray *candidates = &world->candidates;
     if (!ARRAY_RESERVE(&world->allocator, world->by_distance, 2 * (size_t)candidates->count) ||
-        !pc_tally_begin(&world->bands, &world->allocator, DISTANCE_BANDS))
+        !pc_counting_sort_begin(&world->bands, &world->allocator, DISTANCE_BANDS))
         return false;
-    Ranked *sorted = world->by_distance.at, *unsorted = sorted + candidates->count;
+    SortItem *sorted = world->by_distance.at, *unsorted = sorted + candidates->count;
     double furthest = 1e-300;
     for (uint32_t i = 0; i < candidates->count; i++) {
         unsorted[i] =
             ranked_by_distance(world, candidates->at[i].observer, candidates->at[i].target, &candidates->at[i]);
-        furthest = greater(furthest, unsorted[i].key);
+        furthest = maximum(furthest, unsorted[i].key);
     }
     double scale = (DISTANCE_BANDS - 1) / furthest;
     for (uint32_t i = 0; i < candidates->count; i++) world->bands.at[(int)(unsorted[i].key * scale)]++;
-    pc_tally_accumulate(&world->bands);
+    pc_counting_sort_accumulate(&world->bands);
     for (uint32_t i = candidates->count; i-- > 0;)
         sorted[--world->bands.at[(int)(unsorted[i].key * scale)]] = unsorted[i];
     return true;
@@ -83,7 +83,7 @@ static bool look_without_sifting(const Survey *survey, Candidate candidate) {
     if (!candidate.is_faced || !survey->by_lines)
         return candidate.target == candidate.observer || look_at_candidate(survey, candidate, false);
     const Pose *observer = &world->roster.poses.at[candidate.observer];
-    Filter filter = {observer->vision->blocked_by, NULL, 0, COVER_OPAQUE};
+    Filter filter = {observer->vision->blocked_by, NULL, 0, OPAQUE_ONLY};
     return pc_scene_blocked(&world->scene, &observer->eye, &world->roster.poses.at[candidate.target].eye, &filter) ||
            look_at_candidate(survey, candidate, true);
 }
@@ -95,7 +95,7 @@ static bool look_nearest_first(const Survey *survey, uint32_t most) {
     uint32_t first = next->count;
     if (!sort_into_bands(world) || !ARRAY_RESERVE_MORE(&world->allocator, *next, (size_t)most + 1)) return false;
     for (uint32_t band = 0; band < DISTANCE_BANDS && next->count - first < most; band++) {
-        Ranked *heap = world->by_distance.at + world->bands.at[band];
+        SortItem *heap = world->by_distance.at + world->bands.at[band];
         uint32_t left = world->bands.at[band + 1] - world->bands.at[band];
         make_heap(heap, left);
         while (left > 0 && next->count - first < most) {

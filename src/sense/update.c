@@ -98,7 +98,7 @@ static void commit_contacts(World *world) {
 
 bool pc_world_update(World *world, const Host *host, double dt, uint32_t budget) {
     double now = world->clock.now + dt;
-    if (!pc_scene_settle(&world->scene) ||
+    if (!pc_scene_flush(&world->scene) ||
         !pc_choose_observers(&world->roster, &world->allocator, &world->clock, now, budget, &world->shift))
         return false;
     if (!pc_survey(world, host) || !compare_contacts(world) || !reserve_for_commit(world)) return false;

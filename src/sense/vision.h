@@ -45,7 +45,7 @@ void pc_vision_prepare(Vision *vision);
 /* Whether `offset` lies within the zone's angles. `forward` is a unit vector. */
 PC_INLINE bool zone_faces(const Zone *zone, Vec3 forward, Vec3 offset) {
     if (zone->vertical_fov < 0) return cone_holds(zone->cone, forward, offset);
-    Vec2 ahead = v3_ground(forward), toward = v3_ground(offset);
+    Vec2 ahead = v3_xy(forward), toward = v3_xy(offset);
     return cone_holds(zone->cone, v2_at_height(ahead, 0), v2_at_height(toward, 0)) &&
            cone_holds(zone->vertical, v3(v2_length(ahead), forward.z, 0), v3(v2_length(toward), offset.z, 0));
 }

@@ -28,7 +28,7 @@ void pc_world_free(World *world) {
     ARRAY_FREE(allocator, world->lost);
     ARRAY_FREE(allocator, world->gained);
     ARRAY_FREE(allocator, world->bands);
-    pc_horizon_free(&world->horizon, allocator);
+    pc_envelope_free(&world->horizon, allocator);
     for (int i = 0; i < 2; i++) {
         ARRAY_FREE(allocator, world->scratch[i].outline.corners);
         pc_scan_free(&world->scratch[i].scan, allocator);
@@ -137,7 +137,7 @@ void pc_world_remove_obstacle(World *world, Obstacle *obstacle) {
 static void carry_body(World *world, const Agent *agent) {
     Shape *shape = obstacle_shape(agent->body);
     if (v3_equal(shape->position, agent->position) && agent->body->heading == agent->heading) return;
-    pc_scene_unsettle(&world->scene, agent->body);
+    pc_scene_mark_dirty(&world->scene, agent->body);
     shape->position = agent->position;
     agent->body->heading = agent->heading;
     pc_scene_place(&world->scene, agent->body);

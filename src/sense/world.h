@@ -2,9 +2,9 @@
 #ifndef PERCEPTION_SENSE_WORLD_H
 #define PERCEPTION_SENSE_WORLD_H
 
-#include "query/scan.h"
-#include "query/site.h"
-#include "query/view.h"
+#include "view/scan.h"
+#include "placement/ground_stats.h"
+#include "view/view.h"
 #include "sense/census.h"
 #include "sense/contacts.h"
 #include "sense/events.h"
@@ -13,9 +13,9 @@
 #include "sense/tour.h"
 
 typedef struct QueryScratch {
-    Outline outline;
+    Polygon2 outline;
     ScanScratch scan;
-    SiteScratch site;
+    PlacementScratch site;
     uint32_t uses;
 } QueryScratch;
 
@@ -43,10 +43,10 @@ typedef struct World {
     CandidateArray candidates;
     ARRAY(float) sort_keys;
     IndexArray lost, gained, bands;
-    ARRAY(Ranked) by_distance;
+    ARRAY(SortItem) by_distance;
 
     /* And that of queries; the second is for those made from inside the game's raycast. */
-    Horizon horizon;
+    Envelope horizon;
     QueryScratch scratch[2];
 } World;
 

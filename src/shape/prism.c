@@ -1,7 +1,7 @@
 #include "shape/prism.h"
 
-#include "base/exact.h"
-#include "shape/face.h"
+#include "base/predicates.h"
+#include "shape/upright_face.h"
 
 /* Edges that follow each other lie together, so bounds round short and long runs of them serve as a tree that is as
  * cheap to rebuild after a move as the corners are. */
@@ -36,7 +36,7 @@ PC_INLINE uint32_t skip_runs(const Prism *prism, uint32_t edge, RunTest *wanted,
     for (uint32_t edge = 0; ((edge) = skip_runs(prism, edge, wanted, context)) < prism_edge_count(prism); (edge)++)
 
 static bool run_is_under_line(const void *trace, Box2 bounds) {
-    Stretch stretch;
+    Interval stretch;
     return trace_over_box_until((const Trace *)trace, bounds, 1, &stretch);
 }
 
@@ -59,7 +59,7 @@ static void bound_prism(Prism *prism) {
 static void place_outline(Shape *shape, Vec2 turn) {
     Prism *prism = (Prism *)shape;
     for (uint32_t i = 0; i < prism->corner_count; i++) {
-        prism_corners(prism)[i] = v2_add(v3_ground(shape->position), v2_turn(prism_points(prism)[i], turn));
+        prism_corners(prism)[i] = v2_add(v3_xy(shape->position), v2_rotate(prism_points(prism)[i], turn));
     }
     bound_prism(prism);
 }
@@ -68,7 +68,7 @@ static void place_box(Shape *shape, Vec2 turn) {
     Prism *prism = (Prism *)shape;
     Vec2 half = v2_scale(prism_points(prism)[0], 0.5);
     const Vec2 points[] = {{-half.x, -half.y}, {half.x, -half.y}, {half.x, half.y}, {-half.x, half.y}};
-    for (int i = 0; i < 4; i++) prism_corners(prism)[i] = v2_add(v3_ground(shape->position), v2_turn(points[i], turn));
+    for (int i = 0; i < 4; i++) prism_corners(prism)[i] = v2_add(v3_xy(shape->position), v2_rotate(points[i], turn));
     bound_prism(prism);
 }
 
@@ -83,10 +83,11 @@ static bool outline_surrounds(const Prism *prism, Vec2 point) {
     return inside;
 }
 
-static bool outline_is_near(const Prism *prism, Vec2 point, double slack) {
-    Box2 around = box2_around(point, slack);
+static bool outline_is_near(const Prism *prism, Vec2 point, double tolerance) {
+    Box2 around = box2_around(point, tolerance);
     FOR_EDGES(edge, prism, run_touches_box, &around) {
-        if (segment_distance_squared(prism_corners(prism)[edge], prism_edge_end(prism, edge), point) <= slack * slack) {
+        if (segment_distance_squared(prism_corners(prism)[edge], prism_edge_end(prism, edge), point) <=
+            tolerance * tolerance) {
             return true;
         }
     }
@@ -95,8 +96,8 @@ static bool outline_is_near(const Prism *prism, Vec2 point, double slack) {
 
 static Location locate_in_prism(const Shape *shape, Vec3 point) {
     const Prism *prism = (const Prism *)shape;
-    Vec2 ground = v3_ground(point);
-    if (outline_is_near(prism, ground, shape_slack(shape, point)))
+    Vec2 ground = v3_xy(point);
+    if (outline_is_near(prism, ground, shape_tolerance(shape, point)))
         return locate_upright(shape, point, LOCATION_SURFACE);
     return outline_surrounds(prism, ground) ? locate_upright(shape, point, LOCATION_INSIDE) : LOCATION_OUTSIDE;
 }
@@ -105,8 +106,8 @@ static Location locate_in_prism(const Shape *shape, Vec3 point) {
 static double trace_sides(const Prism *prism, Trace *trace, const Slab *rise) {
     double first = HUGE_VAL;
     FOR_EDGES(edge, prism, run_is_under_line, trace) {
-        first = lesser(first,
-                       pc_trace_face(trace, rise, prism_corners(prism)[edge], prism_edge_end(prism, edge), edge + 1));
+        first = minimum(first,
+                        pc_trace_face(trace, rise, prism_corners(prism)[edge], prism_edge_end(prism, edge), edge + 1));
         if (trace->done) break;
     }
     return first;
@@ -133,8 +134,8 @@ static void trace_solid_prism(const Shape *shape, Trace *trace) {
     if (trace->done || first_side <= rise.inside.enter) return;
 
     /* Until it touches a side, the line is wholly inside the outline or wholly outside. */
-    double leave = lesser(first_side, rise.inside.leave);
-    if (outline_surrounds(prism, v3_ground(trace_point(trace, (rise.inside.enter + leave) / 2)))) {
+    double leave = minimum(first_side, rise.inside.leave);
+    if (outline_surrounds(prism, v3_xy(trace_point(trace, (rise.inside.enter + leave) / 2)))) {
         trace_touch_from_cap(trace, &rise, leave, 0);
     }
 }

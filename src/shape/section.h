@@ -3,9 +3,9 @@
 #ifndef PERCEPTION_SHAPE_SECTION_H
 #define PERCEPTION_SHAPE_SECTION_H
 
-#include "base/search.h"
+#include "base/front_to_back.h"
 
-/* Run over rise. An eye on such a slope may be this many times its slack from the contour. */
+/* Run over rise. An eye on such a slope may be this many times its tolerance from the contour. */
 #define GENTLEST_SLOPE 1024
 
 typedef struct Section {
@@ -20,7 +20,7 @@ typedef struct Section {
 /* Where the edge between two points on either side of a level meets it. The same bits whichever is given first. */
 static inline Vec2 edge_at_level(Vec3 a, Vec3 b, double level) {
     Vec3 low = a.z < b.z ? a : b, high = a.z < b.z ? b : a;
-    return v2_along(v3_ground(low), v3_ground(v3_sub(high, low)), clamped((level - low.z) / (high.z - low.z), 0, 1));
+    return v2_mul_add(v3_xy(low), v3_xy(v3_sub(high, low)), clamped((level - low.z) / (high.z - low.z), 0, 1));
 }
 
 /* A search for the triangles of a shape that reach between two heights. Others may be handed over too. */

@@ -2,8 +2,8 @@
 #ifndef PERCEPTION_SHAPE_SHAPE_H
 #define PERCEPTION_SHAPE_SHAPE_H
 
-#include "base/cells.h"
-#include "shape/line.h"
+#include "base/grid_layout.h"
+#include "shape/trace.h"
 #include "shape/section.h"
 
 typedef enum ShapeKind {
@@ -27,11 +27,11 @@ typedef struct Surface {
 
 /* The rise for a unit of ground each way. */
 static inline Vec2 surface_gradient(const Surface *surface) {
-    return v2_scale(v3_ground(surface->normal), -1 / greater(surface->normal.z, 1e-100));
+    return v2_scale(v3_xy(surface->normal), -1 / maximum(surface->normal.z, 1e-100));
 }
 
 /* Such a face has no ground under it, give or take rounding. */
-static inline bool is_upright(Vec3 normal) { return fabs(normal.z) <= 1e-10 * v3_largest(normal); }
+static inline bool is_upright(Vec3 normal) { return fabs(normal.z) <= 1e-10 * v3_max_abs(normal); }
 
 /* The first member of every shape. */
 typedef struct Shape {
@@ -61,16 +61,16 @@ typedef struct ShapeType {
 /* How the shapes that are grids begin. They do not turn. */
 typedef struct GridShape {
     Shape shape;
-    Cells cells;
+    GridLayout cells;
 } GridShape;
 
 static inline bool kind_is_grid(ShapeKind kind) { return kind == SHAPE_TILES || kind == SHAPE_TERRAIN; }
-static inline const Cells *shape_cells(const Shape *shape) { return &((const GridShape *)shape)->cells; }
+static inline const GridLayout *shape_cells(const Shape *shape) { return &((const GridShape *)shape)->cells; }
 
 static inline void place_grid(Shape *shape, Vec2 turn) {
-    Cells *cells = &((GridShape *)shape)->cells;
+    GridLayout *cells = &((GridShape *)shape)->cells;
     (void)turn;
-    cells->origin = v3_ground(shape->position);
+    cells->origin = v3_xy(shape->position);
     shape->bounds = cells_bounds(cells);
 }
 
@@ -81,20 +81,21 @@ static inline double shape_top(const Shape *shape) {
 }
 
 /* How near the shape's surface a point must be to be on it. */
-static inline double shape_slack(const Shape *shape, Vec3 point) {
-    return PC_SURFACE_SLACK * greater(v3_largest(point), box2_largest(shape->bounds));
+static inline double shape_tolerance(const Shape *shape, Vec3 point) {
+    return PC_SURFACE_EPSILON * maximum(v3_max_abs(point), box2_max_abs(shape->bounds));
 }
 
 static inline bool shape_reaches_level(const Shape *shape, Vec3 point) {
     if (shape->height == 0) return true;
-    double slack = shape_slack(shape, point);
-    return point.z >= shape_bottom(shape) - slack && point.z <= shape_top(shape) + slack;
+    double tolerance = shape_tolerance(shape, point);
+    return point.z >= shape_bottom(shape) - tolerance && point.z <= shape_top(shape) + tolerance;
 }
 
 /* The line's course between the bottom and top of an upright shape. False if it passes over or under. */
 static inline bool shape_rise(const Shape *shape, const Trace *trace, Slab *rise) {
-    double slack = trace_slack(trace, box2_largest(shape->bounds));
-    return slab_cross(rise, trace->from.z, trace->to.z, trace->step.z, shape_bottom(shape), shape_top(shape), slack);
+    double tolerance = trace_tolerance(trace, box2_max_abs(shape->bounds));
+    return slab_cross(rise, trace->from.z, trace->to.z, trace->step.z, shape_bottom(shape), shape_top(shape),
+                      tolerance);
 }
 
 /* Reports a stretch inside an upright solid that starts at its top or bottom, or else where the line itself does. */
@@ -105,21 +106,21 @@ static inline void trace_touch_from_cap(Trace *trace, const Slab *rise, double l
 }
 
 /* Where a point is, given how far outside the surface it lies. */
-static inline Location location_at(double distance, double slack) {
-    if (distance > slack) return LOCATION_OUTSIDE;
-    return distance < -slack ? LOCATION_INSIDE : LOCATION_SURFACE;
+static inline Location location_at(double distance, double tolerance) {
+    if (distance > tolerance) return LOCATION_OUTSIDE;
+    return distance < -tolerance ? LOCATION_INSIDE : LOCATION_SURFACE;
 }
 
 /* Where a point is in an upright solid, given where it is in the solid's outline. */
 static inline Location locate_upright(const Shape *shape, Vec3 point, Location in_outline) {
-    double beyond = greater(shape_bottom(shape) - point.z, point.z - shape_top(shape));
-    Location in_height = location_at(beyond, shape_slack(shape, point));
+    double beyond = maximum(shape_bottom(shape) - point.z, point.z - shape_top(shape));
+    Location in_height = location_at(beyond, shape_tolerance(shape, point));
     return in_height < in_outline ? in_height : in_outline;
 }
 
 static inline Location shape_locate(const Shape *shape, Vec3 point) {
     if (!shape->type->locate) return LOCATION_OUTSIDE;
-    if (!box2_holds(box2_grown(shape->bounds, shape_slack(shape, point)), v3_ground(point))) return LOCATION_OUTSIDE;
+    if (!box2_holds(box2_grown(shape->bounds, shape_tolerance(shape, point)), v3_xy(point))) return LOCATION_OUTSIDE;
     return shape->type->locate(shape, point);
 }
 
@@ -131,7 +132,7 @@ static inline bool upright_top(const Shape *shape, Vec2 at, Surface *surface) {
 }
 
 static inline bool shape_top_at(const Shape *shape, Vec2 at, Surface *surface) {
-    return shape->type->top && box2_holds(box2_grown(shape->bounds, shape_slack(shape, v2_at_height(at, 0))), at) &&
+    return shape->type->top && box2_holds(box2_grown(shape->bounds, shape_tolerance(shape, v2_at_height(at, 0))), at) &&
            shape->type->top(shape, at, surface);
 }
 

@@ -9,14 +9,14 @@ static bool is_solid_tile(const Tiles *tiles, int column, int row) {
  * them always stops a line through it. */
 static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *rise, int column, int row) {
     Box2 box = cells_box(&tiles->cells, one_cell(column, row));
-    double slack = trace_slack(trace, box2_largest(box));
+    double tolerance = trace_tolerance(trace, box2_max_abs(box));
     Slab x, y;
-    if (!slab_cross(&x, trace->from.x, trace->to.x, trace->step.x, box.low.x, box.high.x, slack) ||
-        !slab_cross(&y, trace->from.y, trace->to.y, trace->step.y, box.low.y, box.high.y, slack)) {
+    if (!slab_cross(&x, trace->from.x, trace->to.x, trace->step.x, box.low.x, box.high.x, tolerance) ||
+        !slab_cross(&y, trace->from.y, trace->to.y, trace->step.y, box.low.y, box.high.y, tolerance)) {
         return;
     }
-    double enter = greater(greater(x.inside.enter, y.inside.enter), rise->inside.enter);
-    double leave = lesser(lesser(x.inside.leave, y.inside.leave), rise->inside.leave);
+    double enter = maximum(maximum(x.inside.enter, y.inside.enter), rise->inside.enter);
+    double leave = minimum(minimum(x.inside.leave, y.inside.leave), rise->inside.leave);
     if (enter > leave) return;
 
     /* At a corner, prefer a side that is not shared with another solid tile. */
@@ -35,15 +35,15 @@ static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *rise, int c
 static void trace_tiles(const Shape *shape, Trace *trace) {
     const Tiles *tiles = (const Tiles *)shape;
     Slab rise;
-    Stretch over;
+    Interval over;
     if (!shape_rise(shape, trace, &rise) || !trace_over_box(trace, shape->bounds, &over)) return;
-    over.enter = greater(over.enter, rise.inside.enter);
-    over.leave = lesser(over.leave, rise.inside.leave);
+    over.enter = maximum(over.enter, rise.inside.enter);
+    over.leave = minimum(over.leave, rise.inside.leave);
     if (over.enter > over.leave) return;
 
-    double margin = 4 * trace_slack(trace, box2_largest(shape->bounds));
-    CellWalk walk = pc_cell_walk(&tiles->cells, v3_ground(trace_point(trace, over.enter)),
-                                 v3_ground(trace_point(trace, over.leave)), margin);
+    double margin = 4 * trace_tolerance(trace, box2_max_abs(shape->bounds));
+    CellWalk walk = pc_cell_walk(&tiles->cells, v3_xy(trace_point(trace, over.enter)),
+                                 v3_xy(trace_point(trace, over.leave)), margin);
     CellRect strip;
     while (!trace->done && cell_walk_next(&walk, &strip)) {
         if (trace->found && over.enter + walk.progress * (over.leave - over.enter) > trace->limit) return;
@@ -58,9 +58,9 @@ static void trace_tiles(const Shape *shape, Trace *trace) {
 /* Inside only if every tile that the point is in or on is solid: a border between two solid tiles is no surface. */
 static Location locate_in_tiles(const Shape *shape, Vec3 point) {
     const Tiles *tiles = (const Tiles *)shape;
-    double slack = shape_slack(shape, point);
-    CellRect around = cells_under(&tiles->cells, box2_around(v3_ground(point), slack));
-    bool any_solid = false, any_free = !box2_holds(box2_grown(shape->bounds, -slack), v3_ground(point));
+    double tolerance = shape_tolerance(shape, point);
+    CellRect around = cells_under(&tiles->cells, box2_around(v3_xy(point), tolerance));
+    bool any_solid = false, any_free = !box2_holds(box2_grown(shape->bounds, -tolerance), v3_xy(point));
     for (int row = around.first_row; row <= around.last_row; row++) {
         for (int column = around.first_column; column <= around.last_column; column++) {
             *(*tile_at(tiles, column, row) ? &any_solid : &any_free) = true;
@@ -71,28 +71,31 @@ static Location locate_in_tiles(const Shape *shape, Vec3 point) {
 }
 
 /* The sides that are open and do not face away from the eye. */
-static void section_tile(const Tiles *tiles, Section *section, int column, int row, double slack) {
+static void section_tile(const Tiles *tiles, Section *section, int column, int row, double tolerance) {
     Box2 box = cells_box(&tiles->cells, one_cell(column, row));
     Vec2 eye = section->search.from, low_high = v2(box.low.x, box.high.y), high_low = v2(box.high.x, box.low.y);
-    if (eye.x <= box.low.x + slack && !is_solid_tile(tiles, column - 1, row)) section->edge(section, box.low, low_high);
-    if (eye.x >= box.high.x - slack && !is_solid_tile(tiles, column + 1, row))
+    if (eye.x <= box.low.x + tolerance && !is_solid_tile(tiles, column - 1, row))
+        section->edge(section, box.low, low_high);
+    if (eye.x >= box.high.x - tolerance && !is_solid_tile(tiles, column + 1, row))
         section->edge(section, high_low, box.high);
-    if (eye.y <= box.low.y + slack && !is_solid_tile(tiles, column, row - 1)) section->edge(section, box.low, high_low);
-    if (eye.y >= box.high.y - slack && !is_solid_tile(tiles, column, row + 1))
+    if (eye.y <= box.low.y + tolerance && !is_solid_tile(tiles, column, row - 1))
+        section->edge(section, box.low, high_low);
+    if (eye.y >= box.high.y - tolerance && !is_solid_tile(tiles, column, row + 1))
         section->edge(section, low_high, box.high);
 }
 
 static void section_tiles(const Shape *shape, Section *section) {
     const Tiles *tiles = (const Tiles *)shape;
-    double slack =
-        section->wants_far_sides ? HUGE_VAL : shape_slack(shape, v2_at_height(section->search.from, section->level));
+    double tolerance = section->wants_far_sides
+                           ? HUGE_VAL
+                           : shape_tolerance(shape, v2_at_height(section->search.from, section->level));
     CellSearch walk;
     CellRect patch;
     pc_cell_search_start(&walk, &tiles->cells, &section->search, 6);
     while (pc_cell_search_next(&walk, &patch)) {
         for (int row = patch.first_row; row <= patch.last_row; row++) {
             for (int column = patch.first_column; column <= patch.last_column; column++) {
-                if (*tile_at(tiles, column, row)) section_tile(tiles, section, column, row, slack);
+                if (*tile_at(tiles, column, row)) section_tile(tiles, section, column, row, tolerance);
             }
         }
     }

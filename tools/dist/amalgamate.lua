@@ -2,7 +2,7 @@
 -- Prints perception.c: the template, filled with these C files of src/ and Lua files of lua/.
 
 -- These include system headers under conditions, so they go whole before the C++ namespace opens.
-local PLATFORM_HEADERS = { "base/config.h", "base/lanes.h" }
+local PLATFORM_HEADERS = { "base/config.h", "simd/float.h" }
 local LONGEST_PIECE = 4000 -- bytes; C promises string literals of 4095
 
 ---@param path string

@@ -1,0 +1,24 @@
+/* A line against one two-sided triangle. */
+#ifndef PERCEPTION_SHAPE_MESH_TRIANGLE_H
+#define PERCEPTION_SHAPE_MESH_TRIANGLE_H
+
+#include "shape/trace.h"
+
+/* A trace's line in a mesh's own frame. */
+typedef struct LocalLine {
+    Vec3 from, to, step;
+    double tolerance;
+} LocalLine;
+
+/* Whether the line touches the triangle between its ends; if so gives where, and the normal, which is zero if the line
+ * slides along it. A triangle of no area is never touched. */
+bool pc_touch_triangle(const LocalLine *line, const Vec3 corners[3], Interval *stretch, Vec3 *normal);
+
+/* Whether a point that lies in the triangle's plane is in or on it. */
+bool pc_triangle_holds(const Vec3 corners[3], Vec3 point, double tolerance);
+
+static inline Vec3 triangle_normal(const Vec3 corners[3]) {
+    return v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
+}
+
+#endif

@@ -1,0 +1,34 @@
+#include "shape/trace.h"
+
+#define RAY_EXPONENT 46 /* a ray ends at least 2^45 away, past anything built from legal coordinates */
+
+void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range) {
+    trace->from = origin;
+    trace->step = v3_rescaled(direction, RAY_EXPONENT);
+    trace->to = v3_add(origin, trace->step);
+    trace->tolerance = PC_SURFACE_EPSILON * v3_max_abs(origin);
+    trace->limit = minimum(with_tolerance(range) / v3_length(trace->step), 1);
+    trace->mode = TRACE_NEAREST;
+    trace->left_out = NULL;
+    trace->is_point = trace->found = trace->done = false;
+}
+
+/* A total order, so that the order in which shapes are visited never shows. Where a line meets a corner, a face that it
+ * hits goes before one that it slides along. */
+static bool touch_precedes(const Intersection *a, const Intersection *b) {
+    if (a->enter != b->enter) return a->enter < b->enter;
+    if (a->serial != b->serial) return a->serial < b->serial;
+    if (v3_is_zero(a->normal) != v3_is_zero(b->normal)) return v3_is_zero(b->normal);
+    return a->part < b->part;
+}
+
+void pc_trace_record(Trace *trace, double enter, double leave, Vec3 normal, Vec3 anchor, uint32_t part) {
+    Intersection touch = {enter + 0, leave, normal, anchor, part, trace->owner, trace->serial};
+    if (trace->mode == TRACE_ALL) {
+        if (!ARRAY_PUSH(trace->allocator, *trace->all, touch)) trace->done = true;
+    } else if (!trace->found || touch_precedes(&touch, &trace->nearest)) {
+        trace->nearest = touch;
+        trace->limit = enter;
+    }
+    trace->found = true;
+}

@@ -1,0 +1,11 @@
+/* A line against one upright face: a piece of wall, or a side of a polygon. */
+#ifndef PERCEPTION_SHAPE_UPRIGHT_FACE_H
+#define PERCEPTION_SHAPE_UPRIGHT_FACE_H
+
+#include "shape/trace.h"
+
+/* Traces the face that stands on the edge from p to q and spans `rise`. Returns the place where the line first touches
+ * it, or HUGE_VAL. */
+double pc_trace_face(Trace *trace, const Slab *rise, Vec2 p, Vec2 q, uint32_t part);
+
+#endif

@@ -1,0 +1,51 @@
+#include "view/polygon.h"
+
+#include "base/predicates.h"
+
+void pc_outline_begin(Polygon2 *outline, Allocator *allocator, double range) {
+    outline->corners.count = 0;
+    outline->allocator = allocator;
+    outline->tolerance = range * 1e-14;
+    outline->out_of_memory = false;
+}
+
+static void reverse_corners(Vec2 *corners, uint32_t count) {
+    for (uint32_t i = 0; i < count / 2; i++) {
+        Vec2 swapped = corners[i];
+        corners[i] = corners[count - 1 - i];
+        corners[count - 1 - i] = swapped;
+    }
+}
+
+bool pc_outline_end(Polygon2 *outline, uint32_t first) {
+    Vec2 *corners = outline->corners.at;
+    uint32_t count = outline->corners.count;
+    if (count > 1 && corners_coincide(outline, corners[0], corners[count - 1])) count--;
+    for (uint32_t i = count; i-- > 0;) {
+        if (is_eye(corners[i])) first = i;
+    }
+    if (first > 0 && first < count) {
+        reverse_corners(corners, first);
+        reverse_corners(corners + first, count - first);
+        reverse_corners(corners, count);
+    }
+    outline->corners.count = count > 1 ? count : 0;
+    return !outline->out_of_memory;
+}
+
+double pc_polygon_area(const Vec2 *corners, uint32_t count) {
+    double twice = 0;
+    for (uint32_t i = 0; i < count; i++) twice += v2_cross(corners[i], corners[i + 1 < count ? i + 1 : 0]);
+    return fabs(twice) / 2;
+}
+
+bool pc_polygon_contains(const Vec2 *corners, uint32_t count, Vec2 point, double tolerance) {
+    bool inside = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Vec2 p = corners[i], q = corners[i + 1 < count ? i + 1 : 0];
+        if (minimum(p.y, q.y) > point.y + tolerance || maximum(p.y, q.y) < point.y - tolerance) continue;
+        if (segment_distance_squared(p, q, point) <= tolerance * tolerance) return true;
+        inside ^= passes_right_of(p, q, point);
+    }
+    return inside;
+}

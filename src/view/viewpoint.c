@@ -1,0 +1,51 @@
+#include "view/viewpoint.h"
+
+void pc_viewpoint_init(Viewpoint *viewpoint, Axes axes, Vec3 eye, double heading) {
+    viewpoint->axes = axes;
+    viewpoint->eye = eye;
+    viewpoint->heading = fabs(heading) > 360 ? pc_wrap_degrees(heading) : heading; /* or adding a bearing would round */
+    PC_ZERO(viewpoint->filter);
+    viewpoint->sector_count = 0;
+}
+
+static bool sector_covers(Sector a, Sector b) { return a.half >= b.half && a.range >= b.range; }
+
+void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
+    /* Even a fov of 0 holds the line straight ahead. */
+    Sector fresh = {fov / 2 + PC_ANGLE_EPSILON >= 180 ? 180 : maximum(fov / 2, PC_ANGLE_EPSILON), range};
+    Sector *sectors = viewpoint->sectors;
+    uint32_t kept = 0;
+    if (range < 1e-100) return; /* none, or too little to square */
+    for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
+        if (sector_covers(sectors[i], fresh)) return;
+    }
+    for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
+        if (!sector_covers(fresh, sectors[i])) sectors[kept++] = sectors[i];
+    }
+    viewpoint->sector_count = kept + 1;
+    for (; kept > 0 && sectors[kept - 1].half > fresh.half; kept--) sectors[kept] = sectors[kept - 1];
+    sectors[kept] = fresh;
+}
+
+/* How far a sector of radius 1 reaches along an axis, given its heading's parts along and across that. */
+static double sector_reach(Vec2 half, double along, double across) {
+    return along >= half.x ? 1 : maximum(along * half.x + fabs(across) * half.y, 0);
+}
+
+Box2 pc_viewpoint_bounds(const Viewpoint *viewpoint) {
+    Vec2 eye = v3_xy(viewpoint->eye);
+    double tolerance = 16 * PC_SURFACE_EPSILON * v3_max_abs(viewpoint->eye) + 1e-8 * viewpoint_range(viewpoint);
+    if (viewpoint->sector_count == 1 && viewpoint_is_all_round(viewpoint))
+        return box2_around(eye, viewpoint_range(viewpoint) + tolerance);
+
+    Vec2 ahead = viewpoint_direction(viewpoint, 0);
+    Box2 bounds = box2(eye, eye);
+    for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
+        Vec2 half = pc_cos_sin(viewpoint->sectors[i].half);
+        Vec2 low = v2(sector_reach(half, -ahead.x, ahead.y), sector_reach(half, -ahead.y, ahead.x));
+        Vec2 high = v2(sector_reach(half, ahead.x, ahead.y), sector_reach(half, ahead.y, ahead.x));
+        double range = viewpoint->sectors[i].range;
+        bounds = box2_union(bounds, box2(v2_mul_add(eye, low, -range), v2_mul_add(eye, high, range)));
+    }
+    return box2_grown(bounds, tolerance);
+}

@@ -1,0 +1,61 @@
+/* Where a view or scan is taken from, and how far it reaches at each bearing. */
+#ifndef PERCEPTION_VIEW_VIEWPOINT_H
+#define PERCEPTION_VIEW_VIEWPOINT_H
+
+#include "base/axes.h"
+#include "scene/obstacle.h"
+
+#define MOST_SECTORS (PC_MAX_ZONES + 2)
+
+typedef struct Sector {
+    double half, range; /* it reaches `half` degrees to each side of the heading */
+} Sector;
+
+typedef struct Viewpoint {
+    Axes axes;
+    Vec3 eye;
+    double heading;
+    Filter filter;
+    uint32_t sector_count;
+    Sector sectors[MOST_SECTORS]; /* each wider and shorter than the last */
+} Viewpoint;
+
+/* With no filter, and seeing nothing until it has a sector. */
+void pc_viewpoint_init(Viewpoint *viewpoint, Axes axes, Vec3 eye, double heading);
+
+/* `range` is finite. */
+void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range);
+
+/* Round all that it could see. */
+Box2 pc_viewpoint_bounds(const Viewpoint *viewpoint);
+
+static inline double viewpoint_range(const Viewpoint *viewpoint) {
+    return viewpoint->sector_count > 0 ? viewpoint->sectors[0].range : 0;
+}
+
+static inline bool viewpoint_is_all_round(const Viewpoint *viewpoint) {
+    return viewpoint->sector_count > 0 && viewpoint->sectors[viewpoint->sector_count - 1].half >= 180;
+}
+
+/* The unit direction at a bearing, which is positive to the right. */
+static inline Vec2 viewpoint_direction(const Viewpoint *viewpoint, double bearing) {
+    Axes axes = viewpoint->axes;
+    return axes_direction(axes, viewpoint->heading + bearing * axes_rightward(axes) * axes_heading_sign(axes));
+}
+
+/* The sectors cut the view into wedges of one range each, numbered from left to right. */
+typedef struct Wedge {
+    double left, right, range; /* two bearings */
+} Wedge;
+
+static inline int viewpoint_wedge_count(const Viewpoint *viewpoint) { return 2 * (int)viewpoint->sector_count - 1; }
+
+static inline Wedge viewpoint_wedge(const Viewpoint *viewpoint, int index) {
+    int side = index + 1 - (int)viewpoint->sector_count;
+    const Sector *sector = &viewpoint->sectors[side < 0 ? -side : side];
+    Wedge wedge = {side > 0 ? sector[-1].half : -sector->half, side < 0 ? -sector[-1].half : sector->half,
+                   sector->range};
+    return wedge;
+}
+
+#endif
