@@ -22,10 +22,10 @@ HASH_CHECKS = $(addprefix check-hash-,gcc-native clang-native scalar base $(if $
 
 .PHONY: simulate check-hash check-hash-ordinary $(HASH_CHECKS)
 
-simulate: $(MODULE) ## run the simulation whose hash is pinned; ARGS=--sections, --transcript or --side-queries
+simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript or --side-queries
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) $(ARGS)
 
-check-hash: ## check that hash on every compiler, instruction set and host (Lua 5.4)
+check-hash: ## check those hashes on every compiler, instruction set and host (Lua 5.4)
 check-hash: check-hash-ordinary $(HASH_CHECKS) check-dist check-install $(if $(IS_X86),check-windows)
 
 check-hash-ordinary: $(MODULE)

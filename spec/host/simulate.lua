@@ -1,9 +1,7 @@
--- Runs the scripted simulation, and fails unless its hash is the pinned one. It is a plain script because busted does
--- not load on an emulated machine. Run it from the top of the checkout.
+-- Runs the two scripted simulations, and fails unless each gives its pinned hash. It is a plain script because busted
+-- does not load on an emulated machine. Run it from the top of the checkout.
 -- Usage: simulate.lua [--side-queries] [--sections] [--transcript]
 package.path = package.path .. ";./?.lua"
-local pinned = require "spec.host.simulation.pinned"
-local simulation = require "spec.host.simulation.run"
 
 local given = { ["--side-queries"] = false, ["--sections"] = false, ["--transcript"] = false }
 for _, option in ipairs(arg) do
@@ -11,13 +9,21 @@ for _, option in ipairs(arg) do
   given[option] = true
 end
 
-local hash = simulation.run {
-  side_queries = given["--side-queries"],
-  on_section = given["--sections"] and print,
-  on_line = given["--transcript"] and print,
-}
-if hash ~= pinned then
-  io.stderr:write(("The hash is %s, but spec/host/simulation/pinned.lua has %s.\n"):format(hash, pinned))
+local hashes, all_pinned = {}, true
+for index, folder in ipairs { "simulation", "crowd" } do
+  local pinned = require("spec.host." .. folder .. ".pinned")
+  local hash = require("spec.host." .. folder .. ".run").run {
+    side_queries = given["--side-queries"],
+    on_section = given["--sections"] and print,
+    on_line = given["--transcript"] and print,
+  }
+  if hash ~= pinned then
+    io.stderr:write(("The hash is %s, but spec/host/%s/pinned.lua has %s.\n"):format(hash, folder, pinned))
+    all_pinned = false
+  end
+  hashes[index] = hash
+end
+if not all_pinned then
   os.exit(1)
 end
-print(hash .. ", as pinned")
+print(("%s, and %s for crowds, as pinned"):format(hashes[1], hashes[2]))
