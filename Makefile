@@ -2,6 +2,8 @@
 
 LUA = 5.4
 SIMD = auto
+CHECKED = $(if $(SANITIZE),1,0)
+FAST_PATHS = 1
 BUILD = build
 PREFIX = /usr/local
 SPEC =
@@ -20,7 +22,7 @@ include tools/fuzz.mk
 include tools/ci.mk
 -include bench/bench.mk
 
-.PHONY: all demo rts test install install-module rock clean help
+.PHONY: all demo rts test run-specs install install-module rock clean help
 
 ## Build, try and install
 
@@ -37,9 +39,11 @@ rts: ## run a small strategy scene on hills and draw its fog
 	@$(MAKE) all
 	@$(LUA_ENV) $(LUA_PROGRAM) examples/rts/main.lua $(BUILD)/rts.svg
 
-test: ## run the specs
+test: ## run the specs, on a build with assertions
 	@tools/need-packages.sh $(LUA_PACKAGES) $(SPEC_PACKAGES)
-	@$(MAKE) all
+	@$(MAKE) run-specs $(TEST_BUILD)
+
+run-specs: $(MODULE)
 	@$(LUA_ENV) SANITIZER_RUNTIME='$(SANITIZER_RUNTIME)' tools/busted.sh $(LUA_PROGRAM) $(SPEC)
 
 install: install-module ## copy the module and the command under PREFIX
@@ -60,6 +64,8 @@ help: ## print this list
 	@printf '%s\n' '' Settings \
 	  '  LUA=5.4|5.5|5.3|5.1|jit the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
 	  '  SIMD=auto|base|scalar   AVX2 where the CPU has it; SSE2 or NEON only; none' \
+	  '  CHECKED=0|1             assertions and the validator; on for tests, fuzzing and SANITIZE=1' \
+	  '  FAST_PATHS=1|0          0 takes no shortcuts, and must give the same results' \
 	  '  SANITIZE=1              build and test under AddressSanitizer and UBSan' \
 	  '  WERROR=1                make compiler warnings errors' \
 	  '  SPEC=path               the spec files or folders to run' \

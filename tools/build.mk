@@ -1,4 +1,4 @@
-# Compiles the C module. Each combination of LUA, SIMD and SANITIZE has a folder of its own under BUILD.
+# Compiles the C module. Each combination of LUA, SIMD, FAST_PATHS, and CHECKED or SANITIZE has its own folder in BUILD.
 
 ifeq ($(filter $(LUA),5.1 5.3 5.4 5.5 jit),)
 $(error LUA must be 5.1, 5.3, 5.4, 5.5 or jit, not '$(LUA)')
@@ -6,8 +6,19 @@ endif
 ifeq ($(filter $(SIMD),auto base scalar),)
 $(error SIMD must be auto, base or scalar, not '$(SIMD)')
 endif
+ifeq ($(filter $(CHECKED),0 1),)
+$(error CHECKED must be 0 or 1, not '$(CHECKED)')
+endif
+ifeq ($(filter $(FAST_PATHS),0 1),)
+$(error FAST_PATHS must be 0 or 1, not '$(FAST_PATHS)')
+endif
 
-OUT = $(BUILD)/$(LUA)$(if $(filter-out auto,$(SIMD)),-$(SIMD))$(if $(SANITIZE),-sanitize)
+# What a test passes to the make that builds for it: assertions are on, unless the command line says otherwise.
+TEST_BUILD = $(if $(filter file,$(origin CHECKED)),CHECKED=1)
+
+SPEED_SUFFIX = $(if $(filter-out auto,$(SIMD)),-$(SIMD))$(if $(filter 0,$(FAST_PATHS)),-no-fast-paths)
+CHECK_SUFFIX = $(if $(SANITIZE),-sanitize,$(if $(filter 1,$(CHECKED)),-checked))
+OUT = $(BUILD)/$(LUA)$(SPEED_SUFFIX)$(CHECK_SUFFIX)
 MODULE = $(OUT)/perception/core.so
 
 LUA_PROGRAM = lua$(LUA)
@@ -40,15 +51,18 @@ INSTALL_LUADIR = $(PREFIX)/share/lua/$(LUA_ABI)
 # CORE_SOURCES need no Lua, so other programs can link them.
 BIND_SOURCES := $(sort $(wildcard src/bind/*.c))
 CORE_SOURCES := $(filter-out $(BIND_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
-OBJECTS = $(patsubst src/%.c,$(OUT)/obj/%.o,$(CORE_SOURCES) $(BIND_SOURCES))
+CORE_OBJECTS = $(CORE_SOURCES:src/%.c=$(OUT)/obj/%.o)
+OBJECTS = $(CORE_OBJECTS) $(BIND_SOURCES:src/%.c=$(OUT)/obj/%.o)
 
 SIMD_FLAGS_base = -DPERCEPTION_NO_AVX2
 SIMD_FLAGS_scalar = -DPERCEPTION_SCALAR
+DEFINES = $(SIMD_FLAGS_$(SIMD)) $(if $(filter 1,$(CHECKED)),-DPERCEPTION_CHECKED) \
+  $(if $(filter 0,$(FAST_PATHS)),-DPERCEPTION_NO_FAST_PATHS)
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
   -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
 
 # A fused multiply-add would change results from one CPU to another, hence -ffp-contract=off.
-CORE_CFLAGS = -std=c11 -O2 -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC -fno-plt -Isrc $(SIMD_FLAGS_$(SIMD))
+CORE_CFLAGS = -std=c11 -O2 -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC -fno-plt -Isrc $(DEFINES)
 LIBFLAG = $(if $(filter Darwin,$(shell uname -s)),-bundle -undefined dynamic_lookup,-shared)
 
 ifdef SANITIZE

@@ -36,10 +36,23 @@ format: ## format the C and the Lua
 	@clang-format -i $(C_FILES) tools/dist/*.[ch] $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
 
-.PHONY: check-structure coverage check-allocations check-install check-replay
+.PHONY: check-structure check-no-lua run-no-lua coverage check-allocations check-install check-replay
 
 check-structure: $(MODULE) ## check that dependencies run one way, and that no C global is mutable
 	@tools/check-structure.sh $(OBJECTS)
+
+check-no-lua: ## run a C program that is linked with the core alone, and no Lua
+	@$(MAKE) run-no-lua $(TEST_BUILD)
+
+run-no-lua: $(OUT)/no_lua
+	@$<
+
+$(OUT)/no_lua: spec/api/no_lua.c $(CORE_OBJECTS) $(OUT)/commands
+	@echo "link $@"
+	@$(CC) $(CORE_CFLAGS) $(WARNINGS) $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -o $@ $< $(CORE_OBJECTS) \
+	  $(LDFLAGS) -lm
+
+-include $(OUT)/no_lua.d
 
 COVERAGE = $(BUILD)/coverage
 LEAST_COVERAGE = 95

@@ -12,6 +12,7 @@ ci: $(CI_JOBS)
 
 ci-shared:
 	$(MAKE) all dist $(LUA_SOURCE)/lua.c
+	$(MAKE) all CHECKED=1
 
 ci-test ci-hash ci-5.1 ci-5.3 ci-5.5: ci-shared
 
@@ -27,7 +28,7 @@ ci-sanitize:
 
 ci-jit:
 	$(MAKE) test LUA=jit CFLAGS=-O1
-	$(MAKE) check-love LUA=jit CFLAGS=-O1
+	$(MAKE) check-love LUA=jit CFLAGS=-O1 CHECKED=1
 
 ci-5.1 ci-5.3: ci-%:
 	$(MAKE) test-dist LUA=$* CFLAGS=-O0 SPEC='$(QUICK_SPECS)'

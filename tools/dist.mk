@@ -6,7 +6,7 @@ DIST_INPUTS := $(CORE_SOURCES) $(BIND_SOURCES) $(shell find lua -name '*.lua' | 
 DIST_MODULE = $(OUT)-dist/perception.so
 
 # The single file sets for itself the options that its answers depend on, so these are a user's ordinary flags.
-DIST_CFLAGS = -std=c11 -O2 $(WARNINGS) $(SIMD_FLAGS_$(SIMD)) $(CPPFLAGS) $(CFLAGS)
+DIST_CFLAGS = -std=c11 -O2 $(WARNINGS) $(DEFINES) $(CPPFLAGS) $(CFLAGS)
 
 # Requiring the module first fills package.preload, which `require` tries before the checkout's lua/.
 DIST_ENV = env -u LUA_PATH_$(subst .,_,$(LUA_ABI)) -u LUA_CPATH_$(subst .,_,$(LUA_ABI)) \

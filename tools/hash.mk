@@ -20,19 +20,25 @@ HASH_HOST_neon = qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(ARM
 
 HASH_CHECKS = $(addprefix check-hash-,gcc-native clang-native scalar base $(if $(IS_X86),neon))
 
-.PHONY: simulate check-hash check-hash-ordinary $(HASH_CHECKS)
+.PHONY: simulate check-hash check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
 
 simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript or --side-queries
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) $(ARGS)
 
 check-hash: ## check those hashes on every compiler, instruction set and host (Lua 5.4)
-check-hash: check-hash-ordinary $(HASH_CHECKS) check-dist check-install $(if $(IS_X86),check-windows)
+check-hash: check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
+check-hash: check-dist check-install $(if $(IS_X86),check-windows)
 
 check-hash-ordinary: $(MODULE)
 	@printf 'ordinary: '
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE)
 	@printf 'with side queries: '
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries
+
+check-hash-no-fast-paths:
+	@$(MAKE) all FAST_PATHS=0 $(TEST_BUILD)
+	@printf 'no fast paths: '
+	@$(MAKE) simulate FAST_PATHS=0 $(TEST_BUILD)
 
 $(HASH_CHECKS): check-hash-%: $(DIST_FILES)
 	@$(MAKE) dist-so OUT=$(HASH_BUILDS)/$* LUA=5.4 SIMD=auto $(HASH_SETTINGS_$*)
