@@ -12,17 +12,11 @@ SPEC =
 MAKEFLAGS += --no-print-directory
 
 include tools/build.mk
-include tools/love.mk
 include tools/dist.mk
 include tools/check.mk
-include tools/hash.mk
-include tools/any-order.mk
-include tools/endurance.mk
-include tools/fuzz.mk
-include tools/ci.mk
 -include bench/bench.mk
 
-.PHONY: all demo rts test run-specs install install-module rock clean help
+.PHONY: all demo rts play test run-specs install install-module rock clean help
 
 ## Build, try and install
 
@@ -38,6 +32,17 @@ rts: ## run a small strategy scene on hills and draw its fog
 	@tools/need-packages.sh $(LUA_PACKAGES)
 	@$(MAKE) all
 	@$(LUA_ENV) $(LUA_PROGRAM) examples/rts/main.lua $(BUILD)/rts.svg
+
+# LÖVE runs LuaJIT, whatever LUA is.
+ifeq ($(LUA),jit)
+play: ## play a small stealth game in LÖVE
+	@tools/need-packages.sh $(LUA_PACKAGES) $(LOVE_PACKAGES)
+	@$(MAKE) all
+	@$(LUA_ENV) love examples/love
+else
+play:
+	@$(MAKE) $@ LUA=jit
+endif
 
 test: ## run the specs, on a build with assertions
 	@tools/need-packages.sh $(LUA_PACKAGES) $(SPEC_PACKAGES)

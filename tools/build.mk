@@ -33,6 +33,7 @@ LUA_PACKAGES = $(if $(filter-out 5.5,$(LUA)),lua$(LUA) liblua$(LUA)-$(if $(filte
 DEBIAN_INCDIR = /usr/include/lua$(LUA)
 endif
 SPEC_PACKAGES = lua-busted lua-dkjson lua-expat lua-zlib
+LOVE_PACKAGES = love
 
 ifdef LUA_INCDIR
 LUA_CFLAGS := -I$(LUA_INCDIR)

@@ -1,4 +1,6 @@
-# Linters, formatters, and the checks that busted cannot make.
+# Everything that checks the project, apart from `make test` and the single file's own checks in dist.mk.
+
+## Linters
 
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc src/*/*/*.[ch] src/*/*/*.inc spec/*/*.[ch] examples/*/*.c))
 LUA_FOLDERS := $(wildcard lua spec examples bench tools)
@@ -10,8 +12,6 @@ ANALYZER_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 LUALS_FOLDER = $(abspath $(BUILD))/luals
 
 .PHONY: lint lint-lua lint-c lint-shell format $(TIDY_TARGETS)
-
-## Checks
 
 lint: lint-lua lint-c lint-shell $(if $(wildcard bench/bench.mk),bench-lint) ## run every linter; warnings are errors
 
@@ -30,13 +30,18 @@ $(TIDY_TARGETS): tidy/%:
 	  $(ANALYZER_FLAGS)
 
 lint-shell:
-	shellcheck .ci/run tools/*.sh
+	shellcheck .ci/run .ci/*.sh tools/*.sh
 
 format: ## format the C and the Lua
 	@clang-format -i $(C_FILES) tools/dist/*.[ch] $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
 
-.PHONY: check-structure check-no-lua run-no-lua coverage check-allocations check-install check-replay
+## Checks that the specs cannot make
+
+HOST_LIBRARY = -l$(if $(filter jit,$(LUA)),luajit-5.1,lua$(LUA))
+XVFB_PACKAGES = xvfb xauth libgl1 libglx-mesa0 libgl1-mesa-dri
+
+.PHONY: check-structure check-no-lua run-no-lua coverage check-allocations check-install check-replay check-love
 
 check-structure: $(MODULE) ## check that dependencies run one way, and that no C global is mutable
 	@tools/check-structure.sh $(OBJECTS)
@@ -71,11 +76,218 @@ check-allocations: $(MODULE) $(OUT)/counting_host ## check that a steady update 
 
 $(OUT)/counting_host: spec/host/counting_host.c $(OUT)/commands
 	@echo "compile $<"
-	@$(COMPILE) -o $@ $< $(LDFLAGS) -l$(if $(filter jit,$(LUA)),luajit-5.1,lua$(LUA))
+	@$(COMPILE) -o $@ $< $(LDFLAGS) $(HOST_LIBRARY)
 
 check-replay: $(MODULE) ## drive a replay page in headless Chromium
-	@$(LUA_ENV) tools/check-replay.sh $(LUA_PROGRAM) $(BUILD)/replay
+	@$(LUA_ENV) .ci/check-replay.sh $(LUA_PROGRAM) $(BUILD)/replay
+
+ifeq ($(LUA),jit)
+check-love: ## check perception.love and the game, pixel by pixel, under Xvfb
+	@tools/need-packages.sh $(LUA_PACKAGES) $(LOVE_PACKAGES) $(XVFB_PACKAGES)
+	@$(MAKE) all
+	@$(LUA_ENV) .ci/check-love.sh $(BUILD)/love
+else
+check-love:
+	@$(MAKE) $@ LUA=jit
+endif
 
 # A user's install inherits none of this make's settings.
 check-install: ## check each way of installing
-	@env -u MAKEFLAGS -u SANITIZE -u LUA_INCDIR tools/check-install.sh
+	@env -u MAKEFLAGS -u SANITIZE -u LUA_INCDIR .ci/check-install.sh
+
+## The pinned hashes
+
+# Every build must give the same hashes. Most builds are made from the single file, which is quicker.
+SIMULATE = spec/host/simulate.lua
+HASH_BUILDS = $(BUILD)/hash
+ARM64_ROOT = $(CACHE)/arm64-lua5.4
+IS_X86 := $(filter x86_64,$(shell uname -m))
+
+# What `make dist-so` is told for each. GNU's dialect and -march=native let the compiler fuse multiplies and adds.
+HASH_SETTINGS_scalar = CC=gcc SIMD=scalar CFLAGS=-O0
+HASH_SETTINGS_base = CC=gcc SIMD=base CFLAGS=-O0
+HASH_SETTINGS_gcc-native = CC=gcc CFLAGS='-std=gnu11 -O3 -march=native -ftree-slp-vectorize'
+HASH_SETTINGS_clang-native = CC=clang CFLAGS='-std=gnu11 -O3 -march=native' LUA=jit
+HASH_SETTINGS_neon = CC=aarch64-linux-gnu-gcc CFLAGS=-std=gnu11 LUA_INCDIR=$(ARM64_ROOT)/usr/include/lua5.4 \
+  CPPFLAGS=-I$(ARM64_ROOT)/usr/include/aarch64-linux-gnu
+
+# What runs each, if not lua5.4.
+HASH_HOST_clang-native = luajit
+HASH_HOST_neon = qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(ARM64_ROOT)/lib/aarch64-linux-gnu \
+  $(ARM64_ROOT)/usr/bin/lua5.4
+
+HASH_CHECKS = $(addprefix check-hash-,gcc-native clang-native scalar base $(if $(IS_X86),neon))
+
+.PHONY: simulate check-hash check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
+
+simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript or --side-queries
+	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) $(ARGS)
+
+check-hash: ## check those hashes on every compiler, instruction set and host (Lua 5.4)
+check-hash: check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
+check-hash: check-dist check-install $(if $(IS_X86),check-windows)
+
+check-hash-ordinary: $(MODULE)
+	@printf 'ordinary: '
+	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE)
+	@printf 'with side queries: '
+	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries
+
+check-hash-no-fast-paths:
+	@$(MAKE) all FAST_PATHS=0 $(TEST_BUILD)
+	@printf 'no fast paths: '
+	@$(MAKE) simulate FAST_PATHS=0 $(TEST_BUILD)
+
+$(HASH_CHECKS): check-hash-%: $(DIST_FILES)
+	@$(MAKE) dist-so OUT=$(HASH_BUILDS)/$* LUA=5.4 SIMD=auto $(HASH_SETTINGS_$*)
+	@printf '$*: ' >&2
+	@env -u LUA_PATH_5_4 -u LUA_CPATH_5_4 LUA_PATH= LUA_CPATH='$(HASH_BUILDS)/$*-dist/?.so' \
+	  $(or $(HASH_HOST_$*),lua5.4) $(SIMULATE) $(ARGS)
+
+check-hash-neon: $(ARM64_ROOT)/usr/bin/lua5.4
+
+$(ARM64_ROOT)/usr/bin/lua5.4:
+	@.ci/fetch-arm64-lua.sh $(ARM64_ROOT)
+
+## Hardening
+
+.PHONY: any-order check-out-of-memory check-limits check-soak check-threads refuse-allocations run-threads
+
+SEEDS = 1-500
+# QUICK=1 gives the short forms that CI runs.
+QUICK_OPTION = $(if $(QUICK),--quick)
+
+# The long run of a spec that `make test` runs briefly.
+any-order: ## make random calls, good and junk, under the sanitizers; SEEDS=FIRST-LAST
+	@ANY_ORDER_SEEDS='$(SEEDS)' $(MAKE) test SANITIZE=1 SPEC=spec/hardening/any_order_spec.lua
+
+$(OUT)/failing_host $(OUT)/threads_host: $(OUT)/%: spec/host/%.c $(MODULE)
+	@echo "compile $<"
+	@$(COMPILE) -pthread -o $@ $< $(LDFLAGS) $(HOST_LIBRARY)
+
+check-out-of-memory: ## fail each allocation in turn, under the sanitizers; QUICK=1 samples
+	@$(MAKE) refuse-allocations SANITIZE=1
+
+# A small quarantine keeps the process quick to fork.
+refuse-allocations: $(OUT)/failing_host
+	@$(LUA_ENV) ASAN_OPTIONS=quarantine_size_mb=1:malloc_context_size=0 $< spec/host/out_of_memory.lua $(QUICK_OPTION)
+
+check-limits: $(MODULE) ## check each limit, and that extremes do not hang; QUICK=1 skips the largest
+	@$(LUA_ENV) $(LUA_PROGRAM) spec/host/limits.lua $(QUICK_OPTION)
+
+check-soak: $(MODULE) $(OUT)/counting_host ## check that a million updates hold memory flat; QUICK=1 makes 20,000
+	@$(LUA_ENV) $(OUT)/counting_host spec/host/soak.lua $(if $(QUICK),20000,1000000)
+
+# The module stays loaded, since ThreadSanitizer cannot see the loader's lock and takes unloading for a race.
+check-threads: ## run two Lua states on two threads, under ThreadSanitizer; QUICK=1 plays less
+	@$(MAKE) run-threads OUT=$(BUILD)/$(LUA)-threads SANITIZE= CFLAGS='-g1 -O0 -fsanitize=thread' LDFLAGS=-Wl,-z,nodelete
+
+run-threads: $(OUT)/threads_host
+	@$(LUA_ENV) TSAN_OPTIONS=halt_on_error=1 $< spec/host/threads.lua $(QUICK_OPTION)
+
+## Fuzzing
+
+# libFuzzer drives the geometry. The readers of files get mutated samples.
+SECONDS = 600
+FUZZ_BUILD = $(BUILD)/fuzz
+FUZZER = $(FUZZ_BUILD)/5.4-checked/geometry_fuzzer
+FUZZ_PACKAGES = clang-14 libclang-rt-14-dev lua5.4 liblua5.4-dev lua-dkjson lua-expat lua-zlib
+FUZZ_CC = clang-14
+# Tracing comparisons helps a fuzzer to guess magic bytes, of which geometry has none.
+FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow \
+  -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
+FUZZ_GEOMETRY = $(LUA_ENV) $(FUZZER) -timeout=60 -max_len=2048 -len_control=0 -verbosity=0 -print_funcs=0 -use_cmp=0 -print_final_stats=1 \
+  -artifact_prefix=$(FUZZ_BUILD)/
+
+.PHONY: fuzz fuzz-geometry fuzz-readers fuzz-quick fuzz-replay fuzzer mutate-files
+
+fuzz: fuzz-geometry fuzz-readers ## fuzz the geometry, then the readers of files, each for SECONDS=600
+
+fuzz-geometry: fuzzer
+	@mkdir -p $(FUZZ_BUILD)/corpus
+	@$(FUZZ_GEOMETRY) -max_total_time=$(SECONDS) $(FUZZ_BUILD)/corpus
+
+fuzz-readers:
+	@tools/need-packages.sh $(FUZZ_PACKAGES)
+	@$(MAKE) mutate-files $(TEST_BUILD) ARGS='--seconds $(SECONDS)'
+
+mutate-files: $(MODULE)
+	@mkdir -p $(FUZZ_BUILD)
+	@$(LUA_ENV) $(LUA_PROGRAM) spec/fuzz/readers.lua $(FUZZ_BUILD) $(ARGS)
+
+# Fixed inputs, since libFuzzer's own follow coverage, which varies with Lua's hashing from run to run.
+fuzz-quick: fuzzer ## a short pass of both, from fixed seeds
+	@mkdir -p $(FUZZ_BUILD)/seeds
+	@for seed in $$(seq 600); do echo $$seed > $(FUZZ_BUILD)/seeds/$$seed; done
+	@$(FUZZ_GEOMETRY) -runs=0 -detect_leaks=0 $(FUZZ_BUILD)/seeds
+	@$(MAKE) mutate-files $(TEST_BUILD) ARGS='--runs 500'
+
+fuzz-replay: fuzzer ## run the INPUT=file that fuzzing the geometry saved
+	@$(FUZZ_GEOMETRY) $(INPUT)
+
+fuzzer:
+	@tools/need-packages.sh $(FUZZ_PACKAGES)
+	@$(MAKE) $(FUZZER) BUILD=$(FUZZ_BUILD) LUA=5.4 SIMD=auto FAST_PATHS=1 CHECKED=1 SANITIZE= \
+	  CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)'
+
+$(OUT)/geometry_fuzzer: spec/fuzz/geometry_host.c $(OBJECTS)
+	@echo "link $@"
+	@$(COMPILE) -fsanitize=fuzzer -o $@ $< $(OBJECTS) $(LDFLAGS) -llua5.4 -lm
+
+## CI
+
+# The jobs go in parallel; what two of them share is built before either starts.
+CI_JOBS = ci-sanitize ci-test ci-hash ci-jit ci-5.1 ci-5.3 ci-5.5 ci-lint ci-out-of-memory ci-endurance ci-fuzz
+
+# The random specs exercise the C core, which is the same on every Lua.
+QUICK_SPECS = --exclude-pattern=^random_
+LUA55_INCDIR = /usr/include/lua5.5
+
+.PHONY: ci ci-shared $(CI_JOBS)
+
+ci: $(CI_JOBS) ## run every job of CI, once .ci/run has installed what they need
+
+ci-shared:
+	$(MAKE) all dist $(LUA_SOURCE)/lua.c
+	$(MAKE) all CHECKED=1
+
+ci-test ci-hash ci-5.1 ci-5.3 ci-5.5: ci-shared
+
+ci-test:
+	$(MAKE) test
+	$(MAKE) demo
+	$(MAKE) check-replay
+	$(MAKE) rts
+	$(MAKE) check-allocations check-structure
+
+ci-sanitize:
+	$(MAKE) test SANITIZE=1
+
+ci-jit:
+	$(MAKE) test LUA=jit CFLAGS=-O1
+	$(MAKE) check-love LUA=jit CFLAGS=-O1 CHECKED=1
+
+ci-5.1 ci-5.3: ci-%:
+	$(MAKE) test-dist LUA=$* CFLAGS=-O0 SPEC='$(QUICK_SPECS)'
+
+# Debian has no LuaExpat or lua-zlib for 5.5.
+ci-5.5:
+	$(MAKE) test-dist LUA=5.5 LUA_INCDIR=$(LUA55_INCDIR) CFLAGS=-O0 SPEC='$(QUICK_SPECS) --exclude-pattern=tiled'
+
+# One make for both, since they share an object file.
+ci-hash:
+	$(MAKE) check-hash check-embed
+
+ci-lint:
+	$(MAKE) lint
+
+# Each waits for the job that builds what it uses.
+ci-out-of-memory: ci-sanitize
+	$(MAKE) check-out-of-memory QUICK=1
+
+ci-endurance: ci-test
+	$(MAKE) check-limits check-soak check-threads QUICK=1
+
+# The readers run on the checked module, which ci-test shares.
+ci-fuzz: ci-shared
+	$(MAKE) fuzz-quick

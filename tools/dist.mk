@@ -84,7 +84,7 @@ $(OUT)-dist/host: examples/embed/host.c $(OUT)-dist/perception.o
 	@$(CC) $(DIST_CFLAGS) $(LUA_CFLAGS) -I$(DIST) -o $@ $^ $(LDFLAGS) -llua5.4 -lm
 
 check-dist: $(DIST_MODULE) $(LUA_SOURCE)/lua.c ## check the single file as C and C++ (Lua 5.4)
-	@WARNINGS='$(WARNINGS)' tools/check-dist.sh $(BUILD) $(OUT)-dist $(LUA_SOURCE)
+	@WARNINGS='$(WARNINGS)' .ci/check-dist.sh $(BUILD) $(OUT)-dist $(LUA_SOURCE)
 
 check-windows: $(WINDOWS)/perception.dll $(WINDOWS_LUA)/lua.exe ## run the DLL under Wine
-	@tools/check-windows.sh $(BUILD) $(WINDOWS_LUA)/lua.exe $(CACHE)/wine
+	@.ci/check-windows.sh $(BUILD) $(WINDOWS_LUA)/lua.exe $(CACHE)/wine

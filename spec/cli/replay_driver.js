@@ -1,4 +1,4 @@
-// Appended to the replay of replay_scene.lua by tools/check-replay.sh. Works the controls as a user would.
+// Appended to the replay of replay_scene.lua by .ci/check-replay.sh. Works the controls as a user would.
 addEventListener("load", () => {
   const NAME = "</" + "script><b>&";
   const one = (selector) => document.querySelector(selector);
