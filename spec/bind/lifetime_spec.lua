@@ -1,12 +1,12 @@
 local event_log = require "spec.support.event_log"
 local expect = require "spec.support.expect"
 local memory = require "spec.support.memory"
-local stage = require "spec.support.stage"
+local sight_fixture = require "spec.support.sight_fixture"
 
 describe("the collector", function()
   it("takes a world whose handlers, rules and data refer back to it", function()
     local survivors = memory.survivors_of(function()
-      local world, guard, thief = stage.new()
+      local world, guard, thief = sight_fixture.new()
       local function refer_back()
         return world ~= guard
       end
@@ -22,14 +22,14 @@ describe("the collector", function()
   end)
 
   it("spares a world while one handle is held", function()
-    local guard = select(2, stage.new())
+    local guard = select(2, sight_fixture.new())
     memory.collect()
     guard.position = { 1, 0 }
     assert.is_true(guard:can_see { 11, 0 })
   end)
 
   it("spares the handles, data, rules and handlers that only the world holds", function()
-    local world, asked = stage.new(), {}
+    local world, asked = sight_fixture.new(), {}
     local survivors = memory.survivors_of(function()
       local vision = {
         range = 1,
@@ -48,7 +48,7 @@ describe("the collector", function()
   end)
 
   it("takes removed handles once their events are sent", function()
-    local world, guard = stage.new()
+    local world, guard = sight_fixture.new()
     local survivors = memory.survivors_of(function()
       local agent = world:add_agent { position = { 3, 0 }, vision = { range = 10 } }
       local ball = world:add_sphere { position = { 0, 50 }, radius = 1 }
@@ -66,7 +66,7 @@ describe("the collector", function()
   end)
 
   it("takes a body that is removed, which its agent no longer names", function()
-    local world, guard = stage.new()
+    local world, guard = sight_fixture.new()
     local survivors = memory.survivors_of(function()
       local body = world:add_circle { radius = 1 }
       guard.body = body
@@ -79,7 +79,7 @@ describe("the collector", function()
   end)
 
   it("spares a removed agent until its events are sent", function()
-    local world = stage.new()
+    local world = sight_fixture.new()
     world:update(0.1)
     local take = event_log.listen(world)
     world:agents()[2]:remove()
@@ -90,7 +90,7 @@ describe("the collector", function()
   end)
 
   it("takes an unsubscribed handler and a replaced rule", function()
-    local world, guard = stage.new()
+    local world, guard = sight_fixture.new()
     local survivors = memory.survivors_of(function()
       local function callback()
         return guard ~= nil
@@ -118,7 +118,7 @@ describe("the collector", function()
         pcall(guard.remove, guard)
         pcall(tostring, guard)
       end)
-      world, guard = stage.new()
+      world, guard = sight_fixture.new()
       return { entity }
     end)
     assert.is_true(outcome[2] == true or outcome[2]:find("world") ~= nil)

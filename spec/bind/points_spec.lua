@@ -1,10 +1,10 @@
 local expect = require "spec.support.expect"
-local stage = require "spec.support.stage"
+local sight_fixture = require "spec.support.sight_fixture"
 
 describe("a point whose fields run Lua", function()
   local world, guard, thief
   before_each(function()
-    world, guard, thief = stage.new()
+    world, guard, thief = sight_fixture.new()
   end)
 
   -- The point (x, y), which calls `action` when first read.

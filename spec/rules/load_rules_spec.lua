@@ -1,6 +1,6 @@
 local expect = require "spec.support.expect"
 local perception = require "perception"
-local stage = require "spec.support.stage"
+local sight_fixture = require "spec.support.sight_fixture"
 
 local GOOD = "-- страж\nreturn {\n  ['衛兵'] = vision { range = 10 },\n}\n"
 
@@ -21,7 +21,7 @@ end
 
 local function assert_loads(profiles, message)
   assert.is_table(profiles, message)
-  local _, guard, thief = stage.new(profiles["衛兵"])
+  local _, guard, thief = sight_fixture.new(profiles["衛兵"])
   assert.is_true(guard:can_see(thief))
 end
 

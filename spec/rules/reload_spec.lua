@@ -1,6 +1,6 @@
 local expect = require "spec.support.expect"
 local perception = require "perception"
-local stage = require "spec.support.stage"
+local sight_fixture = require "spec.support.sight_fixture"
 
 -- Returns the profiles, and a function that saves new text and reloads.
 local function open_rules(text)
@@ -23,8 +23,8 @@ describe("reload", function()
   it("changes a profile under its agents in every world, and under what extends it", function()
     local profiles, save = open_rules(eyes(3))
     local before = profiles.eyes
-    local world, guard, thief = stage.new(before)
-    local _, captain, other_thief = stage.new { extends = before, fov = 90 }
+    local world, guard, thief = sight_fixture.new(before)
+    local _, captain, other_thief = sight_fixture.new { extends = before, fov = 90 }
     world:update(0.1)
     assert.is_false(guard:sees(thief))
     assert.is_true(save(eyes(8)))
@@ -45,7 +45,7 @@ describe("reload", function()
       wits = awareness { fill_time = %g, states = { %s = 0.2 } },
     }]]
     local profiles, save = open_rules(template:format(1, 1, 4, "wary"))
-    local world, guard, thief = stage.new(profiles.eyes)
+    local world, guard, thief = sight_fixture.new(profiles.eyes)
     guard.hearing, guard.awareness = profiles.ears, profiles.wits
     world:update(1)
     assert.equal("wary", guard:memory(thief).state)
@@ -61,7 +61,7 @@ describe("reload", function()
     local text = "local v = vision { range = 3 } return { a = v, b = vision { extends = v, range = 8 }, c = v }"
     assert.is_true(save(text))
     for name, sees in pairs { a = false, b = true, c = false } do
-      local _, guard, thief = stage.new(assert(profiles[name]))
+      local _, guard, thief = sight_fixture.new(assert(profiles[name]))
       assert.equal(sees, guard:can_see(thief))
     end
   end)
@@ -75,7 +75,7 @@ describe("reload", function()
   } do
     it("keeps all the old rules on " .. words, function()
       local profiles, save = open_rules("return { eyes = vision { range = 8 }, ears = hearing {} }")
-      local _, guard, thief = stage.new(profiles.eyes)
+      local _, guard, thief = sight_fixture.new(profiles.eyes)
       local ok, message = save(text or nil)
       assert.is_nil(ok)
       assert.matches("^" .. words, message)
@@ -91,7 +91,7 @@ describe("reload", function()
     local function shorten()
       save(eyes(2))
     end
-    local world, guard, thief = stage.new { extends = profiles.eyes, rule = shorten }
+    local world, guard, thief = sight_fixture.new { extends = profiles.eyes, rule = shorten }
     expect.error_with({ "rule" }, function()
       world:update(0.1)
     end)

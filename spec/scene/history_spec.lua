@@ -1,12 +1,12 @@
-local Mirror = require "spec.support.mirror"
+local PairedWorld = require "spec.support.paired_world"
 local RandomScene = require "spec.support.random_scene"
 
-local function answers_to(lines, mirror)
+local function answers_to(lines, paired)
   local answers = {}
   for i, line in ipairs(lines) do
-    local a, b = mirror:point(line[1]), mirror:point(line[2])
-    local _, blocker = mirror.world:line_of_sight(a, b)
-    local hit = mirror.world:raycast(a, { b[1] - a[1], b[2] - a[2], 0.5 })
+    local a, b = paired:point(line[1]), paired:point(line[2])
+    local _, blocker = paired.world:line_of_sight(a, b)
+    local hit = paired.world:raycast(a, { b[1] - a[1], b[2] - a[2], 0.5 })
     answers[i] = { blocker and blocker.name, hit and hit.obstacle.name, hit and hit.distance }
   end
   return answers
@@ -30,15 +30,15 @@ describe("the named blocker and the hit", function()
           for _ = 1, scene.style.obstacles / 9 do
             scene:change_obstacle()
           end
-          answers_to(random_lines(scene, 20), scene.mirror)
-          scene.mirror.world:update(0.1)
+          answers_to(random_lines(scene, 20), scene.paired)
+          scene.paired.world:update(0.1)
         end
-        local answers = answers_to(lines, scene.mirror)
-        answers_to(random_lines(scene, 500), scene.mirror)
-        assert.same(answers, answers_to(lines, scene.mirror))
+        local answers = answers_to(lines, scene.paired)
+        answers_to(random_lines(scene, 500), scene.paired)
+        assert.same(answers, answers_to(lines, scene.paired))
 
-        local fresh = Mirror.new(scene.mirror.axes)
-        for _, obstacle in ipairs(scene.mirror.obstacles) do
+        local fresh = PairedWorld.new(scene.paired.axes)
+        for _, obstacle in ipairs(scene.paired.obstacles) do
           fresh:add(obstacle)
         end
         assert.same(answers, answers_to(lines, fresh))

@@ -15,8 +15,8 @@ local PLANS = {
   { style = "wide_ground", scenes = 4, rounds = 2, queries = 10, changes = 3 },
 }
 
-local function record_of(mirror, handle)
-  for _, obstacle in ipairs(mirror.obstacles) do
+local function record_of(paired, handle)
+  for _, obstacle in ipairs(paired.obstacles) do
     if obstacle.handle == handle then
       return obstacle
     end
@@ -27,46 +27,46 @@ end
 local checks = {}
 
 function checks.line_of_sight(scene)
-  local mirror, a = scene.mirror, scene:place()
+  local paired, a = scene.paired, scene:place()
   local b, filter = space.add(a, scene:step()), scene:filter()
   local expected, culprit = true, nil
-  for _, obstacle in ipairs(mirror.obstacles) do
-    if expected and model.blocks(mirror, obstacle, a, b, filter) then
+  for _, obstacle in ipairs(paired.obstacles) do
+    if expected and model.blocks(paired, obstacle, a, b, filter) then
       expected, culprit = false, obstacle
     end
   end
   for _, ends in ipairs { { a, b }, { b, a } } do
-    local clear, named = mirror.world:line_of_sight(mirror:point(ends[1]), mirror:point(ends[2]), mirror.filter(filter))
-    local blocker = named and record_of(mirror, named)
+    local clear, named = paired.world:line_of_sight(paired:point(ends[1]), paired:point(ends[2]), paired.filter(filter))
+    local blocker = named and record_of(paired, named)
     local details = { line = ends, model = culprit, module = blocker }
     scene:check(clear == expected, "clear should be " .. tostring(expected), details)
-    scene:check(clear or model.blocks(mirror, blocker, a, b, filter), "the named obstacle should block", details)
+    scene:check(clear or model.blocks(paired, blocker, a, b, filter), "the named obstacle should block", details)
   end
   return expected
 end
 
 local function check_hit(scene, hit, origin, direction, filter, details)
-  local mirror, unit = scene.mirror, space.scale(direction, 1 / space.length(direction))
-  local point, normal = space.from_world(mirror.axes, hit.point), space.from_world(mirror.axes, hit.normal)
+  local paired, unit = scene.paired, space.scale(direction, 1 / space.length(direction))
+  local point, normal = space.from_world(paired.axes, hit.point), space.from_world(paired.axes, hit.normal)
   local stray = space.length(space.subtract(point, space.add(origin, space.scale(unit, hit.distance))))
   scene:check(stray <= 1e-12 * (space.length(origin) + hit.distance), "the point should be on the ray", details)
   scene:check(math.abs(space.length(normal) - 1) < 1e-9, "the normal should have length 1", details)
   scene:check(space.dot(normal, unit) < 1e-6, "the normal should face the ray", details)
   local is_seen = hit.distance == 0
-    or mirror.world:line_of_sight(mirror:point(origin), hit.point, mirror.filter(filter))
+    or paired.world:line_of_sight(paired:point(origin), hit.point, paired.filter(filter))
   scene:check(is_seen, "the point should be seen from the origin", details)
 end
 
 function checks.raycast(scene)
-  local mirror, origin, direction = scene.mirror, scene:place(), scene:step()
+  local paired, origin, direction = scene.paired, scene:place(), scene:step()
   if space.length(direction) == 0 then
     direction = { 0, 0, -1 }
   end
   local range, filter = scene.random:pick { math.huge, scene:number(1, scene.style.spread) }, scene:filter()
-  local distance, obstacle = model.raycast(mirror, origin, direction, range, filter)
-  local hit = mirror.world:raycast(mirror:point(origin), mirror:point(direction), range, mirror.filter(filter))
+  local distance, obstacle = model.raycast(paired, origin, direction, range, filter)
+  local hit = paired.world:raycast(paired:point(origin), paired:point(direction), range, paired.filter(filter))
   local details = { origin = origin, direction = direction, range = range, model = { distance, obstacle } }
-  details.module = hit and { hit.distance, record_of(mirror, hit.obstacle) }
+  details.module = hit and { hit.distance, record_of(paired, hit.obstacle) }
   scene:check((hit == nil) == (distance == nil), "both should hit, or both miss", details)
   if hit then
     local tolerance = 1e-9 * scene.style.spread + 1e-13 * space.length(origin)
@@ -78,13 +78,13 @@ function checks.raycast(scene)
 end
 
 function checks.contains(scene)
-  local mirror, obstacle = scene.mirror, scene.random:pick(scene.mirror.obstacles)
+  local paired, obstacle = scene.paired, scene.random:pick(scene.paired.obstacles)
   local place = space.add(obstacle.position, scene:offset(scene.style.size))
   if obstacle.heights then -- its position is a corner, from which most offsets miss it
     place = space.add(place, { scene.style.size, scene.style.size, -scene.style.size })
   end
-  local expected = model.contains(mirror, obstacle, place)
-  local agrees = obstacle.handle:contains(mirror:point(place)) == expected
+  local expected = model.contains(paired, obstacle, place)
+  local agrees = obstacle.handle:contains(paired:point(place)) == expected
   scene:check(agrees, "contains should be " .. tostring(expected), { place, obstacle })
   return expected
 end
@@ -102,7 +102,7 @@ local function run(plan, check)
         scene:change_obstacle()
       end
       if scene.random:chance(0.5) then -- an update may rearrange the indexes
-        scene.mirror.world:update(1)
+        scene.paired.world:update(1)
       end
     end
   end

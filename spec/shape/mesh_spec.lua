@@ -1,7 +1,7 @@
-local Mirror = require "spec.support.mirror"
+local PairedWorld = require "spec.support.paired_world"
 local Random = require "spec.support.random"
 local expect = require "spec.support.expect"
-local landscape = require "spec.support.landscape"
+local ground_fixtures = require "spec.support.ground_fixtures"
 local perception = require "perception"
 local space = require "spec.support.space"
 
@@ -37,7 +37,7 @@ describe("a mesh", function()
   end)
 
   it("reads back its fields, and contains nothing", function()
-    local fields = landscape.square(1, {})
+    local fields = ground_fixtures.square(1, {})
     local mesh = world:add_mesh(fields)
     assert.same({ "mesh", "default" }, { mesh.kind, mesh.layer })
     assert.same(fields, { vertices = mesh.vertices, triangles = mesh.triangles })
@@ -45,7 +45,7 @@ describe("a mesh", function()
   end)
 
   it("has two sides", function()
-    world:add_mesh(landscape.square(1, {}))
+    world:add_mesh(ground_fixtures.square(1, {}))
     for _, side in ipairs { -1, 1 } do
       local hit = world:raycast({ 0.5, 0, 3 * side }, { 0, 0, -side })
       assert.equal(3, hit.distance)
@@ -54,7 +54,7 @@ describe("a mesh", function()
   end)
 
   it("blocks a line that grazes or slides, but not one that ends on it", function()
-    world:add_mesh(landscape.square(1, {}))
+    world:add_mesh(ground_fixtures.square(1, {}))
     assert.is_false((world:line_of_sight({ 1, 1, -1 }, { 1, 1, 1 })))
     assert.is_false((world:line_of_sight({ -5, 0.5, 0 }, { 5, 0.5, 0 })))
     assert.is_false((world:line_of_sight({ 2, 0, 0 }, { 0, 2, 0 })))
@@ -63,7 +63,7 @@ describe("a mesh", function()
   end)
 
   it("is not harmed by triangles of no area", function()
-    local fields = landscape.square(1, { layer = "ground" })
+    local fields = ground_fixtures.square(1, { layer = "ground" })
     fields.triangles = { 1, 1, 1, 1, 3, 3, 1, 2, 3, 1, 3, 4, 2, 4, 2 }
     world:add_mesh(fields)
     expect.vector({ 0, 0, 1 }, world:raycast({ 0, 0, 1 }, { 0, 0, -1 }).normal)
@@ -74,7 +74,7 @@ describe("a mesh", function()
   end)
 
   it("weakens a sighting once where a line crosses a shared edge", function()
-    world:add_mesh(landscape.square(1, { opacity = 0.5 }))
+    world:add_mesh(ground_fixtures.square(1, { opacity = 0.5 }))
     local strength
     local function rule(_, _, sighting)
       strength = sighting.strength
@@ -86,7 +86,7 @@ describe("a mesh", function()
   end)
 
   it("follows the agent whose body it is, and does not hide it", function()
-    local body = world:add_mesh(landscape.square(1, {}))
+    local body = world:add_mesh(ground_fixtures.square(1, {}))
     local guard = world:add_agent { position = { 5, 0, 5 }, vision = { range = 9 } }
     local thief = world:add_agent { position = { 5, 0, 1 }, sight_points = { { 0, 0, -1 } }, body = body }
     assert.is_true(guard:can_see(thief))
@@ -100,12 +100,12 @@ describe("a mesh", function()
       ["moved and turned"] = { position = { 1234.56, -0.1, 77.7 }, heading = 33.3 },
     } do
       it(("lets no ray out through a vertex or edge when closed, %s, in %s"):format(title, axes), function()
-        local random, mirror = Random.new(seed), Mirror.new(axes)
-        local mesh = mirror:add(ball(random, pose.is_whole))
-        mirror:set(mesh, "position", pose.position)
-        mirror:set(mesh, "heading", pose.heading)
+        local random, paired = Random.new(seed), PairedWorld.new(axes)
+        local mesh = paired:add(ball(random, pose.is_whole))
+        paired:set(mesh, "position", pose.position)
+        paired:set(mesh, "heading", pose.heading)
         local function point(place)
-          return perception.vec(mirror:point(space.add(pose.position, space.turn(axes, place, pose.heading))))
+          return perception.vec(paired:point(space.add(pose.position, space.turn(axes, place, pose.heading))))
         end
         for i, index in ipairs(mesh.triangles) do
           local eye = point { random:whole(-3, 3), random:whole(-3, 3), random:whole(-3, 3) }
@@ -113,9 +113,9 @@ describe("a mesh", function()
             point(mesh.vertices[index]), point(mesh.vertices[mesh.triangles[i % 3 == 0 and i - 2 or i + 1]])
           for _, share in ipairs { 0, 0.5, random:real(0, 1) } do
             local aim = vertex:lerp(other, share) - eye
-            local hit = mirror.world:raycast(eye, aim)
-            local is_held = hit and not mirror.world:line_of_sight(eye, eye + aim * 4)
-            if not (is_held and mirror.world:line_of_sight(eye, hit.point)) then
+            local hit = paired.world:raycast(eye, aim)
+            local is_held = hit and not paired.world:line_of_sight(eye, eye + aim * 4)
+            if not (is_held and paired.world:line_of_sight(eye, hit.point)) then
               error(("corner %d, share %.17g: %s"):format(i, share, is_held and "the hit is unseen" or "escaped"))
             end
           end

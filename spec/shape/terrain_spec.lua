@@ -1,6 +1,6 @@
 local Random = require "spec.support.random"
 local expect = require "spec.support.expect"
-local landscape = require "spec.support.landscape"
+local ground_fixtures = require "spec.support.ground_fixtures"
 local perception = require "perception"
 local space = require "spec.support.space"
 
@@ -37,7 +37,7 @@ describe("terrain", function()
   end
 
   it("takes a function of column and row, and passes on its error", function()
-    local world, terrain = landscape.field(function(x, y)
+    local world, terrain = ground_fixtures.field(function(x, y)
       return x + 100 * y + 0.1
     end)
     assert.equal(2 + 100 * 4 + 0.1, terrain:get(3, 5))
@@ -54,7 +54,7 @@ describe("terrain", function()
   end)
 
   it("blocks only what passes under its surface", function()
-    local world, terrain = landscape.field(ridge)
+    local world, terrain = ground_fixtures.field(ridge)
     assert.is_true(world:line_of_sight({ 1, 1, 0 }, { 8, 15, 0 }))
     assert.is_true(world:line_of_sight({ 1, 1, 4 }, { 19, 15, 4 }))
     assert.is_true(world:line_of_sight({ 10, 1, 4 }, { 10, 15, 4 }))
@@ -62,7 +62,7 @@ describe("terrain", function()
   end)
 
   it("is solid below, inside its bounds alone", function()
-    local world, terrain = landscape.field()
+    local world, terrain = ground_fixtures.field()
     assert.is_true(terrain:contains { 5, 5, 0 } and terrain:contains { 5, 5, -1e6 })
     assert.is_false(terrain:contains { 5, 5, 0.001 } or terrain:contains { -1, 5, -1 })
     assert.is_false((world:line_of_sight({ 5, 5, -2 }, { 6, 5, -2 })))
@@ -115,7 +115,7 @@ describe("terrain", function()
   end)
 
   it("hides agents from each other, by its layer and opacity", function()
-    local world, terrain = landscape.field(ridge)
+    local world, terrain = ground_fixtures.field(ridge)
     local guard = world:add_agent { position = { 2, 5 }, eye_height = 2, vision = { range = 30 } }
     local thief = world:add_agent { position = { 18, 5 }, eye_height = 2 }
     world:update(1)

@@ -1,5 +1,5 @@
--- Seeded scenes, and random changes to them. `scene.mirror` holds the real world and the model's records.
-local Mirror = require "spec.support.mirror"
+-- Seeded scenes, and random changes to them. `scene.paired` holds the real world and the model's records.
+local PairedWorld = require "spec.support.paired_world"
 local Random = require "spec.support.random"
 local space = require "spec.support.space"
 local surfaces = require "spec.support.model.surfaces"
@@ -78,7 +78,7 @@ function RandomScene:layers()
 end
 
 function RandomScene:filter()
-  local obstacles = self.mirror.obstacles
+  local obstacles = self.paired.obstacles
   local layers = self:layers()
   return {
     blocked_by = layers,
@@ -187,7 +187,7 @@ function RandomScene:add_obstacle(kind)
   record.height = self:height()
   record.reach = (REACH_IN_SIZES[record.kind] or 2) * self.style.size
   fill[record.kind](self, record)
-  return self.mirror:add(record)
+  return self.paired:add(record)
 end
 
 function RandomScene:vision()
@@ -215,7 +215,7 @@ function RandomScene:add_agent()
     record.body = self:add_obstacle(random:pick { "box", "circle" })
     self.is_body[record.body] = true
   end
-  return self.mirror:add(record)
+  return self.paired:add(record)
 end
 
 function RandomScene:nearby(record)
@@ -223,48 +223,48 @@ function RandomScene:nearby(record)
 end
 
 function RandomScene:resize(obstacle)
-  local random, mirror = self.random, self.mirror
+  local random, paired = self.random, self.paired
   if obstacle.heights then
     local rows = obstacle.heights
     for _ = 1, self.style.samples do
-      Mirror.set_height(obstacle, random:whole(1, #rows[1]), random:whole(1, #rows), 2 * self:ground_height())
+      PairedWorld.set_height(obstacle, random:whole(1, #rows[1]), random:whole(1, #rows), 2 * self:ground_height())
     end
   elseif obstacle.vertices then
-    mirror:set(obstacle, "heading", self:heading())
+    paired:set(obstacle, "heading", self:heading())
   elseif obstacle.size then
-    mirror:set(obstacle, "size", self:box_size())
+    paired:set(obstacle, "size", self:box_size())
   elseif obstacle.kind == "sphere" or (obstacle.radius and random:chance(0.5)) then
-    mirror:set(obstacle, "radius", self:length())
+    paired:set(obstacle, "radius", self:length())
   elseif obstacle.cells and random:chance(0.7) then
     local column, row = random:whole(1, #obstacle.cells[1]), random:whole(1, #obstacle.cells)
-    Mirror.set_tile(obstacle, column, row, not obstacle.cells[row][column])
+    PairedWorld.set_tile(obstacle, column, row, not obstacle.cells[row][column])
   else
-    mirror:set(obstacle, "height", self:height())
+    paired:set(obstacle, "height", self:height())
   end
 end
 
 function RandomScene:change_obstacle()
-  local mirror, obstacle = self.mirror, self.random:pick(self.mirror.obstacles)
+  local paired, obstacle = self.paired, self.random:pick(self.paired.obstacles)
   local change = self.random:pick { "move", "move", "turn", "resize", "resize", "switch", "layer", "replace" }
   if change == "switch" then
-    mirror:set(obstacle, "enabled", not obstacle.enabled)
+    paired:set(obstacle, "enabled", not obstacle.enabled)
   elseif change == "layer" then
-    mirror:set(obstacle, "layer", self.random:pick(LAYERS))
+    paired:set(obstacle, "layer", self.random:pick(LAYERS))
   elseif change == "resize" or self.is_body[obstacle] then
     self:resize(obstacle)
   elseif change == "replace" then
-    mirror:remove(obstacle)
+    paired:remove(obstacle)
     self:add_obstacle()
   elseif change == "turn" and not obstacle.cell_size then
-    mirror:set(obstacle, "heading", self:heading())
+    paired:set(obstacle, "heading", self:heading())
   else
-    mirror:set(obstacle, "position", self:nearby(obstacle))
+    paired:set(obstacle, "position", self:nearby(obstacle))
   end
 end
 
 function RandomScene:change_agent()
-  local random, mirror = self.random, self.mirror
-  local agent = random:pick(mirror.agents)
+  local random, paired = self.random, self.paired
+  local agent = random:pick(paired.agents)
   local choices = {
     { "position", self:nearby(agent) },
     { "heading", self:heading() },
@@ -276,14 +276,14 @@ function RandomScene:change_agent()
     { "vision", random:maybe(0.8, self:vision()) },
   }
   if random:chance(0.1) then
-    mirror:remove(agent)
+    paired:remove(agent)
     self.is_body[agent.body or agent] = nil
     self:add_agent()
   elseif random:chance(0.35) then
-    mirror:set_pose(agent, self:nearby(agent), self:heading())
+    paired:set_pose(agent, self:nearby(agent), self:heading())
   else
     local choice = random:pick(choices)
-    mirror:set(agent, choice[1], choice[2])
+    paired:set(agent, choice[1], choice[2])
   end
 end
 
@@ -296,7 +296,7 @@ end
 -- Fails with enough detail to rebuild the case.
 function RandomScene:check(holds, claim, details)
   if not holds then
-    error(("%s\n%s: %s"):format(claim, self.title, Mirror.describe(details)), 2)
+    error(("%s\n%s: %s"):format(claim, self.title, PairedWorld.describe(details)), 2)
   end
 end
 
@@ -304,12 +304,12 @@ end
 function RandomScene.new(style_name, seed, raycast)
   local axes, style = space.AXES[seed % #space.AXES + 1], STYLES[style_name]
   local scene = setmetatable({ style = style, random = Random.new(seed), made = 0, is_body = {} }, RandomScene)
-  scene.mirror, scene.title = Mirror.new(axes, raycast), ("%s scene %d, %s"):format(style_name, seed, axes)
+  scene.paired, scene.title = PairedWorld.new(axes, raycast), ("%s scene %d, %s"):format(style_name, seed, axes)
   for index = 1, style.obstacles do
     scene:add_obstacle(style.shapes and index <= 2 and style.shapes[index] or nil)
   end
   if style.stray then
-    scene.mirror:set(scene:add_obstacle("wall"), "position", { style.stray, style.stray, 0 })
+    scene.paired:set(scene:add_obstacle("wall"), "position", { style.stray, style.stray, 0 })
   end
   return scene
 end

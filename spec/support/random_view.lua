@@ -1,5 +1,5 @@
 -- Seeded viewpoints in a RandomScene, often on a corner or a surface.
-local Mirror = require "spec.support.mirror"
+local PairedWorld = require "spec.support.paired_world"
 local space = require "spec.support.space"
 
 local random_view = {}
@@ -22,24 +22,24 @@ local function corner_of(scene, obstacle)
   else
     corner = { obstacle.radius, 0, 0 }
   end
-  return space.add(obstacle.position, space.turn(scene.mirror.axes, corner, obstacle.heading))
+  return space.add(obstacle.position, space.turn(scene.paired.axes, corner, obstacle.heading))
 end
 
 function random_view.eye(scene)
-  local random, mirror, place = scene.random, scene.mirror, scene:place()
+  local random, paired, place = scene.random, scene.paired, scene:place()
   if random:chance(0.25) then
-    return corner_of(scene, random:pick(mirror.obstacles))
+    return corner_of(scene, random:pick(paired.obstacles))
   end
-  local direction = mirror:point(space.forward(mirror.axes, scene:heading()))
-  local hit = random:chance(0.25) and mirror.world:raycast(mirror:point(place), direction, scene.style.spread)
-  return hit and space.from_world(mirror.axes, hit.point) or place
+  local direction = paired:point(space.forward(paired.axes, scene:heading()))
+  local hit = random:chance(0.25) and paired.world:raycast(paired:point(place), direction, scene.style.spread)
+  return hit and space.from_world(paired.axes, hit.point) or place
 end
 
 -- Fields for world:scan, and the eye as a place.
 function random_view.cone(scene)
   local random, eye = scene.random, random_view.eye(scene)
-  local cone = Mirror.filter(scene:filter())
-  cone.origin = scene.mirror:point(eye)
+  local cone = PairedWorld.filter(scene:filter())
+  cone.origin = scene.paired:point(eye)
   cone.heading = scene:heading() + random:pick { 0, 0, 45 }
   cone.range = scene:number(scene.style.size, 2 * scene.style.spread)
   cone.fov = random:pick { 90, 180, 270, 360, 360, random:real(1, 360) }

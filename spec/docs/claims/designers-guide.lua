@@ -1,8 +1,8 @@
 -- What the designer's guide says of each recipe.
 local assert = require "luassert"
+local awareness_fixture = require "spec.support.awareness_fixture"
 local expect = require "spec.support.expect"
 local support = require "spec.files.support"
-local watch = require "spec.support.watch"
 
 local function sees(game)
   game.world:update(0.1)
@@ -27,7 +27,7 @@ CLAIMS["The rule file"] = function(game, reading)
 end
 
 CLAIMS["The game"] = function(game)
-  watch.run(game.world, 2, 60)
+  awareness_fixture.run(game.world, 2, 60)
   assert.equal("alerted", game.guard:memory(game.player).state)
   assert.same({}, game.world:check())
 end
@@ -95,9 +95,9 @@ end
 function CLAIMS.Alarms(game)
   game.guard.heading = 180
   game.sweep(0)
-  watch.run(game.world, 1, 10)
+  awareness_fixture.run(game.world, 1, 10)
   assert.is_nil(game.guard:memory(game.player))
-  watch.run(game.world, 1.5, 10)
+  awareness_fixture.run(game.world, 1.5, 10)
   assert.equal("alerted", game.guard:memory(game.player).state)
   expect.vector({ 10, 0 }, game.guard:memory(game.player).position)
 end

@@ -1,10 +1,10 @@
 -- How each sample is read. An attempt returns a result or nil and a message, and raises if the reader breaks a promise.
+local build_world = require "perception.internal.cli.build_world"
 local heightmap = require "perception.heightmap"
 local obj = require "perception.obj"
 local perception = require "perception"
 local playback = require "perception.internal.cli.playback"
 local scene_file = require "perception.internal.cli.scene_file"
-local stage = require "perception.internal.cli.stage"
 local support = require "spec.files.support"
 local tiled = require "perception.tiled"
 
@@ -41,8 +41,8 @@ local function scene(files, path, folder)
     return nil, message
   end
   local ok, problem = pcall(function()
-    local built = stage.build(file)
-    stage.warnings(built)
+    local built = build_world.from_scene(file)
+    build_world.warnings(built)
     return built.duration > 2 or playback.play(built, ignore, ignore)
   end)
   assert(ok or tostring(problem):sub(1, #saved + 1) == saved .. ":", problem)

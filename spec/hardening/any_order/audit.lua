@@ -1,5 +1,5 @@
 -- Compares a world with the brute-force model.
-local Mirror = require "spec.support.mirror"
+local PairedWorld = require "spec.support.paired_world"
 local model = require "spec.support.model.scene"
 local sight = require "spec.support.model.sight"
 local space = require "spec.support.space"
@@ -25,9 +25,9 @@ local function check_fields(scene, record, fields)
 end
 
 local function check_handles(scene, records, handles)
-  scene:check(same_items(Mirror.handles(records), handles), "the world should list what the model holds", handles)
+  scene:check(same_items(PairedWorld.handles(records), handles), "the world should list what the model holds", handles)
   for _, record in ipairs(records) do
-    local position = space.from_world(scene.mirror.axes, record.handle.position)
+    local position = space.from_world(scene.paired.axes, record.handle.position)
     scene:check(same_items(position, record.position), "a handle should keep its position", record)
     check_fields(scene, record, PLAIN_FIELDS)
     if record.kind == "agent" then
@@ -39,22 +39,22 @@ end
 
 -- Changes nothing in the world, so leaves waiting whatever an error left waiting.
 function audit.queries(scene)
-  local mirror, world = scene.mirror, scene.mirror.world
-  check_handles(scene, mirror.obstacles, world:obstacles())
-  check_handles(scene, mirror.agents, world:agents())
+  local paired, world = scene.paired, scene.paired.world
+  check_handles(scene, paired.obstacles, world:obstacles())
+  check_handles(scene, paired.agents, world:agents())
 
   local a, b, filter = scene:place(), scene:place(), scene:filter()
-  local is_clear = world:line_of_sight(mirror:point(a), mirror:point(b), Mirror.filter(filter))
-  scene:check(is_clear == model.is_clear(mirror, a, b, filter), "line_of_sight should agree", { a, b, filter })
-  local near = Mirror.handles(model.agents_within(mirror, a, scene.style.size))
-  scene:check(same_items(near, world:agents_within(mirror:point(a), scene.style.size)), "agents_within should agree", a)
+  local is_clear = world:line_of_sight(paired:point(a), paired:point(b), PairedWorld.filter(filter))
+  scene:check(is_clear == model.is_clear(paired, a, b, filter), "line_of_sight should agree", { a, b, filter })
+  local near = PairedWorld.handles(model.agents_within(paired, a, scene.style.size))
+  scene:check(same_items(near, world:agents_within(paired:point(a), scene.style.size)), "agents_within should agree", a)
 end
 
 -- Follows "enter" and "leave". Returns a function to call before an update, which returns one to call after it.
 function audit.follow_sightings(scene, fail)
-  local mirror, told, told_count = scene.mirror, setmetatable({}, { __mode = "k" }), 0
+  local paired, told, told_count = scene.paired, setmetatable({}, { __mode = "k" }), 0
   for event, change in pairs { enter = 1, leave = -1 } do
-    mirror.world:on(event, function(observer, target)
+    paired.world:on(event, function(observer, target)
       told[observer] = told[observer] or {}
       if (told[observer][target] or -1) == change then
         fail(("%s was sent out of turn for %s and %s"):format(event, tostring(observer), tostring(target)))
@@ -65,9 +65,9 @@ function audit.follow_sightings(scene, fail)
 
   return function()
     local expected, count = {}, 0
-    for _, observer in ipairs(mirror.agents) do
-      for _, target in ipairs(mirror.agents) do
-        local sees = sight.sees(mirror, observer, target, observer.handle:sees(target.handle))
+    for _, observer in ipairs(paired.agents) do
+      for _, target in ipairs(paired.agents) do
+        local sees = sight.sees(paired, observer, target, observer.handle:sees(target.handle))
         expected[#expected + 1], count = { observer, target, sees }, count + (sees and 1 or 0)
       end
     end
@@ -88,7 +88,7 @@ function audit.digest(value, depth)
   if type(value) == "userdata" and getmetatable(value) == "perception.view" then
     value = value:polygon()
   elseif type(value) ~= "table" or depth == 0 then
-    return Mirror.describe(type(value) == "table" or value)
+    return PairedWorld.describe(type(value) == "table" or value)
   end
   local parts = {}
   for key, item in pairs(value) do

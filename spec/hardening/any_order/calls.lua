@@ -23,7 +23,7 @@ local QUERY, UNMODELLED = { is_query = true }, {}
 
 local function point(play, place)
   local random = play.random
-  local list = play.mirror:point(place or play.scene:place())
+  local list = play.paired:point(place or play.scene:place())
   local fields = { x = list[1], y = list[2], z = list[3] }
   if random:chance(0.3) then
     return junk.trap(play, fields, random:chance(0.3))
@@ -96,7 +96,7 @@ for _, name in ipairs { "vision", "hearing", "awareness" } do
 end
 
 define("world", { run = perception.world }, function(play)
-  return options(play, { axes = play.mirror.axes, raycast = play.hook })
+  return options(play, { axes = play.paired.axes, raycast = play.hook })
 end)
 
 define("load_rules", { run = perception.load_rules, first_spoilable = 2, can_yield = true }, function(play)
@@ -105,13 +105,13 @@ end)
 
 for _, name in ipairs { "in_sector", "in_front", "side", "bearing" } do
   define(name, { run = perception[name], is_query = true }, function(play)
-    return point(play), point(play), point(play), name == "in_sector" and 5 or play.mirror.axes, 90
+    return point(play), point(play), point(play), name == "in_sector" and 5 or play.paired.axes, 90
   end)
 end
 
 for _, name in ipairs { "vec", "direction", "heading", "slope" } do
   define(name, { run = perception[name], is_query = true }, function(play)
-    return name == "direction" and 30 or point(play), name ~= "vec" and play.mirror.axes or nil
+    return name == "direction" and 30 or point(play), name ~= "vec" and play.paired.axes or nil
   end)
 end
 

@@ -1,5 +1,5 @@
 -- One seeded sequence of calls. Wherever the module runs the game's code, `hook` may do mischief.
-local Cast = require "spec.hardening.any_order.cast"
+local SceneState = require "spec.hardening.any_order.scene_state"
 local audit = require "spec.hardening.any_order.audit"
 local calls = require "spec.hardening.any_order.calls"
 local collector = require "spec.support.collector"
@@ -7,7 +7,7 @@ local junk = require "spec.hardening.any_order.junk"
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
-local Play = setmetatable({}, Cast)
+local Play = setmetatable({}, SceneState)
 Play.__index = Play
 
 local GAME_ERROR = "an error of the game's own"
@@ -168,7 +168,7 @@ function Play:meddle()
       self:fail(message)
     end
   else
-    self:change_in_step(luck < 0.8 and remove_handle_in_use or Cast.change)
+    self:change_in_step(luck < 0.8 and remove_handle_in_use or SceneState.change)
   end
 end
 
@@ -265,7 +265,7 @@ function Play:step()
   self.mischief_left, self.mischief_share = MISCHIEF_A_STEP, random:pick { 0.03, 0.2, 0.7 }
   self.answer_share, self.only_queries = random:pick { 0, 0, 0, 0.1 }, random:chance(0.2)
   if random:chance(0.25) then
-    self:change_in_step(Cast.change)
+    self:change_in_step(SceneState.change)
   end
   local ok = self:call(true)
   if not self.failure and not self.is_abandoned then

@@ -1,12 +1,12 @@
 -- The `perception` command.
 local arguments = require "perception.internal.cli.arguments"
+local build_world = require "perception.internal.cli.build_world"
 local perception = require "perception"
 local picture = require "perception.internal.cli.picture"
 local playback = require "perception.internal.cli.playback"
 local progress = require "perception.internal.cli.progress"
 local replay = require "perception.internal.cli.replay"
 local scene_file = require "perception.internal.cli.scene_file"
-local stage_module = require "perception.internal.cli.stage"
 
 local VERSION = "0.1.0"
 local SUCCESS, FAILURE, BAD_USAGE = 0, 1, 2
@@ -54,13 +54,13 @@ end
 
 ---@param file perception.SceneFile
 ---@param write fun(line: string)
----@return perception.Stage, fun(time: number)
+---@return perception.BuiltScene, fun(time: number)
 local function prepare(file, write)
-  local stage = stage_module.build(file)
-  for _, warning in ipairs(stage_module.warnings(stage)) do
+  local scene = build_world.from_scene(file)
+  for _, warning in ipairs(build_world.warnings(scene)) do
     write(warning)
   end
-  return stage, progress.reporter(stage.duration, os.clock, tell)
+  return scene, progress.reporter(scene.duration, os.clock, tell)
 end
 
 ---A scene is played too, since only that finds a mistake in a handler.
@@ -71,8 +71,8 @@ local function check(path)
     local profiles, problem = perception.load_rules(path)
     return profiles or error(problem, 0)
   end
-  local stage, show_progress = prepare(file or error(message, 0), print)
-  playback.play(stage, ignore, function(now)
+  local scene, show_progress = prepare(file or error(message, 0), print)
+  playback.play(scene, ignore, function(now)
     show_progress(now.time)
   end)
 end
@@ -81,16 +81,16 @@ end
 ---@param request perception.Request
 local function run(path, request)
   local file, message = scene_file.read(path, print)
-  local stage, show_progress = prepare(file or error(message, 0), tell)
-  local moment = request.at or stage.duration
-  if moment > stage.duration then
-    error(("perception: --at %g is after the end of %s, at %g s"):format(moment, path, stage.duration), 0)
+  local scene, show_progress = prepare(file or error(message, 0), tell)
+  local moment = request.at or scene.duration
+  if moment > scene.duration then
+    error(("perception: --at %g is after the end of %s, at %g s"):format(moment, path, scene.duration), 0)
   end
-  local painter = (request.svg or request.html) and picture.painter(stage)
+  local painter = (request.svg or request.html) and picture.painter(scene)
   local recorder = painter and request.html and replay.recorder(painter)
   local still, latest
 
-  playback.play(stage, function(happening)
+  playback.play(scene, function(happening)
     print(("%7.2f s  %s"):format(happening.time, happening.text))
     latest = happening.text
     if recorder then

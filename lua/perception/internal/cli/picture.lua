@@ -1,15 +1,15 @@
 -- Draws one moment of a scene as pieces of SVG, for both the still picture and the replay.
 local markup = require "perception.internal.cli.markup"
 local perception = require "perception"
-local plan = require "perception.internal.cli.plan"
+local projection = require "perception.internal.cli.projection"
 local style = require "perception.internal.cli.picture_style"
 
 local format = markup.format
 local picture = {}
 
 ---@class perception.Painter
----@field stage perception.Stage
----@field plan perception.Plan
+---@field scene perception.BuiltScene
+---@field projection perception.Projection
 ---@field drawn table<any, { key: string, svg: string }> by obstacle
 local Painter = {}
 Painter.__index = Painter
@@ -71,12 +71,12 @@ end
 ---@param add fun(svg: string)
 ---@param edits integer
 function Painter:obstacles(add, edits)
-  for _, obstacle in ipairs(self.stage.world:obstacles()) do
+  for _, obstacle in ipairs(self.scene.world:obstacles()) do
     -- Between the scene's own edits, only a body can change, and only by moving.
     local key = ("%d %s %.17g"):format(edits, tostring(obstacle.position), obstacle.heading)
     local drawn = self.drawn[obstacle]
     if not drawn or drawn.key ~= key then
-      drawn = { key = key, svg = self.plan:draw_obstacle(obstacle) }
+      drawn = { key = key, svg = self.projection:draw_obstacle(obstacle) }
       self.drawn[obstacle] = drawn
     end
     add(drawn.svg)
@@ -87,9 +87,9 @@ end
 ---@param index integer
 ---@return string
 function Painter:view(agent, index)
-  local paths, reach = {}, (self.plan.width + self.plan.height) / self.plan.scale
-  for zone, outline in ipairs(zone_outlines(self.stage.world, agent, reach)) do
-    paths[zone] = '<path d="' .. self.plan:path(outline, true) .. '"/>'
+  local paths, reach = {}, (self.projection.width + self.projection.height) / self.projection.scale
+  for zone, outline in ipairs(zone_outlines(self.scene.world, agent, reach)) do
+    paths[zone] = '<path d="' .. self.projection:path(outline, true) .. '"/>'
   end
   local mood = picture.mood(agent, picture.memories(agent)[1])
   return format('<g class="view %s" data-of="%d">', mood, index) .. table.concat(paths) .. "</g>"
@@ -101,9 +101,9 @@ end
 ---@return string
 function Painter:knowledge(agent, index)
   local parts, memories = {}, picture.memories(agent)
-  local x, y = self.plan:place(agent.position)
+  local x, y = self.projection:place(agent.position)
   local function line(class, point)
-    parts[#parts + 1] = format('<path class="%s" d="M%.1f %.1f %.1f %.1f"/>', class, x, y, self.plan:place(point))
+    parts[#parts + 1] = format('<path class="%s" d="M%.1f %.1f %.1f %.1f"/>', class, x, y, self.projection:place(point))
   end
   for _, target in ipairs(agent:visible_targets()) do
     line("sight", target.position)
@@ -112,7 +112,7 @@ function Painter:knowledge(agent, index)
     if memory.level > 0 and memory.position and not (memory.target and agent:sees(memory.target)) then
       line("recall", memory.position)
       local mark = '<g class="known" transform="translate(%.1f %.1f)"><circle r="8"/><text y="4">?</text></g>'
-      parts[#parts + 1] = format(mark, self.plan:place(memory.position))
+      parts[#parts + 1] = format(mark, self.projection:place(memory.position))
     end
   end
   local open = format('<g class="%s" data-of="%d">', picture.mood(agent, memories[1]), index)
@@ -123,13 +123,13 @@ end
 ---@param index integer
 ---@return string
 function Painter:figure(agent, index)
-  local x, y = self.plan:place(agent.position)
+  local x, y = self.projection:place(agent.position)
   local memory = picture.memories(agent)[1]
   local senses = agent.vision or agent.hearing
   local class = (senses and picture.mood(agent, memory) or "quarry") .. (agent.enabled and "" or " off")
   local parts = { format('<g class="agent %s" data-agent="%d" transform="translate(%.1f %.1f)">', class, index, x, y) }
-  local ahead = perception.direction(agent.heading, self.stage.axes)
-  local dx, dy = 14 * ahead.x, 14 * ahead[self.plan.second] * self.plan.flip
+  local ahead = perception.direction(agent.heading, self.scene.axes)
+  local dx, dy = 14 * ahead.x, 14 * ahead[self.projection.second] * self.projection.flip
   parts[2] = format('<path d="M0 0 %.1f %.1f"/><circle r="8"/><text y="25">%s</text>', dx, dy, agent.name or "")
   if memory and memory.level > 0 then
     local bar = '<rect class="%s" x="-18" y="-23" width="%.1f" height="6" rx="3"/>'
@@ -147,9 +147,9 @@ function Painter:noises(add, playback)
     if age > 1 then
       break
     end
-    local radius = math.min(noise.range * self.plan.scale, 2 * self.plan.width)
+    local radius = math.min(noise.range * self.projection.scale, 2 * self.projection.width)
     local open = format('<g class="noise" opacity="%.2f" ', 1 - age * age)
-      .. format('transform="translate(%.1f %.1f)">', self.plan:place(noise.position))
+      .. format('transform="translate(%.1f %.1f)">', self.projection:place(noise.position))
     add(open .. format('<circle r="%.1f"/><circle r="%.1f"/><circle r="3"/></g>', radius, radius * math.sqrt(age)))
   end
 end
@@ -162,16 +162,17 @@ function Painter:pieces(playback)
     pieces[#pieces + 1] = svg
   end
   local function each_agent(draw)
-    for index, actor in ipairs(self.stage.actors) do
+    for index, actor in ipairs(self.scene.actors) do
       if not actor.agent.removed then
         add(draw(self, actor.agent, index))
       end
     end
   end
-  add(format('<rect class="floor" width="%d" height="%d"/>', self.plan.width, self.plan.height))
-  for _, actor in ipairs(self.stage.actors) do
+  add(format('<rect class="floor" width="%d" height="%d"/>', self.projection.width, self.projection.height))
+  for _, actor in ipairs(self.scene.actors) do
     if actor.route then
-      add('<path class="route" d="' .. self.plan:path(self.plan:route_outline(actor.route), actor.route.loop) .. '"/>')
+      local outline = self.projection:route_outline(actor.route)
+      add('<path class="route" d="' .. self.projection:path(outline, actor.route.loop) .. '"/>')
     end
   end
   each_agent(self.view)
@@ -187,27 +188,27 @@ end
 ---@param latest string? the last line of the timeline so far
 ---@return string
 function Painter:still(playback, latest)
-  local width, height = self.plan.width, self.plan.height
+  local width, height = self.projection.width, self.projection.height
   local total = height + CAPTION_HEIGHT
   return table.concat({
     format('<svg xmlns="http://www.w3.org/2000/svg" class="plan" width="%d" height="%d"', width, total)
-      .. format(' viewBox="0 0 %d %d"><title>%s</title>', width, total, self.stage.title),
+      .. format(' viewBox="0 0 %d %d"><title>%s</title>', width, total, self.scene.title),
     "<style>" .. style .. "</style>",
     table.concat(self:pieces(playback), "\n"),
     format('<rect class="strip" y="%d" width="%d" height="%d"/>', height, width, CAPTION_HEIGHT),
-    format('<text class="caption" x="28" y="%d">%s, %.1f s</text>', height + 25, self.stage.title, playback.time),
+    format('<text class="caption" x="28" y="%d">%s, %.1f s</text>', height + 25, self.scene.title, playback.time),
     format('<text class="caption latest" x="%d" y="%d">%s</text>', width - 28, height + 25, latest or ""),
     "</svg>\n",
   }, "\n")
 end
 
----@param stage perception.Stage
+---@param scene perception.BuiltScene
 ---@return perception.Painter
-function picture.painter(stage)
+function picture.painter(scene)
   local function views_of(agent)
-    return zone_outlines(stage.world, agent, 0)
+    return zone_outlines(scene.world, agent, 0)
   end
-  return setmetatable({ stage = stage, plan = plan.new(stage, views_of), drawn = {} }, Painter)
+  return setmetatable({ scene = scene, projection = projection.new(scene, views_of), drawn = {} }, Painter)
 end
 
 return picture

@@ -1,4 +1,4 @@
--- Plays a stage step by step, runs the scene's actions and handlers, and reports what happens.
+-- Plays a scene step by step, runs the scene's actions and handlers, and reports what happens.
 local fields = require "perception.internal.fields"
 local motion = require "perception.internal.cli.motion"
 local perception = require "perception"
@@ -9,7 +9,7 @@ local playback = {}
 ---@alias perception.Happening { time: number, kind: string, text: string }
 
 ---@class perception.Playback
----@field stage perception.Stage
+---@field scene perception.BuiltScene
 ---@field time number
 ---@field noises { time: number, position: any, range: number }[] oldest first
 ---@field edits integer how often the scene's own functions, which alone can reshape obstacles, have run
@@ -48,11 +48,11 @@ local SENTENCES = {
 ---@param self perception.Playback
 ---@return table
 local function make_controls(self)
-  local stage, controls, methods = self.stage, {}, {}
+  local scene, controls, methods = self.scene, {}, {}
 
   function methods.get(name)
-    return stage.named[name]
-      or fields.fail("nothing is named %s%s", fields.describe(name), fields.hint(tostring(name), stage.named))
+    return scene.named[name]
+      or fields.fail("nothing is named %s%s", fields.describe(name), fields.hint(tostring(name), scene.named))
   end
 
   function methods.log(text)
@@ -60,7 +60,7 @@ local function make_controls(self)
   end
 
   function methods.noise(noise)
-    stage.world:noise(noise)
+    scene.world:noise(noise)
     local position = perception.vec(noise.position or noise.source)
     self.noises[#self.noises + 1] = { time = self.time, position = position, range = noise.range }
     local by = noise.source and name_of(noise.source) .. " makes " or ""
@@ -68,8 +68,8 @@ local function make_controls(self)
   end
 
   function methods.walk(agent, route)
-    local actor = stage.actor_of[agent] or fields.fail("expected an agent, not %s", fields.describe(agent))
-    actor.walk, actor.turn = route ~= nil and motion.walk(motion.read_route(route), stage.axes) or nil, nil
+    local actor = scene.actor_of[agent] or fields.fail("expected an agent, not %s", fields.describe(agent))
+    actor.walk, actor.turn = route ~= nil and motion.walk(motion.read_route(route), scene.axes) or nil, nil
   end
 
   for name, method in pairs(methods) do
@@ -95,7 +95,7 @@ local function make_caller(self)
     controls.time, self.edits = self.time, self.edits + 1
     local ok, problem = pcall(run, controls, ...)
     if not ok then
-      error(watchdog.locate(problem, self.stage, debug.getinfo(run, "S").linedefined), 0)
+      error(watchdog.locate(problem, self.scene, debug.getinfo(run, "S").linedefined), 0)
     end
   end
 end
@@ -103,7 +103,7 @@ end
 ---@param self perception.Playback
 ---@param call fun(run: function, ...: any)
 local function subscribe(self, call)
-  for _, actor in ipairs(self.stage.actors) do
+  for _, actor in ipairs(self.scene.actors) do
     -- The timeline comes first, so that an event is listed before what its handler does.
     for event, sentence in pairs(SENTENCES) do
       actor.agent:on(event, function(...)
@@ -131,11 +131,11 @@ local function move(actor, time, dt)
 end
 
 ---Plays from time 0 to the scene's end. Raises "file:line: message" if the scene's code or a rule fails.
----@param stage perception.Stage
+---@param scene perception.BuiltScene
 ---@param on_happening fun(happening: perception.Happening)
 ---@param on_step fun(playback: perception.Playback)
-function playback.play(stage, on_happening, on_step)
-  local self = { stage = stage, time = 0, noises = {}, edits = 0 }
+function playback.play(scene, on_happening, on_step)
+  local self = { scene = scene, time = 0, noises = {}, edits = 0 }
   function self.report(kind, text)
     on_happening { time = self.time, kind = kind, text = text }
   end
@@ -143,20 +143,20 @@ function playback.play(stage, on_happening, on_step)
   subscribe(self, call)
 
   local next_action = 1
-  watchdog.run(stage, function(feed)
-    for step = 0, math.ceil(stage.duration * stage.rate - 1e-6) do
+  watchdog.run(scene, function(feed)
+    for step = 0, math.ceil(scene.duration * scene.rate - 1e-6) do
       feed()
-      local time = math.min(step / stage.rate, stage.duration)
+      local time = math.min(step / scene.rate, scene.duration)
       local dt = time - self.time
       self.time = time
-      for _, actor in ipairs(stage.actors) do
+      for _, actor in ipairs(scene.actors) do
         move(actor, time, dt)
       end
-      while stage.actions[next_action] and stage.actions[next_action].time <= time + 1e-9 do
-        call(stage.actions[next_action].run)
+      while scene.actions[next_action] and scene.actions[next_action].time <= time + 1e-9 do
+        call(scene.actions[next_action].run)
         next_action = next_action + 1
       end
-      stage.world:update(dt)
+      scene.world:update(dt)
       on_step(self)
     end
   end)

@@ -99,8 +99,8 @@ end
 
 ---@param playback perception.Playback
 function Recorder:step(playback)
-  local time, stage, latest = playback.time, playback.stage, self.happenings[#self.happenings]
-  if time >= self.due - 1e-9 or time >= stage.duration then
+  local time, scene, latest = playback.time, playback.scene, self.happenings[#self.happenings]
+  if time >= self.due - 1e-9 or time >= scene.duration then
     self.due = self.due + self.interval
   elseif latest and latest.time == time and self.spare_frames > 0 then
     self.spare_frames = self.spare_frames - 1
@@ -108,7 +108,7 @@ function Recorder:step(playback)
     return
   end
   local shapes = numbers_in(self.shapes, self.painter:pieces(playback))
-  local cards = numbers_in(self.cards, cards_of(stage.actors))
+  local cards = numbers_in(self.cards, cards_of(scene.actors))
   self.frames[#self.frames + 1] = ('<i data-time="%.3f" data-shapes="%s" data-cards="%s"></i>'):format(
     time,
     shapes,
@@ -141,9 +141,9 @@ local PAGE = [[
 
 ---@return string
 function Recorder:page()
-  local stage, plan = self.painter.stage, self.painter.plan
+  local scene, projection = self.painter.scene, self.painter.projection
   local observers, timeline = {}, {}
-  for index, actor in ipairs(stage.actors) do
+  for index, actor in ipairs(scene.actors) do
     if actor.agent.vision or actor.agent.awareness then
       observers[#observers + 1] = format('<button data-agent="%d">%s</button>', index, actor.name)
     end
@@ -154,11 +154,11 @@ function Recorder:page()
   end
   return (
     PAGE:gsub("%$(%a+)", {
-      title = markup.escape(stage.title),
+      title = markup.escape(scene.title),
       style = picture_style .. style,
-      width = plan.width,
-      height = plan.height,
-      duration = ("%.3f"):format(stage.duration),
+      width = projection.width,
+      height = projection.height,
+      duration = ("%.3f"):format(scene.duration),
       observers = table.concat(observers),
       timeline = table.concat(timeline, "\n"),
       shapes = table.concat(self.shapes.list, "\n"),
@@ -172,12 +172,12 @@ end
 ---@param painter perception.Painter
 ---@return perception.Recorder
 function replay.recorder(painter)
-  local stage = painter.stage
-  local affordable = math.floor(MAX_EXPLANATIONS / math.max(#stage.actors * #stage.actors, 1))
+  local scene = painter.scene
+  local affordable = math.floor(MAX_EXPLANATIONS / math.max(#scene.actors * #scene.actors, 1))
   local frames = math.max(MIN_FRAMES, math.min(MAX_FRAMES, affordable))
   return setmetatable({
     painter = painter,
-    interval = math.max(1 / FRAMES_A_SECOND, stage.duration / frames),
+    interval = math.max(1 / FRAMES_A_SECOND, scene.duration / frames),
     due = 0,
     spare_frames = frames,
     frames = {},

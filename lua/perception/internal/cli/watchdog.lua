@@ -6,11 +6,11 @@ local TICKS_A_STEP = 5000
 
 ---The scene or rule file that a chunk's name stands for. Lua cuts a long name short, at either end.
 ---@param name string
----@param stage perception.Stage
+---@param scene perception.BuiltScene
 ---@return string?
-local function designer_path(name, stage)
+local function designer_path(name, scene)
   local tail = name:match "^%.%.%.(.+)"
-  for _, path in ipairs { stage.file.path, stage.rules_path } do
+  for _, path in ipairs { scene.file.path, scene.rules_path } do
     if path == name or tail and path:sub(-#tail) == tail or #name > 50 and path:sub(1, #name) == name then
       return path
     end
@@ -18,37 +18,37 @@ local function designer_path(name, stage)
 end
 
 ---@param problem any
----@param stage perception.Stage
+---@param scene perception.BuiltScene
 ---@param fallback_line integer of the scene file, for an error that names no place
 ---@return string
-function watchdog.locate(problem, stage, fallback_line)
+function watchdog.locate(problem, scene, fallback_line)
   local message = tostring(problem)
   local name, line, rest = message:match "^(.-):(%d+): (.*)"
-  local path = name and designer_path(name, stage)
+  local path = name and designer_path(name, scene)
   if path then
     return ("%s:%s: %s"):format(path, line, rest)
   end
-  return ("%s:%d: %s"):format(stage.file.path, math.max(fallback_line, 1), message)
+  return ("%s:%d: %s"):format(scene.file.path, math.max(fallback_line, 1), message)
 end
 
----@param stage perception.Stage
+---@param scene perception.BuiltScene
 ---@return table? frame the innermost call that is running a designer's code
-local function designer_frame(stage)
+local function designer_frame(scene)
   for level = 2, 12 do
     local frame = debug.getinfo(level, "Sl")
-    if not frame or designer_path(frame.short_src, stage) then
+    if not frame or designer_path(frame.short_src, scene) then
       return frame
     end
   end
 end
 
 ---Calls `work`, which must call `feed` at each step. Only a designer's code, and what that calls, is counted.
----@param stage perception.Stage
+---@param scene perception.BuiltScene
 ---@param work fun(feed: function)
-function watchdog.run(stage, work)
+function watchdog.run(scene, work)
   local ticks = 0
   local function tick()
-    local frame = designer_frame(stage)
+    local frame = designer_frame(scene)
     if not frame then
       return
     end
@@ -72,7 +72,7 @@ function watchdog.run(stage, work)
   end)
   debug.sethook()
   if not ok then
-    error(watchdog.locate(problem, stage, 1), 0)
+    error(watchdog.locate(problem, scene, 1), 0)
   end
 end
 

@@ -1,0 +1,210 @@
+-- A random scene with rules, senses and reloadable profiles; the objects that calls pick from; and the changes that
+-- keep the world and the model in step.
+local PairedWorld = require "spec.support.paired_world"
+local RandomScene = require "spec.support.random_scene"
+local perception = require "perception"
+
+local SceneState = {}
+SceneState.__index = SceneState
+
+local STYLES = { "whole", "flat", "whole_ground", "whole", "fractional" }
+local MOST_REMOVED, FEWEST_OBSTACLES, CROWD_OF_OBSTACLES = 6, 3, 40
+
+local RULES = [[return {
+  eyes = vision { range = %.17g, fov = %d, interval = %g, blocked_by = { %q },
+                  zones = { { name = %q, range = 0, fov = 0 } } },
+  ears = hearing { muffle = { [%q] = 0.5 } },
+  wits = awareness { fill_time = 0.5, forget_time = 100, states = { %s } },
+}]]
+
+-- Sets the text that the next load will read, and returns what the model should then hold of its vision.
+function SceneState:rewrite_rules()
+  local random = self.random
+  local range, fov = self.scene:number(1, 2 * self.scene.style.spread), random:pick { 90, 180, 360 }
+  local layer, zone = random:pick { "default", "stone" }, random:pick { "focus", "other" }
+  local states = random:pick { "", "alerted = 1", "a = 0.1, b = 0.2, c = 0.3, suspicious = 0.4, alerted = 0.5" }
+  self.rules = RULES:format(range, fov, random:pick { 0, 0, 0.5 }, layer, zone, layer, states)
+  return { range = range, fov = fov, blocked_by = { layer } }
+end
+
+function SceneState:reload_rules()
+  local eyes = self:rewrite_rules()
+  assert(self.reload())
+  for field, value in pairs(eyes) do
+    self.eyes[field] = value
+  end
+end
+
+-- Rules and intervals are added in ways that leave the model right.
+local function extend_scene(state, scene)
+  function scene.vision()
+    if state.random:chance(0.3) then
+      return state.eyes
+    end
+    local vision = RandomScene.vision(scene)
+    vision.rule, vision.interval = state.random:maybe(0.5, state.rule), state.random:maybe(state.interval_share, 0.5)
+    vision.zones = state.random:maybe(0.5, { { name = "focus", range = vision.range / 2, fov = vision.fov, gain = 2 } })
+    return vision
+  end
+  function scene.add_agent()
+    local record = RandomScene.add_agent(scene)
+    record.handle.hearing = state.random:maybe(0.7, state.profiles.ears)
+    record.handle.awareness = state.random:maybe(0.7, state.profiles.wits)
+    return record
+  end
+  function scene.paired.convert(paired, field, value)
+    if value == state.eyes then
+      return state.random:pick { value.profile, { extends = value.profile, rule = state.rule } }
+    end
+    return PairedWorld.convert(paired, field, value)
+  end
+end
+
+local function make_strangers(raycast)
+  local world = perception.world { axes = "y-up", raycast = raycast }
+  local agent = world:add_agent { vision = { range = 5 }, awareness = {} }
+  local fog = world:fog { columns = 2, rows = 3 }
+  return { world, agent, world:add_tiles { cells = { "#." } }, agent:view(), fog, agent.vision, agent.awareness }
+end
+
+-- `self` already has its `rule`, `raycast` and `read_rules`.
+function SceneState:build(seed)
+  local scene = RandomScene.new(STYLES[seed % #STYLES + 1], seed, seed % 3 > 0 and self.raycast or nil)
+  self.scene, self.paired, self.world, self.random = scene, scene.paired, scene.paired.world, scene.random
+  self.removed, self.interval_share = { agents = {}, obstacles = {} }, self.random:pick { 0, 0.3 }
+  self.eyes = self:rewrite_rules()
+  self.profiles, self.reload = assert(perception.load_rules("rules", { read = self.read_rules }))
+  self.eyes.profile = self.profiles.eyes
+  extend_scene(self, scene)
+  scene:add_agents()
+  local fog = self.world:fog { team = "red", position = self.paired:point { -6, -6, 0 }, columns = 5, rows = 4 }
+  self.kept = { list = {}, view = self.world:view { origin = { 0, 0 }, range = 0 }, fog = fog }
+  self.strangers = make_strangers(self.raycast)
+end
+
+local function pick_handle(state, kind)
+  local removed = state.random:chance(0.1) and state.random:pick(state.removed[kind])
+  return removed or state.random:pick(state.paired[kind]).handle
+end
+
+function SceneState:agent()
+  return pick_handle(self, "agents")
+end
+
+-- Favours one that has the field `wanted`.
+function SceneState:obstacle(wanted)
+  for _, record in ipairs(self.paired.obstacles) do
+    if wanted and record[wanted] and self.random:chance(0.7) then
+      return record.handle
+    end
+  end
+  return pick_handle(self, "obstacles")
+end
+
+function SceneState:any_object()
+  local own = { self.world, self.kept.view, self.kept.fog, self.profiles.eyes, self.profiles.ears, self.profiles.wits }
+  return self.random:pick { self:agent(), self:obstacle(), self.random:pick(own), self.random:pick(self.strangers) }
+end
+
+local function record_of(records, handle)
+  for _, record in ipairs(records) do
+    if rawequal(record.handle, handle) and not handle.removed then
+      return record
+    end
+  end
+end
+
+local IN_MODEL = { position = true, heading = true, eye_height = true, sight_points = true, radius = true }
+for field in ("layer team visibility vision enabled name body"):gmatch("%S+") do
+  IN_MODEL[field] = true
+end
+
+function SceneState:restore_agent(handle, field)
+  local record = record_of(self.paired.agents, handle)
+  field = field == "forward" and "heading" or field
+  if record and IN_MODEL[field] then
+    self:drop_removed()
+    self.paired:set(record, field, record[field])
+  end
+end
+
+function SceneState:restore_obstacle(handle)
+  local record = record_of(self.paired.obstacles, handle)
+  if not record then
+    return
+  end
+  handle.opacity = 1
+  for _, field in ipairs { "position", "heading", "layer", "enabled", "name", "height", "size", "radius" } do
+    if record[field] ~= nil then
+      self.paired:set(record, field, record[field])
+    end
+  end
+  for row, values in ipairs(record.cells or record.heights or {}) do
+    for column, value in ipairs(values) do
+      handle:set(column, row, value)
+    end
+  end
+end
+
+-- Takes out of the model what has been removed from the world, and replaces it.
+function SceneState:drop_removed()
+  local scene, paired = self.scene, self.paired
+  for _, kind in ipairs { "agents", "obstacles" } do
+    for i = #paired[kind], 1, -1 do
+      local record = paired[kind][i]
+      if record.handle.removed then
+        table.remove(paired[kind], i)
+        table.insert(self.removed[kind], 1, record.handle)
+        self.removed[kind][MOST_REMOVED + 1], scene.is_body[record.body or record] = nil, nil
+      elseif record.body and record.body.handle.removed then
+        record.body = nil
+      end
+    end
+  end
+  while #paired.agents < scene.style.agents do
+    scene:add_agent()
+  end
+  while #paired.obstacles < math.max(scene.style.obstacles, FEWEST_OBSTACLES) do
+    scene:add_obstacle()
+  end
+end
+
+-- So many come or go that the indexes are laid out again, which the next few queries then share.
+function SceneState:rebuild_level()
+  local obstacles = self.paired.obstacles
+  local is_crowded = #obstacles > CROWD_OF_OBSTACLES
+  for i = 1, is_crowded and #obstacles - FEWEST_OBSTACLES or CROWD_OF_OBSTACLES do
+    if is_crowded then
+      obstacles[i].handle:remove()
+    else
+      self.scene:add_obstacle(self.random:pick { "wall", "wall", "circle" })
+    end
+  end
+  self:drop_removed()
+end
+
+-- More than `memories` has room for on the C stack.
+function SceneState:fill_a_mind()
+  local agent = self.random:pick(self.paired.agents).handle
+  for _ = 1, agent.awareness and 20 or 0 do
+    agent:alert(nil, { position = agent, level = self.random:real(0, 1) })
+  end
+end
+
+function SceneState:change()
+  local luck = self.random:real(0, 1)
+  self:drop_removed()
+  if luck < 0.45 then
+    self.scene:change_agent()
+  elseif luck < 0.8 then
+    self.scene:change_obstacle()
+  elseif luck < 0.92 then
+    self:reload_rules()
+  elseif luck < 0.97 then
+    self:fill_a_mind()
+  else
+    self:rebuild_level()
+  end
+end
+
+return SceneState

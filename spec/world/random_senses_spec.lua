@@ -1,0 +1,252 @@
+local Mind = require "spec.support.model.mind"
+local PairedWorld = require "spec.support.paired_world"
+local Random = require "spec.support.random"
+local senses = require "spec.support.model.senses"
+local space = require "spec.support.space"
+
+local LAYERS = { "wall", "bush", "glass" }
+local SHAPES = {
+  { kind = "box", size = { 3, 2, 1.3 } },
+  { kind = "circle", radius = 1.5 },
+  { kind = "sphere", radius = 2 },
+  { kind = "wall", points = { -3, 0, 0, 2, 3, 0, 3, -3 } },
+  { kind = "polygon", points = { -3, -2, 3, -2, 3, 2, 2, 2, 2, -1, -2, -1, -2, 2, -3, 2 } },
+  { kind = "tiles", cell_size = 1.1, cells = { { true, true, false, true }, { false, true, false, true } } },
+}
+
+local function place(random)
+  return { random:real(-9, 9), random:real(-9, 9), random:real(0, 1) }
+end
+
+local function random_obstacle(random)
+  local obstacle = { position = place(random), layer = random:pick(LAYERS), enabled = random:chance(0.9) }
+  for field, value in pairs(random:pick(SHAPES)) do
+    obstacle[field] = value
+  end
+  obstacle.heading = obstacle.kind == "tiles" and 0 or random:real(0, 360)
+  obstacle.opacity = random:chance(0.25) and 1 or random:real(0.05, 0.7)
+  return obstacle
+end
+
+local function random_cone(random)
+  return {
+    range = random:real(5, 16),
+    fov = random:maybe(0.8, random:real(40, 300)),
+    far_gain = random:maybe(0.7, random:real(0.05, 1)),
+    vertical_fov = random:maybe(0.4, random:real(10, 60)),
+  }
+end
+
+local function by_distance(_, _, sighting)
+  return sighting.distance % 3 < 0.5 and 0 or 0.5 + sighting.exposure
+end
+
+local function random_vision(random)
+  local vision = random_cone(random)
+  vision.peripheral_range = random:maybe(0.4, random:real(2, 5))
+  vision.lose_range = random:maybe(0.4, vision.range + 4)
+  vision.min_strength = random:maybe(0.5, random:real(0, 0.4))
+  vision.max_targets = random:maybe(0.3, random:whole(1, 2))
+  vision.blocked_by = random:maybe(0.3, { "wall", "bush" })
+  vision.rule = random:maybe(0.3, by_distance)
+  vision.zones = {}
+  for i = 1, random:whole(0, 2) do
+    local zone = random_cone(random)
+    zone.name, zone.gain, vision.zones[i] = "zone" .. i, random:maybe(0.7, random:real(0.2, 2)), zone
+  end
+  return vision
+end
+
+local function random_agent(random, name)
+  return {
+    kind = "agent",
+    name = name,
+    position = place(random),
+    heading = random:real(0, 360),
+    eye_height = random:real(0.2, 2),
+    team = random:maybe(0.3, "red"),
+    visibility = random:pick { 1, 1, 1, 1, 0.5, 0.7, 1.5, 0 },
+    sight_points = random:maybe(0.4, { { 0, 0, 1.8 }, { 0.6, 0, 1 }, { 0, -0.6, 0.1 } }),
+    vision = random_vision(random),
+    hearing = random:maybe(0.8, { sensitivity = random:real(0.5, 2), muffle = { wall = 0.5, glass = 0.8 } }),
+    awareness = {
+      fill_time = random:real(0.3, 2),
+      hold_time = random:real(0, 1),
+      drain_time = random:real(0.5, 3),
+      forget_time = random:real(1, 4),
+      states = { curious = random:real(0.1, 0.3), searching = random:real(0.4, 0.8), hunting = 1 },
+    },
+  }
+end
+
+-- A real world and the model of it, played side by side. `tally` counts the cases that came up.
+local Trial = {}
+Trial.__index = Trial
+
+function Trial.new(seed, tally)
+  local random, paired = Random.new(seed), PairedWorld.new(space.AXES[seed % 4 + 1])
+  local trial = setmetatable({ seed = seed, random = random, paired = paired, tally = tally }, Trial)
+  trial.minds, trial.seen, trial.events, trial.expected = {}, {}, {}, {}
+  for _ = 1, 6 do
+    paired:add(random_obstacle(random))
+  end
+  for i = 1, 7 do
+    local agent = paired:add(random_agent(random, "agent" .. i))
+    trial.minds[agent], trial.seen[agent] = Mind.new(agent.awareness), {}
+  end
+  paired.world:on("state", function(observer, target, new, old)
+    table.insert(trial.events, ("%s %s %s %s"):format(observer.name, target and target.name or "nil", new, old))
+  end)
+  paired.world:on("hear", function(listener, noise)
+    table.insert(trial.events, ("%s hears %s at %.6f"):format(listener.name, noise.data.name, noise.distance))
+  end)
+  return trial
+end
+
+function Trial:count(case)
+  self.tally[case] = (self.tally[case] or 0) + 1
+end
+
+function Trial:agree(what, expected, actual)
+  local is_close = type(expected) == "number" and type(actual) == "number" and math.abs(expected - actual) < 1e-9
+  if expected ~= actual and not is_close then
+    local message = "seed %d, %s: %s should be %s, not %s"
+    error(message:format(self.seed, self.subject, what, tostring(expected), tostring(actual)), 2)
+  end
+end
+
+function Trial:agree_on_place(what, expected, vector)
+  self:agree("error in " .. what, 0, space.length(space.subtract(expected, space.from_world(self.paired.axes, vector))))
+end
+
+function Trial:make_noises()
+  local random, noises = self.random, {}
+  for i = 1, random:whole(0, 2) do
+    local noise = { position = place(random), range = random:real(3, 14), level = random:real(0.05, 0.9) }
+    noise.name, noise.source, noises[i] = "noise" .. i, random:maybe(0.6, random:pick(self.paired.agents)), noise
+    self.paired.world:noise {
+      position = self.paired:point(noise.position),
+      range = noise.range,
+      level = noise.level,
+      source = noise.source and noise.source.handle,
+      data = { name = noise.name },
+    }
+  end
+  return noises
+end
+
+function Trial:check_explanation(observer, target, expected)
+  local found = observer.handle:explain(target.handle)
+  self:agree("reason", expected.reason, found.reason)
+  self:agree("visible", expected.reason == "visible", found.visible)
+  self:count(expected.reason)
+  if expected.exposure > 0 then
+    for _, field in ipairs { "strength", "distance", "angle", not target.sight_points and "zone" or nil } do
+      self:agree(field, expected[field], found[field])
+    end
+    self:count(expected.zone)
+  end
+end
+
+-- Before the update, so that `explain` and the look both go by what was seen last time. Returns the strengths seen.
+function Trial:predict_look(observer)
+  local sightings, seen = senses.look(self.paired, observer, self.seen[observer])
+  local strengths = {}
+  for _, target in ipairs(self.paired.agents) do
+    self.subject = observer.name .. " of " .. target.name
+    self:check_explanation(observer, target, sightings[target])
+    strengths[target] = seen[target] and sightings[target].strength
+    if sightings[target].reason == "visible" and not seen[target] then
+      self:count("over max_targets")
+    end
+  end
+  self.seen[observer] = seen
+  return strengths
+end
+
+function Trial:predict(observer, dt, noises)
+  local mind = self.minds[observer]
+  mind:pass_time(dt, self:predict_look(observer))
+  for _, noise in ipairs(noises) do
+    local distance = senses.hears(self.paired, observer, noise)
+    if distance then
+      table.insert(self.expected, ("%s hears %s at %.6f"):format(observer.name, noise.name, distance))
+      mind:hear(noise)
+    end
+  end
+  for _, change in ipairs(mind:take_changes()) do
+    table.insert(self.expected, observer.name .. " " .. change)
+    self:count(change:match(" (.*)"))
+  end
+end
+
+function Trial:check_memory(expected, found)
+  for _, field in ipairs { "level", "state", "age", "sense" } do
+    self:agree(field, expected[field], found[field])
+  end
+  self:agree_on_place("position", expected.position, found.position)
+  self:agree_on_place("velocity", expected.velocity, found.velocity)
+  self:count(expected.target and expected.sense or "no source")
+end
+
+function Trial:check_mind(observer)
+  local memories, listed, count = self.minds[observer].memories, observer.handle:memories(), 0
+  for _, target in ipairs(self.paired.agents) do
+    self.subject = observer.name .. " of " .. target.name
+    self:agree("sees", self.seen[observer][target] == true, observer.handle:sees(target.handle))
+    self:agree("remembers", memories[target] ~= nil, observer.handle:memory(target.handle) ~= nil)
+  end
+  for _, expected in pairs(memories) do
+    local match
+    for _, found in ipairs(listed) do
+      local target = expected.target and expected.target.handle
+      if found.target == target and (target or found.position.x == expected.position[1]) then
+        match = found
+      end
+    end
+    self.subject, count = observer.name .. " of " .. (expected.target and expected.target.name or "a noise"), count + 1
+    self:agree("listed", true, match ~= nil)
+    self:check_memory(expected, match)
+  end
+  self:agree("number of memories", count, #listed)
+  for i = 2, #listed do
+    self:agree("highest level first", true, listed[i - 1].level >= listed[i].level)
+  end
+end
+
+function Trial:play_round()
+  local random, agents = self.random, self.paired.agents
+  for _ = 1, 2 do
+    self.paired:set_pose(random:pick(agents), place(random), random:real(0, 360))
+  end
+  local dt, noises = random:real(0.05, 0.7), self:make_noises()
+  self.events, self.expected = {}, {}
+  for _, observer in ipairs(agents) do
+    self:predict(observer, dt, noises)
+  end
+  self.paired.world:update(dt)
+  for _, observer in ipairs(agents) do
+    self:check_mind(observer)
+  end
+  table.sort(self.events)
+  table.sort(self.expected)
+  self.subject = "the update"
+  self:agree("events", table.concat(self.expected, "; "), table.concat(self.events, "; "))
+end
+
+describe("in seeded scenes with cover and noises,", function()
+  it("explanations, sightings, hearing and memories agree with a model", function()
+    local tally = {}
+    for seed = 1, 16 do
+      local trial = Trial.new(seed, tally)
+      for _ = 1, 16 do
+        trial:play_round()
+      end
+    end
+    local cases = "visible,filtered,invisible,out_of_range,outside_fov,blocked,rule,too_faint,over max_targets,"
+      .. "main,peripheral,zone1,zone2,sight,hearing,no source,hunting searching,searching hunting,unaware curious"
+    for case in cases:gmatch("[^,]+") do
+      assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
+    end
+  end)
+end)
