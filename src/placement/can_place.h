@@ -1,4 +1,4 @@
-/* Whether a building may stand somewhere. The scene must be settled. */
+/* Whether a building may stand somewhere. The scene's index must be up to date. */
 #ifndef PERCEPTION_PLACEMENT_CAN_PLACE_H
 #define PERCEPTION_PLACEMENT_CAN_PLACE_H
 
@@ -7,17 +7,19 @@
 
 #define PROBE_COUNT 8
 
+/* A proposed building, and the limits that its ground must meet. */
 typedef struct PlacementDef {
     Footprint footprint;
-    double level;  /* of `position`: the height of a flat world, and what the game's raycast is asked round */
+    double level;  /* z of the building's position: the ground of a flat world, and the middle of a probe's ray */
     double height; /* HUGE_VAL for no top */
-    double margin, reach;
-    double max_slope, max_step; /* HUGE_VAL for no limit */
-    Filter ground, blocking;    /* both of ANY_OPACITY */
-    bool by_probes;
+    double margin; /* the ground is measured this far beyond the footprint */
+    double reach;  /* a probe's ray runs from this far above `level` to this far below */
+    double max_slope, max_step; /* degrees, and a height; HUGE_VAL for no limit */
+    Filter ground, blocking;    /* what it may stand on, and what it may not overlap; both use ANY_OPACITY */
+    bool by_probes;             /* sample PROBE_COUNT points, instead of measuring all the ground */
 } PlacementDef;
 
-/* In the order that they are reported. */
+/* When several apply, the first in this order is reported. */
 typedef enum PlacementFailure {
     PLACEMENT_OK,
     PLACEMENT_NO_GROUND,
@@ -26,21 +28,25 @@ typedef enum PlacementFailure {
     PLACEMENT_STEP
 } PlacementFailure;
 
+/* One sample of the ground, on the outline of the footprint plus its margin. */
 typedef struct Probe {
     Vec2 at;
     bool hit;
     Ground ground;
 } Probe;
 
+/* Whether the building fits, and the measurements of its ground. */
 typedef struct PlacementResult {
     PlacementFailure refusal;
-    GroundPoint spot; /* of the refusal */
-    double slope, step, height;
-    Probe probes[PROBE_COUNT]; /* if the plan asked for them */
+    GroundPoint spot;          /* where it failed */
+    double slope;              /* the steepest, in degrees */
+    double step;               /* highest minus lowest */
+    double height;             /* the mean */
+    Probe probes[PROBE_COUNT]; /* valid if `by_probes` was set */
 } PlacementResult;
 
-/* Judges the ground and the obstacles; agents are the caller's to add. False when memory runs out. */
-bool pc_can_place(Scene *scene, const UserRaycast *host, PlacementScratch *scratch, const PlacementDef *plan,
-                  PlacementResult *verdict);
+/* Tests the ground and the obstacles. Collisions with agents are left to the caller. False when memory runs out. */
+bool pc_can_place(Scene *scene, const UserRaycast *user_raycast, PlacementScratch *scratch, const PlacementDef *def,
+                  PlacementResult *result);
 
 #endif

@@ -1,13 +1,13 @@
-/* The ground that a building covers, and convex patches of it. Patches are in the footprint's own frame: centred and
- * unturned. */
+/* A footprint is the rectangle or disc of ground that a building covers, and a patch is a convex piece of it. Patches
+ * are in the footprint's local space, where it is centred on the origin and not rotated. */
 #ifndef PERCEPTION_PLACEMENT_FOOTPRINT_H
 #define PERCEPTION_PLACEMENT_FOOTPRINT_H
 
 #include "base/vec.h"
 
 typedef struct Footprint {
-    Vec2 centre, turn;
-    Vec2 half; /* of its sides; both the radius if it is round */
+    Vec2 centre, turn; /* `turn` is its rotation, as a cosine and a sine */
+    Vec2 half;         /* half extents; both are the radius if it is round */
     bool is_round;
 } Footprint;
 
@@ -16,6 +16,11 @@ static inline Vec2 into_footprint(const Footprint *footprint, Vec2 point) {
 }
 static inline Vec2 out_of_footprint(const Footprint *footprint, Vec2 local) {
     return v2_add(footprint->centre, v2_rotate(local, footprint->turn));
+}
+
+/* Converts x and y to local space, and keeps z. */
+PC_INLINE Vec3 point_into_footprint(const Footprint *footprint, Vec3 point) {
+    return v2_at_height(into_footprint(footprint, v3_xy(point)), point.z);
 }
 
 static inline Footprint footprint_grown(Footprint footprint, double margin) {
@@ -29,48 +34,53 @@ static inline Box2 footprint_bounds(const Footprint *footprint) {
     return box2(v2_sub(footprint->centre, half), v2_add(footprint->centre, half));
 }
 
-/* The point of the footprint nearest to one in its own frame. */
+/* The point of the footprint nearest to a given point. Both are in local space. */
 Vec2 pc_footprint_nearest(const Footprint *footprint, Vec2 local);
 
-/* Whether it meets a segment in its own frame, and if so one point where. */
-bool pc_footprint_meets(const Footprint *footprint, Vec2 p, Vec2 q, Vec2 *where);
+/* Whether the footprint touches a segment in local space. If so, `where` is a point on both. */
+bool pc_footprint_touches_segment(const Footprint *footprint, Vec2 p, Vec2 q, Vec2 *where);
 
-#define PATCH_CORNERS 16
+#define PATCH_MAX_CORNERS 16
 
 /* A convex polygon that may have no area, with a height at each corner. */
 typedef struct Patch {
     int count;
-    Vec3 corners[PATCH_CORNERS];
+    Vec3 corners[PATCH_MAX_CORNERS];
 } Patch;
 
-/* The rectangle of the footprint, or round it, turning from +x toward +y. */
+/* The footprint's rectangle, or the square around a disc, wound from +x toward +y. */
 void pc_footprint_patch(const Footprint *footprint, Patch *patch);
 
-/* Keeps where dot(normal, corner) <= limit. `kept` is another patch, and `patch` has room for one more corner. */
+/* Clips a patch to the half-space dot(normal, corner) <= limit. This may add one corner; `patch` must have room for
+ * it. */
 void pc_patch_clip(const Patch *patch, Vec3 normal, double limit, Patch *kept);
 
-/* A bit for each side of that rectangle that a point is beyond. */
-static inline uint32_t sides_passed(const Footprint *footprint, Vec3 at) {
+/* The Cohen-Sutherland outcode of a point in local space: a bit for each side of the footprint's rectangle that it is
+ * outside. */
+static inline uint32_t footprint_outcode(const Footprint *footprint, Vec3 at) {
     Vec2 half = footprint->half;
     return (uint32_t)((at.x < -half.x) | (at.y < -half.y) << 1 | (at.x > half.x) << 2 | (at.y > half.y) << 3);
 }
 
-/* Cuts a patch of at most 10 corners along those sides. */
+/* Clips a patch in place against the sides named by an outcode. */
 void pc_patch_clip_to_sides(Patch *patch, const Footprint *footprint, uint32_t sides);
 
-/* Whether a patch with some area holds a point. */
-bool pc_patch_holds(const Patch *patch, Vec2 point);
+/* Whether a patch contains a point. Meaningful only if the patch has some area. */
+bool pc_patch_contains(const Patch *patch, Vec2 point);
 
+/* The mean of the corners. */
 Vec3 pc_patch_middle(const Patch *patch);
 
-/* The part of a flat patch that lies on a footprint. */
-typedef struct Share {
+/* Measurements of the part of a planar patch that lies on a footprint. For a rectangle that is all of it; for a disc,
+ * the part inside the circle. */
+typedef struct ClippedPatch {
     double area;
     Vec3 centroid, lowest, highest;
-} Share;
+} ClippedPatch;
 
-/* `patch` is within the footprint's rectangle, and its height rises by `gradient`. False if the share has no area to
- * speak of. */
-bool pc_share_of(const Footprint *footprint, const Patch *patch, Vec2 gradient, double tolerance, Share *share);
+/* Measures a patch that lies within the footprint's rectangle and whose height changes by `gradient`. False if the part
+ * on the footprint is a sliver no wider than the tolerance. */
+bool pc_patch_measure(const Footprint *footprint, const Patch *patch, Vec2 gradient, double tolerance,
+                      ClippedPatch *clipped);
 
 #endif

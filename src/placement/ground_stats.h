@@ -1,65 +1,93 @@
-/* What the ground is like under a footprint. */
+/* Statistics of the ground under a footprint, and how they are accumulated. They come from probes (can_place.c), from a
+ * single terrain (ground_terrain.c), or from any mix of shapes (ground_subdivide.c and cliffs.c). */
 #ifndef PERCEPTION_PLACEMENT_GROUND_STATS_H
 #define PERCEPTION_PLACEMENT_GROUND_STATS_H
 
 #include "placement/footprint.h"
 #include "placement/ground.h"
+#include "placement/scratch.h"
 
-/* A place on the ground, in the core's frame. */
+/* A point on the ground in world space, and the obstacle that it is on. */
 typedef struct GroundPoint {
     Vec3 point;
     const Obstacle *obstacle;
 } GroundPoint;
 
 typedef struct GroundStats {
-    double weight, weighted_height; /* for the mean: by area, or a probe each */
-    double gradient_squared;        /* at the steepest spot; HUGE_VAL for a cliff */
+    double weight, weighted_height; /* sums for the mean height, weighted by area or by 1 per probe */
+    double gradient_squared;        /* at the steepest point; HUGE_VAL for a cliff */
     GroundPoint steepest, lowest, highest;
     bool has_gap;
-    Vec2 gap;
+    Vec2 gap; /* the first point found with no ground under it */
 } GroundStats;
 
-static inline void site_clear(GroundStats *site) {
-    site->weight = site->weighted_height = 0;
-    site->gradient_squared = -1;
-    site->lowest.point.z = HUGE_VAL;
-    site->highest.point.z = -HUGE_VAL;
-    site->has_gap = false;
+static inline void ground_stats_clear(GroundStats *stats) {
+    stats->weight = stats->weighted_height = 0;
+    stats->gradient_squared = -1;
+    stats->lowest.point.z = HUGE_VAL;
+    stats->highest.point.z = -HUGE_VAL;
+    stats->has_gap = false;
 }
 
-static inline void site_note_gap(GroundStats *site, Vec2 gap) {
-    if (!site->has_gap) site->gap = gap;
-    site->has_gap = true;
+static inline void ground_stats_add_gap(GroundStats *stats, Vec2 gap) {
+    if (!stats->has_gap) stats->gap = gap;
+    stats->has_gap = true;
 }
 
-static inline void site_note_height(GroundStats *site, GroundPoint spot) {
-    if (spot.point.z < site->lowest.point.z) site->lowest = spot;
-    if (spot.point.z > site->highest.point.z) site->highest = spot;
+static inline void ground_stats_add_height(GroundStats *stats, GroundPoint sample) {
+    if (sample.point.z < stats->lowest.point.z) stats->lowest = sample;
+    if (sample.point.z > stats->highest.point.z) stats->highest = sample;
 }
 
-static inline void site_note_slope(GroundStats *site, GroundPoint spot, double gradient_squared, double weight) {
-    site->weight += weight;
-    site->weighted_height += weight * spot.point.z;
-    if (gradient_squared <= site->gradient_squared) return;
-    site->gradient_squared = gradient_squared;
-    site->steepest = spot;
+/* Adds a sample to the mean height, and keeps it if it is the steepest so far. */
+static inline void ground_stats_add_slope(GroundStats *stats, GroundPoint sample, double gradient_squared,
+                                          double weight) {
+    PC_ASSERT(weight >= 0 && gradient_squared >= 0);
+    stats->weight += weight;
+    stats->weighted_height += weight * sample.point.z;
+    if (gradient_squared <= stats->gradient_squared) return;
+    stats->gradient_squared = gradient_squared;
+    stats->steepest = sample;
 }
 
-/* An edge on the ground at which the top surface may change, in the footprint's frame. */
-typedef struct Seam {
-    Vec2 p, q;
-    const Shape *shape;
-    double slice; /* how far apart they are, if it is one of those that slice a sphere; else 0 */
-} Seam;
+/* One measurement of the top surface under a footprint. */
+typedef struct GroundQuery {
+    const Footprint *footprint;
+    const ObstacleList *obstacles; /* those near the footprint */
+    const Filter *ground;          /* which of them count as ground */
+    double tolerance;              /* lengths up to this are taken for rounding error */
+    GroundStats *stats;            /* the output */
+} GroundQuery;
 
-typedef struct PlacementScratch {
-    ObstacleList obstacles;
-    ObstacleList grounds; /* this and the seams hold a run for each patch being cut */
-    ARRAY(Seam) seams;
-} PlacementScratch;
+/* Walls have no top, so they are never ground. They must be left out, because whether one that only passes nearby is
+ * listed depends on the spatial index. */
+static inline bool is_ground(const GroundQuery *query, const Obstacle *obstacle) {
+    return filter_accepts(query->ground, obstacle) && obstacle_shape(obstacle)->type->top;
+}
 
-/* Judges all the top surface of the listed obstacles that the filter takes. False when memory runs out. */
-bool pc_survey_site(PlacementScratch *scratch, Allocator *allocator, const Filter *ground, const Footprint *footprint,
-                    GroundStats *site);
+PC_INLINE GroundPoint ground_point_from_local(const Footprint *footprint, Vec3 local, const Obstacle *obstacle) {
+    GroundPoint sample = {v2_at_height(out_of_footprint(footprint, v3_xy(local)), local.z), obstacle};
+    return sample;
+}
+
+/* Adds a measured patch to the statistics. */
+PC_INLINE void ground_add_patch(const GroundQuery *query, const ClippedPatch *clipped, Vec2 gradient,
+                                const Obstacle *obstacle) {
+    const Footprint *footprint = query->footprint;
+    GroundStats *stats = query->stats;
+    ground_stats_add_slope(stats, ground_point_from_local(footprint, clipped->centroid, obstacle),
+                           v2_dot(gradient, gradient), clipped->area);
+    if (clipped->lowest.z < stats->lowest.point.z)
+        stats->lowest = ground_point_from_local(footprint, clipped->lowest, obstacle);
+    if (clipped->highest.z > stats->highest.point.z)
+        stats->highest = ground_point_from_local(footprint, clipped->highest, obstacle);
+}
+
+/* pc_patch_measure, for a gradient in world space. */
+PC_INLINE bool ground_measure_patch(const GroundQuery *query, const Patch *patch, Vec2 gradient,
+                                    ClippedPatch *clipped) {
+    const Footprint *footprint = query->footprint;
+    return pc_patch_measure(footprint, patch, v2_unrotate(gradient, footprint->turn), query->tolerance, clipped);
+}
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "shape/shape.h"
 
+/* The position is a sphere's centre, or the centre of a cylinder's base. */
 typedef struct Round {
     Shape shape;
     double radius;

@@ -1,4 +1,6 @@
-/* What every shape can do. A shape allocates nothing: its maker asks how many bytes it needs and provides them. */
+/* The interface that every shape implements, and helpers that shapes share. A shape never allocates: the caller asks
+ * how many bytes it needs and provides them. An "upright" shape is a 2D outline extruded along z: a wall, polygon, box,
+ * circle or tile. */
 #ifndef PERCEPTION_SHAPE_SHAPE_H
 #define PERCEPTION_SHAPE_SHAPE_H
 
@@ -17,6 +19,7 @@ typedef enum ShapeKind {
     SHAPE_MESH
 } ShapeKind;
 
+/* Where a point is relative to a solid. Ordered, so that the location in an intersection of solids is the minimum. */
 typedef enum Location { LOCATION_OUTSIDE, LOCATION_SURFACE, LOCATION_INSIDE } Location;
 
 /* A shape's top at some point. The normal points up, and may be of any length. */
@@ -25,51 +28,59 @@ typedef struct Surface {
     Vec3 normal;
 } Surface;
 
-/* The rise for a unit of ground each way. */
+/* The change of height per unit of x and of y. */
 static inline Vec2 surface_gradient(const Surface *surface) {
     return v2_scale(v3_xy(surface->normal), -1 / maximum(surface->normal.z, 1e-100));
 }
 
-/* Such a face has no ground under it, give or take rounding. */
+/* Whether a face with this normal is vertical, within rounding, and so covers no area of the ground. */
 static inline bool is_upright(Vec3 normal) { return fabs(normal.z) <= 1e-10 * v3_max_abs(normal); }
 
-/* The first member of every shape. */
+/* The header that every shape starts with, so that a pointer to any shape can be cast to Shape. */
 typedef struct Shape {
     const struct ShapeType *type;
     Vec3 position;
-    double height; /* above `position`; 0 for no top or bottom */
-    Box2 bounds;
+    double height; /* extent above `position`; 0 means unbounded both up and down */
+    Box2 bounds;   /* in world x and y */
 } Shape;
 
+/* The virtual functions of one kind of shape. */
 typedef struct ShapeType {
     ShapeKind kind;
-    /* Works out where the shape lies, `bounds` included, from its position, its sizes and this turn. */
-    void (*place)(Shape *shape, Vec2 turn);
-    /* Reports where a line that is not a point touches it. A solid may report only its surface and the inside that the
-     * line starts in. */
+    /* Recomputes the world-space geometry, including `bounds`, from the position, the sizes and this rotation (a cosine
+     * and a sine). */
+    void (*place)(Shape *shape, Vec2 rotation);
+    /* Reports where a line of non-zero length intersects the shape. A solid need only report its surface, and the part
+     * of its inside that the line starts in. */
     void (*trace)(const Shape *shape, Trace *trace);
-    /* NULL for a surface that has no inside. */
+    /* Classifies a point. NULL for a thin surface, which has no inside. */
     Location (*locate)(const Shape *shape, Vec3 point);
-    /* Hands over its cross-section. It is asked only if it reaches that level, and the eye is not inside it. */
+    /* Emits the horizontal cross-section. Called only if the shape reaches the height of the section, and the eye is
+     * not inside it. */
     void (*section)(const Shape *shape, Section *section);
-    /* Its highest surface at a point within its bounds, if any. NULL for a shape with no area on the ground. */
+    /* Finds the highest surface above or below a point within `bounds`, or returns false. NULL for a shape that covers
+     * no area of the ground. */
     bool (*top)(const Shape *shape, Vec2 at, Surface *surface);
-    /* Hands over its triangles. NULL for a shape that is not made of them. */
+    /* Emits the shape's triangles. NULL for a shape that is not made of triangles. */
     void (*faces)(const Shape *shape, FaceSearch *faces);
 } ShapeType;
 
-/* How the shapes that are grids begin. They do not turn. */
+/* The header of tiles and terrain. These are always axis-aligned, and ignore rotation. */
 typedef struct GridShape {
     Shape shape;
     GridLayout cells;
 } GridShape;
 
 static inline bool kind_is_grid(ShapeKind kind) { return kind == SHAPE_TILES || kind == SHAPE_TERRAIN; }
-static inline const GridLayout *shape_cells(const Shape *shape) { return &((const GridShape *)shape)->cells; }
 
-static inline void place_grid(Shape *shape, Vec2 turn) {
+static inline const GridLayout *shape_cells(const Shape *shape) {
+    PC_ASSERT(kind_is_grid(shape->type->kind));
+    return &((const GridShape *)shape)->cells;
+}
+
+static inline void transform_grid(Shape *shape, Vec2 rotation) {
     GridLayout *cells = &((GridShape *)shape)->cells;
-    (void)turn;
+    (void)rotation;
     cells->origin = v3_xy(shape->position);
     shape->bounds = cells_bounds(cells);
 }
@@ -85,33 +96,35 @@ static inline double shape_tolerance(const Shape *shape, Vec3 point) {
     return PC_SURFACE_EPSILON * maximum(v3_max_abs(point), box2_max_abs(shape->bounds));
 }
 
+/* Whether the point's height is between the shape's bottom and top, within the tolerance. */
 static inline bool shape_reaches_level(const Shape *shape, Vec3 point) {
     if (shape->height == 0) return true;
     double tolerance = shape_tolerance(shape, point);
     return point.z >= shape_bottom(shape) - tolerance && point.z <= shape_top(shape) + tolerance;
 }
 
-/* The line's course between the bottom and top of an upright shape. False if it passes over or under. */
-static inline bool shape_rise(const Shape *shape, const Trace *trace, Slab *rise) {
+/* Clips the line to the heights between the bottom and top of an upright shape. False if it passes over or under. */
+static inline bool shape_z_slab(const Shape *shape, const Trace *trace, Slab *z_slab) {
     double tolerance = trace_tolerance(trace, box2_max_abs(shape->bounds));
-    return slab_cross(rise, trace->from.z, trace->to.z, trace->step.z, shape_bottom(shape), shape_top(shape),
-                      tolerance);
+    return slab_clip(z_slab, trace->from.z, trace->to.z, trace->step.z, shape_bottom(shape), shape_top(shape),
+                     tolerance);
 }
 
-/* Reports a stretch inside an upright solid that starts at its top or bottom, or else where the line itself does. */
-static inline void trace_touch_from_cap(Trace *trace, const Slab *rise, double leave, uint32_t part) {
-    bool through_cap = slab_is_entered(rise);
-    trace_touch(trace, rise->inside.enter, leave, v3(0, 0, through_cap),
-                v3(0, 0, through_cap ? slab_entrance(rise) : 0), part);
+/* Reports an interval inside an upright solid. It starts where the line enters through a cap (the top or bottom face),
+ * or else where the line itself starts. */
+static inline void trace_report_from_cap(Trace *trace, const Slab *z_slab, double leave, uint32_t part) {
+    bool through_cap = slab_is_entered(z_slab);
+    trace_report(trace, z_slab->inside.enter, leave, v3(0, 0, through_cap),
+                 v3(0, 0, through_cap ? slab_entrance(z_slab) : 0), part);
 }
 
-/* Where a point is, given how far outside the surface it lies. */
+/* Classifies a point by its signed distance from the surface, which is positive outside. */
 static inline Location location_at(double distance, double tolerance) {
     if (distance > tolerance) return LOCATION_OUTSIDE;
     return distance < -tolerance ? LOCATION_INSIDE : LOCATION_SURFACE;
 }
 
-/* Where a point is in an upright solid, given where it is in the solid's outline. */
+/* Classifies a point in an upright solid, given its location in the 2D outline. */
 static inline Location locate_upright(const Shape *shape, Vec3 point, Location in_outline) {
     double beyond = maximum(shape_bottom(shape) - point.z, point.z - shape_top(shape));
     Location in_height = location_at(beyond, shape_tolerance(shape, point));
@@ -124,8 +137,9 @@ static inline Location shape_locate(const Shape *shape, Vec3 point) {
     return shape->type->locate(shape, point);
 }
 
-/* The `top` of an upright solid. One with no height is flat ground at its position. */
+/* ShapeType.top for upright solids. One of unbounded height counts as flat ground at its position. */
 static inline bool upright_top(const Shape *shape, Vec2 at, Surface *surface) {
+    PC_ASSERT(shape->type->locate);
     surface->height = shape->position.z + shape->height;
     surface->normal = v3(0, 0, 1);
     return shape->type->locate(shape, v2_at_height(at, shape->position.z)) != LOCATION_OUTSIDE;
@@ -136,11 +150,12 @@ static inline bool shape_top_at(const Shape *shape, Vec2 at, Surface *surface) {
            shape->type->top(shape, at, surface);
 }
 
+/* Traces any line. One of zero length is blocked only if it is strictly inside a solid. */
 static inline void shape_trace(const Shape *shape, Trace *trace) {
     if (!trace->is_point) {
         shape->type->trace(shape, trace);
     } else if (shape_locate(shape, trace->from) == LOCATION_INSIDE) {
-        trace_touch(trace, 0, 1, v3(0, 0, 0), trace->from, 0);
+        trace_report(trace, 0, 1, v3(0, 0, 0), trace->from, 0);
     }
 }
 

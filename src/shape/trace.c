@@ -3,6 +3,8 @@
 #define RAY_EXPONENT 46 /* a ray ends at least 2^45 away, past anything built from legal coordinates */
 
 void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range) {
+    PC_ASSERT(!v3_is_zero(direction));
+    PC_ASSERT(range >= 0);
     trace->from = origin;
     trace->step = v3_rescaled(direction, RAY_EXPONENT);
     trace->to = v3_add(origin, trace->step);
@@ -13,9 +15,9 @@ void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range) {
     trace->is_point = trace->found = trace->done = false;
 }
 
-/* A total order, so that the order in which shapes are visited never shows. Where a line meets a corner, a face that it
- * hits goes before one that it slides along. */
-static bool touch_precedes(const Intersection *a, const Intersection *b) {
+/* A total order, so that the result does not depend on the order in which shapes are visited. At a corner, a face that
+ * the line hits comes before one that it slides along. */
+static bool intersection_precedes(const Intersection *a, const Intersection *b) {
     if (a->enter != b->enter) return a->enter < b->enter;
     if (a->serial != b->serial) return a->serial < b->serial;
     if (v3_is_zero(a->normal) != v3_is_zero(b->normal)) return v3_is_zero(b->normal);
@@ -23,11 +25,14 @@ static bool touch_precedes(const Intersection *a, const Intersection *b) {
 }
 
 void pc_trace_record(Trace *trace, double enter, double leave, Vec3 normal, Vec3 anchor, uint32_t part) {
-    Intersection touch = {enter + 0, leave, normal, anchor, part, trace->owner, trace->serial};
+    PC_ASSERT(trace->mode != TRACE_ANY);
+    PC_ASSERT(enter <= trace->limit);
+    /* Adding zero turns -0 into +0. */
+    Intersection hit = {enter + 0, leave, normal, anchor, part, trace->owner, trace->serial};
     if (trace->mode == TRACE_ALL) {
-        if (!ARRAY_PUSH(trace->allocator, *trace->all, touch)) trace->done = true;
-    } else if (!trace->found || touch_precedes(&touch, &trace->nearest)) {
-        trace->nearest = touch;
+        if (!ARRAY_PUSH(trace->allocator, *trace->all, hit)) trace->done = true;
+    } else if (!trace->found || intersection_precedes(&hit, &trace->nearest)) {
+        trace->nearest = hit;
         trace->limit = enter;
     }
     trace->found = true;

@@ -1,4 +1,5 @@
-/* A line being traced through shapes, and what it has met so far. */
+/* A line being traced through shapes, and the intersections found so far. A point on the line is given by its parameter
+ * t, which is 0 at `from` and 1 at `to`. */
 #ifndef PERCEPTION_SHAPE_TRACE_H
 #define PERCEPTION_SHAPE_TRACE_H
 
@@ -6,45 +7,47 @@
 #include "base/vec.h"
 
 typedef enum TraceMode {
-    TRACE_ANY,     /* stop at the first contact found */
-    TRACE_NEAREST, /* keep the contact nearest to `from` */
-    TRACE_ALL      /* list every contact */
+    TRACE_ANY,     /* stop at the first intersection found */
+    TRACE_NEAREST, /* keep the intersection nearest to `from` */
+    TRACE_ALL      /* list every intersection */
 } TraceMode;
 
-/* What floats alone can prove about a line. */
+/* The result of a conservative test in floats. CLEAR and BLOCKED are what a full trace would say; UNKNOWN means that
+ * one is needed. */
 typedef enum Occlusion { OCCLUSION_CLEAR, OCCLUSION_UNKNOWN, OCCLUSION_BLOCKED } Occlusion;
 
-/* Where a line touches a shape. Places on the line are shares of it: 0 at `from`, 1 at `to`. */
+/* Where a line touches a shape. */
 typedef struct Intersection {
-    double enter, leave;
-    Vec3 normal;       /* of any length and either sense; zero where the line meets no face head on */
-    Vec3 anchor;       /* a point of the plane that `normal` belongs to */
-    uint32_t part;     /* which face of the shape, to settle ties */
-    const void *owner; /* filled in from the trace, as is `age` */
+    double enter, leave; /* values of t; equal where it crosses a thin surface */
+    Vec3 normal;         /* of any length, and may face either way; zero if no face is hit head on */
+    Vec3 anchor;         /* a point of the plane that `normal` belongs to */
+    uint32_t part;       /* which face of the shape, to break ties */
+    const void *owner;   /* copied from the trace, as is `serial` */
     uint64_t serial;
 } Intersection;
 
 typedef ARRAY(Intersection) IntersectionArray;
 
+/* The input and output of one line query. The caller passes it to each shape in turn until it is `done`. */
 typedef struct Trace {
     Vec3 from, to, step; /* step is to - from */
     double tolerance;    /* how near a surface an end must be to be on it; a shape's own coordinates may add to it */
-    double limit;        /* contacts past this place do not matter */
+    double limit;        /* intersections with a greater t are ignored */
     TraceMode mode;
     bool is_point; /* the ends coincide */
     bool found;
-    bool done; /* nothing more is wanted */
+    bool done; /* no more shapes need be traced */
 
-    const void *left_out; /* an owner whose shape is not to be traced */
-    const void *owner;    /* of the shape being traced, set by the caller */
-    uint64_t serial;
+    const void *left_out; /* an obstacle to skip */
+    const void *owner;    /* the obstacle being traced; set by the caller */
+    uint64_t serial;      /* that obstacle's creation order, which breaks ties */
 
-    Intersection nearest;   /* TRACE_NEAREST */
-    IntersectionArray *all; /* TRACE_ALL, which is `done` only if memory runs out */
-    Allocator *allocator;
+    Intersection nearest;   /* the result of TRACE_NEAREST, if `found` */
+    IntersectionArray *all; /* the result of TRACE_ALL, which is `done` only if memory runs out */
+    Allocator *allocator;   /* grows `all` */
 } Trace;
 
-/* The line between two points, less the points themselves. */
+/* Starts a trace of the open segment between two points: an end that rests on a surface does not intersect it. */
 static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from, const Vec3 *to) {
     trace->from = *from;
     trace->to = *to;
@@ -57,24 +60,26 @@ static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from,
     trace->found = trace->done = false;
 }
 
-/* With its ends in a fixed order a line rounds alike in both directions. */
+/* A fixed order for the ends of a line. Tracing in this order makes a to b round exactly as b to a does. */
 PC_INLINE bool ends_are_in_order(const Vec3 *a, const Vec3 *b) {
     return !(a->x != b->x ? b->x < a->x : a->y != b->y ? b->y < a->y : b->z < a->z);
 }
 
+/* Starts a trace whose result does not depend on which end is given first. */
 PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
     const Vec3 *ends[] = {b, a};
     bool in_order = ends_are_in_order(a, b);
     trace_segment(trace, mode, ends[in_order], ends[!in_order]);
 }
 
-/* A ray is a segment that ends outside any world and is cut short by `limit`. `direction` is not zero. */
+/* Starts a TRACE_NEAREST along a ray, as a segment that ends outside any world and is cut to `range` by `limit`. */
 void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range);
 
+/* The out-of-line part of trace_report. */
 void pc_trace_record(Trace *trace, double enter, double leave, Vec3 normal, Vec3 anchor, uint32_t part);
 
-/* Shapes call this for each contact, and stop once the trace is `done`. */
-static inline void trace_touch(Trace *trace, double enter, double leave, Vec3 normal, Vec3 anchor, uint32_t part) {
+/* Shapes call this for each intersection, and stop once the trace is `done`. */
+static inline void trace_report(Trace *trace, double enter, double leave, Vec3 normal, Vec3 anchor, uint32_t part) {
     if (trace->mode == TRACE_ANY) {
         trace->found = trace->done = true;
     } else if (enter <= trace->limit) {
@@ -82,45 +87,46 @@ static inline void trace_touch(Trace *trace, double enter, double leave, Vec3 no
     }
 }
 
-static inline Vec3 trace_point(const Trace *trace, double place) { return v3_mul_add(trace->from, trace->step, place); }
+static inline Vec3 trace_point(const Trace *trace, double t) { return v3_mul_add(trace->from, trace->step, t); }
 
 /* The tolerance against a surface whose largest coordinate is `largest`. */
 static inline double trace_tolerance(const Trace *trace, double largest) {
     return maximum(trace->tolerance, PC_SURFACE_EPSILON * largest);
 }
 
-/* A range of places on a line. */
+/* A closed range of t. */
 typedef struct Interval {
     double enter, leave;
 } Interval;
 
-/* Narrows `stretch` to where start + place * step lies from `low` to `high`. False if nothing is left. */
-static inline bool interval_clip(Interval *stretch, double start, double step, double low, double high) {
+/* Narrows `interval` to where start + t * step is between `low` and `high`. False if nothing is left. */
+static inline bool interval_clip(Interval *interval, double start, double step, double low, double high) {
     if (step == 0) return start >= low && start <= high;
     double a = (low - start) / step, b = (high - start) / step;
-    stretch->enter = maximum(stretch->enter, minimum(a, b));
-    stretch->leave = minimum(stretch->leave, maximum(a, b));
-    return stretch->enter <= stretch->leave;
+    interval->enter = maximum(interval->enter, minimum(a, b));
+    interval->leave = minimum(interval->leave, maximum(a, b));
+    return interval->enter <= interval->leave;
 }
 
-/* The part of the line before `limit` that passes over `box`, give or take the tolerance. For culling only. */
-static inline bool trace_over_box_until(const Trace *trace, Box2 box, double limit, Interval *stretch) {
+/* Finds the range of t, up to `limit`, in which the line is over `box`. The box is padded by the tolerance, so this is
+ * good for culling only. */
+static inline bool trace_over_box_until(const Trace *trace, Box2 box, double limit, Interval *interval) {
     box = box2_grown(box, 4 * trace_tolerance(trace, box2_max_abs(box)));
-    stretch->enter = 0;
-    stretch->leave = limit;
-    return interval_clip(stretch, trace->from.x, trace->step.x, box.low.x, box.high.x) &&
-           interval_clip(stretch, trace->from.y, trace->step.y, box.low.y, box.high.y);
+    interval->enter = 0;
+    interval->leave = limit;
+    return interval_clip(interval, trace->from.x, trace->step.x, box.low.x, box.high.x) &&
+           interval_clip(interval, trace->from.y, trace->step.y, box.low.y, box.high.y);
 }
 
-static inline bool trace_over_box(const Trace *trace, Box2 box, Interval *stretch) {
-    return trace_over_box_until(trace, box, trace->limit, stretch);
+static inline bool trace_over_box(const Trace *trace, Box2 box, Interval *interval) {
+    return trace_over_box_until(trace, box, trace->limit, interval);
 }
 
-/* A line's course along one axis, through the slab between two values on it. */
+/* A line's motion along one axis, clipped to the slab between two values on that axis. */
 typedef struct Slab {
     double low, high;
-    double start, end, step; /* an end within the tolerance of a side has been moved onto it */
-    Interval inside;
+    double start, end, step; /* an end within the tolerance of a side is snapped onto it */
+    Interval inside;         /* where the line is in the slab */
 } Slab;
 
 static inline double snapped(double value, double low, double high, double tolerance) {
@@ -128,10 +134,10 @@ static inline double snapped(double value, double low, double high, double toler
     return fabs(value - high) <= tolerance ? high : value;
 }
 
-/* False if no point between the ends lies in the closed slab, whose sides may be infinite. With whole numbers each
- * place is one correctly rounded division, so places compare exactly. */
-static inline bool slab_cross(Slab *slab, double start, double end, double step, double low, double high,
-                              double tolerance) {
+/* Fills in a slab, whose sides may be infinite. False if no point strictly between the ends lies in or on it. With
+ * integer coordinates each t is one correctly rounded division, so values of t compare exactly. */
+static inline bool slab_clip(Slab *slab, double start, double end, double step, double low, double high,
+                             double tolerance) {
     slab->low = low;
     slab->high = high;
     slab->start = snapped(start, low, high, tolerance);
@@ -147,7 +153,7 @@ static inline bool slab_cross(Slab *slab, double start, double end, double step,
     return interval_clip(&slab->inside, slab->start, slab->step, low, high);
 }
 
-/* The side by which the line comes in. */
+/* The coordinate of the side through which the line enters. */
 static inline double slab_entrance(const Slab *slab) { return slab->step > 0 ? slab->low : slab->high; }
 
 /* Whether the line comes in through a side, rather than starting inside. */

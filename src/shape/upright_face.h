@@ -4,8 +4,8 @@
 
 #include "shape/trace.h"
 
-/* Traces the face that stands on the edge from p to q and spans `rise`. Returns the place where the line first touches
- * it, or HUGE_VAL. */
-double pc_trace_face(Trace *trace, const Slab *rise, Vec2 p, Vec2 q, uint32_t part);
+/* Traces the vertical face that stands on the edge from p to q and spans the heights of `z_slab`. Returns the t at
+ * which the line first touches it, or HUGE_VAL. */
+double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t part);
 
 #endif

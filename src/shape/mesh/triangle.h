@@ -4,18 +4,18 @@
 
 #include "shape/trace.h"
 
-/* A trace's line in a mesh's own frame. */
+/* A trace's line in a mesh's local space. */
 typedef struct LocalLine {
     Vec3 from, to, step;
     double tolerance;
 } LocalLine;
 
-/* Whether the line touches the triangle between its ends; if so gives where, and the normal, which is zero if the line
- * slides along it. A triangle of no area is never touched. */
-bool pc_touch_triangle(const LocalLine *line, const Vec3 corners[3], Interval *stretch, Vec3 *normal);
+/* Whether the line touches the triangle between its ends. If so, gives the range of t and the normal, which is zero if
+ * the line lies in the plane. A triangle of zero area is never touched. */
+bool pc_intersect_triangle(const LocalLine *line, const Vec3 corners[3], Interval *interval, Vec3 *normal);
 
 /* Whether a point that lies in the triangle's plane is in or on it. */
-bool pc_triangle_holds(const Vec3 corners[3], Vec3 point, double tolerance);
+bool pc_triangle_contains(const Vec3 corners[3], Vec3 point, double tolerance);
 
 static inline Vec3 triangle_normal(const Vec3 corners[3]) {
     return v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));

@@ -1,223 +1,237 @@
-/* A line against terrain. Its clearance over the ground is straight between the places where it crosses an edge of a
- * triangle, so those places and its ends are all that need be looked at. The line is halved until each part either
- * passes high above the pyramid's blocks or is short. */
+/* A line's clearance above the ground is linear between the points where it crosses an edge of a triangle, so only
+ * those points and its ends need testing. The line is halved until each part either passes above the pyramid's blocks,
+ * or is short enough to test. */
+#include "shape/terrain/trace.h"
+
 #include <stdlib.h>
 
 #include "base/sort.h"
 #include "shape/terrain/block_test.h"
 
-#define SHORT_PART 12.0     /* cells along the longer axis */
-#define MOST_CROSSINGS 64   /* of a short part: 13 columns, 13 rows, 25 diagonals and its ends */
-#define PARALLEL_RUN 1e-100 /* cells across a family of edges; dividing by less could overflow */
+#define SHORT_PART_CELLS 12.0 /* cells along the longer axis; a longer part is halved */
+#define MAX_PART_CROSSINGS 64 /* of a short part: 13 columns, 13 rows, 25 diagonals and its ends */
+#define PARALLEL_RUN 1e-100   /* cells across a family of edges; dividing by less could overflow */
 
-typedef struct Flight {
+/* A trace converted to one terrain's cell space. */
+typedef struct TerrainTrace {
     const Terrain *terrain;
     Trace *trace;
-    Vec3 start, step; /* x and y in cells, and z from the terrain's position */
+    Vec3 start, step; /* in cell space */
     double tolerance;
-    double surely_under; /* a clearance that no slope could forgive */
-    Interval over;
-    Vec3 side; /* the normal of the side that it comes in by, or zero */
-    Vec3 side_anchor;
-} Flight;
+    double surely_under; /* a clearance below this is a hit on any slope */
+    Interval over;       /* the part of the line that can touch the terrain */
+    Vec3 side_normal;    /* the normal of the terrain's side through which it enters, or zero */
+    Vec3 side_anchor;    /* a point on that side */
+} TerrainTrace;
 
-PC_INLINE Vec3 flight_at(const Flight *flight, double place) { return v3_mul_add(flight->start, flight->step, place); }
+PC_INLINE Vec3 cell_point_at(const TerrainTrace *line, double t) { return v3_mul_add(line->start, line->step, t); }
 
 /* The least clearance where a part crosses one family of parallel edges. x numbers the edges, and y runs along each
- * from 0 to `length`; the strides go from a sample to the next in either direction. For diagonals x is column less row.
- */
-PC_INLINE double least_over_edges(const Terrain *terrain, Vec3 from, Vec3 to, ptrdiff_t across, ptrdiff_t along,
-                                  int length, bool diagonal) {
+ * from 0 to `length`. The strides are the offsets from a sample to the next in x (u) and y (v). For diagonals, x is
+ * column minus row. */
+PC_INLINE double min_clearance_at_edges(const Terrain *terrain, Vec3 from, Vec3 to, ptrdiff_t stride_u,
+                                        ptrdiff_t stride_v, int length, bool diagonal) {
     if (fabs(to.x - from.x) < PARALLEL_RUN) return HUGE_VAL;
     const double *heights = terrain_sample(terrain, 0, 0);
-    int first = whole_part(minimum(from.x, to.x)) + 1, last = whole_part(maximum(from.x, to.x));
-    double least = HUGE_VAL, per_edge = 1 / (to.x - from.x), lean = (to.y - from.y) * per_edge,
-           climb = (to.z - from.z) * per_edge;
+    int first = floor_to_cell(minimum(from.x, to.x)) + 1, last = floor_to_cell(maximum(from.x, to.x));
+    double lowest = HUGE_VAL, per_edge = 1 / (to.x - from.x), dv = (to.y - from.y) * per_edge,
+           dz = (to.z - from.z) * per_edge;
     int columns = terrain->grid.cells.columns;
     if (diagonal) {
         first = first > 1 - length ? first : 1 - length;
         last = last < columns - 1 ? last : columns - 1;
     }
     for (int edge = first; edge <= last; edge++) {
-        double gone = edge - from.x, y = from.y + gone * lean;
+        double du = edge - from.x, y = from.y + du * dv;
         int low = diagonal && edge < 0 ? -edge : 0,
             high = diagonal && columns - edge < length ? columns - edge - 1 : length - 1;
         int cell = (int)y;
         cell = cell < low ? low : cell > high ? high : cell;
-        const double *ends = heights + edge * across + cell * along;
-        least = minimum(least, from.z + gone * climb - (ends[0] + (y - cell) * (ends[along] - ends[0])));
+        const double *ends = heights + edge * stride_u + cell * stride_v;
+        lowest = minimum(lowest, from.z + du * dz - (ends[0] + (y - cell) * (ends[stride_v] - ends[0])));
     }
-    return least;
+    return lowest;
 }
 
-/* Quick, but only as good as rounding allows: a part that skims the ground is then looked at closely. */
-PC_INLINE double least_clearance(const Flight *flight, Vec3 a, Vec3 b) {
-    const Terrain *terrain = flight->terrain;
+/* The least clearance between two points. It is quick but subject to rounding, so a part that grazes the ground then
+ * goes to trace_crossings. */
+PC_INLINE double min_clearance(const TerrainTrace *line, Vec3 a, Vec3 b) {
+    const Terrain *terrain = line->terrain;
     const GridLayout *cells = &terrain->grid.cells;
     ptrdiff_t stride = terrain_stride(terrain);
-    double least = minimum(terrain_clearance(terrain, a), terrain_clearance(terrain, b)) + flight->tolerance / 2;
-    least = minimum(least, least_over_edges(terrain, a, b, 1, stride, cells->rows, false));
-    least = minimum(least,
-                    least_over_edges(terrain, v3(a.y, a.x, a.z), v3(b.y, b.x, b.z), stride, 1, cells->columns, false));
-    return minimum(least, least_over_edges(terrain, v3(a.x - a.y, a.y, a.z), v3(b.x - b.y, b.y, b.z), 1, stride + 1,
-                                           cells->rows, true));
+    double lowest = minimum(terrain_clearance(terrain, a), terrain_clearance(terrain, b)) + line->tolerance / 2;
+    lowest = minimum(lowest, min_clearance_at_edges(terrain, a, b, 1, stride, cells->rows, false));
+    lowest = minimum(lowest, min_clearance_at_edges(terrain, v3(a.y, a.x, a.z), v3(b.y, b.x, b.z), stride, 1,
+                                                    cells->columns, false));
+    return minimum(lowest, min_clearance_at_edges(terrain, v3(a.x - a.y, a.y, a.z), v3(b.x - b.y, b.y, b.z), 1,
+                                                  stride + 1, cells->rows, true));
 }
 
-static int list_crossings(double *places, int count, double start, double step, Interval part) {
+/* Appends each t within `part` at which start + t * step is an integer. Returns the new count. */
+static int list_crossings(double *crossings, int count, double start, double step, Interval part) {
+    PC_ASSERT(count <= MAX_PART_CROSSINGS);
     double a = start + step * part.enter, b = start + step * part.leave;
-    for (int edge = (int)floor(minimum(a, b)) + 1; edge < maximum(a, b) && count < MOST_CROSSINGS; edge++) {
-        places[count++] = clamped((edge - start) / step, part.enter, part.leave);
+    for (int edge = (int)floor(minimum(a, b)) + 1; edge < maximum(a, b) && count < MAX_PART_CROSSINGS; edge++) {
+        crossings[count++] = clamped((edge - start) / step, part.enter, part.leave);
     }
     return count;
 }
 
-/* How far a slope stretches an error on the ground into one of height. */
-static double leverage_at(const Flight *flight, double place) {
-    Facet facet = terrain_facet(flight->terrain, v3_xy(flight_at(flight, place)));
-    return 1 + (fabs(facet.rise.x) + fabs(facet.rise.y)) / flight->terrain->grid.cells.size;
+/* The factor by which the slope at t magnifies a horizontal error into an error of height. */
+static double slope_factor_at(const TerrainTrace *line, double t) {
+    Facet facet = terrain_facet(line->terrain, v3_xy(cell_point_at(line, t)));
+    return 1 + (fabs(facet.rise.x) + fabs(facet.rise.y)) / line->terrain->grid.cells.size;
 }
 
-/* How far under the ground an end is, if that is little enough for it to be on the surface. */
-static double forgiven_depth(const Flight *flight, double end, double leverage) {
-    if (end < flight->over.enter || end > flight->over.leave) return 0;
-    double depth = -terrain_clearance(flight->terrain, flight_at(flight, end));
-    return depth > 0 && depth <= flight->tolerance * leverage ? depth : 0;
+/* The depth of an end (t = 0 or 1) below the ground, if that is small enough to count as resting on it; otherwise 0. */
+static double resting_depth(const TerrainTrace *line, double end, double slope_factor) {
+    if (end < line->over.enter || end > line->over.leave) return 0;
+    double depth = -terrain_clearance(line->terrain, cell_point_at(line, end));
+    return depth > 0 && depth <= line->tolerance * slope_factor ? depth : 0;
 }
 
-/* Reports a stretch that lies over one triangle and goes under it. */
-static void touch_facet(const Flight *flight, Interval stretch, bool starts_under, bool ends_under) {
-    const Terrain *terrain = flight->terrain;
-    Trace *trace = flight->trace;
-    Facet facet = terrain_facet(terrain, v3_xy(flight_at(flight, (stretch.enter + stretch.leave) / 2)));
+/* Reports an interval that lies over one triangle and has at least one end under it. */
+static void report_facet_hit(const TerrainTrace *line, Interval interval, bool starts_under, bool ends_under) {
+    PC_ASSERT(starts_under || ends_under);
+    const Terrain *terrain = line->terrain;
+    Trace *trace = line->trace;
+    Facet facet = terrain_facet(terrain, v3_xy(cell_point_at(line, (interval.enter + interval.leave) / 2)));
     Vec3 normal = facet_normal(terrain, &facet), anchor = terrain_vertex(terrain, facet.column, facet.row);
     double approach = v3_dot(normal, trace->step);
-    double surface = approach != 0
-                         ? clamped(v3_dot(normal, v3_sub(anchor, trace->from)) / approach, stretch.enter, stretch.leave)
-                         : stretch.enter;
-    bool from_side = starts_under && stretch.enter == flight->over.enter;
-    trace_touch(trace, starts_under ? stretch.enter : surface, ends_under ? stretch.leave : surface,
-                from_side ? flight->side : normal, from_side ? flight->side_anchor : anchor, starts_under);
+    double surface_t =
+        approach != 0 ? clamped(v3_dot(normal, v3_sub(anchor, trace->from)) / approach, interval.enter, interval.leave)
+                      : interval.enter;
+    bool from_side = starts_under && interval.enter == line->over.enter;
+    trace_report(trace, starts_under ? interval.enter : surface_t, ends_under ? interval.leave : surface_t,
+                 from_side ? line->side_normal : normal, from_side ? line->side_anchor : anchor, starts_under);
 }
 
-static PC_NOINLINE void trace_part_closely(const Flight *flight, Interval part) {
-    double places[MOST_CROSSINGS] = {part.enter, part.leave};
-    Vec3 start = flight->start, step = flight->step;
-    int count = list_crossings(places, 2, start.x, step.x, part);
-    count = list_crossings(places, count, start.y, step.y, part);
-    count = list_crossings(places, count, start.x - start.y, step.x - step.y, part);
-    sort_numbers(places, (size_t)count);
+/* Visits the edge crossings of a short part in order, and reports where it is under the ground. The line is first
+ * lifted so that an end that rests on the ground is not under it. */
+static PC_NOINLINE void trace_crossings(const TerrainTrace *line, Interval part) {
+    double crossings[MAX_PART_CROSSINGS] = {part.enter, part.leave};
+    Vec3 start = line->start, step = line->step;
+    int count = list_crossings(crossings, 2, start.x, step.x, part);
+    count = list_crossings(crossings, count, start.y, step.y, part);
+    count = list_crossings(crossings, count, start.x - start.y, step.x - step.y, part);
+    sort_numbers(crossings, (size_t)count);
 
-    double start_lift = forgiven_depth(flight, 0, leverage_at(flight, 0)),
-           end_lift = forgiven_depth(flight, 1, leverage_at(flight, 1));
+    double start_lift = resting_depth(line, 0, slope_factor_at(line, 0)),
+           end_lift = resting_depth(line, 1, slope_factor_at(line, 1));
     bool was_under = false;
-    for (int i = 0; i < count && !flight->trace->done; i++) {
-        double place = places[i], clearance = terrain_clearance(flight->terrain, flight_at(flight, place));
-        bool is_under = clearance < 0 && clearance + start_lift + (end_lift - start_lift) * place <
-                                             -flight->tolerance * TERRAIN_ROUNDING * leverage_at(flight, place);
-        Interval stretch = {places[i - (i > 0)], place};
-        if (i > 0 && (is_under || was_under)) touch_facet(flight, stretch, was_under, is_under);
-        if (i > 0 && (is_under || was_under) && flight->trace->mode == TRACE_NEAREST) return;
+    for (int i = 0; i < count && !line->trace->done; i++) {
+        double t = crossings[i], clearance = terrain_clearance(line->terrain, cell_point_at(line, t));
+        bool is_under = clearance < 0 && clearance + start_lift + (end_lift - start_lift) * t <
+                                             -line->tolerance * TERRAIN_ROUNDING * slope_factor_at(line, t);
+        Interval interval = {crossings[i - (i > 0)], t};
+        if (i > 0 && (is_under || was_under)) {
+            report_facet_hit(line, interval, was_under, is_under);
+            if (line->trace->mode == TRACE_NEAREST) return;
+        }
         was_under = is_under;
     }
 }
 
-PC_INLINE Vec3 kept_on_grid(const GridLayout *cells, Vec3 point) {
+PC_INLINE Vec3 clamp_to_grid(const GridLayout *cells, Vec3 point) {
     return v3(clamped(point.x, 0, cells->columns), clamped(point.y, 0, cells->rows), point.z);
 }
 
-/* Settles a short part, which is known to come near the ground. */
-static PC_NOINLINE void skim(const Flight *flight, Interval part) {
-    const GridLayout *cells = &flight->terrain->grid.cells;
-    double least = least_clearance(flight, kept_on_grid(cells, flight_at(flight, part.enter)),
-                                   kept_on_grid(cells, flight_at(flight, part.leave)));
-    if (least < flight->surely_under && flight->trace->mode == TRACE_ANY) {
-        flight->trace->found = flight->trace->done = true;
-    } else if (least < -flight->tolerance * TERRAIN_ROUNDING) {
-        trace_part_closely(flight, part);
+/* Traces a short part that may come near the ground, in doubles. */
+static PC_NOINLINE void trace_short_part(const TerrainTrace *line, Interval part) {
+    const GridLayout *cells = &line->terrain->grid.cells;
+    double lowest = min_clearance(line, clamp_to_grid(cells, cell_point_at(line, part.enter)),
+                                  clamp_to_grid(cells, cell_point_at(line, part.leave)));
+    if (PC_FAST_PATHS && lowest < line->surely_under && line->trace->mode == TRACE_ANY) {
+        line->trace->found = line->trace->done = true;
+    } else if (lowest < -line->tolerance * TERRAIN_ROUNDING) {
+        trace_crossings(line, part);
     }
 }
 
-/* Whether floats settle a part. */
-PC_INLINE bool glance_settles(const Flight *flight, Interval part, Vec3 a, Vec3 b) {
-    Overflight line = {{a, b}, {part.enter == 0, part.leave == 1}, flight->tolerance, -flight->surely_under};
-    Occlusion glance = pc_glance_over_terrain(flight->terrain, &line);
-    flight->trace->found = flight->trace->done = glance == OCCLUSION_BLOCKED;
-    return glance != OCCLUSION_UNKNOWN;
+/* Runs the float tests on a part from a to b. True if they decide it, in which case the trace is up to date. */
+PC_INLINE bool try_float_tests(const TerrainTrace *line, Interval part, Vec3 a, Vec3 b) {
+    PC_ASSERT(line->trace->mode == TRACE_ANY && !line->trace->done);
+    TerrainSegment segment = {{a, b}, {part.enter == 0, part.leave == 1}, line->tolerance, -line->surely_under};
+    Occlusion result = pc_terrain_test_blocks(line->terrain, &segment);
+    line->trace->found = line->trace->done = result == OCCLUSION_BLOCKED;
+    return result != OCCLUSION_UNKNOWN;
 }
 
-/* Halves a part until it passes high above the ground, or is short enough for a glance or else for doubles. */
-static PC_NOINLINE void fly_over(const Flight *flight, Interval part, bool glances) {
-    const GridLayout *cells = &flight->terrain->grid.cells;
-    if (flight->trace->done || part.enter > flight->trace->limit) return;
-    Vec3 a = kept_on_grid(cells, flight_at(flight, part.enter)), b = kept_on_grid(cells, flight_at(flight, part.leave));
+/* Halves a part until it passes above the pyramid, or is short enough for the float tests, or else for doubles. */
+static PC_NOINLINE void trace_part(const TerrainTrace *line, Interval part, bool try_floats) {
+    const GridLayout *cells = &line->terrain->grid.cells;
+    if (line->trace->done || part.enter > line->trace->limit) return;
+    Vec3 a = clamp_to_grid(cells, cell_point_at(line, part.enter)),
+         b = clamp_to_grid(cells, cell_point_at(line, part.leave));
     Box2 box = box2_spanning(v3_xy(a), v3_xy(b));
     CellRect under = {nearest_cell(box.low.x, cells->columns), nearest_cell(box.low.y, cells->rows),
                       nearest_cell(box.high.x, cells->columns), nearest_cell(box.high.y, cells->rows)};
-    if (minimum(a.z, b.z) >= terrain_range(flight->terrain, under).high) return;
+    if (PC_FAST_PATHS && minimum(a.z, b.z) >= terrain_range(line->terrain, under).high) return;
 
     double length = v2_max_abs(box2_size(box));
-    if (glances && length <= LONGEST_GLANCE) {
-        if (glance_settles(flight, part, a, b)) return;
-        glances = false;
+    if (try_floats && length <= FLOAT_TEST_MAX_CELLS) {
+        if (try_float_tests(line, part, a, b)) return;
+        try_floats = false;
     }
-    Interval nearer = {part.enter, (part.enter + part.leave) / 2}, further = {nearer.leave, part.leave};
-    if (length > SHORT_PART && nearer.enter < nearer.leave && further.enter < further.leave) {
-        fly_over(flight, nearer, glances);
-        fly_over(flight, further, glances);
+    Interval nearer = {part.enter, (part.enter + part.leave) / 2}, farther = {nearer.leave, part.leave};
+    if (length > SHORT_PART_CELLS && nearer.enter < nearer.leave && farther.enter < farther.leave) {
+        trace_part(line, nearer, try_floats);
+        trace_part(line, farther, try_floats);
     } else {
-        skim(flight, part);
+        trace_short_part(line, part);
     }
 }
 
-/* Cuts the line down to where it is over the terrain, not above all of it, and not far below. */
-static PC_NOINLINE bool clip_flight(Flight *flight) {
-    const Trace *trace = flight->trace;
-    Box2 bounds = flight->terrain->grid.shape.bounds;
+/* Clips the line to where it is over the terrain, and neither far above nor far below all of it. False if nothing is
+ * left. */
+static PC_NOINLINE bool clip_to_terrain(TerrainTrace *line) {
+    const Trace *trace = line->trace;
+    Box2 bounds = line->terrain->grid.shape.bounds;
     Slab x, y;
-    if (!slab_cross(&x, trace->from.x, trace->to.x, trace->step.x, bounds.low.x, bounds.high.x, flight->tolerance) ||
-        !slab_cross(&y, trace->from.y, trace->to.y, trace->step.y, bounds.low.y, bounds.high.y, flight->tolerance)) {
+    if (!slab_clip(&x, trace->from.x, trace->to.x, trace->step.x, bounds.low.x, bounds.high.x, line->tolerance) ||
+        !slab_clip(&y, trace->from.y, trace->to.y, trace->step.y, bounds.low.y, bounds.high.y, line->tolerance)) {
         return false;
     }
-    Interval *over = &flight->over;
+    Interval *over = &line->over;
     over->enter = maximum(x.inside.enter, y.inside.enter);
     over->leave = minimum(x.inside.leave, y.inside.leave);
     bool by_x = slab_is_entered(&x) && x.inside.enter == over->enter;
-    flight->side = v3(by_x, !by_x && slab_is_entered(&y), 0);
-    flight->side_anchor = v3(slab_entrance(&x), slab_entrance(&y), 0);
+    line->side_normal = v3(by_x, !by_x && slab_is_entered(&y), 0);
+    line->side_anchor = v3(slab_entrance(&x), slab_entrance(&y), 0);
 
-    HeightRange all = *terrain_block(flight->terrain, flight->terrain->levels, 0, 0);
-    double room = (all.high - all.low) + flight->terrain->grid.cells.size +
-                  flight->tolerance * 1024 * (1 + flight->terrain->steepest / flight->terrain->grid.cells.size);
-    if (over->enter > over->leave || !interval_clip(over, flight->start.z, flight->step.z, -HUGE_VAL, all.high + room))
+    HeightRange all = *terrain_block(line->terrain, line->terrain->levels, 0, 0);
+    double padding = (all.high - all.low) + line->terrain->grid.cells.size +
+                     line->tolerance * 1024 * (1 + line->terrain->max_rise / line->terrain->grid.cells.size);
+    if (over->enter > over->leave || !interval_clip(over, line->start.z, line->step.z, -HUGE_VAL, all.high + padding))
         return false;
-    if (flight->step.z < 0)
-        over->leave = clamped((all.low - room - flight->start.z) / flight->step.z, over->enter, over->leave);
+    if (line->step.z < 0)
+        over->leave = clamped((all.low - padding - line->start.z) / line->step.z, over->enter, over->leave);
     return true;
 }
 
 void pc_trace_terrain(const Shape *shape, Trace *trace) {
     const Terrain *terrain = (const Terrain *)shape;
-    double per_cell = terrain->per_cell;
-    Flight flight;
-    flight.terrain = terrain;
-    flight.trace = trace;
-    flight.start = v3((trace->from.x - shape->position.x) * per_cell, (trace->from.y - shape->position.y) * per_cell,
-                      trace->from.z - shape->position.z);
-    flight.step = v3(trace->step.x * per_cell, trace->step.y * per_cell, trace->step.z);
-    flight.tolerance = trace_tolerance(trace, maximum(box2_max_abs(shape->bounds), fabs(shape->position.z)));
-    flight.surely_under = -terrain_doubt(terrain, flight.tolerance);
-    flight.over.enter = 0;
-    flight.over.leave = 1;
-    flight.side = v3(0, 0, 0);
-    flight.side_anchor = v3(0, 0, 0);
+    double inverse_cell_size = terrain->inverse_cell_size;
+    TerrainTrace line;
+    line.terrain = terrain;
+    line.trace = trace;
+    line.start = v3((trace->from.x - shape->position.x) * inverse_cell_size,
+                    (trace->from.y - shape->position.y) * inverse_cell_size, trace->from.z - shape->position.z);
+    line.step = v3(trace->step.x * inverse_cell_size, trace->step.y * inverse_cell_size, trace->step.z);
+    line.tolerance = trace_tolerance(trace, maximum(box2_max_abs(shape->bounds), fabs(shape->position.z)));
+    line.surely_under = -terrain_error_bound(terrain, line.tolerance);
+    line.over.enter = 0;
+    line.over.leave = 1;
+    line.side_normal = v3(0, 0, 0);
+    line.side_anchor = v3(0, 0, 0);
 
-    Box2 inner = box2_grown(shape->bounds, -flight.tolerance);
+    Box2 inner = box2_grown(shape->bounds, -line.tolerance);
     bool is_within = box2_holds(inner, v3_xy(trace->from)) && box2_holds(inner, v3_xy(trace->to)) &&
                      fabs(trace->to.z) <= 4 * PC_MAX_COORDINATE;
-    bool glances = trace->mode == TRACE_ANY;
-    if (glances && is_within && v2_max_abs(v3_xy(flight.step)) <= LONGEST_GLANCE) {
-        if (glance_settles(&flight, flight.over, flight.start, v3_add(flight.start, flight.step))) return;
-        glances = false;
+    bool try_floats = PC_FAST_PATHS && trace->mode == TRACE_ANY;
+    if (try_floats && is_within && v2_max_abs(v3_xy(line.step)) <= FLOAT_TEST_MAX_CELLS) {
+        if (try_float_tests(&line, line.over, line.start, v3_add(line.start, line.step))) return;
+        try_floats = false;
     }
-    if (is_within || clip_flight(&flight)) fly_over(&flight, flight.over, glances);
+    if (is_within || clip_to_terrain(&line)) trace_part(&line, line.over, try_floats);
 }

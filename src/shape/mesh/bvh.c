@@ -1,6 +1,8 @@
-/* Builds a mesh's tree by splitting on counts, so that nodes are full and their number is known beforehand. */
-#include "shape/mesh/mesh.h"
+/* Builds a mesh's BVH. It splits by triangle count, not position, so nodes are full and their number is known before
+ * any memory is allocated. */
+#include "shape/mesh/bvh.h"
 
+/* A triangle's centre in BVH space. The build reorders an array of these. */
 typedef struct Centroid {
     float at[3];
     uint32_t triangle;
@@ -8,7 +10,7 @@ typedef struct Centroid {
 
 size_t pc_mesh_scratch_bytes(uint32_t triangle_count) { return triangle_count * sizeof(Centroid); }
 
-/* The triangles under each child of a node, but perhaps its last: a power of eight. */
+/* How many triangles each child of a node holds, except that the last may hold fewer. Always a power of eight. */
 static uint32_t child_capacity(uint32_t triangle_count) {
     uint32_t capacity = 1;
     while (capacity * PC_BLOCK < triangle_count) capacity *= PC_BLOCK;
@@ -32,8 +34,10 @@ static void measure_centroids(const Centroid *centroids, uint32_t count, double 
     }
 }
 
-/* Hoare's selection: puts the `lower` lowest along an axis first. */
+/* Quickselect (Hoare): moves the `lower` centroids that are lowest on an axis to the front. Pivots come from a fixed
+ * generator, so every build is the same. */
 static void select_lowest(Centroid *centroids, uint32_t count, uint32_t lower, int axis) {
+    PC_ASSERT(lower < count && axis >= 0 && axis < 3);
     uint32_t seed = count;
     for (int64_t first = 0, last = (int64_t)count - 1; first < last;) {
         seed = seed * 1664525u + 1013904223u;
@@ -52,28 +56,29 @@ static void select_lowest(Centroid *centroids, uint32_t count, uint32_t lower, i
     }
 }
 
-/* Half the surface of the box round some centroids, times their number: what a line can expect to pay for them. */
-static double cost_of_part(const Centroid *centroids, uint32_t count) {
+/* The surface area heuristic: half the area of the box around some centroids, times their number. The small last term
+ * ranks boxes that have no area. */
+static double surface_area_cost(const Centroid *centroids, uint32_t count) {
     double extents[3];
     measure_centroids(centroids, count, extents);
     return count * (extents[0] * extents[1] + extents[1] * extents[2] + extents[2] * extents[0] +
                     1e-3 * (extents[0] + extents[1] + extents[2]) * (extents[0] + extents[1] + extents[2]));
 }
 
-/* Orders triangles so that each run of `capacity` lies together. Each cut is along the axis that leaves the least to
- * pay. */
+/* Orders triangles so that each run of `capacity` is close together in space. Each split is along the axis with the
+ * least cost. */
 static void split_into_runs(Centroid *centroids, uint32_t count, uint32_t capacity) {
     if (count <= capacity) return;
     uint32_t lower = ((count + capacity - 1) / capacity + 1) / 2 * capacity;
-    double least = HUGE_VAL;
-    int best = 0;
+    double best_cost = HUGE_VAL;
+    int best_axis = 0;
     for (int axis = 0; axis < 3; axis++) {
         select_lowest(centroids, count, lower, axis);
-        double cost = cost_of_part(centroids, lower) + cost_of_part(centroids + lower, count - lower);
-        if (cost < least) best = axis;
-        least = minimum(least, cost);
+        double cost = surface_area_cost(centroids, lower) + surface_area_cost(centroids + lower, count - lower);
+        if (cost < best_cost) best_axis = axis;
+        best_cost = minimum(best_cost, cost);
     }
-    if (best != 2) select_lowest(centroids, count, lower, best);
+    if (best_axis != 2) select_lowest(centroids, count, lower, best_axis);
     split_into_runs(centroids, lower, capacity);
     split_into_runs(centroids + lower, count - lower, capacity);
 }
@@ -93,29 +98,29 @@ static void empty_node(MeshNode *node) {
     }
 }
 
-const MeshNode *pc_mesh_boxes(const Mesh *mesh, uint32_t child, MeshNode *room) {
+const MeshNode *pc_mesh_boxes(const Mesh *mesh, uint32_t child, MeshNode *storage) {
     if (!(child & MESH_LEAF)) return &mesh_nodes(mesh)[child];
     const MeshLeaf *leaf = &mesh_leaves(mesh)[child & ~MESH_LEAF];
-    empty_node(room);
+    empty_node(storage);
     for (uint32_t lane = 0; lane < mesh_leaf_size(mesh, child & ~MESH_LEAF); lane++) {
-        room->children[lane] = leaf_triangle(leaf, lane);
+        storage->children[lane] = leaf_triangle(leaf, lane);
         for (int axis = 0; axis < 3; axis++) {
             for (int i = 0; i < 3; i++)
-                widen_lane(room, lane, axis, leaf->corners[axis][i][lane], leaf->corners[axis][i][lane]);
+                widen_lane(storage, lane, axis, leaf->corners[axis][i][lane], leaf->corners[axis][i][lane]);
         }
     }
-    return room;
+    return storage;
 }
 
 static void fill_leaf(const Mesh *mesh, MeshLeaf *leaf, const Centroid *centroids, uint32_t count) {
     for (uint32_t lane = 0; lane < PC_BLOCK; lane++) {
         Vec3 corners[3];
         uint32_t triangle = centroids[lane < count ? lane : 0].triangle;
-        leaf->number_low[lane] = (uint16_t)triangle;
-        leaf->number_high[lane] = (uint8_t)(triangle >> 16);
+        leaf->index_low[lane] = (uint16_t)triangle;
+        leaf->index_high[lane] = (uint8_t)(triangle >> 16);
         mesh_triangle(mesh, triangle, corners);
         for (int i = 0; i < 3; i++) {
-            Vec3 corner = mesh_to_nodes(mesh, corners[i]);
+            Vec3 corner = mesh_to_bvh(mesh, corners[i]);
             leaf->corners[0][i][lane] = (float)corner.x;
             leaf->corners[1][i][lane] = (float)corner.y;
             leaf->corners[2][i][lane] = (float)corner.z;
@@ -123,21 +128,23 @@ static void fill_leaf(const Mesh *mesh, MeshLeaf *leaf, const Centroid *centroid
     }
 }
 
-/* Returns the child that holds `count` triangles from `first`, which is a multiple of eight. */
+/* Builds the subtree of `count` triangles from `first`, and returns its child reference. */
 static uint32_t build_child(Mesh *mesh, uint32_t *nodes_used, Centroid *centroids, uint32_t first, uint32_t count) {
+    PC_ASSERT(count > 0 && first % PC_BLOCK == 0 && first + count <= mesh->triangle_count);
     if (count <= PC_BLOCK) {
         fill_leaf(mesh, &mesh_leaves(mesh)[first / PC_BLOCK], centroids + first, count);
         return MESH_LEAF | first / PC_BLOCK;
     }
     uint32_t index = (*nodes_used)++, capacity = child_capacity(count);
-    MeshNode *node = &mesh_nodes(mesh)[index], room;
+    PC_ASSERT(index < mesh->node_count);
+    MeshNode *node = &mesh_nodes(mesh)[index], storage;
     split_into_runs(centroids + first, count, capacity);
     empty_node(node);
     for (uint32_t lane = 0; lane * capacity < count; lane++) {
-        uint32_t left = count - lane * capacity;
-        node->children[lane] =
-            build_child(mesh, nodes_used, centroids, first + lane * capacity, left < capacity ? left : capacity);
-        const MeshNode *child = pc_mesh_boxes(mesh, node->children[lane], &room);
+        uint32_t remaining = count - lane * capacity;
+        node->children[lane] = build_child(mesh, nodes_used, centroids, first + lane * capacity,
+                                           remaining < capacity ? remaining : capacity);
+        const MeshNode *child = pc_mesh_boxes(mesh, node->children[lane], &storage);
         for (int axis = 0; axis < 3; axis++) {
             for (int i = 0; i < PC_BLOCK; i++)
                 widen_lane(node, lane, axis, child->sides[0][axis][i], child->sides[1][axis][i]);
@@ -147,16 +154,17 @@ static uint32_t build_child(Mesh *mesh, uint32_t *nodes_used, Centroid *centroid
 }
 
 static void measure_mesh(Mesh *mesh) {
-    Box2 ground = box2_empty();
+    Box2 xy_bounds = box2_empty();
     double bottom = HUGE_VAL, top = -HUGE_VAL;
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        PC_ASSERT(mesh_indices(mesh)[i] < mesh->vertex_count);
         Vec3 vertex = mesh_vertices(mesh)[mesh_indices(mesh)[i]];
-        ground = box2_with(ground, v3_xy(vertex));
+        xy_bounds = box2_with(xy_bounds, v3_xy(vertex));
         bottom = minimum(bottom, vertex.z);
         top = maximum(top, vertex.z);
     }
-    mesh->centre = v2_at_height(box2_centre(ground), (bottom + top) / 2);
-    mesh->half = v3_scale(v2_at_height(box2_size(ground), top - bottom), 0.5);
+    mesh->centre = v2_at_height(box2_centre(xy_bounds), (bottom + top) / 2);
+    mesh->half = v3_scale(v2_at_height(box2_size(xy_bounds), top - bottom), 0.5);
     mesh->scale = 1 / maximum(v3_max_abs(mesh->half), 1e-9 * maximum(v3_max_abs(mesh->centre), 1e-20));
 }
 
@@ -166,10 +174,11 @@ void pc_mesh_build(Mesh *mesh, void *scratch) {
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         Vec3 corners[3];
         mesh_triangle(mesh, triangle, corners);
-        Vec3 middle = mesh_to_nodes(mesh, v3_divide(v3_add(v3_add(corners[0], corners[1]), corners[2]), 3));
+        Vec3 middle = mesh_to_bvh(mesh, v3_divide(v3_add(v3_add(corners[0], corners[1]), corners[2]), 3));
         Centroid centroid = {{(float)middle.x, (float)middle.y, (float)middle.z}, triangle};
         centroids[triangle] = centroid;
     }
     uint32_t nodes_used = 0;
     mesh->root = build_child(mesh, &nodes_used, centroids, 0, mesh->triangle_count);
+    PC_ASSERT(nodes_used == mesh->node_count);
 }

@@ -1,0 +1,50 @@
+#include "placement/cliffs.h"
+
+#include "shape/mesh/triangle.h"
+
+/* Receives the triangles of one mesh. */
+typedef struct CliffSearch {
+    FaceSearch faces; /* first, so that the callback can cast back to this struct */
+    const GroundQuery *query;
+    const Obstacle *obstacle;
+} CliffSearch;
+
+/* Samples a vertical triangle at one point on each edge that enters the footprint. The footprint is shrunk a little, so
+ * that a cliff along its border does not count. */
+static void measure_cliff(FaceSearch *faces, const Vec3 corners[3]) {
+    const CliffSearch *cliffs = (const CliffSearch *)faces;
+    const GroundQuery *query = cliffs->query;
+    if (!is_upright(triangle_normal(corners))) return;
+    Footprint inner = footprint_grown(*query->footprint, -16 * query->tolerance);
+    for (int i = 0; i < 3; i++) {
+        Vec3 from = point_into_footprint(&inner, corners[i]), to = point_into_footprint(&inner, corners[(i + 1) % 3]);
+        Vec2 where, step = v3_xy(v3_sub(to, from));
+        if (!pc_footprint_touches_segment(&inner, v3_xy(from), v3_xy(to), &where)) continue;
+        double t =
+            v2_dot(step, step) > 0 ? v2_dot(v2_sub(where, v3_xy(from)), step) / v2_dot(step, step) : to.z > from.z;
+        GroundPoint sample = ground_point_from_local(&inner, v3_mul_add(from, v3_sub(to, from), t), cliffs->obstacle);
+
+        /* The cliff is exposed if it rises above the ground on either side. */
+        Vec2 across = v3_xy(v3_scale(v3_normalized(triangle_normal(corners)), 8 * query->tolerance));
+        for (int side = -1; side <= 1; side += 2) {
+            Ground beside;
+            if (!pc_ground_at(query->obstacles, query->ground, v2_mul_add(v3_xy(sample.point), across, side),
+                              &beside) ||
+                sample.point.z <= beside.surface.height + 1024 * query->tolerance) {
+                continue;
+            }
+            ground_stats_add_slope(query->stats, sample, HUGE_VAL, 0);
+            ground_stats_add_height(query->stats, sample);
+        }
+    }
+}
+
+void pc_measure_cliffs(const GroundQuery *query) {
+    Search search = {query->footprint->centre, footprint_bounds(query->footprint), NULL};
+    for (uint32_t i = 0; i < query->obstacles->count; i++) {
+        const Obstacle *obstacle = listed_obstacle(query->obstacles, i);
+        if (!filter_accepts(query->ground, obstacle) || obstacle_kind(obstacle) != SHAPE_MESH) continue;
+        CliffSearch cliffs = {{&search, -HUGE_VAL, HUGE_VAL, measure_cliff}, query, obstacle};
+        obstacle_shape(obstacle)->type->faces(obstacle_shape(obstacle), &cliffs.faces);
+    }
+}

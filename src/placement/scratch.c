@@ -1,0 +1,7 @@
+#include "placement/scratch.h"
+
+void pc_placement_scratch_free(PlacementScratch *scratch, Allocator *allocator) {
+    ARRAY_FREE(allocator, scratch->obstacles);
+    ARRAY_FREE(allocator, scratch->grounds);
+    ARRAY_FREE(allocator, scratch->seams);
+}
