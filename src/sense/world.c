@@ -32,9 +32,7 @@ void pc_world_free(World *world) {
     for (int i = 0; i < 2; i++) {
         ARRAY_FREE(allocator, world->scratch[i].outline.corners);
         pc_scan_free(&world->scratch[i].scan, allocator);
-        ARRAY_FREE(allocator, world->scratch[i].site.obstacles);
-        ARRAY_FREE(allocator, world->scratch[i].site.seams);
-        ARRAY_FREE(allocator, world->scratch[i].site.grounds);
+        pc_placement_scratch_free(&world->scratch[i].site, allocator);
     }
     pc_world_init(world, *allocator, world->scene.axes, world->memories.unaware);
 }
