@@ -4,15 +4,15 @@
 
 #include "view/scan.h"
 
-#define RAYS_AT_ONCE 32 /* the most that a kernel takes, and so may run past the last ray */
+#define SCAN_RAY_BATCH 32 /* the most that a kernel takes, and so may run past the last ray */
 
-typedef enum DepthsOutcome {
-    DEPTHS_DRAWN,   /* all but for the rays left in `close_calls`, which must be cast */
-    DEPTHS_UNDRAWN, /* the eye is in or on something, so every ray must be cast */
-    DEPTHS_NO_MEMORY
-} DepthsOutcome;
+typedef enum DepthBufferResult {
+    DEPTH_BUFFER_FILLED,   /* all but for the rays left in `close_calls`, which must be cast */
+    DEPTH_BUFFER_UNUSABLE, /* the eye is in or on something, so every ray must be cast */
+    DEPTH_BUFFER_NO_MEMORY
+} DepthBufferResult;
 
 /* Fills the scratch's `distances` for its rays. */
-DepthsOutcome pc_scan_depths(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint);
+DepthBufferResult pc_fill_depth_buffer(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint);
 
 #endif

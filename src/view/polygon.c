@@ -2,11 +2,11 @@
 
 #include "base/predicates.h"
 
-void pc_outline_begin(Polygon2 *outline, Allocator *allocator, double range) {
-    outline->corners.count = 0;
-    outline->allocator = allocator;
-    outline->tolerance = range * 1e-14;
-    outline->out_of_memory = false;
+void pc_polygon_begin(Polygon2 *polygon, Allocator *allocator, double range) {
+    polygon->corners.count = 0;
+    polygon->allocator = allocator;
+    polygon->tolerance = range * 1e-14;
+    polygon->out_of_memory = false;
 }
 
 static void reverse_corners(Vec2 *corners, uint32_t count) {
@@ -17,10 +17,10 @@ static void reverse_corners(Vec2 *corners, uint32_t count) {
     }
 }
 
-bool pc_outline_end(Polygon2 *outline, uint32_t first) {
-    Vec2 *corners = outline->corners.at;
-    uint32_t count = outline->corners.count;
-    if (count > 1 && corners_coincide(outline, corners[0], corners[count - 1])) count--;
+bool pc_polygon_end(Polygon2 *polygon, uint32_t first) {
+    Vec2 *corners = polygon->corners.at;
+    uint32_t count = polygon->corners.count;
+    if (count > 1 && corners_coincide(polygon, corners[0], corners[count - 1])) count--;
     for (uint32_t i = count; i-- > 0;) {
         if (is_eye(corners[i])) first = i;
     }
@@ -29,14 +29,14 @@ bool pc_outline_end(Polygon2 *outline, uint32_t first) {
         reverse_corners(corners + first, count - first);
         reverse_corners(corners, count);
     }
-    outline->corners.count = count > 1 ? count : 0;
-    return !outline->out_of_memory;
+    polygon->corners.count = count > 1 ? count : 0;
+    return !polygon->out_of_memory;
 }
 
 double pc_polygon_area(const Vec2 *corners, uint32_t count) {
-    double twice = 0;
-    for (uint32_t i = 0; i < count; i++) twice += v2_cross(corners[i], corners[i + 1 < count ? i + 1 : 0]);
-    return fabs(twice) / 2;
+    double twice_area = 0;
+    for (uint32_t i = 0; i < count; i++) twice_area += v2_cross(corners[i], corners[i + 1 < count ? i + 1 : 0]);
+    return fabs(twice_area) / 2;
 }
 
 bool pc_polygon_contains(const Vec2 *corners, uint32_t count, Vec2 point, double tolerance) {

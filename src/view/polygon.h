@@ -15,21 +15,21 @@ typedef struct Polygon2 {
 
 static inline bool is_eye(Vec2 corner) { return corner.x == 0 && corner.y == 0; }
 
-void pc_outline_begin(Polygon2 *outline, Allocator *allocator, double range);
+void pc_polygon_begin(Polygon2 *polygon, Allocator *allocator, double range);
 
-static inline bool corners_coincide(const Polygon2 *outline, Vec2 a, Vec2 b) {
-    return v2_max_abs(v2_sub(a, b)) <= outline->tolerance;
+static inline bool corners_coincide(const Polygon2 *polygon, Vec2 a, Vec2 b) {
+    return v2_max_abs(v2_sub(a, b)) <= polygon->tolerance;
 }
 
-PC_INLINE void outline_add(Polygon2 *outline, Vec2 corner) {
-    uint32_t count = outline->corners.count;
-    if (count > 0 && corners_coincide(outline, outline->corners.at[count - 1], corner)) return;
-    if (!ARRAY_PUSH(outline->allocator, outline->corners, corner)) outline->out_of_memory = true;
+PC_INLINE void polygon_add_corner(Polygon2 *polygon, Vec2 corner) {
+    uint32_t count = polygon->corners.count;
+    if (count > 0 && corners_coincide(polygon, polygon->corners.at[count - 1], corner)) return;
+    if (!ARRAY_PUSH(polygon->allocator, polygon->corners, corner)) polygon->out_of_memory = true;
 }
 
 /* Closes the outline, starting it at the eye if that is a corner and else at corner `first`. False if memory ran out.
  */
-bool pc_outline_end(Polygon2 *outline, uint32_t first);
+bool pc_polygon_end(Polygon2 *polygon, uint32_t first);
 
 double pc_polygon_area(const Vec2 *corners, uint32_t count);
 

@@ -6,36 +6,36 @@
 #include "shape/prism.h"
 
 /* Past these, a search by boxes does better. The first is for when the tree has already put much in view. */
-#define MOST_FIRST_BEAMS 64
-#define MOST_BEAMS 1024
+#define MAX_FIRST_RING_WEDGES 64
+#define MAX_RING_WEDGES 1024
 
-#define BEAMS_AT_ONCE 64
-#define QUEUE_LENGTH 256 /* a power of two */
-#define CELLS_AT_ONCE 2
-#define FINDS_AT_ONCE 32
-#define MOST_WHOLES 64
-#define RECENT_BITS 8
+#define WEDGE_BATCH 64
+#define PAIR_QUEUE_SIZE 256 /* a power of two */
+#define CELLS_PER_STEP 2
+#define MAX_EDGE_MASKS 32
+#define MAX_PENDING_SHAPES 64
+#define RECENT_EDGE_BITS 8
 
 /* A beam in the grid's frame, measured in cells from the eye. Of a point in it, the dot product with `left` and `right`
  * is at most 0, and with `back` at most `depth`. No part of these normals is much over 1. */
-typedef struct Fences {
-    float left_x[BEAMS_AT_ONCE], left_y[BEAMS_AT_ONCE], right_x[BEAMS_AT_ONCE], right_y[BEAMS_AT_ONCE];
-    float back_x[BEAMS_AT_ONCE], back_y[BEAMS_AT_ONCE], depth[BEAMS_AT_ONCE];
-} Fences;
+typedef struct WedgePlanes {
+    float left_x[WEDGE_BATCH], left_y[WEDGE_BATCH], right_x[WEDGE_BATCH], right_y[WEDGE_BATCH];
+    float back_x[WEDGE_BATCH], back_y[WEDGE_BATCH], back_offset[WEDGE_BATCH];
+} WedgePlanes;
 
 /* The cells of the ring that each beam passes over, counted along its side from the grid's border. */
-typedef struct Strips {
-    int32_t side[BEAMS_AT_ONCE], first[BEAMS_AT_ONCE], length[BEAMS_AT_ONCE];
-} Strips;
+typedef struct CellStrips {
+    int32_t quadrant[WEDGE_BATCH], first[WEDGE_BATCH], length[WEDGE_BATCH];
+} CellStrips;
 
-typedef struct Encounter {
-    uint32_t block, beam;
-} Encounter;
+typedef struct BlockWedgePair {
+    uint32_t block, wedge;
+} BlockWedgePair;
 
-typedef struct FoundLanes {
+typedef struct EdgeMask {
     const GridBlock *block;
     uint32_t lanes;
-} FoundLanes;
+} EdgeMask;
 
 /* An edge of a wall, named without reading the wall. */
 typedef struct WallEdge {
@@ -43,159 +43,162 @@ typedef struct WallEdge {
     const Vec2 *corner; /* its first */
 } WallEdge;
 
-typedef struct Sweep {
-    Cut *cut;
+typedef struct RingTraversal {
+    Slicer *slicer;
     const Grid *grid;
     float eye_x, eye_y, mirror;
     float margin; /* in cells, the most that a place or its dot product with a fence is off by */
 
     /* For each side, in cells. */
-    float start[BEAM_SIDES];                           /* from the eye to the ring; negative in ring 0 */
-    float eye_across[BEAM_SIDES], breadth[BEAM_SIDES]; /* from the grid's left border, to the eye and the right one */
-    int rings[BEAM_SIDES];                             /* within the grid */
-    int first_cell[BEAM_SIDES], ring_stride[BEAM_SIDES], cell_stride[BEAM_SIDES];
+    float start[QUADRANTS];                        /* from the eye to the ring; negative in ring 0 */
+    float eye_across[QUADRANTS], width[QUADRANTS]; /* from the grid's left border, to the eye and the right one */
+    int rings[QUADRANTS];                          /* within the grid */
+    int first_cell[QUADRANTS], ring_stride[QUADRANTS], cell_stride[QUADRANTS];
 
-    Fences fences;
-    Encounter queue[QUEUE_LENGTH];
-    FoundLanes finds[FINDS_AT_ONCE + 1];
-    Obstacle *wholes[MOST_WHOLES]; /* found by their bounds */
-    uint32_t find_count, whole_count;
-    const Vec2 *recent[1 << RECENT_BITS]; /* the first corners of edges already cut, by hash */
-} Sweep;
+    WedgePlanes planes;
+    BlockWedgePair queue[PAIR_QUEUE_SIZE];
+    EdgeMask edge_masks[MAX_EDGE_MASKS + 1];
+    Obstacle *shapes[MAX_PENDING_SHAPES]; /* found by their bounds */
+    uint32_t edge_mask_count, shape_count;
+    const Vec2 *recent_edges[1 << RECENT_EDGE_BITS]; /* the first corners of edges already cut, by hash */
+} RingTraversal;
 
-static void cut_wholes(Sweep *sweep) {
-    Cut *cut = sweep->cut;
-    for (uint32_t i = 0; i < sweep->whole_count; i++) {
-        Obstacle *obstacle = sweep->wholes[i];
-        if (obstacle->last_visit == cut->scene->visits) continue;
-        obstacle->last_visit = cut->scene->visits;
-        if (filter_accepts(&cut->viewpoint->filter, obstacle) &&
-            box2_touch(cut->section.search.area, obstacle_shape(obstacle)->bounds))
-            pc_cut_shape(cut, obstacle_shape(obstacle));
+static void slice_pending_shapes(RingTraversal *traversal) {
+    Slicer *slicer = traversal->slicer;
+    for (uint32_t i = 0; i < traversal->shape_count; i++) {
+        Obstacle *obstacle = traversal->shapes[i];
+        if (obstacle->last_visit == slicer->scene->visits) continue;
+        obstacle->last_visit = slicer->scene->visits;
+        if (filter_accepts(&slicer->viewpoint->filter, obstacle) &&
+            box2_touch(slicer->section.search.area, obstacle_shape(obstacle)->bounds))
+            pc_slice_shape(slicer, obstacle_shape(obstacle));
     }
-    sweep->whole_count = 0;
+    traversal->shape_count = 0;
 }
 
 /* Starts them loading, to be cut later. */
-static PC_NOINLINE void list_wholes(Sweep *sweep, const GridBlock *block, uint32_t lanes) {
-    if (sweep->whole_count + PC_BLOCK > MOST_WHOLES) cut_wholes(sweep);
+static PC_NOINLINE void add_pending_shapes(RingTraversal *traversal, const GridBlock *block, uint32_t lanes) {
+    if (traversal->shape_count + PC_BLOCK > MAX_PENDING_SHAPES) slice_pending_shapes(traversal);
     for (; lanes; lanes &= lanes - 1) {
         Obstacle *obstacle = block->obstacle[lowest_bit(lanes)];
         PC_PREFETCH(&obstacle->last_visit);
         PC_PREFETCH(&obstacle_shape(obstacle)->bounds);
         PC_PREFETCH(obstacle_shape(obstacle) + 1);
-        sweep->wholes[sweep->whole_count++] = obstacle;
+        traversal->shapes[traversal->shape_count++] = obstacle;
     }
 }
 
-static PC_NOINLINE uint32_t walls_that_count(const Cut *cut, const GridBlock *block, uint32_t lanes) {
+static PC_NOINLINE uint32_t filter_wall_lanes(const Slicer *slicer, const GridBlock *block, uint32_t lanes) {
     for (uint32_t left = lanes; left; left &= left - 1) {
         const Obstacle *wall = block->obstacle[lowest_bit(left)];
-        if (!filter_accepts(&cut->viewpoint->filter, wall) ||
-            !shape_reaches_level(obstacle_shape(wall), cut->viewpoint->eye))
+        if (!filter_accepts(&slicer->viewpoint->filter, wall) ||
+            !shape_reaches_level(obstacle_shape(wall), slicer->viewpoint->eye))
             lanes &= ~(1u << lowest_bit(left));
     }
     return lanes;
 }
 
 /* Forgetting an edge costs only time. */
-PC_INLINE bool note_edge(Sweep *sweep, const Vec2 *corner) {
-    const Vec2 **slot = &sweep->recent[(uint32_t)(uintptr_t)corner * 0x9e3779b1u >> (32 - RECENT_BITS)];
+PC_INLINE bool remember_edge(RingTraversal *traversal, const Vec2 *corner) {
+    const Vec2 **slot = &traversal->recent_edges[(uint32_t)(uintptr_t)corner * 0x9e3779b1u >> (32 - RECENT_EDGE_BITS)];
     bool is_new = *slot != corner;
     *slot = corner;
     return is_new;
 }
 
 /* Lists the edges of the finds that are new, and starts them loading. Returns how many. */
-PC_INLINE size_t list_found_edges(Sweep *sweep, WallEdge *edges) {
-    const FoundLanes *find = sweep->finds, *end = find + sweep->find_count;
+PC_INLINE size_t list_new_edges(RingTraversal *traversal, WallEdge *edges) {
+    const EdgeMask *mask = traversal->edge_masks, *end = mask + traversal->edge_mask_count;
     size_t count = 0;
-    sweep->finds[sweep->find_count].lanes = 0;
-    for (uint32_t lanes = find->lanes; find < end;) {
+    traversal->edge_masks[traversal->edge_mask_count].lanes = 0;
+    for (uint32_t lanes = mask->lanes; mask < end;) {
         size_t lane = lowest_bit(lanes);
-        const Prism *wall = (const Prism *)obstacle_shape(find->block->obstacle[lane]);
-        WallEdge edge = {wall, &prism_corners(wall)[find->block->edge[lane]]};
+        const Prism *wall = (const Prism *)obstacle_shape(mask->block->obstacle[lane]);
+        WallEdge edge = {wall, &prism_corners(wall)[mask->block->edge[lane]]};
         PC_PREFETCH(&wall->corner_count);
         PC_PREFETCH(&edge.corner[1].y);
         edges[count] = edge;
-        count += note_edge(sweep, edge.corner);
+        count += remember_edge(traversal, edge.corner);
         lanes &= lanes - 1;
-        uint32_t moves_on = (lanes - 1) >> 31; /* if none is left */
-        lanes |= find[1].lanes & (0 - moves_on);
-        find += moves_on;
+        uint32_t advance = (lanes - 1) >> 31; /* if none is left */
+        lanes |= mask[1].lanes & (0 - advance);
+        mask += advance;
     }
     return count;
 }
 
-static void cut_finds(Sweep *sweep) {
-    WallEdge edges[FINDS_AT_ONCE * PC_BLOCK];
-    Cut *cut = sweep->cut;
-    uint32_t count = cut->batch.count;
-    for (const WallEdge *edge = edges, *end = edges + list_found_edges(sweep, edges); edge < end; edge++) {
+static void slice_pending_edges(RingTraversal *traversal) {
+    WallEdge edges[MAX_EDGE_MASKS * PC_BLOCK];
+    Slicer *slicer = traversal->slicer;
+    uint32_t count = slicer->batch.count;
+    for (const WallEdge *edge = edges, *end = edges + list_new_edges(traversal, edges); edge < end; edge++) {
         const Vec2 *corners = prism_corners(edge->wall), *next = edge->corner + 1;
-        batch_put(&cut->batch, count, *edge->corner, *(next < corners + edge->wall->corner_count ? next : corners));
-        if (++count < BATCH_EDGES) continue;
-        cut->batch.count = count;
-        pc_cut_flush(cut);
+        edge_batch_set(&slicer->batch, count, *edge->corner,
+                       *(next < corners + edge->wall->corner_count ? next : corners));
+        if (++count < EDGE_BATCH_SIZE) continue;
+        slicer->batch.count = count;
+        pc_slicer_flush(slicer);
         count = 0;
     }
-    cut->batch.count = count;
-    sweep->find_count = 0;
+    slicer->batch.count = count;
+    traversal->edge_mask_count = 0;
 }
 
 #define KERNELS "view/ring_traversal.inc"
 #include "simd/instantiate.inc"
 
-static void lay_out_sides(Sweep *sweep, Vec2 eye) {
-    const GridLayout *cells = &sweep->grid->cells;
-    const double places[] = {eye.x, eye.y};
+static void init_quadrants(RingTraversal *traversal, Vec2 eye) {
+    const GridLayout *cells = &traversal->grid->cells;
+    const double eye_position[] = {eye.x, eye.y};
     const int lengths[] = {cells->columns, cells->rows}, strides[] = {1, cells->columns};
-    const bool descends[BEAM_SIDES + 1] = {false, sweep->mirror<0, true, sweep->mirror> 0, false};
-    for (int side = 0; side < BEAM_SIDES; side++) {
-        int along = side % 2, across = !along, cell = (int)places[along];
-        bool backward = descends[side], leftward = descends[side + 1];
-        sweep->start[side] = (float)(backward ? places[along] - (cell + 1) : cell - places[along]);
-        sweep->eye_across[side] = (float)(leftward ? lengths[across] - places[across] : places[across]);
-        sweep->breadth[side] = (float)lengths[across];
-        sweep->rings[side] = backward ? cell + 1 : lengths[along] - cell;
-        sweep->first_cell[side] = cell * strides[along] + (leftward ? lengths[across] - 1 : 0) * strides[across];
-        sweep->ring_stride[side] = backward ? -strides[along] : strides[along];
-        sweep->cell_stride[side] = leftward ? -strides[across] : strides[across];
+    const bool descends[QUADRANTS + 1] = {false, traversal->mirror<0, true, traversal->mirror> 0, false};
+    for (int quadrant = 0; quadrant < QUADRANTS; quadrant++) {
+        int along = quadrant % 2, across = !along, cell = (int)eye_position[along];
+        bool backward = descends[quadrant], leftward = descends[quadrant + 1];
+        traversal->start[quadrant] = (float)(backward ? eye_position[along] - (cell + 1) : cell - eye_position[along]);
+        traversal->eye_across[quadrant] =
+            (float)(leftward ? lengths[across] - eye_position[across] : eye_position[across]);
+        traversal->width[quadrant] = (float)lengths[across];
+        traversal->rings[quadrant] = backward ? cell + 1 : lengths[along] - cell;
+        traversal->first_cell[quadrant] =
+            cell * strides[along] + (leftward ? lengths[across] - 1 : 0) * strides[across];
+        traversal->ring_stride[quadrant] = backward ? -strides[along] : strides[along];
+        traversal->cell_stride[quadrant] = leftward ? -strides[across] : strides[across];
     }
 }
 
-static Ring ring_of_number(const Sweep *sweep, int number) {
-    Ring ring;
+static CellRing cell_ring(const RingTraversal *traversal, int number) {
+    CellRing ring;
     ring.number = number;
-    for (int side = 0; side < BEAM_SIDES; side++) {
-        double start = ((double)sweep->start[side] + number - sweep->margin) * sweep->grid->cells.size;
-        ring.start[side] = number < sweep->rings[side] ? start : HUGE_VAL;
+    for (int quadrant = 0; quadrant < QUADRANTS; quadrant++) {
+        double start = ((double)traversal->start[quadrant] + number - traversal->margin) * traversal->grid->cells.size;
+        ring.start[quadrant] = number < traversal->rings[quadrant] ? start : HUGE_VAL;
     }
     return ring;
 }
 
-bool pc_sweep_grid(Cut *cut, const Grid *grid) {
-    Vec2 eye = grid_coordinates(grid, cut->section.search.from);
-    if (!box2_holds(box2(v2(0, 0), grid->last_place), eye) || !grid_can_trace(grid, cut->tolerance)) return false;
+bool pc_slice_grid_by_rings(Slicer *slicer, const Grid *grid) {
+    Vec2 eye = grid_coordinates(grid, slicer->section.search.from);
+    if (!box2_holds(box2(v2(0, 0), grid->last_place), eye) || !grid_can_trace(grid, slicer->tolerance)) return false;
 
-    Sweep sweep;
-    sweep.cut = cut;
-    sweep.grid = grid;
-    sweep.eye_x = (float)eye.x;
-    sweep.eye_y = (float)eye.y;
-    sweep.mirror = (float)axes_rightward(cut->viewpoint->axes);
+    RingTraversal traversal;
+    traversal.slicer = slicer;
+    traversal.grid = grid;
+    traversal.eye_x = (float)eye.x;
+    traversal.eye_y = (float)eye.y;
+    traversal.mirror = (float)axes_rightward(slicer->viewpoint->axes);
     /* Each coordinate and each rounding is off by no more than the grid's, and a sum has fewer than 32 of them. */
-    sweep.margin = (float)(32 * (grid->rounding + cut->tolerance * grid->cells_per_unit));
-    sweep.find_count = sweep.whole_count = 0;
-    PC_ZERO(sweep.recent);
-    lay_out_sides(&sweep, eye);
+    traversal.margin = (float)(32 * (grid->rounding + slicer->tolerance * grid->cells_per_unit));
+    traversal.edge_mask_count = traversal.shape_count = 0;
+    PC_ZERO(traversal.recent_edges);
+    init_quadrants(&traversal, eye);
     for (int number = 0;; number++) {
-        Ring ring = ring_of_number(&sweep, number);
-        const Beams *beams = cut->taker->aim(cut, &ring);
-        if (beams->count > (number == 0 ? MOST_FIRST_BEAMS : MOST_BEAMS)) return false;
-        if (!BEST_KERNEL(sweep_ring)(&sweep, number, beams)) return true;
-        cut_finds(&sweep);
-        cut_wholes(&sweep);
-        pc_cut_flush(cut);
+        CellRing ring = cell_ring(&traversal, number);
+        const OpenWedges *wedges = slicer->sink->open_wedges(slicer, &ring);
+        if (wedges->count > (number == 0 ? MAX_FIRST_RING_WEDGES : MAX_RING_WEDGES)) return false;
+        if (!BEST_KERNEL(traverse_ring)(&traversal, number, wedges)) return true;
+        slice_pending_edges(&traversal);
+        slice_pending_shapes(&traversal);
+        pc_slicer_flush(slicer);
     }
 }

@@ -6,6 +6,6 @@
 
 /* Part of a visit to the scene. False if the grid must be searched some other way, as the eye is outside it or too
  * coarsely placed, or there are too many beams. */
-bool pc_sweep_grid(Cut *cut, const Grid *grid);
+bool pc_slice_grid_by_rings(Slicer *slicer, const Grid *grid);
 
 #endif

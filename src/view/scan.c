@@ -5,64 +5,68 @@
 #include "simd/double.h"
 #include "view/depth_buffer.h"
 
-#define TURNS_BETWEEN_SINES 16 /* each turn adds a rounding */
+#define RAYS_PER_EXACT_DIRECTION 16 /* each turn adds a rounding */
 
 void pc_scan_free(ScanScratch *scratch, Allocator *allocator) {
     ARRAY_FREE(allocator, scratch->distances);
     ARRAY_FREE(allocator, scratch->ray_x);
     ARRAY_FREE(allocator, scratch->ray_y);
-    ARRAY_FREE(allocator, scratch->close_calls);
+    ARRAY_FREE(allocator, scratch->ambiguous_rays);
     ARRAY_FREE(allocator, scratch->open[0]);
     ARRAY_FREE(allocator, scratch->open[1]);
-    ARRAY_FREE(allocator, scratch->beams.blocks);
+    ARRAY_FREE(allocator, scratch->wedges.blocks);
     scratch->rays = 0;
 }
 
-double pc_distance_at_bearing(const Scene *scene, const UserRaycast *host, const Viewpoint *viewpoint, double bearing,
-                              double range) {
+double pc_distance_at_bearing(const Scene *scene, const UserRaycast *user_raycast, const Viewpoint *viewpoint,
+                              double bearing, double range) {
     Vec3 direction = v2_at_height(viewpoint_direction(viewpoint, bearing), 0);
     Hit hit;
-    return pc_raycast(scene, host, viewpoint->eye, direction, range, &viewpoint->filter, &hit)
+    return pc_raycast(scene, user_raycast, viewpoint->eye, direction, range, &viewpoint->filter, &hit)
                ? minimum(hit.distance, range)
                : SCAN_MISS;
 }
 
-static double ray_bearing(double half, int rays, int ray) { return half * (2 * ray + 1 - rays) / rays; }
+static double ray_bearing(double half_angle, int rays, int ray) { return half_angle * (2 * ray + 1 - rays) / rays; }
 
 /* The directions are kept from one scan to the next, since they seldom change. */
-static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half, int rays) {
-    if (scratch->rays == rays && scratch->half == half) return true;
-    int padded = rays + RAYS_AT_ONCE + MOST_DOUBLES;
+static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half_angle, int rays) {
+    if (scratch->rays == rays && scratch->half_angle == half_angle) return true;
+    int padded = rays + SCAN_RAY_BATCH + MOST_DOUBLES;
     if (!ARRAY_RESERVE(allocator, scratch->distances, (size_t)padded) ||
         !ARRAY_RESERVE(allocator, scratch->ray_x, (size_t)padded) ||
         !ARRAY_RESERVE(allocator, scratch->ray_y, (size_t)padded))
         return false;
-    Vec2 turn = pc_cos_sin(2 * half / rays), direction = v2(1, 0);
+    Vec2 rotation = pc_cos_sin(2 * half_angle / rays), direction = v2(1, 0);
     for (int ray = 0; ray < padded; ray++) {
-        bool afresh = ray % TURNS_BETWEEN_SINES == 0 || 2 * ray + 1 == rays;
-        direction = afresh ? pc_cos_sin(ray_bearing(half, rays, ray)) : v2_rotate(direction, turn);
+        bool from_scratch = ray % RAYS_PER_EXACT_DIRECTION == 0 || 2 * ray + 1 == rays;
+        direction = from_scratch ? pc_cos_sin(ray_bearing(half_angle, rays, ray)) : v2_rotate(direction, rotation);
         scratch->ray_x.at[ray] = direction.x;
         scratch->ray_y.at[ray] = direction.y;
     }
     scratch->rays = rays;
-    scratch->half = half;
+    scratch->half_angle = half_angle;
     return true;
 }
 
-bool pc_scan(Scene *scene, const UserRaycast *host, ScanScratch *scratch, const Viewpoint *viewpoint, int rays) {
-    bool is_blind = viewpoint->sector_count == 0;
+bool pc_scan(Scene *scene, const UserRaycast *user_raycast, ScanScratch *scratch, const Viewpoint *viewpoint,
+             int rays) {
+    bool has_no_sector = viewpoint->sector_count == 0;
     double range = viewpoint_range(viewpoint);
-    double half = !is_blind && viewpoint->sectors[0].half > PC_ANGLE_EPSILON ? viewpoint->sectors[0].half : 0;
-    if (!prepare_rays(scratch, scene->allocator, half, rays)) return false;
+    double half_angle =
+        !has_no_sector && viewpoint->sectors[0].half_angle > PC_ANGLE_EPSILON ? viewpoint->sectors[0].half_angle : 0;
+    if (!prepare_rays(scratch, scene->allocator, half_angle, rays)) return false;
 
-    DepthsOutcome outcome = !host->cast && half > 0 ? pc_scan_depths(scene, scratch, viewpoint) : DEPTHS_UNDRAWN;
-    if (outcome == DEPTHS_NO_MEMORY) return false;
-    bool is_drawn = outcome == DEPTHS_DRAWN;
-    int casts = is_drawn ? (int)scratch->close_calls.count : rays;
+    DepthBufferResult result =
+        !user_raycast->cast && half_angle > 0 ? pc_fill_depth_buffer(scene, scratch, viewpoint) : DEPTH_BUFFER_UNUSABLE;
+    if (result == DEPTH_BUFFER_NO_MEMORY) return false;
+    bool is_filled = result == DEPTH_BUFFER_FILLED;
+    int casts = is_filled ? (int)scratch->ambiguous_rays.count : rays;
     for (int i = 0; i < casts; i++) {
-        int ray = is_drawn ? scratch->close_calls.at[i].ray : i;
-        scratch->distances.at[ray] =
-            is_blind ? SCAN_MISS : pc_distance_at_bearing(scene, host, viewpoint, ray_bearing(half, rays, ray), range);
+        int ray = is_filled ? scratch->ambiguous_rays.at[i].ray : i;
+        scratch->distances.at[ray] = has_no_sector ? SCAN_MISS
+                                                   : pc_distance_at_bearing(scene, user_raycast, viewpoint,
+                                                                            ray_bearing(half_angle, rays, ray), range);
     }
     return true;
 }

@@ -4,80 +4,80 @@
 #include "scene/traverse.h"
 #include "shape/prism.h"
 
-void pc_cut_flush(Cut *cut) {
-    EdgeBatch *batch = &cut->batch;
+void pc_slicer_flush(Slicer *slicer) {
+    EdgeBatch *batch = &slicer->batch;
     if (batch->count == 0) return;
-    for (uint32_t spare = 0; spare < MOST_DOUBLES - 1; spare++)
-        batch_put(batch, batch->count + spare, v2(0, 0), v2(0, 0));
-    cut->taker->edges(cut, batch);
+    for (uint32_t padding = 0; padding < MOST_DOUBLES - 1; padding++)
+        edge_batch_set(batch, batch->count + padding, v2(0, 0), v2(0, 0));
+    slicer->sink->edges(slicer, batch);
 
     batch->count = 0;
 }
 
-static void batch_edge(Section *section, Vec2 p, Vec2 q) { cut_edge((Cut *)section, p, q); }
+static void slicer_on_edge(Section *section, Vec2 p, Vec2 q) { slicer_add_edge((Slicer *)section, p, q); }
 
-static bool cut_wants(Search *search, Box2 box) {
-    Cut *cut = (Cut *)search;
-    double margin = 16 * maximum(cut->tolerance, PC_SURFACE_EPSILON * box2_max_abs(box));
+static bool slicer_wants_box(Search *search, Box2 box) {
+    Slicer *slicer = (Slicer *)search;
+    double margin = 16 * maximum(slicer->tolerance, PC_SURFACE_EPSILON * box2_max_abs(box));
     box = box2_grown(box2(v2_sub(box.low, search->from), v2_sub(box.high, search->from)), margin);
-    pc_cut_flush(cut);
-    return cut->taker->shows(cut, box.low, box.high);
+    pc_slicer_flush(slicer);
+    return slicer->sink->box_visible(slicer, box.low, box.high);
 }
 
-void pc_cut_start(Cut *cut, const CutTaker *taker, Scene *scene, const Viewpoint *viewpoint) {
-    Search search = {v3_xy(viewpoint->eye), pc_viewpoint_bounds(viewpoint), cut_wants};
-    Section section = {search, viewpoint->eye.z, batch_edge, taker->disc, false, false};
-    cut->section = section;
-    cut->taker = taker;
-    cut->scene = scene;
-    cut->viewpoint = viewpoint;
-    cut->tolerance = PC_SURFACE_EPSILON * v3_max_abs(viewpoint->eye);
-    cut->batch.count = 0;
+void pc_slicer_init(Slicer *slicer, const SliceSink *sink, Scene *scene, const Viewpoint *viewpoint) {
+    Search search = {v3_xy(viewpoint->eye), pc_viewpoint_bounds(viewpoint), slicer_wants_box};
+    Section section = {search, viewpoint->eye.z, slicer_on_edge, sink->disc, false, false};
+    slicer->section = section;
+    slicer->sink = sink;
+    slicer->scene = scene;
+    slicer->viewpoint = viewpoint;
+    slicer->tolerance = PC_SURFACE_EPSILON * v3_max_abs(viewpoint->eye);
+    slicer->batch.count = 0;
 }
 
 /* The sides that face the eye, which is outside. A box's corners go from +x toward +y. */
-static void cut_box(Cut *cut, const Vec2 corners[4]) {
-    if (cut->batch.count + 4 >= BATCH_EDGES) pc_cut_flush(cut);
-    uint32_t count = cut->batch.count;
+static void slice_box(Slicer *slicer, const Vec2 corners[4]) {
+    if (slicer->batch.count + 4 >= EDGE_BATCH_SIZE) pc_slicer_flush(slicer);
+    uint32_t count = slicer->batch.count;
     for (int i = 0; i < 4; i++) {
         Vec2 p = corners[i], q = corners[(i + 1) % 4];
-        batch_put(&cut->batch, count, p, q);
-        count += v2_cross(v2_sub(q, p), v2_sub(cut->section.search.from, p)) <= 0;
+        edge_batch_set(&slicer->batch, count, p, q);
+        count += v2_cross(v2_sub(q, p), v2_sub(slicer->section.search.from, p)) <= 0;
     }
-    cut->batch.count = count;
+    slicer->batch.count = count;
 }
 
-void pc_cut_shape(Cut *cut, const Shape *shape) {
-    Vec3 eye = cut->viewpoint->eye;
+void pc_slice_shape(Slicer *slicer, const Shape *shape) {
+    Vec3 eye = slicer->viewpoint->eye;
     if (!shape_reaches_level(shape, eye)) return;
     if (box2_distance_squared(box2_grown(shape->bounds, 16 * shape_tolerance(shape, eye)), v3_xy(eye)) == 0) {
-        cut->taker->near_shape(cut, shape);
+        slicer->sink->shape_at_eye(slicer, shape);
     } else if (shape->type->kind == SHAPE_BOX) {
-        cut_box(cut, prism_corners((const Prism *)shape));
+        slice_box(slicer, prism_corners((const Prism *)shape));
     } else {
-        shape->type->section(shape, &cut->section);
+        shape->type->section(shape, &slicer->section);
     }
 }
 
-static void cut_obstacle(void *context, const Obstacle *obstacle) {
-    pc_cut_shape((Cut *)context, obstacle_shape(obstacle));
+static void slice_obstacle(void *context, const Obstacle *obstacle) {
+    pc_slice_shape((Slicer *)context, obstacle_shape(obstacle));
 }
 
-static void cut_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge) {
-    Cut *cut = (Cut *)context;
+static void slice_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge) {
+    Slicer *slicer = (Slicer *)context;
     const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    if (shape_reaches_level(&wall->shape, cut->viewpoint->eye))
-        cut_edge(cut, prism_corners(wall)[edge], prism_edge_end(wall, edge));
+    if (shape_reaches_level(&wall->shape, slicer->viewpoint->eye))
+        slicer_add_edge(slicer, prism_corners(wall)[edge], prism_edge_end(wall, edge));
 }
 
-static bool cut_grid(void *context, const Grid *grid) {
-    Cut *cut = (Cut *)context;
-    pc_cut_flush(cut);
-    return pc_sweep_grid(cut, grid);
+static bool slice_grid(void *context, const Grid *grid) {
+    Slicer *slicer = (Slicer *)context;
+    pc_slicer_flush(slicer);
+    return pc_slice_grid_by_rings(slicer, grid);
 }
 
-void pc_cut_scene(Cut *cut) {
-    Visitor visitor = {&cut->section.search, cut, cut_obstacle, cut_wall_edge, cut_grid};
-    pc_scene_visit(cut->scene, &cut->viewpoint->filter, &visitor);
-    pc_cut_flush(cut);
+void pc_slice_scene(Slicer *slicer) {
+    Visitor visitor = {&slicer->section.search, slicer, slice_obstacle, slice_wall_edge, slice_grid};
+    pc_scene_visit(slicer->scene, &slicer->viewpoint->filter, &visitor);
+    pc_slicer_flush(slicer);
 }

@@ -19,8 +19,8 @@ typedef struct FanSettings {
 double pc_fan_width(const Viewpoint *viewpoint);
 
 /* Each fills `outline`, and is false when memory runs out. Arcs stray by at most `tolerance`. */
-bool pc_exact_view(Scene *scene, Envelope *horizon, const Viewpoint *viewpoint, double arc_error, Polygon2 *outline);
-bool pc_fan_view(const Scene *scene, const UserRaycast *host, const Viewpoint *viewpoint, const FanSettings *settings,
-                 Polygon2 *outline);
+bool pc_exact_view(Scene *scene, Envelope *envelope, const Viewpoint *viewpoint, double arc_error, Polygon2 *polygon);
+bool pc_fan_view(const Scene *scene, const UserRaycast *user_raycast, const Viewpoint *viewpoint,
+                 const FanSettings *settings, Polygon2 *polygon);
 
 #endif

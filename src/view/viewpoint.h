@@ -8,7 +8,7 @@
 #define MOST_SECTORS (PC_MAX_ZONES + 2)
 
 typedef struct Sector {
-    double half, range; /* it reaches `half` degrees to each side of the heading */
+    double half_angle, range; /* it reaches `half` degrees to each side of the heading */
 } Sector;
 
 typedef struct Viewpoint {
@@ -33,8 +33,8 @@ static inline double viewpoint_range(const Viewpoint *viewpoint) {
     return viewpoint->sector_count > 0 ? viewpoint->sectors[0].range : 0;
 }
 
-static inline bool viewpoint_is_all_round(const Viewpoint *viewpoint) {
-    return viewpoint->sector_count > 0 && viewpoint->sectors[viewpoint->sector_count - 1].half >= 180;
+static inline bool viewpoint_is_full_circle(const Viewpoint *viewpoint) {
+    return viewpoint->sector_count > 0 && viewpoint->sectors[viewpoint->sector_count - 1].half_angle >= 180;
 }
 
 /* The unit direction at a bearing, which is positive to the right. */
@@ -51,10 +51,10 @@ typedef struct Wedge {
 static inline int viewpoint_wedge_count(const Viewpoint *viewpoint) { return 2 * (int)viewpoint->sector_count - 1; }
 
 static inline Wedge viewpoint_wedge(const Viewpoint *viewpoint, int index) {
-    int side = index + 1 - (int)viewpoint->sector_count;
-    const Sector *sector = &viewpoint->sectors[side < 0 ? -side : side];
-    Wedge wedge = {side > 0 ? sector[-1].half : -sector->half, side < 0 ? -sector[-1].half : sector->half,
-                   sector->range};
+    int from_middle = index + 1 - (int)viewpoint->sector_count;
+    const Sector *sector = &viewpoint->sectors[from_middle < 0 ? -from_middle : from_middle];
+    Wedge wedge = {from_middle > 0 ? sector[-1].half_angle : -sector->half_angle,
+                   from_middle < 0 ? -sector[-1].half_angle : sector->half_angle, sector->range};
     return wedge;
 }
 

@@ -1,42 +1,46 @@
 /* The kernels of horizon_survey.c. */
 
 /* As key_of. */
-PC_INLINE KERNEL_TARGET Doubles KERNEL(keys_of)(Vecs v) {
-    Doubles zero = DOUBLES(all)(0), share = DOUBLES(div)(v.y, DOUBLES(add)(DOUBLES(abs)(v.x), DOUBLES(abs)(v.y)));
-    Doubles ahead = DOUBLES(add)(DOUBLES(if_less)(v.y, zero, DOUBLES(all)(FULL_TURN), zero), share);
-    return DOUBLES(min)(DOUBLES(if_less)(v.x, zero, DOUBLES(sub)(DOUBLES(all)(2), share), ahead),
-                        DOUBLES(all)(LAST_KEY));
+PC_INLINE KERNEL_TARGET Doubles KERNEL(pseudo_angles)(Vecs v) {
+    Doubles zero = DOUBLES(all)(0), fraction = DOUBLES(div)(v.y, DOUBLES(add)(DOUBLES(abs)(v.x), DOUBLES(abs)(v.y)));
+    Doubles ahead = DOUBLES(add)(DOUBLES(if_less)(v.y, zero, DOUBLES(all)(FULL_CIRCLE), zero), fraction);
+    return DOUBLES(min)(DOUBLES(if_less)(v.x, zero, DOUBLES(sub)(DOUBLES(all)(2), fraction), ahead),
+                        DOUBLES(all)(MAX_PSEUDO_ANGLE));
 }
 
 /* The tolerance of an edge is at most the eye's and that of its reach together, and its length is under three reaches.
  */
-PC_INLINE KERNEL_TARGET Doubles KERNEL(end_on_limit)(Doubles eye_tolerance, Doubles reach) {
+PC_INLINE KERNEL_TARGET Doubles KERNEL(edge_on_limit)(Doubles eye_tolerance, Doubles extent) {
     return DOUBLES(mul)(DOUBLES(all)(3),
-                        DOUBLES(add)(eye_tolerance, DOUBLES(mul)(DOUBLES(all)(PC_SURFACE_EPSILON), reach)));
+                        DOUBLES(add)(eye_tolerance, DOUBLES(mul)(DOUBLES(all)(PC_SURFACE_EPSILON), extent)));
 }
 
 /* Fills `edges`, and perhaps some spare ones. Returns a bit for each edge that may be end on. */
-static KERNEL_TARGET uint32_t KERNEL(key_edges)(const Cut *cut, const EdgeBatch *batch, HorizonEdge *edges) {
-    Doubles mirror = DOUBLES(all)(axes_rightward(cut->viewpoint->axes)), eye_tolerance = DOUBLES(all)(cut->tolerance);
-    Vecs eye = VECS(all)(cut->section.search.from);
-    uint32_t end_on = 0;
+static KERNEL_TARGET uint32_t KERNEL(make_envelope_edges)(const Slicer *slicer, const EdgeBatch *batch,
+                                                          EnvelopeEdge *edges) {
+    Doubles mirror = DOUBLES(all)(axes_rightward(slicer->viewpoint->axes)),
+            eye_tolerance = DOUBLES(all)(slicer->tolerance);
+    Vecs eye = VECS(all)(slicer->section.search.from);
+    uint32_t edge_on = 0;
     for (uint32_t i = 0, count = batch->count; i < count; i += DOUBLES_WIDTH) {
         Vecs p = VECS(sub)(VECS(load)(batch->p_x + i, batch->p_y + i), eye),
              q = VECS(sub)(VECS(load)(batch->q_x + i, batch->q_y + i), eye);
         p.y = DOUBLES(mul)(p.y, mirror);
         q.y = DOUBLES(mul)(q.y, mirror);
-        Doubles p_key = KERNEL(keys_of)(p), q_key = KERNEL(keys_of)(q), order = VECS(cross)(p, VECS(sub)(q, p));
-        Doubles reach = DOUBLES(max)(VECS(max_abs)(p), VECS(max_abs)(q)), moment = DOUBLES(abs)(order);
-        end_on |= DOUBLES(at_most)(moment, DOUBLES(mul)(reach, KERNEL(end_on_limit)(eye_tolerance, reach))) << i;
+        Doubles p_angle = KERNEL(pseudo_angles)(p), q_angle = KERNEL(pseudo_angles)(q),
+                order = VECS(cross)(p, VECS(sub)(q, p));
+        Doubles extent = DOUBLES(max)(VECS(max_abs)(p), VECS(max_abs)(q)), line_offset = DOUBLES(abs)(order);
+        edge_on |= DOUBLES(at_most)(line_offset, DOUBLES(mul)(extent, KERNEL(edge_on_limit)(eye_tolerance, extent)))
+                   << i;
 
         const size_t stride = sizeof *edges / sizeof(double);
         Vecs left = VECS(if_negative)(order, q, p), right = VECS(if_negative)(order, p, q);
-        Vecs keys = VECS(if_negative)(order, VECS(of)(q_key, p_key), VECS(of)(p_key, q_key));
+        Vecs angles = VECS(if_negative)(order, VECS(of)(q_angle, p_angle), VECS(of)(p_angle, q_angle));
         double *fields = (double *)&edges[i];
         DOUBLES(store_pairs)(fields, stride, left.x, left.y);
         DOUBLES(store_pairs)(fields + 2, stride, right.x, right.y);
-        DOUBLES(store_pairs)(fields + 4, stride, keys.x, keys.y);
-        DOUBLES(store_pairs)(fields + 6, stride, reach, moment);
+        DOUBLES(store_pairs)(fields + 4, stride, angles.x, angles.y);
+        DOUBLES(store_pairs)(fields + 6, stride, extent, line_offset);
     }
-    return end_on & batch_bits(batch);
+    return edge_on & edge_batch_mask(batch);
 }

@@ -1,75 +1,80 @@
 /* What a horizon does not yet hide: as beams for a sweep, and box by box for a search. */
 #include "view/envelope/spans.h"
 
-#define KEY_MARGIN 1e-12
+#define PSEUDO_ANGLE_MARGIN 1e-12
 
-PC_INLINE int side_of_key(double key) { return (int)(bucket_of_key(key) / 64); }
+PC_INLINE int angle_quadrant(double angle) { return (int)(angle_bucket(angle) / 64); }
 
-PC_INLINE float slope_of_key(double key, int side) {
-    float aside = (float)(key - side);
-    return aside / (1 - fabsf(aside));
+PC_INLINE float angle_slope(double angle, int quadrant) {
+    float from_axis = (float)(angle - quadrant);
+    return from_axis / (1 - fabsf(from_axis));
 }
 
 /* A piece that once falls short of a ring is not looked at again, since its edge can only give way to nearer ones. */
-void pc_horizon_aim(Envelope *horizon, const Ring *ring) {
-    const Piece *pieces = horizon->pieces.at;
-    const HorizonEdge *edges = horizon->edges.at;
-    if (ring->number == 0) horizon->open.count = horizon->pieces_aimed = 0;
-    uint32_t old = horizon->open.count, listed = old + horizon->pieces.count - horizon->pieces_aimed, count = 0;
-    horizon->out_of_memory |= !beams_begin(&horizon->beams, horizon->allocator, listed) ||
-                              !ARRAY_RESERVE(horizon->allocator, horizon->open, listed);
-    if (horizon->out_of_memory) return;
+void pc_envelope_list_open_wedges(Envelope *envelope, const CellRing *ring) {
+    const Span *spans = envelope->spans.at;
+    const EnvelopeEdge *edges = envelope->edges.at;
+    if (ring->number == 0) envelope->open_spans.count = envelope->spans_examined = 0;
+    uint32_t old = envelope->open_spans.count, listed = old + envelope->spans.count - envelope->spans_examined,
+             count = 0;
+    envelope->out_of_memory |= !open_wedges_reset(&envelope->wedges, envelope->allocator, listed) ||
+                               !ARRAY_RESERVE(envelope->allocator, envelope->open_spans, listed);
+    if (envelope->out_of_memory) return;
 
-    uint32_t *open = horizon->open.at, first_new = horizon->pieces_aimed - old;
-    double starts[HORIZON_WORDS];
-    for (int side = 0; side < HORIZON_WORDS; side++) starts[side] = maximum(ring->start[side % BEAM_SIDES], DBL_MIN);
+    uint32_t *open_spans = envelope->open_spans.at, first_new = envelope->spans_examined - old;
+    double starts[BUCKET_WORDS];
+    for (int quadrant = 0; quadrant < BUCKET_WORDS; quadrant++)
+        starts[quadrant] = maximum(ring->start[quadrant % QUADRANTS], DBL_MIN);
     for (size_t i = 0; i < listed; i++) {
-        uint32_t index = i < old ? open[i] : first_new + (uint32_t)i;
-        const Piece *piece = &pieces[index];
-        open[count] = index;
-        count += minimum(edges[piece->edge].reach, piece->range) >= starts[side_of_key(piece->start)];
+        uint32_t index = i < old ? open_spans[i] : first_new + (uint32_t)i;
+        const Span *span = &spans[index];
+        open_spans[count] = index;
+        count += minimum(edges[span->edge].extent, span->range) >= starts[angle_quadrant(span->start)];
     }
     for (uint32_t i = 0; i < count; i++) {
-        const Piece *piece = &pieces[open[i]];
-        const HorizonEdge *edge = &edges[piece->edge];
-        int side = side_of_key(piece->start);
-        Beam beam = {
-            side % BEAM_SIDES, slope_of_key(piece->start, side), slope_of_key(piece->end, side),
-            piece->range,      v2_sub(edge->q, edge->p),         fabs(edge->moment) + clearance_doubt(edge, 0)};
-        beams_put(&horizon->beams, i, beam);
+        const Span *span = &spans[open_spans[i]];
+        const EnvelopeEdge *edge = &edges[span->edge];
+        int quadrant = angle_quadrant(span->start);
+        OpenWedge wedge = {quadrant % QUADRANTS,
+                           angle_slope(span->start, quadrant),
+                           angle_slope(span->end, quadrant),
+                           span->range,
+                           v2_sub(edge->q, edge->p),
+                           fabs(edge->line_offset) + edge_side_error_bound(edge, 0)};
+        open_wedges_set(&envelope->wedges, i, wedge);
     }
-    horizon->open.count = horizon->beams.count = count;
-    horizon->pieces_aimed = horizon->pieces.count;
+    envelope->open_spans.count = envelope->wedges.count = count;
+    envelope->spans_examined = envelope->spans.count;
 }
 
-PC_INLINE bool edge_hides_box(const HorizonEdge *edge, Box2 box, double nearest_squared) {
+PC_INLINE bool edge_hides_box(const EnvelopeEdge *edge, Box2 box, double nearest_squared) {
     Vec2 along = v2_sub(edge->q, edge->p);
-    Vec2 foremost = v2(along.y > 0 ? box.low.x : box.high.x, along.x > 0 ? box.high.y : box.low.y);
-    return (int)(v2_cross(along, v2_sub(foremost, edge->p)) < 0) |
+    Vec2 front_corner = v2(along.y > 0 ? box.low.x : box.high.x, along.x > 0 ? box.high.y : box.low.y);
+    return (int)(v2_cross(along, v2_sub(front_corner, edge->p)) < 0) |
            (nearest_squared > maximum(v2_dot(edge->p, edge->p), v2_dot(edge->q, edge->q)));
 }
 
-bool pc_horizon_shows(Envelope *horizon, Vec2 low, Vec2 high) {
-    if (horizon->out_of_memory) return false;
+bool pc_envelope_box_visible(Envelope *envelope, Vec2 low, Vec2 high) {
+    if (envelope->out_of_memory) return false;
     Box2 box = box2(low, high);
     double nearest_squared = box2_distance_squared(box, v2(0, 0));
     if (nearest_squared == 0) return true;
 
     Vec2 corners[2];
     box2_silhouette(box, corners);
-    double from = key_of(corners[0]) - KEY_MARGIN, to = key_of(corners[1]) + KEY_MARGIN;
-    double span = to >= from ? to - from : to - from + FULL_TURN;
-    if (from < 0) from += FULL_TURN;
+    double from = pseudo_angle(corners[0]) - PSEUDO_ANGLE_MARGIN, to = pseudo_angle(corners[1]) + PSEUDO_ANGLE_MARGIN;
+    double width = to >= from ? to - from : to - from + FULL_CIRCLE;
+    if (from < 0) from += FULL_CIRCLE;
 
-    double end = from + span;
-    for (uint32_t at = piece_at(horizon, minimum(from, FULL_TURN - KEY_MARGIN));;) {
-        const Piece *piece = &horizon->pieces.at[at];
-        if (nearest_squared <= piece->range * piece->range &&
-            (piece->edge == OPEN_SKY || !edge_hides_box(&horizon->edges.at[piece->edge], box, nearest_squared))) {
+    double end = from + width;
+    for (uint32_t at = find_span(envelope, minimum(from, FULL_CIRCLE - PSEUDO_ANGLE_MARGIN));;) {
+        const Span *span = &envelope->spans.at[at];
+        if (nearest_squared <= span->range * span->range &&
+            (span->edge == EDGE_NONE || !edge_hides_box(&envelope->edges.at[span->edge], box, nearest_squared))) {
             return true;
         }
-        if (piece->end > end) return false;
-        at = piece->next;
-        if (at == 0) end -= FULL_TURN;
+        if (span->end > end) return false;
+        at = span->next;
+        if (at == 0) end -= FULL_CIRCLE;
     }
 }

@@ -1,54 +1,55 @@
 #include "view/envelope/spans.h"
 
-void pc_envelope_free(Envelope *horizon, Allocator *allocator) {
-    ARRAY_FREE(allocator, horizon->edges);
-    ARRAY_FREE(allocator, horizon->pieces);
-    ARRAY_FREE(allocator, horizon->tree);
-    ARRAY_FREE(allocator, horizon->runs);
-    ARRAY_FREE(allocator, horizon->touching);
-    ARRAY_FREE(allocator, horizon->open);
-    ARRAY_FREE(allocator, horizon->beams.blocks);
+void pc_envelope_free(Envelope *envelope, Allocator *allocator) {
+    ARRAY_FREE(allocator, envelope->edges);
+    ARRAY_FREE(allocator, envelope->spans);
+    ARRAY_FREE(allocator, envelope->tree);
+    ARRAY_FREE(allocator, envelope->merged);
+    ARRAY_FREE(allocator, envelope->touching_angles);
+    ARRAY_FREE(allocator, envelope->open_spans);
+    ARRAY_FREE(allocator, envelope->wedges.blocks);
 }
 
-void pc_horizon_clear(Envelope *horizon, Allocator *allocator) {
-    static const HorizonEdge sky = {{0, 0}, {0, 0}, 0, 0, 2 * PC_MAX_COORDINATE, 1},
-                             blindfold = {{0, 0}, {0, 0}, 0, 0, 0, -1};
-    horizon->allocator = allocator;
-    horizon->edges.count = horizon->pieces.count = horizon->tree.count = 0;
-    horizon->has_crossings = false;
-    horizon->out_of_memory = !ARRAY_PUSH(allocator, horizon->edges, sky) ||
-                             !ARRAY_PUSH(allocator, horizon->edges, blindfold) ||
-                             !ARRAY_RESERVE(allocator, horizon->pieces, HORIZON_WORDS);
-    if (horizon->out_of_memory) return;
-    PC_ZERO(horizon->has_lead);
-    for (uint32_t word = 0; word < HORIZON_WORDS; word++) {
-        Piece side = {maximum(word - 0.5, 0), minimum(word + 0.5, FULL_TURN), 0, BLINDFOLD, (word + 1) % HORIZON_WORDS};
-        ARRAY_PUT(horizon->pieces, side);
-        set_lead(horizon, bucket_of_key(side.start), word);
+void pc_envelope_reset(Envelope *envelope, Allocator *allocator) {
+    static const EnvelopeEdge none = {{0, 0}, {0, 0}, 0, 0, 2 * PC_MAX_COORDINATE, 1},
+                              blocked = {{0, 0}, {0, 0}, 0, 0, 0, -1};
+    envelope->allocator = allocator;
+    envelope->edges.count = envelope->spans.count = envelope->tree.count = 0;
+    envelope->has_crossings = false;
+    envelope->out_of_memory = !ARRAY_PUSH(allocator, envelope->edges, none) ||
+                              !ARRAY_PUSH(allocator, envelope->edges, blocked) ||
+                              !ARRAY_RESERVE(allocator, envelope->spans, BUCKET_WORDS);
+    if (envelope->out_of_memory) return;
+    PC_ZERO(envelope->has_bucket_start);
+    for (uint32_t word = 0; word < BUCKET_WORDS; word++) {
+        Span quadrant = {maximum(word - 0.5, 0), minimum(word + 0.5, FULL_CIRCLE), 0, EDGE_BLOCKED,
+                         (word + 1) % BUCKET_WORDS};
+        ARRAY_PUT(envelope->spans, quadrant);
+        set_bucket_start(envelope, angle_bucket(quadrant.start), word);
     }
 }
 
-PC_NOINLINE uint32_t pc_horizon_crowded_piece_at(Envelope *horizon, double key) {
-    const Piece *pieces = horizon->pieces.at;
-    uint32_t piece = pc_piece_tree_find(&horizon->tree, horizon->allocator, pieces, horizon->pieces.count, key);
-    if (piece != PC_NONE) return piece;
-    horizon->out_of_memory = true;
-    for (piece = 0; pieces[piece].end <= key;) piece = pieces[piece].next;
-    return piece;
+PC_NOINLINE uint32_t pc_envelope_search_spans(Envelope *envelope, double angle) {
+    const Span *spans = envelope->spans.at;
+    uint32_t span = pc_span_tree_find(&envelope->tree, envelope->allocator, spans, envelope->spans.count, angle);
+    if (span != PC_NONE) return span;
+    envelope->out_of_memory = true;
+    for (span = 0; spans[span].end <= angle;) span = spans[span].next;
+    return span;
 }
 
-static void set_range_within_turn(Envelope *horizon, double from, double to, double range) {
-    if (from >= to || !reserve_pieces(horizon, 2)) return;
-    for (uint32_t at = piece_at(horizon, from);;) {
-        Piece *piece = carve_piece(horizon, &horizon->pieces.at[at], from, to);
-        piece->range = range;
-        piece->edge = range > 0 ? OPEN_SKY : BLINDFOLD;
-        if (piece->end >= to) return;
-        at = piece->next;
+static void set_range_unwrapped(Envelope *envelope, double from, double to, double range) {
+    if (from >= to || !reserve_spans(envelope, 2)) return;
+    for (uint32_t at = find_span(envelope, from);;) {
+        Span *span = isolate_span(envelope, &envelope->spans.at[at], from, to);
+        span->range = range;
+        span->edge = range > 0 ? EDGE_NONE : EDGE_BLOCKED;
+        if (span->end >= to) return;
+        at = span->next;
     }
 }
 
-void pc_horizon_set_range(Envelope *horizon, double from_key, double to_key, double range) {
-    set_range_within_turn(horizon, from_key, from_key < to_key ? to_key : FULL_TURN, range);
-    if (from_key >= to_key) set_range_within_turn(horizon, 0, to_key, range);
+void pc_envelope_set_range(Envelope *envelope, double from_angle, double to_angle, double range) {
+    set_range_unwrapped(envelope, from_angle, from_angle < to_angle ? to_angle : FULL_CIRCLE, range);
+    if (from_angle >= to_angle) set_range_unwrapped(envelope, 0, to_angle, range);
 }

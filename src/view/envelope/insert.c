@@ -3,38 +3,38 @@
 #include "base/sort.h"
 #include "view/envelope/spans.h"
 
-static bool edge_precedes(const HorizonEdge *a, const HorizonEdge *b) {
+static bool edge_precedes(const EnvelopeEdge *a, const EnvelopeEdge *b) {
     return segment_precedes(a->p, a->q, b->p, b->q);
 }
 
-DEFINE_SORT(sort_edges, HorizonEdge, edge_precedes)
+DEFINE_SORT(sort_edges, EnvelopeEdge, edge_precedes)
 
 /* The same bits whichever edge is given first. */
-static double crossing_key(const HorizonEdge *a, const HorizonEdge *b) {
-    const HorizonEdge *first = edge_precedes(a, b) ? a : b, *second = first == a ? b : a;
+static double crossing_angle(const EnvelopeEdge *a, const EnvelopeEdge *b) {
+    const EnvelopeEdge *first = edge_precedes(a, b) ? a : b, *second = first == a ? b : a;
     Vec2 along = v2_sub(second->q, second->p);
     double before = fabs(v2_cross(along, v2_sub(first->p, second->p))),
            after = fabs(v2_cross(along, v2_sub(first->q, second->p)));
     Vec2 toward = v2_add(v2_scale(first->p, after), v2_scale(first->q, before));
-    return toward.x == 0 && toward.y == 0 ? first->p_key : key_of(toward);
+    return toward.x == 0 && toward.y == 0 ? first->p_angle : pseudo_angle(toward);
 }
 
 /* Narrows the keys from `*low` to `*high`, which both edges span, to those where `fresh` is the nearer. The eye is on
  * the positive side of every edge. */
-static PC_NOINLINE void keep_where_nearer(Envelope *horizon, const HorizonEdge *fresh, const HorizonEdge *old,
+static PC_NOINLINE void keep_where_nearer(Envelope *envelope, const EnvelopeEdge *incoming, const EnvelopeEdge *old,
                                           double *low, double *high) {
-    int p_side = orientation(old->p, old->q, fresh->p), q_side = orientation(old->p, old->q, fresh->q);
+    int p_side = orientation(old->p, old->q, incoming->p), q_side = orientation(old->p, old->q, incoming->q);
     int nearer = p_side + q_side;
     if (p_side == 0 && q_side == 0) {
-        nearer = edge_precedes(fresh, old);
+        nearer = edge_precedes(incoming, old);
     } else if (nearer == 0) {
-        nearer = -orientation(fresh->p, fresh->q, old->p) - orientation(fresh->p, fresh->q, old->q);
+        nearer = -orientation(incoming->p, incoming->q, old->p) - orientation(incoming->p, incoming->q, old->q);
         if (nearer == 0) {
             /* The crossing is within a half turn of these keys, but may be across key 0 from them. */
-            double key = crossing_key(fresh, old), middle = (*low + *high) / 2;
-            key += key < middle - 2 ? FULL_TURN : key > middle + 2 ? -FULL_TURN : 0;
-            *(p_side > 0 ? high : low) = clamped(key, *low, *high);
-            horizon->has_crossings = true;
+            double angle = crossing_angle(incoming, old), middle = (*low + *high) / 2;
+            angle += angle < middle - 2 ? FULL_CIRCLE : angle > middle + 2 ? -FULL_CIRCLE : 0;
+            *(p_side > 0 ? high : low) = clamped(angle, *low, *high);
+            envelope->has_crossings = true;
             return;
         }
     }
@@ -43,89 +43,92 @@ static PC_NOINLINE void keep_where_nearer(Envelope *horizon, const HorizonEdge *
 
 /* Gives an edge as much of a piece as it is the nearer in, where that is not plain. Returns the last piece that this
  * one has become, or NULL when memory runs out. Leaves room for `spare` more. */
-static PC_NOINLINE Piece *contest_piece(Envelope *horizon, uint32_t at, uint32_t edge, double from, double to,
-                                        size_t spare) {
-    if (!reserve_pieces(horizon, spare + 2)) return NULL;
-    Piece *piece = &horizon->pieces.at[at];
-    double end = piece->end, low = maximum(from, piece->start), high = minimum(to, end);
-    keep_where_nearer(horizon, &horizon->edges.at[edge], &horizon->edges.at[piece->edge], &low, &high);
-    if (low >= high) return piece;
-    piece = carve_piece(horizon, piece, low, high);
-    piece->edge = edge;
-    return piece->end < end ? &horizon->pieces.at[piece->next] : piece;
+static PC_NOINLINE Span *insert_into_span_exact(Envelope *envelope, uint32_t at, uint32_t edge, double from, double to,
+                                                size_t reserved) {
+    if (!reserve_spans(envelope, reserved + 2)) return NULL;
+    Span *span = &envelope->spans.at[at];
+    double end = span->end, low = maximum(from, span->start), high = minimum(to, end);
+    keep_where_nearer(envelope, &envelope->edges.at[edge], &envelope->edges.at[span->edge], &low, &high);
+    if (low >= high) return span;
+    span = isolate_span(envelope, span, low, high);
+    span->edge = edge;
+    return span->end < end ? &envelope->spans.at[span->next] : span;
 }
 
-typedef enum Standing { STANDS_BEHIND, STANDS_BEFORE, STANDING_UNSURE } Standing;
+typedef enum DepthOrder { DEPTH_ORDER_BEHIND, DEPTH_ORDER_IN_FRONT, DEPTH_ORDER_UNKNOWN } DepthOrder;
 
 /* Where `fresh` plainly is from `old`: one is all to one side of the other's line, but for a corner that they share. */
-PC_INLINE Standing standing_of(const HorizonEdge *fresh, const HorizonEdge *old) {
-    double p_side = edge_clearance(old, fresh->p), q_side = edge_clearance(old, fresh->q),
-           doubt = clearance_doubt(old, fresh->reach);
-    double most = maximum(p_side, q_side), least = minimum(p_side, q_side);
-    if (least > doubt) return STANDS_BEFORE;
-    if (most < -doubt) return STANDS_BEHIND;
-    if (!v2_equal(fresh->p, old->p) && !v2_equal(fresh->q, old->q)) {
-        p_side = edge_clearance(fresh, old->p);
-        q_side = edge_clearance(fresh, old->q);
-        doubt = clearance_doubt(fresh, old->reach);
-        return maximum(p_side, q_side) < -doubt  ? STANDS_BEFORE
-               : minimum(p_side, q_side) > doubt ? STANDS_BEHIND
-                                                 : STANDING_UNSURE;
+PC_INLINE DepthOrder quick_depth_order(const EnvelopeEdge *incoming, const EnvelopeEdge *old) {
+    double p_side = edge_side(old, incoming->p), q_side = edge_side(old, incoming->q),
+           error_bound = edge_side_error_bound(old, incoming->extent);
+    double highest = maximum(p_side, q_side), lowest = minimum(p_side, q_side);
+    if (lowest > error_bound) return DEPTH_ORDER_IN_FRONT;
+    if (highest < -error_bound) return DEPTH_ORDER_BEHIND;
+    if (!v2_equal(incoming->p, old->p) && !v2_equal(incoming->q, old->q)) {
+        p_side = edge_side(incoming, old->p);
+        q_side = edge_side(incoming, old->q);
+        error_bound = edge_side_error_bound(incoming, old->extent);
+        return maximum(p_side, q_side) < -error_bound  ? DEPTH_ORDER_IN_FRONT
+               : minimum(p_side, q_side) > error_bound ? DEPTH_ORDER_BEHIND
+                                                       : DEPTH_ORDER_UNKNOWN;
     }
-    return most > doubt ? STANDS_BEFORE : least < -doubt ? STANDS_BEHIND : STANDING_UNSURE;
+    return highest > error_bound   ? DEPTH_ORDER_IN_FRONT
+           : lowest < -error_bound ? DEPTH_ORDER_BEHIND
+                                   : DEPTH_ORDER_UNKNOWN;
 }
 
 /* There is room for `spare` more pieces, of which this takes at most two. */
-PC_INLINE void offer_within_turn(Envelope *horizon, uint32_t edge, uint32_t lead, double from, double to,
-                                 size_t spare) {
-    const HorizonEdge *edges = horizon->edges.at;
-    for (uint32_t at = piece_from_lead(horizon, lead, from);;) {
-        Piece *piece = &horizon->pieces.at[at];
-        double end = piece->end;
-        Standing standing = piece->edge == OPEN_SKY ? STANDS_BEFORE : standing_of(&edges[edge], &edges[piece->edge]);
-        if (standing == STANDS_BEFORE) {
-            piece = carve_piece(horizon, piece, from, to);
-            piece->edge = edge;
-        } else if (standing == STANDING_UNSURE) {
-            piece = contest_piece(horizon, at, edge, from, to, spare);
-            if (!piece) return;
+PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint, double from, double to,
+                                size_t reserved) {
+    const EnvelopeEdge *edges = envelope->edges.at;
+    for (uint32_t at = find_span_from(envelope, hint, from);;) {
+        Span *span = &envelope->spans.at[at];
+        double end = span->end;
+        DepthOrder order =
+            span->edge == EDGE_NONE ? DEPTH_ORDER_IN_FRONT : quick_depth_order(&edges[edge], &edges[span->edge]);
+        if (order == DEPTH_ORDER_IN_FRONT) {
+            span = isolate_span(envelope, span, from, to);
+            span->edge = edge;
+        } else if (order == DEPTH_ORDER_UNKNOWN) {
+            span = insert_into_span_exact(envelope, at, edge, from, to, reserved);
+            if (!span) return;
         }
         if (end >= to) return;
-        at = piece->next;
+        at = span->next;
     }
 }
 
-static PC_NOINLINE void offer_start_of_turn(Envelope *horizon, uint32_t edge, size_t spare) {
-    double to = horizon->edges.at[edge].q_key;
-    if (to > 0) offer_within_turn(horizon, edge, 0, 0, to, spare);
+static PC_NOINLINE void insert_wrapped_part(Envelope *envelope, uint32_t edge, size_t reserved) {
+    double to = envelope->edges.at[edge].q_angle;
+    if (to > 0) insert_unwrapped(envelope, edge, 0, 0, to, reserved);
 }
 
-void pc_horizon_offer(Envelope *horizon, uint32_t first_edge) {
-    uint32_t end = horizon->edges.count;
-    size_t spare = 2 * (size_t)(end - first_edge);
-    if (first_edge == end || !reserve_pieces(horizon, spare)) return;
-    const HorizonEdge *edges = horizon->edges.at;
+void pc_envelope_insert(Envelope *envelope, uint32_t first_edge) {
+    uint32_t end = envelope->edges.count;
+    size_t reserved = 2 * (size_t)(end - first_edge);
+    if (first_edge == end || !reserve_spans(envelope, reserved)) return;
+    const EnvelopeEdge *edges = envelope->edges.at;
     /* Each lead is looked up an edge early, so that a mispredicted branch does not have to wait for it. */
-    uint32_t next_lead = close_lead_at(horizon, edges[first_edge].p_key);
+    uint32_t next_hint = closer_span_hint(envelope, edges[first_edge].p_angle);
     for (uint32_t edge = first_edge; edge < end; edge++) {
-        uint32_t lead = next_lead;
-        next_lead = close_lead_at(horizon, edges[edge + (edge + 1 < end)].p_key);
-        double from = edges[edge].p_key, to = edges[edge].q_key;
+        uint32_t hint = next_hint;
+        next_hint = closer_span_hint(envelope, edges[edge + (edge + 1 < end)].p_angle);
+        double from = edges[edge].p_angle, to = edges[edge].q_angle;
         if (from >= to) {
             if (from == to) continue;
-            offer_start_of_turn(horizon, edge, spare);
-            to = FULL_TURN;
+            insert_wrapped_part(envelope, edge, reserved);
+            to = FULL_CIRCLE;
         }
-        offer_within_turn(horizon, edge, lead, from, to, spare);
+        insert_unwrapped(envelope, edge, hint, from, to, reserved);
     }
 }
 
 /* Where edges cross, rounding can make the outcome depend on the order that they came in, which is the index's. Edges
  * that near the horizon are never culled, so offering all again in a fixed order gives the same bits from any index. */
-void pc_horizon_offer_again(Envelope *horizon) {
-    HorizonEdge *edges = horizon->edges.at;
-    sort_edges(edges + FIRST_EDGE, horizon->edges.count - FIRST_EDGE);
-    for (Piece *piece = horizon->pieces.at; piece < horizon->pieces.at + horizon->pieces.count; piece++)
-        piece->edge = piece->range > 0 ? OPEN_SKY : BLINDFOLD;
-    pc_horizon_offer(horizon, FIRST_EDGE);
+void pc_envelope_reinsert_sorted(Envelope *envelope) {
+    EnvelopeEdge *edges = envelope->edges.at;
+    sort_edges(edges + FIRST_REAL_EDGE, envelope->edges.count - FIRST_REAL_EDGE);
+    for (Span *span = envelope->spans.at; span < envelope->spans.at + envelope->spans.count; span++)
+        span->edge = span->range > 0 ? EDGE_NONE : EDGE_BLOCKED;
+    pc_envelope_insert(envelope, FIRST_REAL_EDGE);
 }

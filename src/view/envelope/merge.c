@@ -1,49 +1,49 @@
 /* Joins the pieces of a finished horizon into runs. */
 #include "view/envelope/spans.h"
 
-#define NARROWEST_RUN 1e-13 /* anything less is a crack left by rounding */
+#define MIN_SPAN_WIDTH 1e-13 /* anything less is a crack left by rounding */
 
-static inline bool are_alike(const Piece *a, const Piece *b) { return a->edge == b->edge && a->range == b->range; }
+static inline bool spans_match(const Span *a, const Span *b) { return a->edge == b->edge && a->range == b->range; }
 
-static bool ends_out_of_range(const Envelope *horizon, const Piece *run) {
-    Vec2 direction = key_direction(run[1].start);
-    return edge_clearance(&horizon->edges.at[run->edge], v2_scale(direction, run->range / v2_length(direction))) > 0;
+static bool ends_out_of_range(const Envelope *envelope, const Span *span) {
+    Vec2 direction = pseudo_angle_direction(span[1].start);
+    return edge_side(&envelope->edges.at[span->edge], v2_scale(direction, span->range / v2_length(direction))) > 0;
 }
 
 /* The last run is too narrow to be real, so `run` takes its place. Edges out of range may or may not have been offered,
  * so they must not move a border: after an arc, the arc takes the place instead. Returns the new last. */
-static PC_NOINLINE Piece *replace_narrow_run(const Envelope *horizon, Piece *last, const Piece *run) {
-    bool is_first = last == horizon->runs.at;
-    if (!is_first && are_alike(last - 1, run)) return last - 1;
-    if (!is_first && last[-1].range == last->range && ends_out_of_range(horizon, last - 1)) last->start = run->start;
-    last->range = run->range;
-    last->edge = run->edge;
+static PC_NOINLINE Span *replace_sliver(const Envelope *envelope, Span *last, const Span *span) {
+    bool is_first = last == envelope->merged.at;
+    if (!is_first && spans_match(last - 1, span)) return last - 1;
+    if (!is_first && last[-1].range == last->range && ends_out_of_range(envelope, last - 1)) last->start = span->start;
+    last->range = span->range;
+    last->edge = span->edge;
     return last;
 }
 
 /* Returns the new last run. */
-PC_INLINE Piece *add_run(const Envelope *horizon, Piece *last, const Piece *run) {
-    if (are_alike(last, run)) return last;
-    if (key_span(last->start, run->start) < NARROWEST_RUN) return replace_narrow_run(horizon, last, run);
-    last[1] = *run;
+PC_INLINE Span *append_merged(const Envelope *envelope, Span *last, const Span *span) {
+    if (spans_match(last, span)) return last;
+    if (pseudo_angle_width(last->start, span->start) < MIN_SPAN_WIDTH) return replace_sliver(envelope, last, span);
+    last[1] = *span;
     return last + 1;
 }
 
-void pc_horizon_finish(Envelope *horizon, double from_key, double to_key) {
-    if (horizon->has_crossings) pc_horizon_offer_again(horizon);
-    horizon->out_of_memory |= !ARRAY_RESERVE(horizon->allocator, horizon->runs, (size_t)horizon->pieces.count + 2);
-    if (horizon->out_of_memory) return;
+void pc_envelope_merge(Envelope *envelope, double from_angle, double to_angle) {
+    if (envelope->has_crossings) pc_envelope_reinsert_sorted(envelope);
+    envelope->out_of_memory |= !ARRAY_RESERVE(envelope->allocator, envelope->merged, (size_t)envelope->spans.count + 2);
+    if (envelope->out_of_memory) return;
 
-    const Piece *pieces = horizon->pieces.at, *piece = &pieces[piece_at(horizon, from_key)];
-    Piece *first = horizon->runs.at, *last = first;
-    *first = *piece;
-    first->start = from_key;
-    if (from_key >= to_key) {
-        while (piece->next != 0) last = add_run(horizon, last, piece = &pieces[piece->next]);
-        if (to_key > 0) last = add_run(horizon, last, piece = pieces);
+    const Span *spans = envelope->spans.at, *span = &spans[find_span(envelope, from_angle)];
+    Span *first = envelope->merged.at, *last = first;
+    *first = *span;
+    first->start = from_angle;
+    if (from_angle >= to_angle) {
+        while (span->next != 0) last = append_merged(envelope, last, span = &spans[span->next]);
+        if (to_angle > 0) last = append_merged(envelope, last, span = spans);
     }
-    while (piece->end < to_key) last = add_run(horizon, last, piece = &pieces[piece->next]);
+    while (span->end < to_angle) last = append_merged(envelope, last, span = &spans[span->next]);
     last[1] = *last;
-    last[1].start = to_key;
-    horizon->runs.count = (uint32_t)(last - first) + 2;
+    last[1].start = to_angle;
+    envelope->merged.count = (uint32_t)(last - first) + 2;
 }

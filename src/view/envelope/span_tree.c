@@ -1,32 +1,32 @@
 /* A treap (Seidel and Aragon, "Randomized Search Trees", 1996) whose priorities are a hash of the index. */
 #include "view/envelope/span_tree.h"
 
-static uint32_t piece_priority(uint32_t piece) { return piece * 0x9e3779b1u; }
+static uint32_t span_priority(uint32_t span) { return span * 0x9e3779b1u; }
 
-static void plant_piece(PieceNode *nodes, const Piece *pieces, uint32_t fresh) {
-    double key = pieces[fresh].start;
+static void span_tree_insert(SpanNode *nodes, const Span *spans, uint32_t added) {
+    double angle = spans[added].start;
     uint32_t *link = &nodes[0].children[1];
-    while (piece_priority(*link) > piece_priority(fresh)) link = &nodes[*link].children[pieces[*link].start < key];
+    while (span_priority(*link) > span_priority(added)) link = &nodes[*link].children[spans[*link].start < angle];
 
     /* What hung there is parted at the key. */
-    uint32_t *ends[] = {&nodes[fresh].children[0], &nodes[fresh].children[1]}, at = *link;
-    for (*link = fresh; at != 0;) {
-        int side = pieces[at].start > key;
-        *ends[side] = at;
-        ends[side] = &nodes[at].children[!side];
-        at = *ends[side];
+    uint32_t *ends[] = {&nodes[added].children[0], &nodes[added].children[1]}, at = *link;
+    for (*link = added; at != 0;) {
+        int child = spans[at].start > angle;
+        *ends[child] = at;
+        ends[child] = &nodes[at].children[!child];
+        at = *ends[child];
     }
     *ends[0] = *ends[1] = 0;
 }
 
-uint32_t pc_piece_tree_find(PieceTree *tree, Allocator *allocator, const Piece *pieces, uint32_t count, double key) {
+uint32_t pc_span_tree_find(SpanTree *tree, Allocator *allocator, const Span *spans, uint32_t count, double angle) {
     if (!ARRAY_RESERVE(allocator, *tree, count)) return PC_NONE;
     if (tree->count == 0) tree->at[tree->count++].children[1] = 0;
-    while (tree->count < count) plant_piece(tree->at, pieces, tree->count++);
+    while (tree->count < count) span_tree_insert(tree->at, spans, tree->count++);
 
     uint32_t found = 0;
     for (uint32_t at = tree->at[0].children[1]; at != 0; at = tree->at[at].children[found == at]) {
-        if (pieces[at].start <= key) found = at;
+        if (spans[at].start <= angle) found = at;
     }
     return found;
 }

@@ -5,21 +5,21 @@
 #include "base/array.h"
 
 /* A run of directions within one side. Pieces are split but never joined, so an index and its `start` stay good. */
-typedef struct Piece {
+typedef struct Span {
     double start, end;
     double range;  /* 0 where nothing can be seen */
     uint32_t edge; /* BLINDFOLD there, and only there */
     uint32_t next; /* the last piece leads back to piece 0 */
-} Piece;
+} Span;
 
-typedef struct PieceNode {
+typedef struct SpanNode {
     uint32_t children[2]; /* 0 for none, since piece 0 is the root */
-} PieceNode;
+} SpanNode;
 
 /* A node for each of the first pieces. Only a search adds to it, so most horizons never pay for one. */
-typedef ARRAY(PieceNode) PieceTree;
+typedef ARRAY(SpanNode) SpanTree;
 
 /* The last of `count` pieces to start at or before a key, or PC_NONE when memory runs out. */
-uint32_t pc_piece_tree_find(PieceTree *tree, Allocator *allocator, const Piece *pieces, uint32_t count, double key);
+uint32_t pc_span_tree_find(SpanTree *tree, Allocator *allocator, const Span *spans, uint32_t count, double angle);
 
 #endif

@@ -4,66 +4,68 @@
 
 #include "view/envelope/envelope.h"
 
-#define LONGEST_WALK 32 /* pieces; past this the tree is quicker */
+#define MAX_SPAN_WALK 32 /* pieces; past this the tree is quicker */
 
-uint32_t pc_horizon_crowded_piece_at(Envelope *horizon, double key);
+uint32_t pc_envelope_search_spans(Envelope *envelope, double angle);
 
 /* Sides begin where words do. */
-PC_INLINE unsigned bucket_of_key(double key) { return (unsigned)(int)(key * 64) + 32; }
+PC_INLINE unsigned angle_bucket(double angle) { return (unsigned)(int)(angle * 64) + 32; }
 
-PC_INLINE void set_lead(Envelope *horizon, unsigned bucket, uint32_t piece) {
-    horizon->leads[bucket] = piece;
-    horizon->has_lead[bucket / 64] |= (uint64_t)1 << bucket % 64;
+PC_INLINE void set_bucket_start(Envelope *envelope, unsigned bucket, uint32_t span) {
+    envelope->bucket_start[bucket] = span;
+    envelope->has_bucket_start[bucket / 64] |= (uint64_t)1 << bucket % 64;
 }
 
 /* A piece that starts at or shortly before a key. */
-PC_INLINE uint32_t lead_at(const Envelope *horizon, double key) {
-    unsigned bucket = bucket_of_key(key);
-    return horizon->leads[bucket - 63 + highest_bit(horizon->has_lead[bucket / 64] << (63 - bucket % 64))];
+PC_INLINE uint32_t span_hint(const Envelope *envelope, double angle) {
+    unsigned bucket = angle_bucket(angle);
+    return envelope
+        ->bucket_start[bucket - 63 + highest_bit(envelope->has_bucket_start[bucket / 64] << (63 - bucket % 64))];
 }
 
 /* The same, but one step nearer if there is one to take, with no branch, since that is as likely as not. */
-PC_INLINE uint32_t close_lead_at(const Envelope *horizon, double key) {
-    uint32_t lead = lead_at(horizon, key);
-    const Piece *piece = &horizon->pieces.at[lead];
-    return lead ^ ((lead ^ piece->next) & -(uint32_t)(piece->end <= key));
+PC_INLINE uint32_t closer_span_hint(const Envelope *envelope, double angle) {
+    uint32_t hint = span_hint(envelope, angle);
+    const Span *span = &envelope->spans.at[hint];
+    return hint ^ ((hint ^ span->next) & -(uint32_t)(span->end <= angle));
 }
 
-PC_INLINE uint32_t piece_from_lead(Envelope *horizon, uint32_t piece, double key) {
-    const Piece *pieces = horizon->pieces.at;
-    for (int steps = 0; pieces[piece].end <= key; piece = pieces[piece].next) {
-        if (++steps > LONGEST_WALK) return pc_horizon_crowded_piece_at(horizon, key);
+PC_INLINE uint32_t find_span_from(Envelope *envelope, uint32_t span, double angle) {
+    const Span *spans = envelope->spans.at;
+    for (int steps = 0; spans[span].end <= angle; span = spans[span].next) {
+        if (++steps > MAX_SPAN_WALK) return pc_envelope_search_spans(envelope, angle);
     }
-    return piece;
+    return span;
 }
 
-static inline uint32_t piece_at(Envelope *horizon, double key) {
-    return piece_from_lead(horizon, lead_at(horizon, key), key);
+static inline uint32_t find_span(Envelope *envelope, double angle) {
+    return find_span_from(envelope, span_hint(envelope, angle), angle);
 }
 
-static inline bool reserve_pieces(Envelope *horizon, size_t more) {
-    horizon->out_of_memory = horizon->out_of_memory || !ARRAY_RESERVE_MORE(horizon->allocator, horizon->pieces, more);
-    return !horizon->out_of_memory;
+static inline bool reserve_spans(Envelope *envelope, size_t more) {
+    envelope->out_of_memory =
+        envelope->out_of_memory || !ARRAY_RESERVE_MORE(envelope->allocator, envelope->spans, more);
+    return !envelope->out_of_memory;
 }
 
 /* Returns the new piece that starts at `key`, which is strictly inside this one. There is room for it. */
-PC_INLINE Piece *split_piece(Envelope *horizon, Piece *piece, double key) {
-    uint32_t index = horizon->pieces.count++;
-    Piece *fresh = &horizon->pieces.at[index];
-    Piece rest = {key, piece->end, piece->range, piece->edge, piece->next};
-    *fresh = rest;
-    piece->end = key;
-    piece->next = index;
-    set_lead(horizon, bucket_of_key(key) + 1, index);
-    return fresh;
+PC_INLINE Span *split_span(Envelope *envelope, Span *span, double angle) {
+    uint32_t index = envelope->spans.count++;
+    Span *added = &envelope->spans.at[index];
+    Span rest = {angle, span->end, span->range, span->edge, span->next};
+    *added = rest;
+    span->end = angle;
+    span->next = index;
+    set_bucket_start(envelope, angle_bucket(angle) + 1, index);
+    return added;
 }
 
 /* Returns a piece of its own for as much of one as is between two keys. There is room for two more. */
-PC_INLINE Piece *carve_piece(Envelope *horizon, Piece *piece, double from, double to) {
-    double end = piece->end;
-    if (from > piece->start) piece = split_piece(horizon, piece, from);
-    if (to < end) split_piece(horizon, piece, to);
-    return piece;
+PC_INLINE Span *isolate_span(Envelope *envelope, Span *span, double from, double to) {
+    double end = span->end;
+    if (from > span->start) span = split_span(envelope, span, from);
+    if (to < end) split_span(envelope, span, to);
+    return span;
 }
 
 #endif
