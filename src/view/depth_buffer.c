@@ -3,16 +3,17 @@
 #include "simd/vec.h"
 #include "view/slice.h"
 
-#define BEARING_ERROR 0.1  /* degrees, of rough_bearing */
-#define CORNER_MARGIN 1e-9 /* radians */
+#define BEARING_ERROR 0.1  /* degrees: the most that approximate_bearing is off by */
+#define CORNER_MARGIN 1e-9 /* radians: a ray this near a corner is ambiguous */
 
-/* In its frame the eye is the origin, +x is ahead and +y is to the right. */
+/* The state of one scan, and the sink of its slicer. In the scan's frame the eye is the origin, +x is ahead and +y is
+ * to the right. */
 typedef struct DepthBuffer {
     Slicer slicer;
     ScanScratch *scratch;
     Allocator *allocator;
-    Vec2 ahead, right;
-    Vec2 quadrant_axes[QUADRANTS]; /* their axes */
+    Vec2 ahead, right;             /* the axes of the scan's frame, in world coordinates */
+    Vec2 quadrant_axes[QUADRANTS]; /* in the scan's frame */
     double half_angle, rays_per_degree;
     int rays;
     const double *ray_x, *ray_y;
@@ -26,15 +27,15 @@ PC_INLINE Vec2 to_scan_frame(const DepthBuffer *buffer, Vec2 offset) {
 
 PC_INLINE Vec2 ray_direction(const DepthBuffer *buffer, int ray) { return v2(buffer->ray_x[ray], buffer->ray_y[ray]); }
 
-/* Only chooses which rays to try. `v` is not zero. */
+/* A cheap atan2, in degrees. It only chooses which rays to test, so its error never reaches a distance. */
 PC_INLINE double approximate_bearing(Vec2 v) {
     double along = fabs(v.x), across = fabs(v.y), ratio = minimum(along, across) / maximum(along, across);
     double from_diagonal = (1 - ratio) * (45 - ratio * (14.02 + 3.8 * ratio));
     return copysign(90 - copysign(45 + copysign(from_diagonal, along - across), v.x), v.y);
 }
 
-/* The rays between two rough bearings less than a half turn apart. If those lie across straight behind, there are two
- * runs. */
+/* Finds the rays between two approximate bearings that are less than 180 degrees apart. Returns the number of runs: two
+ * if the interval wraps around behind the eye, and otherwise one. */
 PC_INLINE int rays_between(const DepthBuffer *buffer, double left, double right, RayRun runs[2]) {
     double start = (buffer->half_angle - BEARING_ERROR + left) * buffer->rays_per_degree + 0.5;
     double stop = (buffer->half_angle + BEARING_ERROR + right) * buffer->rays_per_degree + 0.5;
@@ -46,6 +47,7 @@ PC_INLINE int rays_between(const DepthBuffer *buffer, double left, double right,
     return 2;
 }
 
+/* Whether any ray toward a box, which is relative to the eye, is still long enough to reach it. */
 static bool depth_box_visible(Slicer *slicer, Vec2 low, Vec2 high) {
     const DepthBuffer *buffer = (const DepthBuffer *)slicer;
     Box2 box = box2(low, high);
@@ -71,13 +73,14 @@ static PC_NOINLINE void add_ambiguous_ray(DepthBuffer *buffer, int ray, double d
     buffer->out_of_memory |= !ARRAY_PUSH(buffer->allocator, buffer->scratch->ambiguous_rays, ambiguous);
 }
 
-/* A batch in the scan's frame, with each p to the left of its q. */
+/* A batch of edges in the scan's frame, each ordered so that p is to the left of q. */
 typedef struct ProjectedEdges {
     double p_x[EDGE_BATCH_SIZE], p_y[EDGE_BATCH_SIZE], q_x[EDGE_BATCH_SIZE], q_y[EDGE_BATCH_SIZE];
-    double left[EDGE_BATCH_SIZE], right[EDGE_BATCH_SIZE]; /* rough bearings */
-    double margin[EDGE_BATCH_SIZE]; /* a ray that passes this near a corner is too close to call */
+    double left[EDGE_BATCH_SIZE], right[EDGE_BATCH_SIZE]; /* approximate bearings of p and q */
+    double margin[EDGE_BATCH_SIZE];                       /* a ray within this distance of p or q is ambiguous */
 } ProjectedEdges;
 
+/* Records as ambiguous each ray of a run that passes within the margin of either end of an edge. */
 static PC_NOINLINE void find_rays_near_corners(DepthBuffer *buffer, const ProjectedEdges *projected, uint32_t edge,
                                                RayRun run) {
     Vec2 p = v2(projected->p_x[edge], projected->p_y[edge]), q = v2(projected->q_x[edge], projected->q_y[edge]);
@@ -96,6 +99,7 @@ static PC_NOINLINE bool eye_is_on_edge(const DepthBuffer *buffer, const EdgeBatc
     return passes_origin(to_scan_frame(buffer, v2_sub(p, eye)), to_scan_frame(buffer, v2_sub(q, eye)), 2 * tolerance);
 }
 
+/* A ray's slope relative to a quadrant's axis, as an OpenWedge measures it. */
 PC_INLINE float ray_slope(const DepthBuffer *buffer, Vec2 axis, int ray) {
     return (float)(v2_cross(axis, ray_direction(buffer, ray)) / v2_dot(axis, ray_direction(buffer, ray)));
 }
@@ -107,7 +111,7 @@ static void depth_draw_edges(Slicer *slicer, const EdgeBatch *batch) {
     BEST_KERNEL(draw_edges)((DepthBuffer *)slicer, batch);
 }
 
-/* Shares the rays out among the sides. The one straight behind may have some at each end. */
+/* Divides all the rays among the quadrants. The quadrant behind the eye may get a run at each end of the scan. */
 static void open_all_rays(DepthBuffer *buffer, OpenRays *open) {
     double bearing = approximate_bearing(buffer->quadrant_axes[0]) - 360;
     open->count = 0;
@@ -119,7 +123,7 @@ static void open_all_rays(DepthBuffer *buffer, OpenRays *open) {
     }
 }
 
-/* A beam for each run of rays that get as far as the ring. */
+/* Lists one wedge per run of rays that reach the ring. An empty list ends the traversal. */
 static const OpenWedges *depth_open_wedges(Slicer *slicer, const CellRing *ring) {
     DepthBuffer *buffer = (DepthBuffer *)slicer;
     ScanScratch *scratch = buffer->scratch;
@@ -151,6 +155,7 @@ static const OpenWedges *depth_open_wedges(Slicer *slicer, const CellRing *ring)
     return &scratch->wedges;
 }
 
+/* Intersects the rays with the true circle. Those that graze it are ambiguous. */
 static void depth_draw_disc(Section *section, Vec2 centre, double radius) {
     DepthBuffer *buffer = (DepthBuffer *)section;
     Vec2 local = to_scan_frame(buffer, v2_sub(centre, section->search.from));
@@ -182,7 +187,8 @@ static void depth_draw_shape_at_eye(Slicer *slicer, const Shape *shape) {
     buffer->must_cast_all |= slicer->section.eye_is_on_face;
 }
 
-/* A corner that is hidden does not count, since whether it was drawn depends on the index. Leaves one call a ray. */
+/* Drops the ambiguities whose corner is hidden, because whether such a corner was drawn at all depends on the scene's
+ * indexes. Overwriting the depth of a ray that is kept also drops its duplicates. */
 static void drop_hidden_ambiguities(ScanScratch *scratch) {
     double *depths = scratch->distances.at;
     uint32_t kept = 0;
@@ -216,6 +222,7 @@ DepthBufferResult pc_fill_depth_buffer(Scene *scene, ScanScratch *scratch, const
     buffer.must_cast_all = buffer.out_of_memory = false;
     scratch->ambiguous_rays.count = 0;
 
+    /* Depths start just beyond the farthest distance that counts as a hit. */
     BEST_KERNEL(fill_depths)(&buffer, with_tolerance(with_tolerance(range)));
     pc_slicer_init(&buffer.slicer, &sink, scene, viewpoint);
     pc_slice_scene(&buffer.slicer);

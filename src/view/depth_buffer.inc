@@ -1,4 +1,4 @@
-/* The kernels of scan_depths.c. */
+/* The SIMD kernels of depth_buffer.c. */
 
 static KERNEL_TARGET void KERNEL(fill_depths)(const DepthBuffer *buffer, double depth) {
     double *depths = buffer->depths;
@@ -6,6 +6,7 @@ static KERNEL_TARGET void KERNEL(fill_depths)(const DepthBuffer *buffer, double 
         DOUBLES(store)(depths + ray, DOUBLES(all)(depth));
 }
 
+/* Turns depths into results: SCAN_MISS beyond the range, and the range itself if only rounding put them past it. */
 static KERNEL_TARGET void KERNEL(clip_depths_to_range)(const DepthBuffer *buffer, double range) {
     double *depths = buffer->depths;
     for (int ray = 0, end = buffer->rays; ray < end; ray += DOUBLES_WIDTH) {
@@ -19,7 +20,7 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(negated_if_less)(Doubles a, Doubles b, Do
     return DOUBLES(if_less)(a, b, DOUBLES(sub)(DOUBLES(all)(0), value), value);
 }
 
-/* As rough_bearing. */
+/* The SIMD form of approximate_bearing. */
 PC_INLINE KERNEL_TARGET Doubles KERNEL(approximate_bearings)(Vecs v) {
     Doubles zero = DOUBLES(all)(0), along = DOUBLES(abs)(v.x), across = DOUBLES(abs)(v.y);
     Doubles ratio = DOUBLES(div)(DOUBLES(min)(along, across), DOUBLES(max)(along, across));
@@ -31,7 +32,8 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(approximate_bearings)(Vecs v) {
                                    DOUBLES(sub)(DOUBLES(all)(90), KERNEL(negated_if_less)(v.x, zero, from_sideways)));
 }
 
-/* Returns a bit for each edge whose line passes the eye. */
+/* Transforms a batch into the scan's frame. Returns one bit per edge that is seen edge-on, meaning that its line passes
+ * through the eye. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(project_edges)(const DepthBuffer *buffer, const EdgeBatch *batch,
                                                        ProjectedEdges *projected) {
     Vecs eye = VECS(all)(buffer->slicer.section.search.from), ahead = VECS(all)(buffer->ahead),
@@ -56,7 +58,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(project_edges)(const DepthBuffer *buffer
     return edge_on & edge_batch_mask(batch);
 }
 
-/* Rays beside the run may be tried too, and miss. */
+/* Lowers the depth of each ray in a run that clearly hits an edge. Rays next to the run may be tested too, and miss. */
 PC_INLINE KERNEL_TARGET void KERNEL(draw_edge_on_rays)(DepthBuffer *buffer, const ProjectedEdges *projected,
                                                        uint32_t edge, RayRun run) {
     const double *ray_x = buffer->ray_x, *ray_y = buffer->ray_y;
@@ -67,8 +69,8 @@ PC_INLINE KERNEL_TARGET void KERNEL(draw_edge_on_rays)(DepthBuffer *buffer, cons
     Doubles line_offset = DOUBLES(abs)(VECS(cross)(p, along)), margin = DOUBLES(all)(projected->margin[edge]);
     Doubles closest = DOUBLES(all)(HUGE_VAL);
     int first = run.first & -DOUBLES_WIDTH;
-    for (; first < run.end;
-         first += 2 * DOUBLES_WIDTH) { /* two at a time, as the end of this loop is hard to predict */
+    /* Two vectors per iteration, because the exit from this loop is hard to predict. */
+    for (; first < run.end; first += 2 * DOUBLES_WIDTH) {
         PC_UNROLL
         for (int step = 0; step < 2; step++) {
             int ray = first + step * DOUBLES_WIDTH;
@@ -90,6 +92,8 @@ static KERNEL_TARGET void KERNEL(draw_edges)(DepthBuffer *buffer, const EdgeBatc
     for (uint32_t edge = 0; edge < batch->count && !buffer->must_cast_all; edge++) {
         double left = projected.left[edge], right = projected.right[edge];
         RayRun runs[2];
+        /* The approximate bearings of a nearly edge-on edge can come out in the wrong order. Straight behind the eye,
+         * that makes the edge seem to cover the whole circle. */
         int count =
             right > left + 270 ? rays_between(buffer, right, left, runs) : rays_between(buffer, left, right, runs);
         KERNEL(draw_edge_on_rays)(buffer, &projected, edge, runs[0]);
@@ -97,7 +101,7 @@ static KERNEL_TARGET void KERNEL(draw_edges)(DepthBuffer *buffer, const EdgeBatc
     }
 }
 
-/* A bit for each of at most RAYS_AT_ONCE rays from `first`, set if it gets as far as `start` along an axis. */
+/* Returns one bit for each of `count` rays from `first`, set if the ray extends as far as `start` along an axis. */
 PC_INLINE KERNEL_TARGET uint64_t KERNEL(rays_reaching)(const DepthBuffer *buffer, int first, int count, Vec2 axis,
                                                        double start) {
     uint64_t reaching = 0;
@@ -111,6 +115,7 @@ PC_INLINE KERNEL_TARGET uint64_t KERNEL(rays_reaching)(const DepthBuffer *buffer
     return reaching & (((uint64_t)1 << count) - 1);
 }
 
+/* Fills `open` with the runs of those rays in `before` that reach the ring. */
 static KERNEL_TARGET void KERNEL(keep_open_rays)(const DepthBuffer *buffer, const CellRing *ring,
                                                  const OpenRays *before, OpenRays *open) {
     QuadrantRun *next = open->at;
@@ -121,8 +126,9 @@ static KERNEL_TARGET void KERNEL(keep_open_rays)(const DepthBuffer *buffer, cons
             uint64_t reaching = KERNEL(rays_reaching)(buffer, first, count, buffer->quadrant_axes[old->quadrant],
                                                       ring->start[old->quadrant]);
             while (reaching) {
-                uint64_t past =
-                    reaching + (reaching & -reaching); /* the carry clears the lowest run, and marks its end */
+                /* Adding the lowest set bit carries through the lowest run of ones, clearing it and setting the bit
+                 * just past its end. */
+                uint64_t past = reaching + (reaching & -reaching);
                 QuadrantRun run = {
                     {first + (int)lowest_bit((uint32_t)reaching), first + (int)highest_bit(past & -past)},
                     old->quadrant};

@@ -1,7 +1,8 @@
-/* Beams: the wedges round an eye in which something further off may yet be seen.
+/* Open wedges: the wedges around an eye in which something farther away might still be visible. The envelope and the
+ * depth buffer list them, and the ring traversal skips whatever lies outside them.
  *
- * They are measured from the eye, and mirrored if need be so that left to right is from +x toward +y. The diagonals
- * part that frame into four sides, which look along +x, +y, -x and -y, and each beam keeps to one. */
+ * Coordinates are relative to the eye, and mirrored if necessary so that left to right runs from +x toward +y. The
+ * diagonals divide this frame into four quadrants, centred on +x, +y, -x and -y. No wedge crosses a diagonal. */
 #ifndef PERCEPTION_VIEW_OPEN_WEDGES_H
 #define PERCEPTION_VIEW_OPEN_WEDGES_H
 
@@ -10,20 +11,22 @@
 
 #define QUADRANTS 4
 
-/* A square ring of cells round the eye's, which is ring 0. */
+/* A square ring of grid cells around the eye. Ring 0 is the eye's own cell. */
 typedef struct CellRing {
     int number;
-    double start[QUADRANTS]; /* nothing in it is less far along each side's axis */
+    double start[QUADRANTS]; /* per quadrant, a lower bound on the ring's distance along the axis */
 } CellRing;
 
+/* One open wedge. It ends at its range, or at the edge that hides everything behind it, if it has one. */
 typedef struct OpenWedge {
     int quadrant;
-    float left, right; /* slopes: how far rightward for a unit along the side's axis, from about -1 to 1 */
+    float left, right; /* slopes: distance rightward per unit along the quadrant's axis, about -1 to 1 */
     double range;
-    Vec2 back;          /* the step, from left to right, of an edge that hides what is behind it; or zero */
-    double line_offset; /* no less than the cross product of a point of that edge with `back` */
+    Vec2 back;          /* the hiding edge's vector from left to right, or zero if there is none */
+    double line_offset; /* an upper bound on cross(a point of that edge, back) */
 } OpenWedge;
 
+/* PC_BLOCK wedges as a structure of float arrays, for SIMD. */
 typedef struct OpenWedgeBlock {
     float quadrant[PC_BLOCK], left[PC_BLOCK], right[PC_BLOCK], range[PC_BLOCK];
     float back_x[PC_BLOCK], back_y[PC_BLOCK], line_offset[PC_BLOCK];
@@ -34,11 +37,11 @@ typedef struct OpenWedges {
     uint32_t count;
 } OpenWedges;
 
-/* Empties the list, and makes room for `most` beams. False when memory runs out. */
+/* Empties the list, and reserves room for `capacity` wedges. Returns false when memory runs out. */
 static inline bool open_wedges_reset(OpenWedges *wedges, Allocator *allocator, size_t capacity) {
     wedges->count = 0;
     if (!ARRAY_RESERVE(allocator, wedges->blocks, capacity / PC_BLOCK + 1)) return false;
-    /* Lanes past the last beam are worked on too, so each must hold some beam. */
+    /* Kernels also read the lanes past the last wedge, so new blocks must be initialized. */
     for (; wedges->blocks.count <= capacity / PC_BLOCK; wedges->blocks.count++)
         PC_ZERO(wedges->blocks.at[wedges->blocks.count]);
     return true;

@@ -5,7 +5,7 @@
 void pc_polygon_begin(Polygon2 *polygon, Allocator *allocator, double range) {
     polygon->corners.count = 0;
     polygon->allocator = allocator;
-    polygon->tolerance = range * 1e-14;
+    polygon->weld_distance = range * 1e-14;
     polygon->out_of_memory = false;
 }
 
@@ -25,6 +25,7 @@ bool pc_polygon_end(Polygon2 *polygon, uint32_t first) {
         if (is_eye(corners[i])) first = i;
     }
     if (first > 0 && first < count) {
+        /* Three reversals rotate the array in place. */
         reverse_corners(corners, first);
         reverse_corners(corners + first, count - first);
         reverse_corners(corners, count);

@@ -1,9 +1,11 @@
-/* A view made of rays, with each edge between two of them found by bisection. It needs nothing but a raycast. */
+/* An approximate view made from a fan of rays. Where two neighbouring rays disagree, bisection finds the shadow edge
+ * between them. The method needs nothing but a raycast. */
 #include "view/scan.h"
 #include "view/view.h"
 
-#define MAX_FAN_GAP 120.0 /* degrees between rays, or the fan would fold over */
+#define MAX_FAN_GAP 120.0 /* degrees between neighbouring rays, so that the polygon cannot fold over */
 
+/* The arguments of pc_fan_view, bundled for its helpers. */
 typedef struct RayFan {
     const Scene *scene;
     const UserRaycast *user_raycast;
@@ -13,7 +15,7 @@ typedef struct RayFan {
 } RayFan;
 
 typedef struct FanRay {
-    double bearing, distance; /* the range, for a miss */
+    double bearing, distance; /* the distance of a miss is the range */
     bool hit;
 } FanRay;
 
@@ -31,6 +33,7 @@ static bool rays_differ(const RayFan *fan, FanRay a, FanRay b) {
     return a.hit != b.hit || fabs(a.distance - b.distance) > fan->settings->edge_threshold;
 }
 
+/* Narrows down the shadow edge between two rays that differ, and adds a corner on each side of it. */
 static void bisect_fan_edge(const RayFan *fan, FanRay left, FanRay right, double range) {
     FanRay before = left, after = right;
     for (int i = 0; i < fan->settings->edge_iterations; i++) {
@@ -41,14 +44,14 @@ static void bisect_fan_edge(const RayFan *fan, FanRay left, FanRay right, double
     add_ray_corner(fan, after);
 }
 
-/* The same ray as it would be with a range that is no longer. */
+/* The result that a ray would have had with the same or a shorter range. */
 static FanRay clip_fan_ray(FanRay ray, double bearing, double range) {
     FanRay clipped = {bearing, minimum(ray.distance, range), ray.hit && ray.distance <= with_tolerance(range)};
     return clipped;
 }
 
-/* Draws from one ray that has been cast to another, with `gaps - 1` more between them. Returns how many corners the
- * outline had when the rays passed straight behind the eye, or 0. */
+/* Adds the corners of a wedge whose first and last rays are already cast, casting `gaps - 1` more between them. Returns
+ * the number of corners that the polygon had when the rays passed straight behind the eye, or 0 if they did not. */
 static uint32_t cast_fan_wedge(const RayFan *fan, Wedge wedge, FanRay first, FanRay last, double gaps) {
     int count = (int)maximum(gaps, ceil((wedge.right - wedge.left) / MAX_FAN_GAP));
     uint32_t behind = 0;
@@ -65,7 +68,7 @@ static uint32_t cast_fan_wedge(const RayFan *fan, Wedge wedge, FanRay first, Fan
     return behind;
 }
 
-/* Narrower sectors within an all-round one leave it as the periphery. */
+/* A full-circle sector counts as periphery when there are narrower sectors too. */
 static bool has_periphery(const Viewpoint *viewpoint) {
     return viewpoint_is_full_circle(viewpoint) && viewpoint->sector_count > 1;
 }
@@ -88,6 +91,7 @@ bool pc_fan_view(const Scene *scene, const UserRaycast *user_raycast, const View
     FanRay leftmost = cast_fan_ray(&fan, wedge.left, wedge.range), left = leftmost;
     for (int i = outer; i <= last_wedge; i++) {
         wedge = viewpoint_wedge(viewpoint, i);
+        /* Neighbouring wedges share the ray on their border, so it is cast to the longer of their ranges. */
         double longer = i < last_wedge ? maximum(wedge.range, viewpoint_wedge(viewpoint, i + 1).range) : wedge.range;
         FanRay right = full_circle && !outer ? leftmost : cast_fan_ray(&fan, wedge.right, longer);
         cast_fan_wedge(&fan, wedge, left, right, maximum(round((wedge.right - wedge.left) * settings->resolution), 1));

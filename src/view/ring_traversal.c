@@ -1,11 +1,13 @@
-/* A ring goes through stages: beams to cells, cells to the lanes of their blocks that a beam may touch, lanes to edges.
- * Mispredicted branches would be most of the cost, so each stage is one loop over a list, and adds to the next list by
- * writing an item and then counting it or not. */
+/* Each ring goes through three stages: from open wedges to the cells under them, from cells to the lanes of their
+ * blocks that a wedge may touch, and from lanes to edges. Mispredicted branches would be most of the cost, so each
+ * stage is one loop over a list. It appends to the next list without branching, by always writing an item and then
+ * adding 0 or 1 to the count. */
 #include "view/ring_traversal.h"
 
 #include "shape/prism.h"
 
-/* Past these, a search by boxes does better. The first is for when the tree has already put much in view. */
+/* With more open wedges than this, a box-by-box search is faster. The limit for ring 0 applies when the obstacles in
+ * the scene's tree, which are sliced first, have already split the view into many wedges. */
 #define MAX_FIRST_RING_WEDGES 64
 #define MAX_RING_WEDGES 1024
 
@@ -16,51 +18,56 @@
 #define MAX_PENDING_SHAPES 64
 #define RECENT_EDGE_BITS 8
 
-/* A beam in the grid's frame, measured in cells from the eye. Of a point in it, the dot product with `left` and `right`
- * is at most 0, and with `back` at most `depth`. No part of these normals is much over 1. */
+/* The three half-planes that bound each wedge of a batch, in the grid's axes and in cells from the eye. For a point in
+ * the wedge, the dot product with the `left` and `right` normals is at most 0, and with the `back` normal at most
+ * `back_offset`. No component of a normal is much greater than 1. */
 typedef struct WedgePlanes {
     float left_x[WEDGE_BATCH], left_y[WEDGE_BATCH], right_x[WEDGE_BATCH], right_y[WEDGE_BATCH];
     float back_x[WEDGE_BATCH], back_y[WEDGE_BATCH], back_offset[WEDGE_BATCH];
 } WedgePlanes;
 
-/* The cells of the ring that each beam passes over, counted along its side from the grid's border. */
+/* The strip of the ring's cells that each wedge of a batch covers. `first` counts cells across the wedge's quadrant,
+ * from the grid's left border as seen along the quadrant's axis. */
 typedef struct CellStrips {
     int32_t quadrant[WEDGE_BATCH], first[WEDGE_BATCH], length[WEDGE_BATCH];
 } CellStrips;
 
+/* A grid block to be tested against a wedge of the current batch. */
 typedef struct BlockWedgePair {
     uint32_t block, wedge;
 } BlockWedgePair;
 
+/* The lanes of a block whose wall edges may touch a wedge. */
 typedef struct EdgeMask {
     const GridBlock *block;
     uint32_t lanes;
 } EdgeMask;
 
-/* An edge of a wall, named without reading the wall. */
+/* Identifies an edge of a wall by addresses alone, so that the wall can be prefetched before it is read. */
 typedef struct WallEdge {
     const Prism *wall;
-    const Vec2 *corner; /* its first */
+    const Vec2 *corner; /* where the edge starts */
 } WallEdge;
 
+/* The state of one traversal, including the lists that connect its stages. */
 typedef struct RingTraversal {
     Slicer *slicer;
     const Grid *grid;
-    float eye_x, eye_y, mirror;
-    float margin; /* in cells, the most that a place or its dot product with a fence is off by */
+    float eye_x, eye_y, mirror; /* the eye in cells; `mirror` is -1 if the wedges' frame flips y, or else 1 */
+    float margin;               /* in cells: the most that a position, or its dot product with a normal, is off by */
 
-    /* For each side, in cells. */
-    float start[QUADRANTS];                        /* from the eye to the ring; negative in ring 0 */
-    float eye_across[QUADRANTS], width[QUADRANTS]; /* from the grid's left border, to the eye and the right one */
-    int rings[QUADRANTS];                          /* within the grid */
+    /* Per quadrant, measured in cells. */
+    float start[QUADRANTS];                        /* from the eye to the near side of ring 0, so at most 0 */
+    float eye_across[QUADRANTS], width[QUADRANTS]; /* from the grid's left border to the eye, and to the right one */
+    int rings[QUADRANTS];                          /* how many lie within the grid */
     int first_cell[QUADRANTS], ring_stride[QUADRANTS], cell_stride[QUADRANTS];
 
     WedgePlanes planes;
     BlockWedgePair queue[PAIR_QUEUE_SIZE];
-    EdgeMask edge_masks[MAX_EDGE_MASKS + 1];
-    Obstacle *shapes[MAX_PENDING_SHAPES]; /* found by their bounds */
+    EdgeMask edge_masks[MAX_EDGE_MASKS + 1]; /* the extra one is a terminator */
+    Obstacle *shapes[MAX_PENDING_SHAPES];    /* obstacles that the grid lists by their bounds, waiting to be sliced */
     uint32_t edge_mask_count, shape_count;
-    const Vec2 *recent_edges[1 << RECENT_EDGE_BITS]; /* the first corners of edges already cut, by hash */
+    const Vec2 *recent_edges[1 << RECENT_EDGE_BITS]; /* a hash table of the edges already sliced, by starting corner */
 } RingTraversal;
 
 static void slice_pending_shapes(RingTraversal *traversal) {
@@ -76,7 +83,7 @@ static void slice_pending_shapes(RingTraversal *traversal) {
     traversal->shape_count = 0;
 }
 
-/* Starts them loading, to be cut later. */
+/* Queues the obstacles in some lanes of a block, and prefetches them so that they are in cache when they are sliced. */
 static PC_NOINLINE void add_pending_shapes(RingTraversal *traversal, const GridBlock *block, uint32_t lanes) {
     if (traversal->shape_count + PC_BLOCK > MAX_PENDING_SHAPES) slice_pending_shapes(traversal);
     for (; lanes; lanes &= lanes - 1) {
@@ -88,6 +95,7 @@ static PC_NOINLINE void add_pending_shapes(RingTraversal *traversal, const GridB
     }
 }
 
+/* Keeps the lanes whose walls pass the viewpoint's filter and reach the eye's height. */
 static PC_NOINLINE uint32_t filter_wall_lanes(const Slicer *slicer, const GridBlock *block, uint32_t lanes) {
     for (uint32_t left = lanes; left; left &= left - 1) {
         const Obstacle *wall = block->obstacle[lowest_bit(left)];
@@ -98,7 +106,8 @@ static PC_NOINLINE uint32_t filter_wall_lanes(const Slicer *slicer, const GridBl
     return lanes;
 }
 
-/* Forgetting an edge costs only time. */
+/* Returns false for an edge that was sliced recently. A collision forgets an edge, which costs only time, since a sink
+ * accepts the same edge twice. */
 PC_INLINE bool remember_edge(RingTraversal *traversal, const Vec2 *corner) {
     const Vec2 **slot = &traversal->recent_edges[(uint32_t)(uintptr_t)corner * 0x9e3779b1u >> (32 - RECENT_EDGE_BITS)];
     bool is_new = *slot != corner;
@@ -106,7 +115,7 @@ PC_INLINE bool remember_edge(RingTraversal *traversal, const Vec2 *corner) {
     return is_new;
 }
 
-/* Lists the edges of the finds that are new, and starts them loading. Returns how many. */
+/* Lists the edges in `edge_masks` that were not sliced recently, and prefetches them. Returns how many there are. */
 PC_INLINE size_t list_new_edges(RingTraversal *traversal, WallEdge *edges) {
     const EdgeMask *mask = traversal->edge_masks, *end = mask + traversal->edge_mask_count;
     size_t count = 0;
@@ -120,7 +129,7 @@ PC_INLINE size_t list_new_edges(RingTraversal *traversal, WallEdge *edges) {
         edges[count] = edge;
         count += remember_edge(traversal, edge.corner);
         lanes &= lanes - 1;
-        uint32_t advance = (lanes - 1) >> 31; /* if none is left */
+        uint32_t advance = (lanes - 1) >> 31; /* 1 if this mask has no lanes left */
         lanes |= mask[1].lanes & (0 - advance);
         mask += advance;
     }
@@ -147,11 +156,14 @@ static void slice_pending_edges(RingTraversal *traversal) {
 #define KERNELS "view/ring_traversal.inc"
 #include "simd/instantiate.inc"
 
+/* Works out how each quadrant maps onto the grid's rows and columns. `eye` is in cells. */
 static void init_quadrants(RingTraversal *traversal, Vec2 eye) {
     const GridLayout *cells = &traversal->grid->cells;
     const double eye_position[] = {eye.x, eye.y};
     const int lengths[] = {cells->columns, cells->rows}, strides[] = {1, cells->columns};
-    const bool descends[QUADRANTS + 1] = {false, traversal->mirror<0, true, traversal->mirror> 0, false};
+    /* Whether each quadrant's axis points toward lower cell indexes. The next quadrant's axis is this one's rightward
+     * direction, so the first entry is repeated at the end. */
+    const bool descends[QUADRANTS + 1] = {false, (traversal->mirror < 0), true, (traversal->mirror > 0), false};
     for (int quadrant = 0; quadrant < QUADRANTS; quadrant++) {
         int along = quadrant % 2, across = !along, cell = (int)eye_position[along];
         bool backward = descends[quadrant], leftward = descends[quadrant + 1];
@@ -187,7 +199,7 @@ bool pc_slice_grid_by_rings(Slicer *slicer, const Grid *grid) {
     traversal.eye_x = (float)eye.x;
     traversal.eye_y = (float)eye.y;
     traversal.mirror = (float)axes_rightward(slicer->viewpoint->axes);
-    /* Each coordinate and each rounding is off by no more than the grid's, and a sum has fewer than 32 of them. */
+    /* No coordinate or operation has more error than the grid's `rounding`, and a sum has fewer than 32 of them. */
     traversal.margin = (float)(32 * (grid->rounding + slicer->tolerance * grid->cells_per_unit));
     traversal.edge_mask_count = traversal.shape_count = 0;
     PC_ZERO(traversal.recent_edges);

@@ -1,12 +1,14 @@
-/* The kernels of sweep.c. */
+/* The SIMD kernels of ring_traversal.c. */
 
+/* Looks up values[quadrant] in each lane. */
 PC_INLINE KERNEL_TARGET Lanes KERNEL(by_quadrant)(Lanes quadrant, const float values[QUADRANTS]) {
     Lanes low = LANES(if_at_most)(quadrant, LANES(all)(0), LANES(all)(values[0]), LANES(all)(values[1]));
     Lanes high = LANES(if_at_most)(quadrant, LANES(all)(2), LANES(all)(values[2]), LANES(all)(values[3]));
     return LANES(if_at_most)(quadrant, LANES(all)(1), low, high);
 }
 
-/* Works out the fences and strips of the beams from one lane of a block on, which go at `at`. */
+/* Computes the planes and cell strips of one vector of wedges, starting at `lane` of a block, and stores them from
+ * index `at` of the batch. */
 PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, int ring, const OpenWedgeBlock *wedges,
                                                     unsigned lane, CellStrips *strips, uint32_t at) {
     const Lanes zero = LANES(all)(0), one = LANES(all)(1), tiny = LANES(all)(1e-25f);
@@ -31,7 +33,8 @@ PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, in
     LANES(store)(planes->back_y + at, LANES(mul)(back_y, mirror));
     LANES(store)(planes->back_offset + at, back_offset);
 
-    /* Keep only the slopes at which the ring starts before the back does: those where slope * lean <= room. */
+    /* Narrow the wedge to the slopes at which the ring starts in front of the back plane: those where slope *
+     * back_across <= gap. */
     Lanes start = LANES(add)(KERNEL(by_quadrant)(quadrant, traversal->start), LANES(all)((float)ring));
     Lanes inner = LANES(max)(LANES(sub)(start, margin), tiny), outer = LANES(add)(start, one);
     Lanes back_along = LANES(add)(LANES(mul)(back_x, axis_x), LANES(mul)(back_y, axis_y));
@@ -41,6 +44,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, in
     left = LANES(if_at_most)(back_across, zero, LANES(max)(left, LANES(sub)(zero, limit)), left);
     right = LANES(if_at_most)(back_across, zero, right, LANES(min)(right, limit));
 
+    /* Find the cells that the narrowed wedge covers between the ring's inner and outer sides. */
     Lanes eye = KERNEL(by_quadrant)(quadrant, traversal->eye_across);
     Lanes last_cell = LANES(sub)(KERNEL(by_quadrant)(quadrant, traversal->width), one);
     Lanes first = LANES(sub)(LANES(add)(eye, LANES(min)(LANES(mul)(left, inner), LANES(mul)(left, outer))), margin);
@@ -48,6 +52,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, in
     first = LANES(whole)(LANES(max)(first, zero));
     last = LANES(whole)(LANES(min)(last, last_cell));
 
+    /* The strip is empty if nothing is left of the wedge, or if the ring is out of range. */
     Lanes least_slope = LANES(max)(LANES(max)(left, LANES(sub)(zero, right)), zero);
     Lanes nearest_squared = LANES(mul)(LANES(mul)(inner, inner), LANES(add)(one, LANES(mul)(least_slope, least_slope)));
     Lanes range = LANES(add)(LANES(mul)(LANES(load)(wedges->range + lane), to_cells), margin);
@@ -59,7 +64,8 @@ PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, in
     LANES(store_whole)(strips->length + at, length);
 }
 
-/* How far the nearest point of each entry is past a fence through the eye. */
+/* How far the nearest point of each grid entry lies outside a plane through the eye, in units of the normal's length.
+ * `entry` is the centre's x and y followed by the half size's. */
 PC_INLINE KERNEL_TARGET Lanes KERNEL(distance_past_plane)(const Lanes entry[4], float normal_x, float normal_y,
                                                           bool are_edges) {
     Lanes x = LANES(all)(normal_x), y = LANES(all)(normal_y);
@@ -68,6 +74,7 @@ PC_INLINE KERNEL_TARGET Lanes KERNEL(distance_past_plane)(const Lanes entry[4], 
     return LANES(sub)(LANES(add)(LANES(mul)(entry[0], x), LANES(mul)(entry[1], y)), extent);
 }
 
+/* Returns one bit per entry of a block that may touch a wedge. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(lanes_in_wedge)(const RingTraversal *traversal, const GridBlock *block,
                                                         uint32_t wedge, bool are_edges) {
     const WedgePlanes *planes = &traversal->planes;
@@ -85,7 +92,8 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(lanes_in_wedge)(const RingTraversal *tra
     return lanes & block->used;
 }
 
-/* A cell's further blocks join the queue as it goes. */
+/* Tests the first `end` pairs in the queue. A cell's blocks form a linked list, so each pair may append the next block
+ * of its cell. The queue is circular to leave room for that. */
 static KERNEL_TARGET void KERNEL(test_queued_pairs)(RingTraversal *traversal, uint32_t end) {
     const GridBlock *blocks = traversal->grid->blocks.at;
     uint32_t unfiltered = filter_is_plain(&traversal->slicer->viewpoint->filter) ? 0xff : 0,
@@ -114,7 +122,7 @@ static KERNEL_TARGET void KERNEL(test_queued_pairs)(RingTraversal *traversal, ui
     traversal->edge_mask_count = count;
 }
 
-/* False if the strips are all empty. */
+/* Queues and tests the blocks of every cell in a batch of strips. Returns false if all the strips are empty. */
 PC_INLINE KERNEL_TARGET bool KERNEL(traverse_strips)(RingTraversal *traversal, int ring, const CellStrips *strips,
                                                      uint32_t count) {
     const uint32_t *heads = traversal->grid->heads.at;
@@ -128,7 +136,8 @@ PC_INLINE KERNEL_TARGET bool KERNEL(traverse_strips)(RingTraversal *traversal, i
         do {
             PC_UNROLL
             for (int i = 0; i < CELLS_PER_STEP; i++, left--, cell += stride) {
-                BlockWedgePair pair = {heads[cell & -(left > 0)], wedge}; /* cell 0 is empty */
+                /* Past the end of the strip this reads cell 0, which is always empty. */
+                BlockWedgePair pair = {heads[cell & -(left > 0)], wedge};
                 traversal->queue[queued] = pair;
                 queued += pair.block != 0;
             }
@@ -142,7 +151,7 @@ PC_INLINE KERNEL_TARGET bool KERNEL(traverse_strips)(RingTraversal *traversal, i
     return any != 0;
 }
 
-/* False if no beam gets as far as the ring. */
+/* Returns false if no wedge reaches the ring. */
 static KERNEL_TARGET bool KERNEL(traverse_ring)(RingTraversal *traversal, int ring, const OpenWedges *wedges) {
     bool is_reached = false;
     for (uint32_t first = 0; first < wedges->count; first += WEDGE_BATCH) {

@@ -1,11 +1,14 @@
-/* Rather than cast each ray, a scan draws the scene into a list of depths. Only a ray that all but meets a corner is
- * cast, since there rounding could decide. */
+/* A scan draws the scene into a depth buffer instead of casting each ray. It casts only the rays that nearly touch a
+ * corner, where rounding could decide between a hit and a miss.
+ *
+ * The depth buffer is the method rather than a fast path: its distances can differ from a raycast's in the last
+ * bits. */
 #include "view/scan.h"
 
 #include "simd/double.h"
 #include "view/depth_buffer.h"
 
-#define RAYS_PER_EXACT_DIRECTION 16 /* each turn adds a rounding */
+#define RAYS_PER_EXACT_DIRECTION 16 /* the rays between are found by rotation, and each rotation adds error */
 
 void pc_scan_free(ScanScratch *scratch, Allocator *allocator) {
     ARRAY_FREE(allocator, scratch->distances);
@@ -29,7 +32,7 @@ double pc_distance_at_bearing(const Scene *scene, const UserRaycast *user_raycas
 
 static double ray_bearing(double half_angle, int rays, int ray) { return half_angle * (2 * ray + 1 - rays) / rays; }
 
-/* The directions are kept from one scan to the next, since they seldom change. */
+/* Sizes the per-ray arrays and computes the directions. These seldom change, so they are kept between scans. */
 static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half_angle, int rays) {
     if (scratch->rays == rays && scratch->half_angle == half_angle) return true;
     int padded = rays + SCAN_RAY_BATCH + MOST_DOUBLES;
@@ -39,6 +42,7 @@ static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half
         return false;
     Vec2 rotation = pc_cos_sin(2 * half_angle / rays), direction = v2(1, 0);
     for (int ray = 0; ray < padded; ray++) {
+        /* The middle ray of an odd number must point exactly ahead. */
         bool from_scratch = ray % RAYS_PER_EXACT_DIRECTION == 0 || 2 * ray + 1 == rays;
         direction = from_scratch ? pc_cos_sin(ray_bearing(half_angle, rays, ray)) : v2_rotate(direction, rotation);
         scratch->ray_x.at[ray] = direction.x;

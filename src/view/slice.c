@@ -7,6 +7,7 @@
 void pc_slicer_flush(Slicer *slicer) {
     EdgeBatch *batch = &slicer->batch;
     if (batch->count == 0) return;
+    /* The sink's last SIMD load may read past the last edge. */
     for (uint32_t padding = 0; padding < MOST_DOUBLES - 1; padding++)
         edge_batch_set(batch, batch->count + padding, v2(0, 0), v2(0, 0));
     slicer->sink->edges(slicer, batch);
@@ -16,6 +17,7 @@ void pc_slicer_flush(Slicer *slicer) {
 
 static void slicer_on_edge(Section *section, Vec2 p, Vec2 q) { slicer_add_edge((Slicer *)section, p, q); }
 
+/* Occlusion culling. The box is grown so that nothing is culled that rounding could bring into view. */
 static bool slicer_wants_box(Search *search, Box2 box) {
     Slicer *slicer = (Slicer *)search;
     double margin = 16 * maximum(slicer->tolerance, PC_SURFACE_EPSILON * box2_max_abs(box));
@@ -35,7 +37,7 @@ void pc_slicer_init(Slicer *slicer, const SliceSink *sink, Scene *scene, const V
     slicer->batch.count = 0;
 }
 
-/* The sides that face the eye, which is outside. A box's corners go from +x toward +y. */
+/* Adds only the sides of a box that face the eye, which must be outside it. The corners wind from +x toward +y. */
 static void slice_box(Slicer *slicer, const Vec2 corners[4]) {
     if (slicer->batch.count + 4 >= EDGE_BATCH_SIZE) pc_slicer_flush(slicer);
     uint32_t count = slicer->batch.count;
@@ -70,6 +72,7 @@ static void slice_wall_edge(void *context, const Obstacle *obstacle, uint32_t ed
         slicer_add_edge(slicer, prism_corners(wall)[edge], prism_edge_end(wall, edge));
 }
 
+/* Returns false to have the scene search the grid box by box instead. */
 static bool slice_grid(void *context, const Grid *grid) {
     Slicer *slicer = (Slicer *)context;
     pc_slicer_flush(slicer);

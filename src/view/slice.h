@@ -1,4 +1,5 @@
-/* Cuts a settled scene with the level plane through an eye, from near to far. */
+/* Slices shapes with the horizontal plane through an eye, and passes the cross-sections to a sink as edges and discs.
+ * The sinks are the envelope, for exact views, and the depth buffer, for scans. */
 #ifndef PERCEPTION_VIEW_SLICE_H
 #define PERCEPTION_VIEW_SLICE_H
 
@@ -7,8 +8,9 @@
 #include "view/viewpoint.h"
 #include "scene/scene.h"
 
-#define EDGE_BATCH_SIZE 32 /* so that a word has a bit for each */
+#define EDGE_BATCH_SIZE 32 /* so that a uint32_t has one bit per edge */
 
+/* Edges from p to q in world coordinates, as a structure of arrays. The padding lets SIMD loads run past `count`. */
 typedef struct EdgeBatch {
     double p_x[EDGE_BATCH_SIZE + MOST_DOUBLES], p_y[EDGE_BATCH_SIZE + MOST_DOUBLES];
     double q_x[EDGE_BATCH_SIZE + MOST_DOUBLES], q_y[EDGE_BATCH_SIZE + MOST_DOUBLES];
@@ -17,39 +19,42 @@ typedef struct EdgeBatch {
 
 typedef struct Slicer Slicer;
 
-/* What becomes of the cross-sections. Their order depends on the indexes, and an edge may come more than once. */
+/* The callbacks that receive cross-sections, and report what is still visible so that the rest can be skipped. The
+ * order of the cross-sections depends on the scene's indexes, and an edge may arrive more than once. */
 typedef struct SliceSink {
-    /* A shape that the eye may be in or on, which the taker must ask for its section. Walls may skip this. */
+    /* Receives a shape that the eye may be in or on. The sink must ask the shape for its section itself. Walls may
+     * bypass this and arrive as edges. */
     void (*shape_at_eye)(Slicer *slicer, const Shape *shape);
     void (*edges)(Slicer *slicer, const EdgeBatch *batch);
     void (*disc)(Section *section, Vec2 centre, double radius);
-    /* Whether any of a box, measured from the eye, might be seen. */
+    /* Whether any part of a box, relative to the eye, might be visible. */
     bool (*box_visible)(Slicer *slicer, Vec2 low, Vec2 high);
-    /* Beams that cover whatever might be seen in or beyond a ring. Rings come in order, from 0. */
+    /* Wedges that cover everything that might be visible in or beyond a ring. Rings come in order, from 0. */
     const OpenWedges *(*open_wedges)(Slicer *slicer, const CellRing *ring);
 } SliceSink;
 
-/* It is the first member of its user's state, as its section is of it, so that either leads back there. */
+/* The state of one pass over a scene. A Slicer is the first member of its sink's state, and `section` is the first
+ * member of the Slicer, so a callback can cast a pointer to either into a pointer to that state. */
 struct Slicer {
     Section section;
     const SliceSink *sink;
     Scene *scene;
     const Viewpoint *viewpoint;
-    double tolerance; /* how near the eye something must be for the eye to be on it */
+    double tolerance; /* how near a surface the eye must be to be on it */
 
-    EdgeBatch batch; /* not yet taken */
+    EdgeBatch batch; /* edges not yet passed to the sink; never left full */
 };
 
 void pc_slicer_init(Slicer *slicer, const SliceSink *sink, Scene *scene, const Viewpoint *viewpoint);
 void pc_slice_scene(Slicer *slicer);
 
-/* Cuts the shape of an obstacle that the filter takes. */
+/* Slices the shape of one obstacle. The caller has already applied the viewpoint's filter. */
 void pc_slice_shape(Slicer *slicer, const Shape *shape);
 
-/* Hands over the edges that are waiting. */
+/* Passes the batched edges to the sink. */
 void pc_slicer_flush(Slicer *slicer);
 
-/* A bit for each edge of a batch. */
+/* A mask with one bit set per edge in the batch. */
 PC_INLINE uint32_t edge_batch_mask(const EdgeBatch *batch) { return (uint32_t)(((uint64_t)1 << batch->count) - 1); }
 
 PC_INLINE void edge_batch_set(EdgeBatch *batch, uint32_t index, Vec2 p, Vec2 q) {

@@ -3,7 +3,8 @@
 void pc_viewpoint_init(Viewpoint *viewpoint, Axes axes, Vec3 eye, double heading) {
     viewpoint->axes = axes;
     viewpoint->eye = eye;
-    viewpoint->heading = fabs(heading) > 360 ? pc_wrap_degrees(heading) : heading; /* or adding a bearing would round */
+    /* A large heading is wrapped, because adding a bearing to it would lose precision. */
+    viewpoint->heading = fabs(heading) > 360 ? pc_wrap_degrees(heading) : heading;
     PC_ZERO(viewpoint->filter);
     viewpoint->sector_count = 0;
 }
@@ -11,11 +12,11 @@ void pc_viewpoint_init(Viewpoint *viewpoint, Axes axes, Vec3 eye, double heading
 static bool sector_covers(Sector a, Sector b) { return a.half_angle >= b.half_angle && a.range >= b.range; }
 
 void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
-    /* Even a fov of 0 holds the line straight ahead. */
+    /* Even a field of view of 0 contains the line straight ahead. */
     Sector added = {fov / 2 + PC_ANGLE_EPSILON >= 180 ? 180 : maximum(fov / 2, PC_ANGLE_EPSILON), range};
     Sector *sectors = viewpoint->sectors;
     uint32_t kept = 0;
-    if (range < 1e-100) return; /* none, or too little to square */
+    if (range < 1e-100) return; /* zero, or too small to square safely */
     for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
         if (sector_covers(sectors[i], added)) return;
     }
@@ -27,7 +28,8 @@ void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
     sectors[kept] = added;
 }
 
-/* How far a sector of radius 1 reaches along an axis, given its heading's parts along and across that. */
+/* How far a sector of radius 1 extends along an axis. `half_angle` is a cosine and sine, and `along` and `across` are
+ * the components of the unit heading relative to the axis. */
 static double sector_extent(Vec2 half_angle, double along, double across) {
     return along >= half_angle.x ? 1 : maximum(along * half_angle.x + fabs(across) * half_angle.y, 0);
 }

@@ -1,16 +1,18 @@
-/* Draws a horizon as an outline, cut off at the range. */
+/* The exact view. Builds the envelope of the nearest edges, then walks its spans from left to right and writes them out
+ * as a polygon. Where the nearest edge is out of range, the polygon follows an arc at the range instead. */
 #include "view/view.h"
 
 #define MAX_ARC_STEP 45.0 /* degrees */
 
-/* An arc is held back until it ends, since edges out of range, which the index may or may not have offered, must not
- * cut it. */
+/* Writes straight sides and arcs to a polygon. An arc stays pending until it ends, and only then is divided into
+ * chords. Otherwise edges that are out of range would split it, and whether those were inserted depends on the scene's
+ * indexes. */
 typedef struct PolygonWriter {
     Polygon2 *polygon;
     double arc_error;
     Vec2 arc_from, arc_to;
-    double arc_range; /* 0 for no arc */
-    double arc_width; /* in keys */
+    double arc_range; /* the radius of the pending arc, or 0 if there is none */
+    double arc_width; /* as a pseudo-angle */
 } PolygonWriter;
 
 static Vec2 scaled_to_length(Vec2 direction, double range) {
@@ -18,12 +20,14 @@ static Vec2 scaled_to_length(Vec2 direction, double range) {
     return v2(direction.x / length * range, direction.y / length * range);
 }
 
+/* Whether a corner lies on the straight line between its neighbours. The eye is always kept. */
 PC_INLINE bool is_redundant_corner(Vec2 before, Vec2 corner, Vec2 after) {
     Vec2 in = v2_sub(corner, before), out = v2_sub(after, corner);
     return in.x * out.y == in.y * out.x && v2_dot(in, out) > 0 && !is_eye(corner);
 }
 
-/* A row of tiles makes one side, not one a tile. */
+/* Adds a corner, or moves the last one if the new side continues it. A row of tiles thus makes one side rather than one
+ * per tile. */
 static void add_or_extend_side(Polygon2 *polygon, Vec2 point) {
     const Vec2 *corners = polygon->corners.at;
     uint32_t count = polygon->corners.count;
@@ -31,11 +35,13 @@ static void add_or_extend_side(Polygon2 *polygon, Vec2 point) {
     polygon_add_corner(polygon, point);
 }
 
+/* Writes the pending arc as equal chords. */
 static void finish_arc(PolygonWriter *writer) {
-    /* A chord over x radians strays by less than range * x^2 / 8. */
+    /* A chord across x radians strays from its arc by less than range * x^2 / 8. */
     double step = minimum(sqrt(8 * writer->arc_error / writer->arc_range) * PC_DEGREES_PER_RADIAN, MAX_ARC_STEP);
     Vec2 point = writer->arc_from;
     double degrees = pc_atan2(v2_cross(point, writer->arc_to), v2_dot(point, writer->arc_to));
+    /* The end points give the angle only up to a full circle, so the pseudo-angle width picks the long or short way. */
     degrees = writer->arc_width > 1 && degrees < 45 ? degrees + 360 : fabs(degrees);
     int steps = (int)ceil(degrees / step);
     add_or_extend_side(writer->polygon, point);
@@ -53,6 +59,7 @@ PC_INLINE void draw_to(PolygonWriter *writer, Vec2 point) {
     add_or_extend_side(writer->polygon, point);
 }
 
+/* Extends the pending arc if it has the same range, and otherwise starts a new one. */
 static void draw_arc(PolygonWriter *writer, Vec2 from, Vec2 to, double range, double width) {
     if (writer->arc_range != range) {
         if (writer->arc_range > 0) finish_arc(writer);
@@ -64,12 +71,14 @@ static void draw_arc(PolygonWriter *writer, Vec2 from, Vec2 to, double range, do
     writer->arc_width += width;
 }
 
-/* For part of an edge, which spans less than a half turn. */
+/* Draws the arc in front of part of an edge. An edge covers less than 180 degrees, so a width near a full circle means
+ * that rounding has swapped the ends of an empty arc. */
 static void draw_short_arc(PolygonWriter *writer, Vec2 from, Vec2 to, double range) {
     double width = pseudo_angle_width(pseudo_angle(from), pseudo_angle(to));
     draw_arc(writer, from, to, range, width < 3 ? width : 0);
 }
 
+/* Where the ray at a pseudo-angle meets an edge. It is interpolated from the nearer end, for accuracy. */
 PC_INLINE Vec2 point_within_edge(const EnvelopeEdge *edge, double angle) {
     Vec2 direction = pseudo_angle_direction(angle), along = v2_sub(edge->q, edge->p);
     double before = v2_cross(direction, edge->p), total = v2_cross(along, direction);
@@ -78,10 +87,12 @@ PC_INLINE Vec2 point_within_edge(const EnvelopeEdge *edge, double angle) {
     return v2_mul_add(*(from_q ? &edge->q : &edge->p), along, fraction - from_q);
 }
 
+/* Like point_within_edge, but exact at the edge's ends. */
 PC_INLINE Vec2 point_on_edge(const EnvelopeEdge *edge, double angle) {
     return angle == edge->p_angle ? edge->p : angle == edge->q_angle ? edge->q : point_within_edge(edge, angle);
 }
 
+/* Draws an edge between two pseudo-angles, with arcs in place of the parts that are out of range. */
 static void draw_edge_in_range(PolygonWriter *writer, const EnvelopeEdge *edge, double from_angle, double to_angle,
                                double range) {
     Vec2 from = point_on_edge(edge, from_angle), to = point_on_edge(edge, to_angle);
@@ -93,7 +104,7 @@ static void draw_edge_in_range(PolygonWriter *writer, const EnvelopeEdge *edge, 
     }
     Vec2 left = scaled_to_length(pseudo_angle_direction(from_angle), range),
          right = scaled_to_length(pseudo_angle_direction(to_angle), range);
-    /* Along the edge, measured from its point nearest the eye, the range ends `half_chord` to each side. */
+    /* The edge's line is in range for `half_chord` to each side of its point nearest the eye. */
     Vec2 along = scaled_to_length(v2_sub(edge->q, edge->p), 1);
     double distance = v2_cross(edge->p, along), half_chord = sqrt(maximum((range - distance) * (range + distance), 0));
     if (!from_in_range && !to_in_range && (half_chord == 0 || v2_dot(from, along) >= 0 || v2_dot(to, along) <= 0)) {
@@ -114,6 +125,7 @@ static void draw_edge_in_range(PolygonWriter *writer, const EnvelopeEdge *edge, 
     }
 }
 
+/* Draws one merged span, which ends where the next one starts. */
 static void draw_span(PolygonWriter *writer, const Envelope *envelope, const Span *span) {
     double from = span->start, to = span[1].start;
     if (span->range == 0) {
@@ -127,15 +139,15 @@ static void draw_span(PolygonWriter *writer, const Envelope *envelope, const Spa
     }
 }
 
-/* As add_corner, into room that was reserved after at least two corners. Returns the new last one. */
+/* Like add_or_extend_side, for a polygon that has room reserved. Takes and returns a pointer to the last corner. */
 PC_INLINE Vec2 *add_or_extend_side_reserved(const Polygon2 *polygon, Vec2 *last, Vec2 point) {
     if (is_redundant_corner(last[-1], *last, point)) last--;
     if (!corners_coincide(polygon, *last, point)) *++last = point;
     return last;
 }
 
-/* Does what draw_run would for the runs from this one on that are edges within range, as most are. Returns the first
- * run that it leaves. */
+/* A faster draw_span for the common case of consecutive edges that are wholly in range. No arc may be pending. Returns
+ * the first span that it did not draw. */
 static const Span *draw_spans_in_range(Polygon2 *polygon, const EnvelopeEdge *edges, const Span *span,
                                        const Span *end) {
     if (polygon->corners.count < 2 ||
@@ -146,6 +158,7 @@ static const Span *draw_spans_in_range(Polygon2 *polygon, const EnvelopeEdge *ed
         const EnvelopeEdge *edge = &edges[span->edge];
         Vec2 from = span->start == edge->p_angle ? edge->p : point_within_edge(edge, span->start);
         Vec2 to = span[1].start == edge->q_angle ? edge->q : point_within_edge(edge, span[1].start);
+        /* No point of the edge is farther than sqrt(2) * extent, which usually settles the range test. */
         if (1.5 * edge->extent > span->range && maximum(v2_dot(from, from), v2_dot(to, to)) > span->range * span->range)
             break;
         if (!v2_equal(from, *last)) last = add_or_extend_side_reserved(polygon, last, from);
@@ -155,7 +168,7 @@ static const Span *draw_spans_in_range(Polygon2 *polygon, const EnvelopeEdge *ed
     return span;
 }
 
-/* An all-round view begins and ends straight behind the eye, which is no corner if one edge spans that place. */
+/* A full-circle view starts and ends straight behind the eye. Removes that corner if it is in the middle of a side. */
 static void drop_seam(Polygon2 *polygon, const Envelope *envelope) {
     const Span *first = envelope->merged.at, *last = first + envelope->merged.count - 2;
     Vec2 *corners = polygon->corners.at;
@@ -163,7 +176,8 @@ static void drop_seam(Polygon2 *polygon, const Envelope *envelope) {
     if (count < 5 || !v2_equal(corners[0], corners[count - 1])) return;
     bool on_one_edge = first->edge >= FIRST_REAL_EDGE && first->edge == last->edge &&
                        v2_length(corners[0]) < first->range * (1 - 1e-9);
-    if (on_one_edge) { /* unless it stands for a true corner that is too near it to be drawn */
+    if (on_one_edge) {
+        /* Keep it after all if a true corner was welded to it. */
         const EnvelopeEdge *edge = &envelope->edges.at[first->edge];
         on_one_edge = !corners_coincide(polygon, corners[0], point_on_edge(edge, first[1].start)) &&
                       !corners_coincide(polygon, corners[0], point_on_edge(edge, last->start));
@@ -186,6 +200,7 @@ bool pc_exact_view(Scene *scene, Envelope *envelope, const Viewpoint *viewpoint,
     }
     if (writer.arc_range > 0) finish_arc(&writer);
     if (viewpoint_is_full_circle(viewpoint)) drop_seam(polygon, envelope);
+    /* Undo the mirroring of the envelope's frame. */
     if (axes_rightward(viewpoint->axes) < 0) {
         for (Vec2 *corner = polygon->corners.at, *end = corner + polygon->corners.count; corner < end; corner++)
             corner->y = -corner->y;

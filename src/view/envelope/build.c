@@ -1,23 +1,26 @@
-/* Feeds a horizon with the cross-sections of a scene's obstacles. */
 #include "base/sort.h"
 #include "simd/vec.h"
 #include "view/slice.h"
 #include "view/envelope/envelope.h"
 
 #define MAX_ARC_SPLITS 24
-#define MIN_CULLED_BULGE 16 /* tolerances: an arc of four chords is as quick to draw as to test */
-#define PROBE_LENGTH 65536  /* times the tolerance: too short to meet anything but what the eye is on */
+/* In multiples of arc_error. A flatter arc needs only about four chords, which are as quick to add as to cull. */
+#define MIN_CULLED_BULGE 16
+
+/* In multiples of a shape's tolerance. A probe this short can hit only the surface that the eye is on. */
+#define PROBE_LENGTH 65536
 
 typedef struct Disc {
     Vec2 centre;
     double radius;
 } Disc;
 
+/* The sink of a slicer, which turns cross-sections into the edges of an envelope. */
 typedef struct EnvelopeBuilder {
     Slicer slicer;
     Envelope *envelope;
     double arc_error;
-    double eye_tolerance; /* the cut's, which is widened for a slope */
+    double eye_tolerance; /* the slicer's usual tolerance; its own is widened while slicing a slope under the eye */
 } EnvelopeBuilder;
 
 PC_INLINE Vec2 to_envelope_frame(const EnvelopeBuilder *builder, Vec2 point) {
@@ -36,12 +39,14 @@ static const OpenWedges *builder_open_wedges(Slicer *slicer, const CellRing *rin
     return &envelope->wedges;
 }
 
+/* Records the direction toward one end of an edge that the eye is on, unless the eye is at that end. */
 static void add_touching_angle(Envelope *envelope, Vec2 end, double tolerance) {
     if (v2_max_abs(end) > tolerance && !ARRAY_PUSH(envelope->allocator, envelope->touching_angles, pseudo_angle(end)))
         envelope->out_of_memory = true;
 }
 
-/* An edge that the eye is on hides nothing itself, but may bound a wedge that leads into its shape. */
+/* Deals with an edge whose line passes through or very near the eye. If the eye is on the edge, the edge hides nothing
+ * itself, but its ends may bound the directions that lead into its shape. */
 static PC_NOINLINE void resolve_edge_on(const EnvelopeBuilder *builder, const EdgeBatch *batch, uint32_t index,
                                         EnvelopeEdge *edge) {
     Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
@@ -51,7 +56,8 @@ static PC_NOINLINE void resolve_edge_on(const EnvelopeBuilder *builder, const Ed
         add_touching_angle(builder->envelope, to_envelope_frame(builder, p), tolerance);
         add_touching_angle(builder->envelope, to_envelope_frame(builder, q), tolerance);
         edge->p_angle = edge->q_angle = 0;
-    } else if (pseudo_angle_width(edge->p_angle, edge->q_angle) > 3) { /* the keys have rounded the other way */
+    } else if (pseudo_angle_width(edge->p_angle, edge->q_angle) > 3) {
+        /* Rounding has put the angles in the opposite order from the ends. */
         EnvelopeEdge reversed = {edge->q, edge->p, edge->q_angle, edge->p_angle, edge->extent, -edge->line_offset};
         *edge = reversed;
     }
@@ -75,7 +81,8 @@ static void builder_add_edges(Slicer *slicer, const EdgeBatch *batch) {
     pc_envelope_insert(envelope, first);
 }
 
-/* Draws the arc between two unit directions from a disc's centre, less than a half turn apart, by halving it. */
+/* Adds an arc of a disc as chords, halving it until they are within the arc error and skipping hidden parts. `from`,
+ * `to` and `middle` are unit directions from the centre, and the arc is less than 180 degrees. */
 static void builder_add_arc(EnvelopeBuilder *builder, const Disc *disc, Vec2 from, Vec2 to, Vec2 middle,
                             int splits_left) {
     Vec2 p = v2_mul_add(disc->centre, from, disc->radius), q = v2_mul_add(disc->centre, to, disc->radius);
@@ -93,7 +100,8 @@ static void builder_add_arc(EnvelopeBuilder *builder, const Disc *disc, Vec2 fro
     }
 }
 
-/* Only the side that faces the eye, between the true tangents, so that the shadow is exact at any tolerance. */
+/* Adds the side of a disc that faces the eye. It runs between the true tangent points, so the shadow is exact at any
+ * arc error. For an eye on the circle, the tangent there stands in for it. */
 static void builder_add_disc(Section *section, Vec2 centre, double radius) {
     EnvelopeBuilder *builder = (EnvelopeBuilder *)section;
     Vec2 eye = section->search.from, toward = v2_sub(eye, centre);
@@ -111,7 +119,8 @@ static void builder_add_disc(Section *section, Vec2 centre, double radius) {
     builder_add_arc(builder, &disc, v2_unrotate(toward, rotation), v2_rotate(toward, rotation), toward, MAX_ARC_SPLITS);
 }
 
-/* With the eye on a shape, asks the shape itself which wedges between the touching edges it blocks at once. */
+/* For an eye on a shape's surface. The touching edges divide the circle into intervals, and a short probe through the
+ * middle of each finds whether it leads straight into the shape. */
 static void block_directions_into_shape(const EnvelopeBuilder *builder, const Shape *shape) {
     Envelope *envelope = builder->envelope;
     Vec3 eye = builder->slicer.viewpoint->eye;
@@ -132,6 +141,7 @@ static void block_directions_into_shape(const EnvelopeBuilder *builder, const Sh
     }
 }
 
+/* Adds a shape that the eye may be in or on. From inside, every direction is blocked. */
 static void builder_add_shape_at_eye(Slicer *slicer, const Shape *shape) {
     EnvelopeBuilder *builder = (EnvelopeBuilder *)slicer;
     pc_slicer_flush(slicer);
@@ -142,7 +152,8 @@ static void builder_add_shape_at_eye(Slicer *slicer, const Shape *shape) {
         pc_envelope_set_range(builder->envelope, 0, 0, 0);
         return;
     }
-    /* An eye within the tolerance of a gentle slope is further than that from its contour; of a steep one, nearer. */
+    /* An eye within the tolerance of a slope can be farther than that from its contour line if the slope is gentle, and
+     * nearer if it is steep. */
     bool is_terrain = shape->type->kind == SHAPE_TERRAIN;
     if (is_terrain && location == LOCATION_SURFACE)
         slicer->tolerance = GENTLEST_SLOPE * maximum(slicer->tolerance, shape_tolerance(shape, slicer->viewpoint->eye));
@@ -164,6 +175,8 @@ bool pc_envelope_build(Envelope *envelope, Scene *scene, const Viewpoint *viewpo
 
     pc_envelope_reset(envelope, scene->allocator);
     envelope->touching_angles.count = 0;
+    /* Go from the widest sector to the narrowest, so that longer ranges overwrite shorter ones. The widest gives the
+     * view's left and right limits. */
     for (uint32_t i = viewpoint->sector_count; i-- > 0;) {
         Sector sector = viewpoint->sectors[i];
         double from = pseudo_angle_at_bearing(viewpoint, -sector.half_angle),

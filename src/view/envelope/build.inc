@@ -1,6 +1,6 @@
-/* The kernels of horizon_survey.c. */
+/* The SIMD kernels of build.c. */
 
-/* As key_of. */
+/* The SIMD form of pseudo_angle. */
 PC_INLINE KERNEL_TARGET Doubles KERNEL(pseudo_angles)(Vecs v) {
     Doubles zero = DOUBLES(all)(0), fraction = DOUBLES(div)(v.y, DOUBLES(add)(DOUBLES(abs)(v.x), DOUBLES(abs)(v.y)));
     Doubles ahead = DOUBLES(add)(DOUBLES(if_less)(v.y, zero, DOUBLES(all)(FULL_CIRCLE), zero), fraction);
@@ -8,14 +8,15 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(pseudo_angles)(Vecs v) {
                         DOUBLES(all)(MAX_PSEUDO_ANGLE));
 }
 
-/* The tolerance of an edge is at most the eye's and that of its reach together, and its length is under three reaches.
- */
+/* An upper bound on line_offset / extent for an edge that the eye is on. The edge's tolerance is at most the eye's plus
+ * that of its extent, and its length is less than three times its extent. */
 PC_INLINE KERNEL_TARGET Doubles KERNEL(edge_on_limit)(Doubles eye_tolerance, Doubles extent) {
     return DOUBLES(mul)(DOUBLES(all)(3),
                         DOUBLES(add)(eye_tolerance, DOUBLES(mul)(DOUBLES(all)(PC_SURFACE_EPSILON), extent)));
 }
 
-/* Fills `edges`, and perhaps some spare ones. Returns a bit for each edge that may be end on. */
+/* Converts a batch to envelope edges, and may write padding past the last one. Returns one bit per edge that may be
+ * seen edge-on, meaning that its line passes through the eye. */
 static KERNEL_TARGET uint32_t KERNEL(make_envelope_edges)(const Slicer *slicer, const EdgeBatch *batch,
                                                           EnvelopeEdge *edges) {
     Doubles mirror = DOUBLES(all)(axes_rightward(slicer->viewpoint->axes)),

@@ -1,16 +1,18 @@
-/* What a horizon does not yet hide: as beams for a sweep, and box by box for a search. */
 #include "view/envelope/spans.h"
 
-#define PSEUDO_ANGLE_MARGIN 1e-12
+#define PSEUDO_ANGLE_MARGIN 1e-12 /* widens a box's silhouette to cover rounding */
 
+/* From 0 to 4, where 4 is the part of quadrant 0 just before the angles wrap around. */
 PC_INLINE int angle_quadrant(double angle) { return (int)(angle_bucket(angle) / 64); }
 
+/* The slope of a direction relative to its quadrant's axis, as an OpenWedge measures it. */
 PC_INLINE float angle_slope(double angle, int quadrant) {
     float from_axis = (float)(angle - quadrant);
     return from_axis / (1 - fabsf(from_axis));
 }
 
-/* A piece that once falls short of a ring is not looked at again, since its edge can only give way to nearer ones. */
+/* Examines only the spans that reached the previous ring and those created since. A span that has fallen short of one
+ * ring cannot reach a later one, because its edge can only be replaced by a nearer one. */
 void pc_envelope_list_open_wedges(Envelope *envelope, const CellRing *ring) {
     const Span *spans = envelope->spans.at;
     const EnvelopeEdge *edges = envelope->edges.at;
@@ -47,6 +49,8 @@ void pc_envelope_list_open_wedges(Envelope *envelope, const CellRing *ring) {
     envelope->spans_examined = envelope->spans.count;
 }
 
+/* Whether a box is wholly behind an edge's line, or farther away than both of its ends. `nearest_squared` is the box's
+ * squared distance from the eye. */
 PC_INLINE bool edge_hides_box(const EnvelopeEdge *edge, Box2 box, double nearest_squared) {
     Vec2 along = v2_sub(edge->q, edge->p);
     Vec2 front_corner = v2(along.y > 0 ? box.low.x : box.high.x, along.x > 0 ? box.high.y : box.low.y);

@@ -11,6 +11,7 @@ void pc_envelope_free(Envelope *envelope, Allocator *allocator) {
 }
 
 void pc_envelope_reset(Envelope *envelope, Allocator *allocator) {
+    /* The sentinels have no length, so edge_side returns their line offset, 1 or -1, for every point. */
     static const EnvelopeEdge none = {{0, 0}, {0, 0}, 0, 0, 2 * PC_MAX_COORDINATE, 1},
                               blocked = {{0, 0}, {0, 0}, 0, 0, 0, -1};
     envelope->allocator = allocator;
@@ -21,6 +22,7 @@ void pc_envelope_reset(Envelope *envelope, Allocator *allocator) {
                               !ARRAY_RESERVE(allocator, envelope->spans, BUCKET_WORDS);
     if (envelope->out_of_memory) return;
     PC_ZERO(envelope->has_bucket_start);
+    /* Start with one span per word of buckets. Spans are only ever split, so none will cross a quadrant's border. */
     for (uint32_t word = 0; word < BUCKET_WORDS; word++) {
         Span quadrant = {maximum(word - 0.5, 0), minimum(word + 0.5, FULL_CIRCLE), 0, EDGE_BLOCKED,
                          (word + 1) % BUCKET_WORDS};
@@ -33,6 +35,7 @@ PC_NOINLINE uint32_t pc_envelope_search_spans(Envelope *envelope, double angle) 
     const Span *spans = envelope->spans.at;
     uint32_t span = pc_span_tree_find(&envelope->tree, envelope->allocator, spans, envelope->spans.count, angle);
     if (span != PC_NONE) return span;
+    /* The caller still needs a valid span, so fall back on walking the list. */
     envelope->out_of_memory = true;
     for (span = 0; spans[span].end <= angle;) span = spans[span].next;
     return span;

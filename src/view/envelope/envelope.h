@@ -1,8 +1,9 @@
-/* The nearest edge in every direction from an eye.
+/* The lower envelope of a set of edges: the nearest edge in every direction from an eye.
  *
- * Everything here is measured from the eye, and mirrored if need be so that left to right is from +x toward +y. A
- * direction is a "key" from 0 to 4: the way round a diamond. It takes one correctly rounded division, so whole-number
- * corners in line with the eye get the very same key, and edges that share a corner leave no gap. */
+ * Coordinates are relative to the eye, and mirrored if necessary so that left to right runs from +x toward +y. Every
+ * "angle" in this folder is a pseudo-angle (see pseudo_angle.h).
+ *
+ * A function that runs out of memory sets `out_of_memory`, and later calls do nothing until the envelope is reset. */
 #ifndef PERCEPTION_VIEW_ENVELOPE_ENVELOPE_H
 #define PERCEPTION_VIEW_ENVELOPE_ENVELOPE_H
 
@@ -14,92 +15,96 @@
 #include "view/viewpoint.h"
 #include "scene/scene.h"
 
-#define FULL_CIRCLE 4.0
-#define MAX_PSEUDO_ANGLE (FULL_CIRCLE * (1 - DBL_EPSILON / 2))
-#define BUCKET_WORDS 5 /* of 64 buckets: one for each side, and the side of +x again at the end of the turn */
+#define FULL_CIRCLE 4.0                                        /* as a pseudo-angle */
+#define MAX_PSEUDO_ANGLE (FULL_CIRCLE * (1 - DBL_EPSILON / 2)) /* the largest double below FULL_CIRCLE */
+/* Angles are divided into buckets, with 64 per quadrant so that a quadrant's flags fill one word. The quadrant around
+ * +x has two words, because the angles wrap around in the middle of it. */
+#define BUCKET_WORDS 5
 
-/* The first edges stand for none: every edge is before the one, and behind the other. */
+/* Two sentinel edges: EDGE_NONE is farther than any real edge, and EDGE_BLOCKED is nearer. */
 enum { EDGE_NONE, EDGE_BLOCKED, FIRST_REAL_EDGE };
 
-/* p comes before q, from left to right. A kernel fills it as eight doubles, in this order. */
+/* An edge in the envelope's frame, with p to the left of q. A kernel writes it as eight doubles, in this order. */
 typedef struct EnvelopeEdge {
     Vec2 p, q;
     double p_angle, q_angle;
-    double extent;      /* its largest coordinate */
-    double line_offset; /* the cross product of p with the step to q */
+    double extent;      /* the largest absolute coordinate of p and q */
+    double line_offset; /* cross(p, q - p): the distance of its line from the eye, times its length */
 } EnvelopeEdge;
 
+/* The circle of directions, divided into spans that each know their nearest edge. Its memory is reused from one view to
+ * the next. */
 typedef struct Envelope {
     Allocator *allocator;
     ARRAY(EnvelopeEdge) edges;
-    ARRAY(Span) spans;
-    /* For each bucket of keys that has its bit, a piece that starts shortly before it. */
+    ARRAY(Span) spans; /* in order of creation, and linked in order of angle */
+    /* For each bucket whose bit is set in `has_bucket_start`, a span that starts at or shortly before the bucket. */
     uint32_t bucket_start[64 * BUCKET_WORDS];
     uint64_t has_bucket_start[BUCKET_WORDS];
     SpanTree tree;
-    bool has_crossings, out_of_memory;
+    bool has_crossings; /* two edges crossed, so the result may depend on the order of insertion */
+    bool out_of_memory;
 
-    IndexArray open_spans; /* of the first `pieces_aimed` pieces, those that may reach the last ring */
+    IndexArray open_spans; /* those of the first `spans_examined` spans that may reach the latest ring */
     uint32_t spans_examined;
     OpenWedges wedges;
 
-    ARRAY(Span) merged;            /* from left to right with like neighbours joined, and one more to end the last */
-    ARRAY(double) touching_angles; /* keys of one shape's edges that the eye is on */
+    /* The result: spans from left to right, with matching neighbours joined. Each ends at the next one's `start`, and
+     * an extra span marks the end of the last. */
+    ARRAY(Span) merged;
+    ARRAY(double) touching_angles; /* toward the ends of the current shape's edges that the eye is on */
 } Envelope;
 
+/* The pseudo-angle of a vector, which must not be zero. */
 static inline double pseudo_angle(Vec2 v) {
     double fraction = v.y / (fabs(v.x) + fabs(v.y));
-    static const double starts[] = {0, FULL_CIRCLE, 2, 2},
-                        signs[] = {1, 1, -1, -1}; /* a table, to spare two branches */
+    static const double starts[] = {0, FULL_CIRCLE, 2, 2}, signs[] = {1, 1, -1, -1}; /* tables avoid two branches */
     int sign_bits = 2 * (v.x < 0) + (v.y < 0);
     return minimum(starts[sign_bits] + signs[sign_bits] * fraction, MAX_PSEUDO_ANGLE);
 }
 
-/* Not of unit length. */
+/* The direction at a pseudo-angle. It is not of unit length. */
 static inline Vec2 pseudo_angle_direction(double angle) {
     return v2(maximum(1 - angle, angle - 3), maximum(minimum(angle, 2 - angle), angle - FULL_CIRCLE));
 }
 
-/* How far round from one key to another. */
+/* The pseudo-angle from one direction rightward to another, wrapping around if necessary. */
 static inline double pseudo_angle_width(double from, double to) {
     return to >= from ? to - from : to - from + FULL_CIRCLE;
 }
 
-/* Positive on the eye's side of the edge's line, and negative behind it. */
+/* Positive for a point on the eye's side of an edge's line, and negative for one behind it. */
 static inline double edge_side(const EnvelopeEdge *edge, Vec2 point) {
     return v2_cross(v2_sub(edge->q, edge->p), point) + edge->line_offset;
 }
 
-/* The most that a clearance is off by, for a point with no coordinate over `reach`. */
+/* The most that edge_side is off by, for a point with no absolute coordinate greater than `extent`. */
 static inline double edge_side_error_bound(const EnvelopeEdge *edge, double extent) {
     return 4e-15 * edge->extent * (edge->extent + extent);
 }
 
-/* Into the horizon's frame from the core's, or back. */
+/* Converts a vector from the core's axes to the envelope's, or back. */
 static inline Vec2 envelope_mirror(const Viewpoint *viewpoint, Vec2 v) {
     return v2(v.x, v.y * axes_rightward(viewpoint->axes));
 }
 
 void pc_envelope_free(Envelope *envelope, Allocator *allocator);
 
-/* Starts with nothing to be seen. These set `out_of_memory`, and from then on do nothing. */
+/* Empties the envelope, leaving every direction blocked until it is given a range. */
 void pc_envelope_reset(Envelope *envelope, Allocator *allocator);
-void pc_envelope_set_range(Envelope *envelope, double from_angle, double to_angle,
-                           double range); /* all round if they are equal; once there are edges, only to 0 */
-void pc_envelope_insert(Envelope *envelope, uint32_t first_edge); /* from there to the end of `edges` */
-void pc_envelope_reinsert_sorted(Envelope *envelope);             /* all, in an order that owes nothing to the index */
 
-/* Whether any of a box might be seen. */
+/* Sets how far the eye sees between two angles, or all around if they are equal. Once there are edges, the range can
+ * only be set to 0, which blocks those directions. */
+void pc_envelope_set_range(Envelope *envelope, double from_angle, double to_angle, double range);
+void pc_envelope_insert(Envelope *envelope, uint32_t first_edge);
+void pc_envelope_reinsert_sorted(Envelope *envelope);
+
 bool pc_envelope_box_visible(Envelope *envelope, Vec2 low, Vec2 high);
 
-/* Fills `beams`, with one for each piece that may reach the ring. */
 void pc_envelope_list_open_wedges(Envelope *envelope, const CellRing *ring);
 
-/* Fills `runs` for the directions between two keys, all round if they are equal. */
 void pc_envelope_merge(Envelope *envelope, double from_angle, double to_angle);
 
-/* Works out the horizon of a settled scene from a viewpoint that has a sector. Discs are drawn to `tolerance`. False
- * when memory runs out. */
 bool pc_envelope_build(Envelope *envelope, Scene *scene, const Viewpoint *viewpoint, double arc_error);
 
 #endif

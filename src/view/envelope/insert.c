@@ -1,4 +1,3 @@
-/* Gives each edge the directions in which it is the nearest so far. */
 #include "base/predicates.h"
 #include "base/sort.h"
 #include "view/envelope/spans.h"
@@ -9,7 +8,7 @@ static bool edge_precedes(const EnvelopeEdge *a, const EnvelopeEdge *b) {
 
 DEFINE_SORT(sort_edges, EnvelopeEdge, edge_precedes)
 
-/* The same bits whichever edge is given first. */
+/* The angle at which two edges cross. The result has the same bits whichever edge is given first. */
 static double crossing_angle(const EnvelopeEdge *a, const EnvelopeEdge *b) {
     const EnvelopeEdge *first = edge_precedes(a, b) ? a : b, *second = first == a ? b : a;
     Vec2 along = v2_sub(second->q, second->p);
@@ -19,18 +18,19 @@ static double crossing_angle(const EnvelopeEdge *a, const EnvelopeEdge *b) {
     return toward.x == 0 && toward.y == 0 ? first->p_angle : pseudo_angle(toward);
 }
 
-/* Narrows the keys from `*low` to `*high`, which both edges span, to those where `fresh` is the nearer. The eye is on
- * the positive side of every edge. */
+/* Narrows the angles from `*low` to `*high`, which both edges cover, to those where `incoming` is nearer than `old`.
+ * Uses exact predicates, and relies on the eye being on the positive side of every edge. */
 static PC_NOINLINE void keep_where_nearer(Envelope *envelope, const EnvelopeEdge *incoming, const EnvelopeEdge *old,
                                           double *low, double *high) {
     int p_side = orientation(old->p, old->q, incoming->p), q_side = orientation(old->p, old->q, incoming->q);
     int nearer = p_side + q_side;
     if (p_side == 0 && q_side == 0) {
+        /* The edges are collinear, so break the tie by an order that does not depend on which came first. */
         nearer = edge_precedes(incoming, old);
     } else if (nearer == 0) {
         nearer = -orientation(incoming->p, incoming->q, old->p) - orientation(incoming->p, incoming->q, old->q);
         if (nearer == 0) {
-            /* The crossing is within a half turn of these keys, but may be across key 0 from them. */
+            /* The edges cross within 180 degrees of this interval, but the angles may wrap around in between. */
             double angle = crossing_angle(incoming, old), middle = (*low + *high) / 2;
             angle += angle < middle - 2 ? FULL_CIRCLE : angle > middle + 2 ? -FULL_CIRCLE : 0;
             *(p_side > 0 ? high : low) = clamped(angle, *low, *high);
@@ -41,8 +41,8 @@ static PC_NOINLINE void keep_where_nearer(Envelope *envelope, const EnvelopeEdge
     if (nearer <= 0) *high = *low;
 }
 
-/* Gives an edge as much of a piece as it is the nearer in, where that is not plain. Returns the last piece that this
- * one has become, or NULL when memory runs out. Leaves room for `spare` more. */
+/* Gives an edge the part of span `at` in which it is nearer, when the quick test could not tell. Returns the rightmost
+ * of the spans that this one was split into, or NULL when memory runs out. Leaves room for `reserved` more spans. */
 static PC_NOINLINE Span *insert_into_span_exact(Envelope *envelope, uint32_t at, uint32_t edge, double from, double to,
                                                 size_t reserved) {
     if (!reserve_spans(envelope, reserved + 2)) return NULL;
@@ -57,7 +57,8 @@ static PC_NOINLINE Span *insert_into_span_exact(Envelope *envelope, uint32_t at,
 
 typedef enum DepthOrder { DEPTH_ORDER_BEHIND, DEPTH_ORDER_IN_FRONT, DEPTH_ORDER_UNKNOWN } DepthOrder;
 
-/* Where `fresh` plainly is from `old`: one is all to one side of the other's line, but for a corner that they share. */
+/* Whether `incoming` is in front of `old` or behind it, in plain doubles. The order is known only if one edge is
+ * clearly all on one side of the other's line, apart from a corner that they share. */
 PC_INLINE DepthOrder quick_depth_order(const EnvelopeEdge *incoming, const EnvelopeEdge *old) {
     double p_side = edge_side(old, incoming->p), q_side = edge_side(old, incoming->q),
            error_bound = edge_side_error_bound(old, incoming->extent);
@@ -77,7 +78,8 @@ PC_INLINE DepthOrder quick_depth_order(const EnvelopeEdge *incoming, const Envel
                                    : DEPTH_ORDER_UNKNOWN;
 }
 
-/* There is room for `spare` more pieces, of which this takes at most two. */
+/* Inserts an edge between two angles that do not wrap around. The caller has made room for `reserved` more spans. Only
+ * a span at either end is split unless the exact test is needed, so this uses up at most two of them. */
 PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint, double from, double to,
                                 size_t reserved) {
     const EnvelopeEdge *edges = envelope->edges.at;
@@ -98,6 +100,7 @@ PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint
     }
 }
 
+/* For an edge that straddles angle 0, inserts the part from 0 to q. */
 static PC_NOINLINE void insert_wrapped_part(Envelope *envelope, uint32_t edge, size_t reserved) {
     double to = envelope->edges.at[edge].q_angle;
     if (to > 0) insert_unwrapped(envelope, edge, 0, 0, to, reserved);
@@ -108,7 +111,7 @@ void pc_envelope_insert(Envelope *envelope, uint32_t first_edge) {
     size_t reserved = 2 * (size_t)(end - first_edge);
     if (first_edge == end || !reserve_spans(envelope, reserved)) return;
     const EnvelopeEdge *edges = envelope->edges.at;
-    /* Each lead is looked up an edge early, so that a mispredicted branch does not have to wait for it. */
+    /* Each hint is looked up one edge early, so that it is ready after a mispredicted branch. */
     uint32_t next_hint = closer_span_hint(envelope, edges[first_edge].p_angle);
     for (uint32_t edge = first_edge; edge < end; edge++) {
         uint32_t hint = next_hint;
@@ -123,8 +126,9 @@ void pc_envelope_insert(Envelope *envelope, uint32_t first_edge) {
     }
 }
 
-/* Where edges cross, rounding can make the outcome depend on the order that they came in, which is the index's. Edges
- * that near the horizon are never culled, so offering all again in a fixed order gives the same bits from any index. */
+/* Where edges cross, rounding can make the result depend on the order of insertion, which comes from the scene's
+ * indexes. Edges that close to the envelope are never culled, so inserting them all again in sorted order gives the
+ * same bits with any index. */
 void pc_envelope_reinsert_sorted(Envelope *envelope) {
     EnvelopeEdge *edges = envelope->edges.at;
     sort_edges(edges + FIRST_REAL_EDGE, envelope->edges.count - FIRST_REAL_EDGE);

@@ -1,17 +1,18 @@
-/* Joins the pieces of a finished horizon into runs. */
 #include "view/envelope/spans.h"
 
-#define MIN_SPAN_WIDTH 1e-13 /* anything less is a crack left by rounding */
+#define MIN_SPAN_WIDTH 1e-13 /* anything narrower is a sliver left by rounding */
 
 static inline bool spans_match(const Span *a, const Span *b) { return a->edge == b->edge && a->range == b->range; }
 
+/* Whether a merged span's edge is beyond the range at the span's right end, so that the span ends in an arc. */
 static bool ends_out_of_range(const Envelope *envelope, const Span *span) {
     Vec2 direction = pseudo_angle_direction(span[1].start);
     return edge_side(&envelope->edges.at[span->edge], v2_scale(direction, span->range / v2_length(direction))) > 0;
 }
 
-/* The last run is too narrow to be real, so `run` takes its place. Edges out of range may or may not have been offered,
- * so they must not move a border: after an arc, the arc takes the place instead. Returns the new last. */
+/* Removes the last merged span, a sliver, by letting `span` absorb it. If the sliver follows an arc, the arc absorbs it
+ * instead: whether edges that are out of range were inserted depends on the scene's indexes, so they must not move a
+ * border. Returns the new last span. */
 static PC_NOINLINE Span *replace_sliver(const Envelope *envelope, Span *last, const Span *span) {
     bool is_first = last == envelope->merged.at;
     if (!is_first && spans_match(last - 1, span)) return last - 1;
@@ -21,7 +22,7 @@ static PC_NOINLINE Span *replace_sliver(const Envelope *envelope, Span *last, co
     return last;
 }
 
-/* Returns the new last run. */
+/* Appends a span to the merged ones, or joins it to the last of them. Returns the new last span. */
 PC_INLINE Span *append_merged(const Envelope *envelope, Span *last, const Span *span) {
     if (spans_match(last, span)) return last;
     if (pseudo_angle_width(last->start, span->start) < MIN_SPAN_WIDTH) return replace_sliver(envelope, last, span);

@@ -1,4 +1,4 @@
-/* A treap (Seidel and Aragon, "Randomized Search Trees", 1996) whose priorities are a hash of the index. */
+/* The tree is a treap (Seidel and Aragon, "Randomized Search Trees", 1996) whose priorities are a hash of the index. */
 #include "view/envelope/span_tree.h"
 
 static uint32_t span_priority(uint32_t span) { return span * 0x9e3779b1u; }
@@ -8,7 +8,7 @@ static void span_tree_insert(SpanNode *nodes, const Span *spans, uint32_t added)
     uint32_t *link = &nodes[0].children[1];
     while (span_priority(*link) > span_priority(added)) link = &nodes[*link].children[spans[*link].start < angle];
 
-    /* What hung there is parted at the key. */
+    /* The new node takes this subtree's position. Split the subtree at the angle to make its two children. */
     uint32_t *ends[] = {&nodes[added].children[0], &nodes[added].children[1]}, at = *link;
     for (*link = added; at != 0;) {
         int child = spans[at].start > angle;

@@ -1,14 +1,16 @@
-/* Finding and splitting the pieces of a horizon, for the files that work on one. */
+/* Finds and splits the spans of an envelope. A lookup gets a nearby span from the table of buckets, then walks the list
+ * from there, and turns to the span tree if the walk gets long. Private to this folder. */
 #ifndef PERCEPTION_VIEW_ENVELOPE_SPANS_H
 #define PERCEPTION_VIEW_ENVELOPE_SPANS_H
 
 #include "view/envelope/envelope.h"
 
-#define MAX_SPAN_WALK 32 /* pieces; past this the tree is quicker */
+#define MAX_SPAN_WALK 32 /* spans; beyond this the tree is faster */
 
+/* Returns the span that contains an angle, using the span tree. */
 uint32_t pc_envelope_search_spans(Envelope *envelope, double angle);
 
-/* Sides begin where words do. */
+/* The offset of half a word makes each quadrant begin on a word boundary. */
 PC_INLINE unsigned angle_bucket(double angle) { return (unsigned)(int)(angle * 64) + 32; }
 
 PC_INLINE void set_bucket_start(Envelope *envelope, unsigned bucket, uint32_t span) {
@@ -16,20 +18,23 @@ PC_INLINE void set_bucket_start(Envelope *envelope, unsigned bucket, uint32_t sp
     envelope->has_bucket_start[bucket / 64] |= (uint64_t)1 << bucket % 64;
 }
 
-/* A piece that starts at or shortly before a key. */
+/* A span that starts at or before an angle, from the nearest bucket that has one. Span 0 is always correct, but
+ * slow. */
 PC_INLINE uint32_t span_hint(const Envelope *envelope, double angle) {
     unsigned bucket = angle_bucket(angle);
     return envelope
         ->bucket_start[bucket - 63 + highest_bit(envelope->has_bucket_start[bucket / 64] << (63 - bucket % 64))];
 }
 
-/* The same, but one step nearer if there is one to take, with no branch, since that is as likely as not. */
+/* Like span_hint, but takes the first step of the walk if one is needed. That happens about half the time, so it is
+ * done without a branch. */
 PC_INLINE uint32_t closer_span_hint(const Envelope *envelope, double angle) {
     uint32_t hint = span_hint(envelope, angle);
     const Span *span = &envelope->spans.at[hint];
     return hint ^ ((hint ^ span->next) & -(uint32_t)(span->end <= angle));
 }
 
+/* Returns the span that contains an angle, walking rightward from a hint. */
 PC_INLINE uint32_t find_span_from(Envelope *envelope, uint32_t span, double angle) {
     const Span *spans = envelope->spans.at;
     for (int steps = 0; spans[span].end <= angle; span = spans[span].next) {
@@ -48,7 +53,7 @@ static inline bool reserve_spans(Envelope *envelope, size_t more) {
     return !envelope->out_of_memory;
 }
 
-/* Returns the new piece that starts at `key`, which is strictly inside this one. There is room for it. */
+/* Splits a span at an angle, and returns the new right-hand part. */
 PC_INLINE Span *split_span(Envelope *envelope, Span *span, double angle) {
     uint32_t index = envelope->spans.count++;
     Span *added = &envelope->spans.at[index];
@@ -60,7 +65,7 @@ PC_INLINE Span *split_span(Envelope *envelope, Span *span, double angle) {
     return added;
 }
 
-/* Returns a piece of its own for as much of one as is between two keys. There is room for two more. */
+/* Splits a span up to twice, and returns the part of it that lies between two angles. */
 PC_INLINE Span *isolate_span(Envelope *envelope, Span *span, double from, double to) {
     double end = span->end;
     if (from > span->start) span = split_span(envelope, span, from);
