@@ -29,6 +29,7 @@ PC_INLINE Vec2 ray_direction(const DepthBuffer *buffer, int ray) { return v2(buf
 
 /* A cheap atan2, in degrees. It only chooses which rays to test, so its error never reaches a distance. */
 PC_INLINE double approximate_bearing(Vec2 v) {
+    PC_ASSERT(v.x != 0 || v.y != 0);
     double along = fabs(v.x), across = fabs(v.y), ratio = minimum(along, across) / maximum(along, across);
     double from_diagonal = (1 - ratio) * (45 - ratio * (14.02 + 3.8 * ratio));
     return copysign(90 - copysign(45 + copysign(from_diagonal, along - across), v.x), v.y);
@@ -69,6 +70,7 @@ static bool depth_box_visible(Slicer *slicer, Vec2 low, Vec2 high) {
 }
 
 static PC_NOINLINE void add_ambiguous_ray(DepthBuffer *buffer, int ray, double distance) {
+    PC_ASSERT(ray >= 0 && ray < buffer->rays);
     AmbiguousRay ambiguous = {ray, distance};
     buffer->out_of_memory |= !ARRAY_PUSH(buffer->allocator, buffer->scratch->ambiguous_rays, ambiguous);
 }
@@ -93,6 +95,7 @@ static PC_NOINLINE void find_rays_near_corners(DepthBuffer *buffer, const Projec
 }
 
 static PC_NOINLINE bool eye_is_on_edge(const DepthBuffer *buffer, const EdgeBatch *batch, uint32_t index) {
+    PC_ASSERT(index < batch->count);
     Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
     Vec2 eye = buffer->slicer.section.search.from;
     double tolerance = maximum(buffer->slicer.tolerance, PC_SURFACE_EPSILON * maximum(v2_max_abs(p), v2_max_abs(q)));
@@ -118,6 +121,7 @@ static void open_all_rays(DepthBuffer *buffer, OpenRays *open) {
     for (int quadrant = 0, first = 0; first < buffer->rays; quadrant++) {
         double end = (buffer->half_angle + bearing + 45 + 90 * quadrant) * buffer->rays_per_degree + 0.5;
         QuadrantRun run = {{first, (int)clamped(end, 0, buffer->rays)}, quadrant % QUADRANTS};
+        PC_ASSERT(open->count < open->capacity);
         if (run.rays.end > first) ARRAY_PUT(*open, run);
         first = run.rays.end;
     }
@@ -202,6 +206,9 @@ static void drop_hidden_ambiguities(ScanScratch *scratch) {
 }
 
 DepthBufferResult pc_fill_depth_buffer(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint) {
+    PC_ASSERT(viewpoint->sector_count == 1);
+    PC_ASSERT(scratch->rays > 0 && scratch->half_angle > 0);
+    PC_ASSERT(scratch->distances.capacity >= (size_t)scratch->rays + SCAN_RAY_BATCH + MOST_DOUBLES);
     static const SliceSink sink = {depth_draw_shape_at_eye, depth_draw_edges, depth_draw_disc, depth_box_visible,
                                    depth_open_wedges};
     double mirror = axes_rightward(viewpoint->axes), range = viewpoint_range(viewpoint);

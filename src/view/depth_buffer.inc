@@ -61,6 +61,8 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(project_edges)(const DepthBuffer *buffer
 /* Lowers the depth of each ray in a run that clearly hits an edge. Rays next to the run may be tested too, and miss. */
 PC_INLINE KERNEL_TARGET void KERNEL(draw_edge_on_rays)(DepthBuffer *buffer, const ProjectedEdges *projected,
                                                        uint32_t edge, RayRun run) {
+    PC_ASSERT(edge < EDGE_BATCH_SIZE);
+    PC_ASSERT(run.first >= 0 && run.end <= buffer->rays);
     const double *ray_x = buffer->ray_x, *ray_y = buffer->ray_y;
     double *depths = buffer->depths;
     Vecs p = VECS(all)(v2(projected->p_x[edge], projected->p_y[edge])),
@@ -104,6 +106,8 @@ static KERNEL_TARGET void KERNEL(draw_edges)(DepthBuffer *buffer, const EdgeBatc
 /* Returns one bit for each of `count` rays from `first`, set if the ray extends as far as `start` along an axis. */
 PC_INLINE KERNEL_TARGET uint64_t KERNEL(rays_reaching)(const DepthBuffer *buffer, int first, int count, Vec2 axis,
                                                        double start) {
+    PC_ASSERT(count > 0 && count <= SCAN_RAY_BATCH);
+    PC_ASSERT(first >= 0 && first + count <= buffer->rays);
     uint64_t reaching = 0;
     PC_UNROLL
     for (int i = 0; i < SCAN_RAY_BATCH; i += DOUBLES_WIDTH) {
@@ -133,6 +137,7 @@ static KERNEL_TARGET void KERNEL(keep_open_rays)(const DepthBuffer *buffer, cons
                     {first + (int)lowest_bit((uint32_t)reaching), first + (int)highest_bit(past & -past)},
                     old->quadrant};
                 if (next > first_written && next[-1].rays.end == run.rays.first) run.rays.first = (--next)->rays.first;
+                PC_ASSERT(next < open->at + open->capacity);
                 *next++ = run;
                 reaching &= past;
             }

@@ -48,6 +48,8 @@ static inline bool open_wedges_reset(OpenWedges *wedges, Allocator *allocator, s
 }
 
 PC_INLINE void open_wedges_set(OpenWedges *wedges, uint32_t index, OpenWedge wedge) {
+    PC_ASSERT(index / PC_BLOCK < wedges->blocks.count);
+    PC_ASSERT(wedge.quadrant >= 0 && wedge.quadrant < QUADRANTS);
     OpenWedgeBlock *block = &wedges->blocks.at[index / PC_BLOCK];
     uint32_t lane = index % PC_BLOCK;
     block->quadrant[lane] = (float)wedge.quadrant;
@@ -60,6 +62,7 @@ PC_INLINE void open_wedges_set(OpenWedges *wedges, uint32_t index, OpenWedge wed
 }
 
 static inline Vec2 quadrant_axis(int quadrant) {
+    PC_ASSERT(quadrant >= 0);
     static const Vec2 axes[QUADRANTS] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
     return axes[quadrant % QUADRANTS];
 }

@@ -3,6 +3,7 @@
 #include "base/predicates.h"
 
 void pc_polygon_begin(Polygon2 *polygon, Allocator *allocator, double range) {
+    PC_ASSERT(range >= 0);
     polygon->corners.count = 0;
     polygon->allocator = allocator;
     polygon->weld_distance = range * 1e-14;
@@ -18,6 +19,7 @@ static void reverse_corners(Vec2 *corners, uint32_t count) {
 }
 
 bool pc_polygon_end(Polygon2 *polygon, uint32_t first) {
+    PC_ASSERT(first <= polygon->corners.count);
     Vec2 *corners = polygon->corners.at;
     uint32_t count = polygon->corners.count;
     if (count > 1 && corners_coincide(polygon, corners[0], corners[count - 1])) count--;
@@ -41,6 +43,7 @@ double pc_polygon_area(const Vec2 *corners, uint32_t count) {
 }
 
 bool pc_polygon_contains(const Vec2 *corners, uint32_t count, Vec2 point, double tolerance) {
+    PC_ASSERT(tolerance >= 0);
     bool inside = false;
     for (uint32_t i = 0; i < count; i++) {
         Vec2 p = corners[i], q = corners[i + 1 < count ? i + 1 : 0];

@@ -53,6 +53,8 @@ static FanRay clip_fan_ray(FanRay ray, double bearing, double range) {
 /* Adds the corners of a wedge whose first and last rays are already cast, casting `gaps - 1` more between them. Returns
  * the number of corners that the polygon had when the rays passed straight behind the eye, or 0 if they did not. */
 static uint32_t cast_fan_wedge(const RayFan *fan, Wedge wedge, FanRay first, FanRay last, double gaps) {
+    PC_ASSERT(gaps >= 1);
+    PC_ASSERT(wedge.left <= wedge.right);
     int count = (int)maximum(gaps, ceil((wedge.right - wedge.left) / MAX_FAN_GAP));
     uint32_t behind = 0;
     FanRay previous = clip_fan_ray(first, wedge.left, wedge.range);
@@ -79,6 +81,9 @@ double pc_fan_width(const Viewpoint *viewpoint) {
 
 bool pc_fan_view(const Scene *scene, const UserRaycast *user_raycast, const Viewpoint *viewpoint,
                  const FanSettings *settings, Polygon2 *polygon) {
+    PC_ASSERT(settings->resolution > 0);
+    PC_ASSERT(settings->peripheral_rays >= 0 && settings->peripheral_rays <= PC_MAX_RAYS);
+    PC_ASSERT(settings->edge_iterations >= 0 && settings->edge_iterations <= PC_MAX_BISECTIONS);
     RayFan fan = {scene, user_raycast, viewpoint, settings, polygon};
     pc_polygon_begin(polygon, scene->allocator, viewpoint_range(viewpoint));
     if (viewpoint->sector_count == 0) return true;

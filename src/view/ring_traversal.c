@@ -91,6 +91,7 @@ static PC_NOINLINE void add_pending_shapes(RingTraversal *traversal, const GridB
         PC_PREFETCH(&obstacle->last_visit);
         PC_PREFETCH(&obstacle_shape(obstacle)->bounds);
         PC_PREFETCH(obstacle_shape(obstacle) + 1);
+        PC_ASSERT(traversal->shape_count < MAX_PENDING_SHAPES);
         traversal->shapes[traversal->shape_count++] = obstacle;
     }
 }
@@ -117,10 +118,12 @@ PC_INLINE bool remember_edge(RingTraversal *traversal, const Vec2 *corner) {
 
 /* Lists the edges in `edge_masks` that were not sliced recently, and prefetches them. Returns how many there are. */
 PC_INLINE size_t list_new_edges(RingTraversal *traversal, WallEdge *edges) {
+    PC_ASSERT(traversal->edge_mask_count <= MAX_EDGE_MASKS);
     const EdgeMask *mask = traversal->edge_masks, *end = mask + traversal->edge_mask_count;
     size_t count = 0;
     traversal->edge_masks[traversal->edge_mask_count].lanes = 0;
     for (uint32_t lanes = mask->lanes; mask < end;) {
+        PC_ASSERT(lanes != 0);
         size_t lane = lowest_bit(lanes);
         const Prism *wall = (const Prism *)obstacle_shape(mask->block->obstacle[lane]);
         WallEdge edge = {wall, &prism_corners(wall)[mask->block->edge[lane]]};

@@ -11,6 +11,8 @@ PC_INLINE KERNEL_TARGET Lanes KERNEL(by_quadrant)(Lanes quadrant, const float va
  * index `at` of the batch. */
 PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, int ring, const OpenWedgeBlock *wedges,
                                                     unsigned lane, CellStrips *strips, uint32_t at) {
+    PC_ASSERT(lane + LANES_WIDTH <= PC_BLOCK);
+    PC_ASSERT(at + LANES_WIDTH <= WEDGE_BATCH);
     const Lanes zero = LANES(all)(0), one = LANES(all)(1), tiny = LANES(all)(1e-25f);
     Lanes margin = LANES(all)(traversal->margin), mirror = LANES(all)(traversal->mirror);
     Lanes to_cells = LANES(all)((float)traversal->grid->cells_per_unit);
@@ -77,6 +79,7 @@ PC_INLINE KERNEL_TARGET Lanes KERNEL(distance_past_plane)(const Lanes entry[4], 
 /* Returns one bit per entry of a block that may touch a wedge. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(lanes_in_wedge)(const RingTraversal *traversal, const GridBlock *block,
                                                         uint32_t wedge, bool are_edges) {
+    PC_ASSERT(wedge < WEDGE_BATCH);
     const WedgePlanes *planes = &traversal->planes;
     uint32_t lanes = 0;
     for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
@@ -95,6 +98,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(lanes_in_wedge)(const RingTraversal *tra
 /* Tests the first `end` pairs in the queue. A cell's blocks form a linked list, so each pair may append the next block
  * of its cell. The queue is circular to leave room for that. */
 static KERNEL_TARGET void KERNEL(test_queued_pairs)(RingTraversal *traversal, uint32_t end) {
+    PC_ASSERT(end < PAIR_QUEUE_SIZE);
     const GridBlock *blocks = traversal->grid->blocks.at;
     uint32_t unfiltered = filter_is_plain(&traversal->slicer->viewpoint->filter) ? 0xff : 0,
              count = traversal->edge_mask_count;
@@ -111,6 +115,7 @@ static KERNEL_TARGET void KERNEL(test_queued_pairs)(RingTraversal *traversal, ui
         EdgeMask mask = {block, KERNEL(lanes_in_wedge)(traversal, block, pair.wedge, true)};
         if (mask.lanes & ~(block->certain & unfiltered))
             mask.lanes = filter_wall_lanes(traversal->slicer, block, mask.lanes);
+        PC_ASSERT(count < MAX_EDGE_MASKS);
         traversal->edge_masks[count] = mask;
         count += mask.lanes != 0;
         if (count == MAX_EDGE_MASKS) {
@@ -125,6 +130,7 @@ static KERNEL_TARGET void KERNEL(test_queued_pairs)(RingTraversal *traversal, ui
 /* Queues and tests the blocks of every cell in a batch of strips. Returns false if all the strips are empty. */
 PC_INLINE KERNEL_TARGET bool KERNEL(traverse_strips)(RingTraversal *traversal, int ring, const CellStrips *strips,
                                                      uint32_t count) {
+    PC_ASSERT(count <= WEDGE_BATCH);
     const uint32_t *heads = traversal->grid->heads.at;
     uint32_t queued = 0;
     int32_t any = 0;
@@ -136,6 +142,9 @@ PC_INLINE KERNEL_TARGET bool KERNEL(traverse_strips)(RingTraversal *traversal, i
         do {
             PC_UNROLL
             for (int i = 0; i < CELLS_PER_STEP; i++, left--, cell += stride) {
+                PC_ASSERT(queued < PAIR_QUEUE_SIZE);
+                PC_ASSERT(left <= 0 ||
+                          (cell >= 0 && cell < traversal->grid->cells.columns * traversal->grid->cells.rows));
                 /* Past the end of the strip this reads cell 0, which is always empty. */
                 BlockWedgePair pair = {heads[cell & -(left > 0)], wedge};
                 traversal->queue[queued] = pair;

@@ -34,7 +34,7 @@ static double ray_bearing(double half_angle, int rays, int ray) { return half_an
 
 /* Sizes the per-ray arrays and computes the directions. These seldom change, so they are kept between scans. */
 static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half_angle, int rays) {
-    if (scratch->rays == rays && scratch->half_angle == half_angle) return true;
+    if (PC_FAST_PATHS && scratch->rays == rays && scratch->half_angle == half_angle) return true;
     int padded = rays + SCAN_RAY_BATCH + MOST_DOUBLES;
     if (!ARRAY_RESERVE(allocator, scratch->distances, (size_t)padded) ||
         !ARRAY_RESERVE(allocator, scratch->ray_x, (size_t)padded) ||
@@ -55,6 +55,8 @@ static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half
 
 bool pc_scan(Scene *scene, const UserRaycast *user_raycast, ScanScratch *scratch, const Viewpoint *viewpoint,
              int rays) {
+    PC_ASSERT(rays > 0);
+    PC_ASSERT(viewpoint->sector_count <= 1);
     bool has_no_sector = viewpoint->sector_count == 0;
     double range = viewpoint_range(viewpoint);
     double half_angle =

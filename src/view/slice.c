@@ -6,6 +6,7 @@
 
 void pc_slicer_flush(Slicer *slicer) {
     EdgeBatch *batch = &slicer->batch;
+    PC_ASSERT(batch->count <= EDGE_BATCH_SIZE);
     if (batch->count == 0) return;
     /* The sink's last SIMD load may read past the last edge. */
     for (uint32_t padding = 0; padding < MOST_DOUBLES - 1; padding++)
@@ -20,6 +21,7 @@ static void slicer_on_edge(Section *section, Vec2 p, Vec2 q) { slicer_add_edge((
 /* Occlusion culling. The box is grown so that nothing is culled that rounding could bring into view. */
 static bool slicer_wants_box(Search *search, Box2 box) {
     Slicer *slicer = (Slicer *)search;
+    if (!PC_FAST_PATHS) return true;
     double margin = 16 * maximum(slicer->tolerance, PC_SURFACE_EPSILON * box2_max_abs(box));
     box = box2_grown(box2(v2_sub(box.low, search->from), v2_sub(box.high, search->from)), margin);
     pc_slicer_flush(slicer);
@@ -54,7 +56,7 @@ void pc_slice_shape(Slicer *slicer, const Shape *shape) {
     if (!shape_reaches_level(shape, eye)) return;
     if (box2_distance_squared(box2_grown(shape->bounds, 16 * shape_tolerance(shape, eye)), v3_xy(eye)) == 0) {
         slicer->sink->shape_at_eye(slicer, shape);
-    } else if (shape->type->kind == SHAPE_BOX) {
+    } else if (PC_FAST_PATHS && shape->type->kind == SHAPE_BOX) {
         slice_box(slicer, prism_corners((const Prism *)shape));
     } else {
         shape->type->section(shape, &slicer->section);
@@ -76,7 +78,7 @@ static void slice_wall_edge(void *context, const Obstacle *obstacle, uint32_t ed
 static bool slice_grid(void *context, const Grid *grid) {
     Slicer *slicer = (Slicer *)context;
     pc_slicer_flush(slicer);
-    return pc_slice_grid_by_rings(slicer, grid);
+    return PC_FAST_PATHS && pc_slice_grid_by_rings(slicer, grid);
 }
 
 void pc_slice_scene(Slicer *slicer) {

@@ -58,6 +58,7 @@ void pc_slicer_flush(Slicer *slicer);
 PC_INLINE uint32_t edge_batch_mask(const EdgeBatch *batch) { return (uint32_t)(((uint64_t)1 << batch->count) - 1); }
 
 PC_INLINE void edge_batch_set(EdgeBatch *batch, uint32_t index, Vec2 p, Vec2 q) {
+    PC_ASSERT(index < PC_COUNT(batch->p_x));
     batch->p_x[index] = p.x;
     batch->p_y[index] = p.y;
     batch->q_x[index] = q.x;
@@ -65,6 +66,7 @@ PC_INLINE void edge_batch_set(EdgeBatch *batch, uint32_t index, Vec2 p, Vec2 q) 
 }
 
 PC_INLINE void slicer_add_edge(Slicer *slicer, Vec2 p, Vec2 q) {
+    PC_ASSERT(slicer->batch.count < EDGE_BATCH_SIZE);
     edge_batch_set(&slicer->batch, slicer->batch.count++, p, q);
     if (slicer->batch.count == EDGE_BATCH_SIZE) pc_slicer_flush(slicer);
 }

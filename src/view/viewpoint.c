@@ -12,6 +12,8 @@ void pc_viewpoint_init(Viewpoint *viewpoint, Axes axes, Vec3 eye, double heading
 static bool sector_covers(Sector a, Sector b) { return a.half_angle >= b.half_angle && a.range >= b.range; }
 
 void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
+    PC_ASSERT(fov >= 0);
+    PC_ASSERT(isfinite(range));
     /* Even a field of view of 0 contains the line straight ahead. */
     Sector added = {fov / 2 + PC_ANGLE_EPSILON >= 180 ? 180 : maximum(fov / 2, PC_ANGLE_EPSILON), range};
     Sector *sectors = viewpoint->sectors;
@@ -23,6 +25,7 @@ void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
     for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
         if (!sector_covers(added, sectors[i])) sectors[kept++] = sectors[i];
     }
+    PC_ASSERT(kept < MOST_SECTORS);
     viewpoint->sector_count = kept + 1;
     for (; kept > 0 && sectors[kept - 1].half_angle > added.half_angle; kept--) sectors[kept] = sectors[kept - 1];
     sectors[kept] = added;
@@ -37,7 +40,7 @@ static double sector_extent(Vec2 half_angle, double along, double across) {
 Box2 pc_viewpoint_bounds(const Viewpoint *viewpoint) {
     Vec2 eye = v3_xy(viewpoint->eye);
     double margin = 16 * PC_SURFACE_EPSILON * v3_max_abs(viewpoint->eye) + 1e-8 * viewpoint_range(viewpoint);
-    if (viewpoint->sector_count == 1 && viewpoint_is_full_circle(viewpoint))
+    if (PC_FAST_PATHS && viewpoint->sector_count == 1 && viewpoint_is_full_circle(viewpoint))
         return box2_around(eye, viewpoint_range(viewpoint) + margin);
 
     Vec2 ahead = viewpoint_direction(viewpoint, 0);

@@ -56,6 +56,7 @@ typedef struct Wedge {
 static inline int viewpoint_wedge_count(const Viewpoint *viewpoint) { return 2 * (int)viewpoint->sector_count - 1; }
 
 static inline Wedge viewpoint_wedge(const Viewpoint *viewpoint, int index) {
+    PC_ASSERT(index >= 0 && index < viewpoint_wedge_count(viewpoint));
     int from_middle = index + 1 - (int)viewpoint->sector_count;
     const Sector *sector = &viewpoint->sectors[from_middle < 0 ? -from_middle : from_middle];
     Wedge wedge = {from_middle > 0 ? sector[-1].half_angle : -sector->half_angle,

@@ -37,6 +37,7 @@ static void add_or_extend_side(Polygon2 *polygon, Vec2 point) {
 
 /* Writes the pending arc as equal chords. */
 static void finish_arc(PolygonWriter *writer) {
+    PC_ASSERT(writer->arc_range > 0);
     /* A chord across x radians strays from its arc by less than range * x^2 / 8. */
     double step = minimum(sqrt(8 * writer->arc_error / writer->arc_range) * PC_DEGREES_PER_RADIAN, MAX_ARC_STEP);
     Vec2 point = writer->arc_from;
@@ -61,6 +62,7 @@ PC_INLINE void draw_to(PolygonWriter *writer, Vec2 point) {
 
 /* Extends the pending arc if it has the same range, and otherwise starts a new one. */
 static void draw_arc(PolygonWriter *writer, Vec2 from, Vec2 to, double range, double width) {
+    PC_ASSERT(range > 0);
     if (writer->arc_range != range) {
         if (writer->arc_range > 0) finish_arc(writer);
         writer->arc_from = from;
@@ -141,6 +143,7 @@ static void draw_span(PolygonWriter *writer, const Envelope *envelope, const Spa
 
 /* Like add_or_extend_side, for a polygon that has room reserved. Takes and returns a pointer to the last corner. */
 PC_INLINE Vec2 *add_or_extend_side_reserved(const Polygon2 *polygon, Vec2 *last, Vec2 point) {
+    PC_ASSERT(last > polygon->corners.at && last + 1 < polygon->corners.at + polygon->corners.capacity);
     if (is_redundant_corner(last[-1], *last, point)) last--;
     if (!corners_coincide(polygon, *last, point)) *++last = point;
     return last;
@@ -188,6 +191,7 @@ static void drop_seam(Polygon2 *polygon, const Envelope *envelope) {
 }
 
 bool pc_exact_view(Scene *scene, Envelope *envelope, const Viewpoint *viewpoint, double arc_error, Polygon2 *polygon) {
+    PC_ASSERT(arc_error > 0 || viewpoint->sector_count == 0);
     PolygonWriter writer = {polygon, arc_error, {0, 0}, {0, 0}, 0, 0};
     pc_polygon_begin(polygon, scene->allocator, viewpoint_range(viewpoint));
     if (viewpoint->sector_count == 0) return true;
@@ -195,7 +199,7 @@ bool pc_exact_view(Scene *scene, Envelope *envelope, const Viewpoint *viewpoint,
 
     if (!viewpoint_is_full_circle(viewpoint)) polygon_add_corner(polygon, v2(0, 0));
     for (const Span *span = envelope->merged.at, *end = span + envelope->merged.count - 1; span < end; span++) {
-        if (writer.arc_range == 0) span = draw_spans_in_range(polygon, envelope->edges.at, span, end);
+        if (PC_FAST_PATHS && writer.arc_range == 0) span = draw_spans_in_range(polygon, envelope->edges.at, span, end);
         if (span < end) draw_span(&writer, envelope, span);
     }
     if (writer.arc_range > 0) finish_arc(&writer);

@@ -49,6 +49,7 @@ static void add_touching_angle(Envelope *envelope, Vec2 end, double tolerance) {
  * itself, but its ends may bound the directions that lead into its shape. */
 static PC_NOINLINE void resolve_edge_on(const EnvelopeBuilder *builder, const EdgeBatch *batch, uint32_t index,
                                         EnvelopeEdge *edge) {
+    PC_ASSERT(index < batch->count);
     Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
     double tolerance = maximum(builder->eye_tolerance, PC_SURFACE_EPSILON * maximum(v2_max_abs(p), v2_max_abs(q)));
     if (passes_origin(to_envelope_frame(builder, p), to_envelope_frame(builder, q),
@@ -85,6 +86,7 @@ static void builder_add_edges(Slicer *slicer, const EdgeBatch *batch) {
  * `to` and `middle` are unit directions from the centre, and the arc is less than 180 degrees. */
 static void builder_add_arc(EnvelopeBuilder *builder, const Disc *disc, Vec2 from, Vec2 to, Vec2 middle,
                             int splits_left) {
+    PC_ASSERT(splits_left >= 0);
     Vec2 p = v2_mul_add(disc->centre, from, disc->radius), q = v2_mul_add(disc->centre, to, disc->radius);
     Vec2 apex = v2_mul_add(disc->centre, middle, disc->radius);
     double bulge = v2_length(v2_sub(apex, v2_scale(v2_add(p, q), 0.5)));
@@ -171,6 +173,8 @@ static double pseudo_angle_at_bearing(const Viewpoint *viewpoint, double bearing
 }
 
 bool pc_envelope_build(Envelope *envelope, Scene *scene, const Viewpoint *viewpoint, double arc_error) {
+    PC_ASSERT(viewpoint->sector_count > 0);
+    PC_ASSERT(arc_error > 0);
     double left = 0, right = 0;
 
     pc_envelope_reset(envelope, scene->allocator);

@@ -17,6 +17,7 @@ void pc_envelope_list_open_wedges(Envelope *envelope, const CellRing *ring) {
     const Span *spans = envelope->spans.at;
     const EnvelopeEdge *edges = envelope->edges.at;
     if (ring->number == 0) envelope->open_spans.count = envelope->spans_examined = 0;
+    PC_ASSERT(envelope->spans_examined <= envelope->spans.count);
     uint32_t old = envelope->open_spans.count, listed = old + envelope->spans.count - envelope->spans_examined,
              count = 0;
     envelope->out_of_memory |= !open_wedges_reset(&envelope->wedges, envelope->allocator, listed) ||
@@ -59,6 +60,7 @@ PC_INLINE bool edge_hides_box(const EnvelopeEdge *edge, Box2 box, double nearest
 }
 
 bool pc_envelope_box_visible(Envelope *envelope, Vec2 low, Vec2 high) {
+    PC_ASSERT(low.x <= high.x && low.y <= high.y);
     if (envelope->out_of_memory) return false;
     Box2 box = box2(low, high);
     double nearest_squared = box2_distance_squared(box, v2(0, 0));

@@ -53,6 +53,9 @@ static void set_range_unwrapped(Envelope *envelope, double from, double to, doub
 }
 
 void pc_envelope_set_range(Envelope *envelope, double from_angle, double to_angle, double range) {
+    PC_ASSERT(from_angle >= 0 && from_angle < FULL_CIRCLE);
+    PC_ASSERT(to_angle >= 0 && to_angle < FULL_CIRCLE);
+    PC_ASSERT(range == 0 || (range > 0 && envelope->edges.count <= FIRST_REAL_EDGE));
     set_range_unwrapped(envelope, from_angle, from_angle < to_angle ? to_angle : FULL_CIRCLE, range);
     if (from_angle >= to_angle) set_range_unwrapped(envelope, 0, to_angle, range);
 }

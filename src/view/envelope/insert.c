@@ -22,6 +22,7 @@ static double crossing_angle(const EnvelopeEdge *a, const EnvelopeEdge *b) {
  * Uses exact predicates, and relies on the eye being on the positive side of every edge. */
 static PC_NOINLINE void keep_where_nearer(Envelope *envelope, const EnvelopeEdge *incoming, const EnvelopeEdge *old,
                                           double *low, double *high) {
+    PC_ASSERT(*low < *high);
     int p_side = orientation(old->p, old->q, incoming->p), q_side = orientation(old->p, old->q, incoming->q);
     int nearer = p_side + q_side;
     if (p_side == 0 && q_side == 0) {
@@ -48,6 +49,7 @@ static PC_NOINLINE Span *insert_into_span_exact(Envelope *envelope, uint32_t at,
     if (!reserve_spans(envelope, reserved + 2)) return NULL;
     Span *span = &envelope->spans.at[at];
     double end = span->end, low = maximum(from, span->start), high = minimum(to, end);
+    PC_ASSERT(span->edge >= FIRST_REAL_EDGE);
     keep_where_nearer(envelope, &envelope->edges.at[edge], &envelope->edges.at[span->edge], &low, &high);
     if (low >= high) return span;
     span = isolate_span(envelope, span, low, high);
@@ -82,12 +84,16 @@ PC_INLINE DepthOrder quick_depth_order(const EnvelopeEdge *incoming, const Envel
  * a span at either end is split unless the exact test is needed, so this uses up at most two of them. */
 PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint, double from, double to,
                                 size_t reserved) {
+    PC_ASSERT(edge >= FIRST_REAL_EDGE && edge < envelope->edges.count);
+    PC_ASSERT(from >= 0 && from < to && to <= FULL_CIRCLE);
     const EnvelopeEdge *edges = envelope->edges.at;
     for (uint32_t at = find_span_from(envelope, hint, from);;) {
         Span *span = &envelope->spans.at[at];
         double end = span->end;
-        DepthOrder order =
-            span->edge == EDGE_NONE ? DEPTH_ORDER_IN_FRONT : quick_depth_order(&edges[edge], &edges[span->edge]);
+        DepthOrder order = span->edge == EDGE_NONE      ? DEPTH_ORDER_IN_FRONT
+                           : PC_FAST_PATHS              ? quick_depth_order(&edges[edge], &edges[span->edge])
+                           : span->edge == EDGE_BLOCKED ? DEPTH_ORDER_BEHIND
+                                                        : DEPTH_ORDER_UNKNOWN;
         if (order == DEPTH_ORDER_IN_FRONT) {
             span = isolate_span(envelope, span, from, to);
             span->edge = edge;
@@ -107,6 +113,7 @@ static PC_NOINLINE void insert_wrapped_part(Envelope *envelope, uint32_t edge, s
 }
 
 void pc_envelope_insert(Envelope *envelope, uint32_t first_edge) {
+    PC_ASSERT(first_edge >= FIRST_REAL_EDGE && first_edge <= envelope->edges.count);
     uint32_t end = envelope->edges.count;
     size_t reserved = 2 * (size_t)(end - first_edge);
     if (first_edge == end || !reserve_spans(envelope, reserved)) return;
@@ -130,6 +137,7 @@ void pc_envelope_insert(Envelope *envelope, uint32_t first_edge) {
  * indexes. Edges that close to the envelope are never culled, so inserting them all again in sorted order gives the
  * same bits with any index. */
 void pc_envelope_reinsert_sorted(Envelope *envelope) {
+    PC_ASSERT(envelope->edges.count >= FIRST_REAL_EDGE);
     EnvelopeEdge *edges = envelope->edges.at;
     sort_edges(edges + FIRST_REAL_EDGE, envelope->edges.count - FIRST_REAL_EDGE);
     for (Span *span = envelope->spans.at; span < envelope->spans.at + envelope->spans.count; span++)

@@ -26,11 +26,14 @@ static PC_NOINLINE Span *replace_sliver(const Envelope *envelope, Span *last, co
 PC_INLINE Span *append_merged(const Envelope *envelope, Span *last, const Span *span) {
     if (spans_match(last, span)) return last;
     if (pseudo_angle_width(last->start, span->start) < MIN_SPAN_WIDTH) return replace_sliver(envelope, last, span);
+    PC_ASSERT(last + 1 < envelope->merged.at + envelope->merged.capacity);
     last[1] = *span;
     return last + 1;
 }
 
 void pc_envelope_merge(Envelope *envelope, double from_angle, double to_angle) {
+    PC_ASSERT(from_angle >= 0 && from_angle < FULL_CIRCLE);
+    PC_ASSERT(to_angle >= 0 && to_angle < FULL_CIRCLE);
     if (envelope->has_crossings) pc_envelope_reinsert_sorted(envelope);
     envelope->out_of_memory |= !ARRAY_RESERVE(envelope->allocator, envelope->merged, (size_t)envelope->spans.count + 2);
     if (envelope->out_of_memory) return;
@@ -44,6 +47,7 @@ void pc_envelope_merge(Envelope *envelope, double from_angle, double to_angle) {
         if (to_angle > 0) last = append_merged(envelope, last, span = spans);
     }
     while (span->end < to_angle) last = append_merged(envelope, last, span = &spans[span->next]);
+    PC_ASSERT(last + 1 < first + envelope->merged.capacity);
     last[1] = *last;
     last[1].start = to_angle;
     envelope->merged.count = (uint32_t)(last - first) + 2;

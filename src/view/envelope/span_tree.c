@@ -4,6 +4,7 @@
 static uint32_t span_priority(uint32_t span) { return span * 0x9e3779b1u; }
 
 static void span_tree_insert(SpanNode *nodes, const Span *spans, uint32_t added) {
+    PC_ASSERT(added > 0);
     double angle = spans[added].start;
     uint32_t *link = &nodes[0].children[1];
     while (span_priority(*link) > span_priority(added)) link = &nodes[*link].children[spans[*link].start < angle];
@@ -20,6 +21,7 @@ static void span_tree_insert(SpanNode *nodes, const Span *spans, uint32_t added)
 }
 
 uint32_t pc_span_tree_find(SpanTree *tree, Allocator *allocator, const Span *spans, uint32_t count, double angle) {
+    PC_ASSERT(count > 0 && tree->count <= count);
     if (!ARRAY_RESERVE(allocator, *tree, count)) return PC_NONE;
     if (tree->count == 0) tree->at[tree->count++].children[1] = 0;
     while (tree->count < count) span_tree_insert(tree->at, spans, tree->count++);
@@ -28,5 +30,6 @@ uint32_t pc_span_tree_find(SpanTree *tree, Allocator *allocator, const Span *spa
     for (uint32_t at = tree->at[0].children[1]; at != 0; at = tree->at[at].children[found == at]) {
         if (spans[at].start <= angle) found = at;
     }
+    PC_ASSERT(spans[found].start <= angle && angle < spans[found].end);
     return found;
 }

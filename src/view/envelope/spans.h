@@ -14,6 +14,8 @@ uint32_t pc_envelope_search_spans(Envelope *envelope, double angle);
 PC_INLINE unsigned angle_bucket(double angle) { return (unsigned)(int)(angle * 64) + 32; }
 
 PC_INLINE void set_bucket_start(Envelope *envelope, unsigned bucket, uint32_t span) {
+    PC_ASSERT(bucket < PC_COUNT(envelope->bucket_start));
+    PC_ASSERT(span < envelope->spans.count);
     envelope->bucket_start[bucket] = span;
     envelope->has_bucket_start[bucket / 64] |= (uint64_t)1 << bucket % 64;
 }
@@ -21,6 +23,8 @@ PC_INLINE void set_bucket_start(Envelope *envelope, unsigned bucket, uint32_t sp
 /* A span that starts at or before an angle, from the nearest bucket that has one. Span 0 is always correct, but
  * slow. */
 PC_INLINE uint32_t span_hint(const Envelope *envelope, double angle) {
+    PC_ASSERT(angle >= 0 && angle < FULL_CIRCLE);
+    if (!PC_FAST_PATHS) return 0;
     unsigned bucket = angle_bucket(angle);
     return envelope
         ->bucket_start[bucket - 63 + highest_bit(envelope->has_bucket_start[bucket / 64] << (63 - bucket % 64))];
@@ -36,9 +40,11 @@ PC_INLINE uint32_t closer_span_hint(const Envelope *envelope, double angle) {
 
 /* Returns the span that contains an angle, walking rightward from a hint. */
 PC_INLINE uint32_t find_span_from(Envelope *envelope, uint32_t span, double angle) {
+    PC_ASSERT(span < envelope->spans.count);
+    PC_ASSERT(envelope->spans.at[span].start <= angle && angle < FULL_CIRCLE);
     const Span *spans = envelope->spans.at;
     for (int steps = 0; spans[span].end <= angle; span = spans[span].next) {
-        if (++steps > MAX_SPAN_WALK) return pc_envelope_search_spans(envelope, angle);
+        if (PC_FAST_PATHS && ++steps > MAX_SPAN_WALK) return pc_envelope_search_spans(envelope, angle);
     }
     return span;
 }
@@ -55,6 +61,8 @@ static inline bool reserve_spans(Envelope *envelope, size_t more) {
 
 /* Splits a span at an angle, and returns the new right-hand part. */
 PC_INLINE Span *split_span(Envelope *envelope, Span *span, double angle) {
+    PC_ASSERT(span->start < angle && angle < span->end);
+    PC_ASSERT(envelope->spans.count < envelope->spans.capacity);
     uint32_t index = envelope->spans.count++;
     Span *added = &envelope->spans.at[index];
     Span rest = {angle, span->end, span->range, span->edge, span->next};
@@ -67,6 +75,7 @@ PC_INLINE Span *split_span(Envelope *envelope, Span *span, double angle) {
 
 /* Splits a span up to twice, and returns the part of it that lies between two angles. */
 PC_INLINE Span *isolate_span(Envelope *envelope, Span *span, double from, double to) {
+    PC_ASSERT(from < to && from < span->end && to > span->start);
     double end = span->end;
     if (from > span->start) span = split_span(envelope, span, from);
     if (to < end) split_span(envelope, span, to);
