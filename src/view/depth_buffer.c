@@ -1,7 +1,7 @@
 #include "view/depth_buffer.h"
 
 #include "simd/vec.h"
-#include "view/slice.h"
+#include "view/slice_scene.h"
 
 #define BEARING_ERROR 0.1  /* degrees: the most that approximate_bearing is off by */
 #define CORNER_MARGIN 1e-9 /* radians: a ray this near a corner is ambiguous */

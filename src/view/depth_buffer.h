@@ -3,7 +3,9 @@
 #ifndef PERCEPTION_VIEW_DEPTH_BUFFER_H
 #define PERCEPTION_VIEW_DEPTH_BUFFER_H
 
-#include "view/scan.h"
+#include "scene/scene.h"
+#include "view/scan_scratch.h"
+#include "view/viewpoint.h"
 
 #define SCAN_RAY_BATCH 32 /* the most rays that a kernel handles at once, and so may run past the last ray */
 

@@ -166,9 +166,8 @@ static KERNEL_TARGET bool KERNEL(traverse_ring)(RingTraversal *traversal, int ri
     for (uint32_t first = 0; first < wedges->count; first += WEDGE_BATCH) {
         CellStrips strips;
         uint32_t count = wedges->count - first < WEDGE_BATCH ? wedges->count - first : WEDGE_BATCH;
-        for (uint32_t at = 0; at < count; at += LANES_WIDTH)
-            KERNEL(prepare_wedges)
-            (traversal, ring, &wedges->blocks.at[(first + at) / PC_BLOCK], at % PC_BLOCK, &strips, at);
+        for (uint32_t at = 0; at < count; at += LANES_WIDTH) KERNEL(prepare_wedges)
+        (traversal, ring, &wedges->blocks.at[(first + at) / PC_BLOCK], at % PC_BLOCK, &strips, at);
         is_reached |= KERNEL(traverse_strips)(traversal, ring, &strips, count);
     }
     return is_reached;

@@ -1,7 +1,5 @@
 #include "view/slice.h"
 
-#include "view/ring_traversal.h"
-#include "scene/traverse.h"
 #include "shape/prism.h"
 
 void pc_slicer_flush(Slicer *slicer) {
@@ -61,28 +59,4 @@ void pc_slice_shape(Slicer *slicer, const Shape *shape) {
     } else {
         shape->type->section(shape, &slicer->section);
     }
-}
-
-static void slice_obstacle(void *context, const Obstacle *obstacle) {
-    pc_slice_shape((Slicer *)context, obstacle_shape(obstacle));
-}
-
-static void slice_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge) {
-    Slicer *slicer = (Slicer *)context;
-    const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    if (shape_reaches_level(&wall->shape, slicer->viewpoint->eye))
-        slicer_add_edge(slicer, prism_corners(wall)[edge], prism_edge_end(wall, edge));
-}
-
-/* Returns false to have the scene search the grid box by box instead. */
-static bool slice_grid(void *context, const Grid *grid) {
-    Slicer *slicer = (Slicer *)context;
-    pc_slicer_flush(slicer);
-    return PC_FAST_PATHS && pc_slice_grid_by_rings(slicer, grid);
-}
-
-void pc_slice_scene(Slicer *slicer) {
-    Visitor visitor = {&slicer->section.search, slicer, slice_obstacle, slice_wall_edge, slice_grid};
-    pc_scene_visit(slicer->scene, &slicer->viewpoint->filter, &visitor);
-    pc_slicer_flush(slicer);
 }

@@ -46,7 +46,6 @@ struct Slicer {
 };
 
 void pc_slicer_init(Slicer *slicer, const SliceSink *sink, Scene *scene, const Viewpoint *viewpoint);
-void pc_slice_scene(Slicer *slicer);
 
 /* Slices the shape of one obstacle. The caller has already applied the viewpoint's filter. */
 void pc_slice_shape(Slicer *slicer, const Shape *shape);

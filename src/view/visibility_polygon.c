@@ -1,5 +1,6 @@
 /* The exact view. Builds the envelope of the nearest edges, then walks its spans from left to right and writes them out
  * as a polygon. Where the nearest edge is out of range, the polygon follows an arc at the range instead. */
+#include "view/envelope/build.h"
 #include "view/view.h"
 
 #define MAX_ARC_STEP 45.0 /* degrees */

@@ -1,7 +1,11 @@
+#include "view/envelope/build.h"
+
 #include "base/sort.h"
 #include "simd/vec.h"
-#include "view/slice.h"
-#include "view/envelope/envelope.h"
+#include "view/slice_scene.h"
+#include "view/envelope/cull.h"
+#include "view/envelope/insert.h"
+#include "view/envelope/merge.h"
 
 #define MAX_ARC_SPLITS 24
 /* In multiples of arc_error. A flatter arc needs only about four chords, which are as quick to add as to cull. */

@@ -1,3 +1,5 @@
+#include "view/envelope/cull.h"
+
 #include "view/envelope/spans.h"
 
 #define PSEUDO_ANGLE_MARGIN 1e-12 /* widens a box's silhouette to cover rounding */

@@ -1,3 +1,5 @@
+#include "view/envelope/envelope.h"
+
 #include "view/envelope/spans.h"
 
 void pc_envelope_free(Envelope *envelope, Allocator *allocator) {
@@ -29,16 +31,6 @@ void pc_envelope_reset(Envelope *envelope, Allocator *allocator) {
         ARRAY_PUT(envelope->spans, quadrant);
         set_bucket_start(envelope, angle_bucket(quadrant.start), word);
     }
-}
-
-PC_NOINLINE uint32_t pc_envelope_search_spans(Envelope *envelope, double angle) {
-    const Span *spans = envelope->spans.at;
-    uint32_t span = pc_span_tree_find(&envelope->tree, envelope->allocator, spans, envelope->spans.count, angle);
-    if (span != PC_NONE) return span;
-    /* The caller still needs a valid span, so fall back on walking the list. */
-    envelope->out_of_memory = true;
-    for (span = 0; spans[span].end <= angle;) span = spans[span].next;
-    return span;
 }
 
 static void set_range_unwrapped(Envelope *envelope, double from, double to, double range) {

@@ -7,16 +7,12 @@
 #ifndef PERCEPTION_VIEW_ENVELOPE_ENVELOPE_H
 #define PERCEPTION_VIEW_ENVELOPE_ENVELOPE_H
 
-#include <float.h>
-
 #include "base/array.h"
 #include "view/open_wedges.h"
+#include "view/envelope/pseudo_angle.h"
 #include "view/envelope/span_tree.h"
 #include "view/viewpoint.h"
-#include "scene/scene.h"
 
-#define FULL_CIRCLE 4.0                                        /* as a pseudo-angle */
-#define MAX_PSEUDO_ANGLE (FULL_CIRCLE * (1 - DBL_EPSILON / 2)) /* the largest double below FULL_CIRCLE */
 /* Angles are divided into buckets, with 64 per quadrant so that a quadrant's flags fill one word. The quadrant around
  * +x has two words, because the angles wrap around in the middle of it. */
 #define BUCKET_WORDS 5
@@ -55,24 +51,6 @@ typedef struct Envelope {
     ARRAY(double) touching_angles; /* toward the ends of the current shape's edges that the eye is on */
 } Envelope;
 
-/* The pseudo-angle of a vector, which must not be zero. */
-static inline double pseudo_angle(Vec2 v) {
-    double fraction = v.y / (fabs(v.x) + fabs(v.y));
-    static const double starts[] = {0, FULL_CIRCLE, 2, 2}, signs[] = {1, 1, -1, -1}; /* tables avoid two branches */
-    int sign_bits = 2 * (v.x < 0) + (v.y < 0);
-    return minimum(starts[sign_bits] + signs[sign_bits] * fraction, MAX_PSEUDO_ANGLE);
-}
-
-/* The direction at a pseudo-angle. It is not of unit length. */
-static inline Vec2 pseudo_angle_direction(double angle) {
-    return v2(maximum(1 - angle, angle - 3), maximum(minimum(angle, 2 - angle), angle - FULL_CIRCLE));
-}
-
-/* The pseudo-angle from one direction rightward to another, wrapping around if necessary. */
-static inline double pseudo_angle_width(double from, double to) {
-    return to >= from ? to - from : to - from + FULL_CIRCLE;
-}
-
 /* Positive for a point on the eye's side of an edge's line, and negative for one behind it. */
 static inline double edge_side(const EnvelopeEdge *edge, Vec2 point) {
     return v2_cross(v2_sub(edge->q, edge->p), point) + edge->line_offset;
@@ -96,15 +74,5 @@ void pc_envelope_reset(Envelope *envelope, Allocator *allocator);
 /* Sets how far the eye sees between two angles, or all around if they are equal. Once there are edges, the range can
  * only be set to 0, which blocks those directions. */
 void pc_envelope_set_range(Envelope *envelope, double from_angle, double to_angle, double range);
-void pc_envelope_insert(Envelope *envelope, uint32_t first_edge);
-void pc_envelope_reinsert_sorted(Envelope *envelope);
-
-bool pc_envelope_box_visible(Envelope *envelope, Vec2 low, Vec2 high);
-
-void pc_envelope_list_open_wedges(Envelope *envelope, const CellRing *ring);
-
-void pc_envelope_merge(Envelope *envelope, double from_angle, double to_angle);
-
-bool pc_envelope_build(Envelope *envelope, Scene *scene, const Viewpoint *viewpoint, double arc_error);
 
 #endif

@@ -1,3 +1,5 @@
+#include "view/envelope/insert.h"
+
 #include "base/predicates.h"
 #include "base/sort.h"
 #include "view/envelope/spans.h"

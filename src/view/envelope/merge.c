@@ -1,3 +1,6 @@
+#include "view/envelope/merge.h"
+
+#include "view/envelope/insert.h"
 #include "view/envelope/spans.h"
 
 #define MIN_SPAN_WIDTH 1e-13 /* anything narrower is a sliver left by rounding */
