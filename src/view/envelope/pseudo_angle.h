@@ -13,8 +13,8 @@
 #define FULL_CIRCLE 4.0                                        /* as a pseudo-angle */
 #define MAX_PSEUDO_ANGLE (FULL_CIRCLE * (1 - DBL_EPSILON / 2)) /* the largest double below FULL_CIRCLE */
 
-/* The pseudo-angle of a vector, which must not be zero. */
 static inline double pseudo_angle(Vec2 v) {
+    PC_ASSERT(v.x != 0 || v.y != 0);
     double fraction = v.y / (fabs(v.x) + fabs(v.y));
     static const double starts[] = {0, FULL_CIRCLE, 2, 2}, signs[] = {1, 1, -1, -1}; /* tables avoid two branches */
     int sign_bits = 2 * (v.x < 0) + (v.y < 0);

@@ -26,8 +26,9 @@ PC_INLINE uint32_t span_hint(const Envelope *envelope, double angle) {
     PC_ASSERT(angle >= 0 && angle < FULL_CIRCLE);
     if (!PC_FAST_PATHS) return 0;
     unsigned bucket = angle_bucket(angle);
-    return envelope
-        ->bucket_start[bucket - 63 + highest_bit(envelope->has_bucket_start[bucket / 64] << (63 - bucket % 64))];
+    uint64_t at_or_before = envelope->has_bucket_start[bucket / 64] << (63 - bucket % 64);
+    PC_ASSERT(at_or_before != 0);
+    return envelope->bucket_start[bucket - 63 + highest_bit(at_or_before)];
 }
 
 /* Like span_hint, but takes the first step of the walk if one is needed. That happens about half the time, so it is
