@@ -58,9 +58,9 @@ static bool depth_box_visible(Slicer *slicer, Vec2 low, Vec2 high) {
     Vec2 corners[2];
     RayRun runs[2];
     box2_silhouette(box, corners);
-    int first = v2_cross(buffer->ahead, buffer->right) < 0;
-    int count = rays_between(buffer, approximate_bearing(to_scan_frame(buffer, corners[first])),
-                             approximate_bearing(to_scan_frame(buffer, corners[!first])), runs);
+    int left_corner = v2_cross(buffer->ahead, buffer->right) < 0;
+    int count = rays_between(buffer, approximate_bearing(to_scan_frame(buffer, corners[left_corner])),
+                             approximate_bearing(to_scan_frame(buffer, corners[!left_corner])), runs);
     for (int i = 0; i < count; i++) {
         for (int ray = runs[i].first; ray < runs[i].end; ray++) {
             if (buffer->depths[ray] >= nearest) return true;
@@ -168,18 +168,18 @@ static void depth_draw_disc(Section *section, Vec2 centre, double radius) {
     buffer->must_cast_all |= distance <= radius + 2 * tolerance;
     if (buffer->must_cast_all) return;
 
-    double tangent = sqrt((distance - radius) * (distance + radius)), margin = CORNER_MARGIN * distance + tolerance;
+    double tangent_length = sqrt((distance - radius) * (distance + radius));
+    double margin = CORNER_MARGIN * distance + tolerance;
     RayRun runs[2];
-    int count = rays_between(buffer, approximate_bearing(v2_unrotate(local, v2(tangent, radius))),
-                             approximate_bearing(v2_rotate(local, v2(tangent, radius))), runs);
+    int count = rays_between(buffer, approximate_bearing(v2_unrotate(local, v2(tangent_length, radius))),
+                             approximate_bearing(v2_rotate(local, v2(tangent_length, radius))), runs);
     for (int i = 0; i < count; i++) {
         for (int ray = runs[i].first; ray < runs[i].end; ray++) {
-            Vec2 projected = v2_unrotate(local, ray_direction(buffer, ray));
-            double inset = radius - fabs(projected.y);
-            if (fabs(inset) <= margin) add_ambiguous_ray(buffer, ray, tangent);
-            if (inset > margin && projected.x > 0)
-                buffer->depths[ray] =
-                    minimum(buffer->depths[ray], projected.x - sqrt(inset * (radius + fabs(projected.y))));
+            Vec2 offset = v2_unrotate(local, ray_direction(buffer, ray)); /* of the centre: along the ray, and across */
+            double inset = radius - fabs(offset.y);
+            if (fabs(inset) <= margin) add_ambiguous_ray(buffer, ray, tangent_length);
+            if (inset > margin && offset.x > 0)
+                buffer->depths[ray] = minimum(buffer->depths[ray], offset.x - sqrt(inset * (radius + fabs(offset.y))));
         }
     }
 }

@@ -10,9 +10,9 @@ static KERNEL_TARGET void KERNEL(fill_depths)(const DepthBuffer *buffer, double 
 static KERNEL_TARGET void KERNEL(clip_depths_to_range)(const DepthBuffer *buffer, double range) {
     double *depths = buffer->depths;
     for (int ray = 0, end = buffer->rays; ray < end; ray += DOUBLES_WIDTH) {
-        Doubles depth = DOUBLES(load)(depths + ray), inset = DOUBLES(min)(depth, DOUBLES(all)(range));
+        Doubles depth = DOUBLES(load)(depths + ray), clipped = DOUBLES(min)(depth, DOUBLES(all)(range));
         DOUBLES(store)
-        (depths + ray, DOUBLES(if_less)(DOUBLES(all)(with_tolerance(range)), depth, DOUBLES(all)(SCAN_MISS), inset));
+        (depths + ray, DOUBLES(if_less)(DOUBLES(all)(with_tolerance(range)), depth, DOUBLES(all)(SCAN_MISS), clipped));
     }
 }
 
@@ -77,6 +77,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(draw_edge_on_rays)(DepthBuffer *buffer, cons
         for (int step = 0; step < 2; step++) {
             int ray = first + step * DOUBLES_WIDTH;
             Vecs direction = VECS(load)(ray_x + ray, ray_y + ray);
+            /* Positive if the ray passes between the ends of the edge, and near zero if it grazes one. */
             Doubles inset = DOUBLES(min)(VECS(cross)(p, direction), VECS(cross)(direction, q));
             Doubles depth = DOUBLES(load)(depths + ray);
             Doubles distance = DOUBLES(div)(line_offset, DOUBLES(abs)(VECS(cross)(direction, along)));

@@ -98,11 +98,11 @@ static PC_NOINLINE void add_pending_shapes(RingTraversal *traversal, const GridB
 
 /* Keeps the lanes whose walls pass the viewpoint's filter and reach the eye's height. */
 static PC_NOINLINE uint32_t filter_wall_lanes(const Slicer *slicer, const GridBlock *block, uint32_t lanes) {
-    for (uint32_t left = lanes; left; left &= left - 1) {
-        const Obstacle *wall = block->obstacle[lowest_bit(left)];
+    for (uint32_t remaining = lanes; remaining; remaining &= remaining - 1) {
+        const Obstacle *wall = block->obstacle[lowest_bit(remaining)];
         if (!filter_accepts(&slicer->viewpoint->filter, wall) ||
             !shape_reaches_level(obstacle_shape(wall), slicer->viewpoint->eye))
-            lanes &= ~(1u << lowest_bit(left));
+            lanes &= ~(1u << lowest_bit(remaining));
     }
     return lanes;
 }

@@ -21,9 +21,9 @@ PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, in
     Lanes axis_x = LANES(sub)(LANES(abs)(LANES(sub)(quadrant, LANES(all)(2))), one);
     Lanes axis_y = LANES(sub)(one, LANES(abs)(LANES(sub)(quadrant, one)));
 
-    Lanes step_x = LANES(load)(wedges->back_x + lane), step_y = LANES(load)(wedges->back_y + lane);
-    Lanes scale = LANES(div)(one, LANES(max)(LANES(max)(LANES(abs)(step_x), LANES(abs)(step_y)), tiny));
-    Lanes back_x = LANES(mul)(step_y, scale), back_y = LANES(mul)(LANES(sub)(zero, step_x), scale);
+    Lanes edge_x = LANES(load)(wedges->back_x + lane), edge_y = LANES(load)(wedges->back_y + lane);
+    Lanes scale = LANES(div)(one, LANES(max)(LANES(max)(LANES(abs)(edge_x), LANES(abs)(edge_y)), tiny));
+    Lanes back_x = LANES(mul)(edge_y, scale), back_y = LANES(mul)(LANES(sub)(zero, edge_x), scale);
     Lanes back_offset = LANES(mul)(LANES(mul)(LANES(load)(wedges->line_offset + lane), scale), to_cells);
 
     WedgePlanes *planes = &traversal->planes;
@@ -54,7 +54,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(prepare_wedges)(RingTraversal *traversal, in
     first = LANES(whole)(LANES(max)(first, zero));
     last = LANES(whole)(LANES(min)(last, last_cell));
 
-    /* The strip is empty if nothing is left of the wedge, or if the ring is out of range. */
+    /* The strip is empty if the wedge was narrowed to nothing, or if the ring is out of range. */
     Lanes least_slope = LANES(max)(LANES(max)(left, LANES(sub)(zero, right)), zero);
     Lanes nearest_squared = LANES(mul)(LANES(mul)(inner, inner), LANES(add)(one, LANES(mul)(least_slope, least_slope)));
     Lanes range = LANES(add)(LANES(mul)(LANES(load)(wedges->range + lane), to_cells), margin);
@@ -135,18 +135,19 @@ PC_INLINE KERNEL_TARGET bool KERNEL(traverse_strips)(RingTraversal *traversal, i
     uint32_t queued = 0;
     int32_t any = 0;
     for (uint32_t wedge = 0; wedge < count; wedge++) {
-        int quadrant = strips->quadrant[wedge], stride = traversal->cell_stride[quadrant], left = strips->length[wedge];
+        int quadrant = strips->quadrant[wedge], stride = traversal->cell_stride[quadrant];
+        int remaining = strips->length[wedge];
         int cell =
             traversal->first_cell[quadrant] + ring * traversal->ring_stride[quadrant] + strips->first[wedge] * stride;
-        any |= left;
+        any |= remaining;
         do {
             PC_UNROLL
-            for (int i = 0; i < CELLS_PER_STEP; i++, left--, cell += stride) {
+            for (int i = 0; i < CELLS_PER_STEP; i++, remaining--, cell += stride) {
                 PC_ASSERT(queued < PAIR_QUEUE_SIZE);
-                PC_ASSERT(left <= 0 ||
+                PC_ASSERT(remaining <= 0 ||
                           (cell >= 0 && cell < traversal->grid->cells.columns * traversal->grid->cells.rows));
                 /* Past the end of the strip this reads cell 0, which is always empty. */
-                BlockWedgePair pair = {heads[cell & -(left > 0)], wedge};
+                BlockWedgePair pair = {heads[cell & -(remaining > 0)], wedge};
                 traversal->queue[queued] = pair;
                 queued += pair.block != 0;
             }
@@ -154,7 +155,7 @@ PC_INLINE KERNEL_TARGET bool KERNEL(traverse_strips)(RingTraversal *traversal, i
                 KERNEL(test_queued_pairs)(traversal, queued);
                 queued = 0;
             }
-        } while (left > 0);
+        } while (remaining > 0);
     }
     KERNEL(test_queued_pairs)(traversal, queued);
     return any != 0;
@@ -166,8 +167,10 @@ static KERNEL_TARGET bool KERNEL(traverse_ring)(RingTraversal *traversal, int ri
     for (uint32_t first = 0; first < wedges->count; first += WEDGE_BATCH) {
         CellStrips strips;
         uint32_t count = wedges->count - first < WEDGE_BATCH ? wedges->count - first : WEDGE_BATCH;
-        for (uint32_t at = 0; at < count; at += LANES_WIDTH) KERNEL(prepare_wedges)
-        (traversal, ring, &wedges->blocks.at[(first + at) / PC_BLOCK], at % PC_BLOCK, &strips, at);
+        for (uint32_t at = 0; at < count; at += LANES_WIDTH) {
+            const OpenWedgeBlock *block = &wedges->blocks.at[(first + at) / PC_BLOCK];
+            KERNEL(prepare_wedges)(traversal, ring, block, at % PC_BLOCK, &strips, at);
+        }
         is_reached |= KERNEL(traverse_strips)(traversal, ring, &strips, count);
     }
     return is_reached;

@@ -43,8 +43,8 @@ static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half
     Vec2 rotation = pc_cos_sin(2 * half_angle / rays), direction = v2(1, 0);
     for (int ray = 0; ray < padded; ray++) {
         /* The middle ray of an odd number must point exactly ahead. */
-        bool from_scratch = ray % RAYS_PER_EXACT_DIRECTION == 0 || 2 * ray + 1 == rays;
-        direction = from_scratch ? pc_cos_sin(ray_bearing(half_angle, rays, ray)) : v2_rotate(direction, rotation);
+        bool is_exact = ray % RAYS_PER_EXACT_DIRECTION == 0 || 2 * ray + 1 == rays;
+        direction = is_exact ? pc_cos_sin(ray_bearing(half_angle, rays, ray)) : v2_rotate(direction, rotation);
         scratch->ray_x.at[ray] = direction.x;
         scratch->ray_y.at[ray] = direction.y;
     }

@@ -3,9 +3,9 @@
 #ifndef PERCEPTION_VIEW_SCAN_H
 #define PERCEPTION_VIEW_SCAN_H
 
+#include "scene/user_raycast.h"
 #include "view/scan_scratch.h"
 #include "view/viewpoint.h"
-#include "scene/user_raycast.h"
 
 void pc_scan_free(ScanScratch *scratch, Allocator *allocator);
 

@@ -10,7 +10,6 @@ void pc_slicer_flush(Slicer *slicer) {
     for (uint32_t padding = 0; padding < MOST_DOUBLES - 1; padding++)
         edge_batch_set(batch, batch->count + padding, v2(0, 0), v2(0, 0));
     slicer->sink->edges(slicer, batch);
-
     batch->count = 0;
 }
 

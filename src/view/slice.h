@@ -3,10 +3,10 @@
 #ifndef PERCEPTION_VIEW_SLICE_H
 #define PERCEPTION_VIEW_SLICE_H
 
+#include "scene/scene.h"
 #include "simd/double.h"
 #include "view/open_wedges.h"
 #include "view/viewpoint.h"
-#include "scene/scene.h"
 
 #define EDGE_BATCH_SIZE 32 /* so that a uint32_t has one bit per edge */
 

@@ -4,9 +4,9 @@
 #ifndef PERCEPTION_VIEW_VIEW_H
 #define PERCEPTION_VIEW_VIEW_H
 
+#include "scene/user_raycast.h"
 #include "view/envelope/envelope.h"
 #include "view/polygon.h"
-#include "scene/user_raycast.h"
 
 #define PC_MAX_RAYS 1000000
 #define PC_MAX_BISECTIONS 64

@@ -2,10 +2,10 @@
 
 #include "base/sort.h"
 #include "simd/vec.h"
-#include "view/slice_scene.h"
 #include "view/envelope/cull.h"
 #include "view/envelope/insert.h"
 #include "view/envelope/merge.h"
+#include "view/slice_scene.h"
 
 #define MAX_ARC_SPLITS 24
 /* In multiples of arc_error. A flatter arc needs only about four chords, which are as quick to add as to cull. */
@@ -89,20 +89,20 @@ static void builder_add_edges(Slicer *slicer, const EdgeBatch *batch) {
 /* Adds an arc of a disc as chords, halving it until they are within the arc error and skipping hidden parts. `from`,
  * `to` and `middle` are unit directions from the centre, and the arc is less than 180 degrees. */
 static void builder_add_arc(EnvelopeBuilder *builder, const Disc *disc, Vec2 from, Vec2 to, Vec2 middle,
-                            int splits_left) {
-    PC_ASSERT(splits_left >= 0);
+                            int max_splits) {
+    PC_ASSERT(max_splits >= 0);
     Vec2 p = v2_mul_add(disc->centre, from, disc->radius), q = v2_mul_add(disc->centre, to, disc->radius);
     Vec2 apex = v2_mul_add(disc->centre, middle, disc->radius);
     double bulge = v2_length(v2_sub(apex, v2_scale(v2_add(p, q), 0.5)));
     double min_bulge =
         16 * maximum(builder->slicer.tolerance, PC_SURFACE_EPSILON * (v2_max_abs(disc->centre) + disc->radius));
-    if (bulge <= maximum(builder->arc_error, min_bulge) || splits_left == 0) {
+    if (bulge <= maximum(builder->arc_error, min_bulge) || max_splits == 0) {
         slicer_add_edge(&builder->slicer, p, q);
     } else if (bulge <= MIN_CULLED_BULGE * builder->arc_error ||
                search_wants(&builder->slicer.section.search, box2_grown(box2_spanning(p, q), bulge))) {
         Vec2 first = v2_add(from, middle), second = v2_add(middle, to);
-        builder_add_arc(builder, disc, from, middle, v2_scale(first, 1 / v2_length(first)), splits_left - 1);
-        builder_add_arc(builder, disc, middle, to, v2_scale(second, 1 / v2_length(second)), splits_left - 1);
+        builder_add_arc(builder, disc, from, middle, v2_scale(first, 1 / v2_length(first)), max_splits - 1);
+        builder_add_arc(builder, disc, middle, to, v2_scale(second, 1 / v2_length(second)), max_splits - 1);
     }
 }
 

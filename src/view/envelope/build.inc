@@ -3,8 +3,8 @@
 /* The SIMD form of pseudo_angle. */
 PC_INLINE KERNEL_TARGET Doubles KERNEL(pseudo_angles)(Vecs v) {
     Doubles zero = DOUBLES(all)(0), fraction = DOUBLES(div)(v.y, DOUBLES(add)(DOUBLES(abs)(v.x), DOUBLES(abs)(v.y)));
-    Doubles ahead = DOUBLES(add)(DOUBLES(if_less)(v.y, zero, DOUBLES(all)(FULL_CIRCLE), zero), fraction);
-    return DOUBLES(min)(DOUBLES(if_less)(v.x, zero, DOUBLES(sub)(DOUBLES(all)(2), fraction), ahead),
+    Doubles if_x_positive = DOUBLES(add)(DOUBLES(if_less)(v.y, zero, DOUBLES(all)(FULL_CIRCLE), zero), fraction);
+    return DOUBLES(min)(DOUBLES(if_less)(v.x, zero, DOUBLES(sub)(DOUBLES(all)(2), fraction), if_x_positive),
                         DOUBLES(all)(MAX_PSEUDO_ANGLE));
 }
 

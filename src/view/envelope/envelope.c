@@ -26,10 +26,10 @@ void pc_envelope_reset(Envelope *envelope, Allocator *allocator) {
     PC_ZERO(envelope->has_bucket_start);
     /* Start with one span per word of buckets. Spans are only ever split, so none will cross a quadrant's border. */
     for (uint32_t word = 0; word < BUCKET_WORDS; word++) {
-        Span quadrant = {maximum(word - 0.5, 0), minimum(word + 0.5, FULL_CIRCLE), 0, EDGE_BLOCKED,
-                         (word + 1) % BUCKET_WORDS};
-        ARRAY_PUT(envelope->spans, quadrant);
-        set_bucket_start(envelope, angle_bucket(quadrant.start), word);
+        Span span = {maximum(word - 0.5, 0), minimum(word + 0.5, FULL_CIRCLE), 0, EDGE_BLOCKED,
+                     (word + 1) % BUCKET_WORDS};
+        ARRAY_PUT(envelope->spans, span);
+        set_bucket_start(envelope, angle_bucket(span.start), word);
     }
 }
 

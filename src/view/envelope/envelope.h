@@ -8,9 +8,9 @@
 #define PERCEPTION_VIEW_ENVELOPE_ENVELOPE_H
 
 #include "base/array.h"
-#include "view/open_wedges.h"
 #include "view/envelope/pseudo_angle.h"
 #include "view/envelope/span_tree.h"
+#include "view/open_wedges.h"
 #include "view/viewpoint.h"
 
 /* Angles are divided into buckets, with 64 per quadrant so that a quadrant's flags fill one word. The quadrant around

@@ -136,8 +136,8 @@ void pc_envelope_insert(Envelope *envelope, uint32_t first_edge) {
 }
 
 /* Where edges cross, rounding can make the result depend on the order of insertion, which comes from the scene's
- * indexes. Edges that close to the envelope are never culled, so inserting them all again in sorted order gives the
- * same bits with any index. */
+ * indexes. An edge within rounding error of the envelope is never culled, so inserting all the edges again in sorted
+ * order gives the same bits with any index. */
 void pc_envelope_reinsert_sorted(Envelope *envelope) {
     PC_ASSERT(envelope->edges.count >= FIRST_REAL_EDGE);
     EnvelopeEdge *edges = envelope->edges.at;
