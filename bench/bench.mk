@@ -45,7 +45,7 @@ bench: ## time the module beside Embree, Box2D, CGAL and LÖVE; ONLY=suite LEVEL
 	@mkdir -p $(BUILD) && : > $(BENCH_RESULTS)
 	@$(if $(PLAIN_SUITES),$(MAKE) LUA=5.4 bench-run)
 	@$(if $(LOVE_SUITES),$(MAKE) LUA=jit bench-love)
-	@$(if $(SIDE),,$(BENCH_ENV) lua5.4 bench/tally.lua $(BENCH_RESULTS))
+	@$(if $(SIDE),,$(BENCH_ENV) lua5.4 bench/summary.lua $(BENCH_RESULTS))
 
 bench-run bench-love: export BENCH_SIDE = $(SIDE)
 

@@ -1,8 +1,8 @@
 -- Two teams on a level, whose agents all move and turn in every frame, and the module's side of contests among them.
+local geometry = require "bench.lib.geometry"
 local harness = require "perception.bench.harness"
 local new_random = require "bench.lib.random"
 local perception = require "perception"
-local stage = require "bench.lib.stage"
 
 local crowd = {}
 
@@ -143,7 +143,7 @@ end
 ---@return bench.Side
 function crowd.side(scene, side)
   local function start()
-    local world, began = stage.world(scene.level), {}
+    local world, began = geometry.world(scene.level), {}
     local agents = add_agents(world, scene.setup, side)
     local change = side.prepare and side.prepare(world, agents)
     local function run_step(step)
@@ -197,7 +197,7 @@ local function is_borderline(scene, step, key)
   local half = math.rad(crowd.FOV / 2)
   local beyond = math.sqrt(x * x + y * y) - crowd.RANGE
   local outside_cone = math.max(beyond, aside * math.cos(half) - ahead * math.sin(half))
-  return math.abs(outside_cone) <= stage.GRAZE or (outside_cone < 0 and stage.grazes(scene.level, line))
+  return math.abs(outside_cone) <= geometry.GRAZE or (outside_cone < 0 and geometry.grazes(scene.level, line))
 end
 
 ---@param scene bench.Crowd

@@ -35,7 +35,7 @@ end
 
 ---@param remembers? boolean whether the agents have hearing and awareness too
 ---@return fun(world: table, spot: bench.Spot): table add_agent to each of two teams in turn, with shared profiles
-function field.recruiter(remembers)
+function field.agent_factory(remembers)
   local fields = {
     vision = perception.vision { range = RANGE, fov = FOV },
     hearing = remembers and perception.hearing {} or nil,

@@ -1,6 +1,6 @@
 -- A square footprint on the hills, judged by brute force and without the module.
+local geometry = require "bench.lib.geometry"
 local ground = require "bench.lib.ground"
-local stage = require "bench.lib.stage"
 
 local footprint = {}
 
@@ -62,7 +62,7 @@ function footprint.judge(hills, site, side)
 end
 
 local function is_nearly_whole(number)
-  return math.abs(number - math.floor(number + 0.5)) <= stage.GRAZE
+  return math.abs(number - math.floor(number + 0.5)) <= geometry.GRAZE
 end
 
 ---Whether floats may put one of the eight probes on the wrong triangle.

@@ -2,9 +2,9 @@
 local core = require "perception.bench.core"
 local embree = require "perception.bench.embree"
 local fans = require "perception.bench.fans"
+local geometry = require "bench.lib.geometry"
 local harness = require "perception.bench.harness"
 local perception = require "perception"
-local stage = require "bench.lib.stage"
 
 local looks = {}
 
@@ -69,7 +69,7 @@ end
 ---@param range number
 ---@return bench.Side[]
 function looks.exact_view_sides(level, range)
-  local world, eyes = stage.world(level), harness.eyes(level.monsters)
+  local world, eyes = geometry.world(level), harness.eyes(level.monsters)
   local in_core = looks.start(function(areas)
     return core.views(world, eyes, range, range * ARC_TOLERANCE, areas)
   end)
@@ -87,7 +87,7 @@ end
 ---@param level bench.Level
 ---@return { form: string, caster: userdata, coherent: boolean }[]
 function looks.castings(level)
-  local walls, castings = embree.level(stage.pack(level.walls)), {}
+  local walls, castings = embree.level(geometry.pack(level.walls)), {}
   for _, coherent in ipairs { false, true } do
     for _, batch in ipairs(BATCHES) do
       local form = (coherent and "coherent " or "") .. batch

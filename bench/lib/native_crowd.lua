@@ -1,8 +1,8 @@
 -- The contest between world:update and a C++ loop over Embree.
 local crowd = require "bench.lib.crowd"
 local embree = require "perception.bench.embree"
+local geometry = require "bench.lib.geometry"
 local native = require "perception.bench.crowd"
-local stage = require "bench.lib.stage"
 
 local native_crowd = {}
 
@@ -33,7 +33,7 @@ end
 ---@param aim number
 ---@return bench.Contest
 function native_crowd.contest(scene, cell_sizes, aim)
-  local walls = embree.level(stage.pack(scene.level.walls))
+  local walls = embree.level(geometry.pack(scene.level.walls))
   local sides = {
     crowd.side(scene, { name = "update" }),
     crowd.side(scene, { name = "set_poses and update", timed_from = "poses" }),

@@ -50,13 +50,19 @@ local race = {}
 race.MAX_DIFFERENCES = 0.005
 
 -- After this many rounds, a form this much slower than its peer's best drops out.
-local HEATS, DROP_RATIO = 2, 1.3
+local TRIAL_ROUNDS, DROP_RATIO = 2, 1.3
 local PROFILE_SECONDS = 5
 
 ---@param side bench.Side
 ---@return string
 function race.label(side)
   return side.form and ("%s (%s)"):format(side.name, side.form) or side.name
+end
+
+---Frees all garbage. What has a finalizer is freed only by the second collection.
+function race.collect_garbage()
+  collectgarbage()
+  collectgarbage()
 end
 
 local function note_difference(contest, result, step, key, answer, expected)
@@ -161,7 +167,7 @@ function race.run(contest)
     for _, result in ipairs(results) do
       run_round(contest, result, expected)
     end
-    if round >= HEATS then
+    if round >= TRIAL_ROUNDS then
       results = within(DROP_RATIO, results)
     end
   end

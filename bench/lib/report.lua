@@ -21,7 +21,7 @@ function report.print_times(contest, results)
   end
 end
 
-local function verdict(row)
+local function target_status(row)
   local met = record.is_met(row)
   if met == nil then
     return ""
@@ -36,11 +36,11 @@ end
 
 ---@param row bench.Row
 function report.print_row(row)
-  print(("  > %-68s%8.2f%s%s"):format(subject(row), row.value, row.peer and "x" or " ", verdict(row)))
+  print(("  > %-68s%8.2f%s%s"):format(subject(row), row.value, row.peer and "x" or " ", target_status(row)))
 end
 
 ---@param rows bench.Row[] of a whole run
-function report.print_tally(rows)
+function report.print_summary(rows)
   local met, missed = 0, {}
   for _, row in ipairs(rows) do
     met = met + (record.is_met(row) and 1 or 0)
@@ -54,7 +54,7 @@ function report.print_tally(rows)
         row.level and " on " .. row.level or "",
         subject(row),
         row.value,
-        verdict(row)
+        target_status(row)
       )
     )
   end

@@ -1,6 +1,6 @@
 -- What the contests in three dimensions share.
 local batch = require "perception.bench.batch"
-local stage = require "bench.lib.stage"
+local geometry = require "bench.lib.geometry"
 
 local space = {}
 
@@ -43,7 +43,7 @@ function space.grazes(world, from, to)
   for axis = 1, 3 do
     for sign = -1, 1, 2 do
       local nudged = { from[1], from[2], from[3] }
-      nudged[axis] = nudged[axis] + sign * stage.GRAZE
+      nudged[axis] = nudged[axis] + sign * geometry.GRAZE
       if world:line_of_sight(nudged, to) ~= clear then
         return true
       end

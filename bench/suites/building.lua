@@ -1,8 +1,9 @@
 -- Building a level: adding its walls from Lua, and the first query, which indexes them.
 local crowd = require "bench.lib.crowd"
+local geometry = require "bench.lib.geometry"
 local harness = require "perception.bench.harness"
 local new_random = require "bench.lib.random"
-local stage = require "bench.lib.stage"
+local race = require "bench.lib.race"
 
 local STEPS, LINES, REACH = 6, 200, 256
 
@@ -31,7 +32,7 @@ end
 return function(level)
   local lines = lines_near(crowd.places(level))
   local expected = clear_among(lines, function(line)
-    return not stage.crosses_any(line, level.walls)
+    return not geometry.crosses_any(line, level.walls)
   end)
 
   local function side(name, times_adding)
@@ -42,9 +43,9 @@ return function(level)
     local function step()
       -- Freeing the last step's world is no part of building this one.
       world = nil
-      stage.collect()
+      race.collect_garbage()
       local before_adding = harness.now()
-      world = stage.world(level)
+      world = geometry.world(level)
       local before_query = harness.now()
       is_clear(lines[1])
       return harness.now() - (times_adding and before_adding or before_query)

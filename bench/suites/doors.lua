@@ -1,7 +1,7 @@
 -- What moving obstacles add to an update of two armies.
 local crowd = require "bench.lib.crowd"
+local geometry = require "bench.lib.geometry"
 local new_random = require "bench.lib.random"
-local stage = require "bench.lib.stage"
 
 local DOORS, WIDTH = 200, 64
 -- How far a hinge is from a monster or an item, along each axis.
@@ -11,7 +11,7 @@ local AT_REST, SWINGING, ASSIGNED = "the doors at rest", "update", "200 headings
 
 -- A hinge is in sight of its monster or item, and so in the same room.
 local function hang_doors(level)
-  local random, places, world, doors = new_random(), crowd.places(level), stage.world(level), {}
+  local random, places, world, doors = new_random(), crowd.places(level), geometry.world(level), {}
   while #doors < DOORS do
     local place = places[math.ceil(random(0, #places))]
     local hinge = { place[1] + random(-REACH, REACH), place[2] + random(-REACH, REACH) }
@@ -65,10 +65,10 @@ return function(level)
   end
 
   local past_still = crowd.reference(scene, function(key, frame)
-    return not stage.crosses_any(crowd.line(scene, frame, key), frames[1].lines)
+    return not geometry.crosses_any(crowd.line(scene, frame, key), frames[1].lines)
   end)
   local past_swinging = crowd.reference(scene, function(key, frame)
-    return not stage.crosses_any(crowd.line(scene, frame, key), frames[frame].lines)
+    return not geometry.crosses_any(crowd.line(scene, frame, key), frames[frame].lines)
   end)
   return crowd.contest(scene, {
     work = ("2,000 agents, %d doors swinging"):format(DOORS),

@@ -1,11 +1,11 @@
 -- Fog of war for an army on hills, in which every unit moves in every frame.
 local batch = require "perception.bench.batch"
+local geometry = require "bench.lib.geometry"
 local ground = require "bench.lib.ground"
 local harness = require "perception.bench.harness"
 local new_random = require "bench.lib.random"
 local perception = require "perception"
 local space = require "bench.lib.space"
-local stage = require "bench.lib.stage"
 local surface = require "perception.bench.surface"
 
 local UNITS, RANGE, EYE_HEIGHT = 200, 20, 2
@@ -67,7 +67,7 @@ end
 local function is_borderline(world, eyes, centre)
   for _, eye in ipairs(eyes) do
     local beyond = perception.vec(eye):distance(centre) - RANGE
-    if math.abs(beyond) <= stage.GRAZE or (beyond < 0 and space.grazes(world, eye, centre)) then
+    if math.abs(beyond) <= geometry.GRAZE or (beyond < 0 and space.grazes(world, eye, centre)) then
       return true
     end
   end

@@ -3,7 +3,7 @@ local core = require "perception.bench.core"
 local field = require "bench.lib.field"
 local ground = require "bench.lib.ground"
 local perception = require "perception"
-local stage = require "bench.lib.stage"
+local race = require "bench.lib.race"
 
 local SAMPLES = 4097
 -- Arrays grow by leaps, so the figure is the worst of several counts, one of them just past a power of two.
@@ -16,7 +16,7 @@ local SPARSE, BUSY = 10000, 2
 local UPDATES = 3
 
 local function lua_bytes()
-  stage.collect()
+  race.collect_garbage()
   return 1024 * collectgarbage("count")
 end
 
@@ -78,7 +78,7 @@ end
 
 local function agent_row(name, remembers, room, at_most)
   local sightings
-  local bytes = most_bytes_each(field.recruiter(remembers), room, function(world)
+  local bytes = most_bytes_each(field.agent_factory(remembers), room, function(world)
     for _ = 1, UPDATES do
       world:update(1 / 60)
     end

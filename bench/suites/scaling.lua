@@ -3,7 +3,7 @@ local field = require "bench.lib.field"
 local harness = require "perception.bench.harness"
 local new_random = require "bench.lib.random"
 local perception = require "perception"
-local stage = require "bench.lib.stage"
+local race = require "bench.lib.race"
 
 local SMALL, LARGE, ROUNDS = 10000, 100000, 3
 -- "About tenfold": the large world no longer fits the processor's caches. Quadratic work would give 100.
@@ -39,13 +39,13 @@ end
 
 -- Returns each phase's nanoseconds, and the mean of each kind of answer.
 local function live(plan)
-  local world, add_agent, count = perception.world { axes = "z-up" }, field.recruiter(), #plan.agents
+  local world, add_agent, count = perception.world { axes = "z-up" }, field.agent_factory(), #plan.agents
   local agents, obstacles, point, near, times = {}, {}, {}, {}, {}
   local queries, clear, found = 0, 0, 0
   world:add_wall { points = { STRAY, STRAY, STRAY + 100, STRAY } }
 
   local function time_changes(change)
-    stage.collect()
+    race.collect_garbage()
     local start = harness.now()
     for index = 1, count do
       change(index)

@@ -1,9 +1,9 @@
 -- A cone shader's input for each monster: the distance along each ray of its cone.
 local core = require "perception.bench.core"
 local fans = require "perception.bench.fans"
+local geometry = require "bench.lib.geometry"
 local harness = require "perception.bench.harness"
 local looks = require "bench.lib.looks"
-local stage = require "bench.lib.stage"
 
 local RANGE, FOV, RAYS = 1024, 90, 256
 local MISS = -1
@@ -24,13 +24,13 @@ local function is_borderline(level, key, a, b)
   local angle = math.rad(monster[3] + FOV / 2 - FOV * (ray + 0.5) / RAYS)
   local x, y, length = monster[1], monster[2], nearer * (1 + DISTANCE_TOLERANCE)
   return length >= RANGE
-    or stage.passes_corner(level, { x, y, x + length * math.cos(angle), y + length * math.sin(angle) })
+    or geometry.passes_corner(level, { x, y, x + length * math.cos(angle), y + length * math.sin(angle) })
 end
 
 ---@param level bench.Level
 ---@return bench.Contest
 return function(level)
-  local world, eyes = stage.world(level), harness.eyes(level.monsters)
+  local world, eyes = geometry.world(level), harness.eyes(level.monsters)
   local in_core = looks.start(function(distances)
     return core.scans(world, eyes, RANGE, FOV, RAYS, distances)
   end)

@@ -2,9 +2,9 @@
 local box2d = require "perception.bench.box2d"
 local core = require "perception.bench.core"
 local embree = require "perception.bench.embree"
+local geometry = require "bench.lib.geometry"
 local harness = require "perception.bench.harness"
 local perception = require "perception"
-local stage = require "bench.lib.stage"
 local wall_orders = require "bench.lib.wall_orders"
 
 local MAX_DISTANCE = 1024
@@ -34,7 +34,7 @@ end
 
 -- For a side whose loop and timing are native: sight(scene, lines, option) returns nanoseconds.
 local function native_start(lines, sight, scene, option)
-  local packed = stage.pack(lines)
+  local packed = geometry.pack(lines)
   local function step()
     return sight(scene, packed, option)
   end
@@ -68,8 +68,8 @@ end
 ---@return bench.Contest
 return function(level)
   local lines = lines_between(level.monsters)
-  local world = stage.world(level)
-  local triangles = embree.level(stage.pack(level.walls))
+  local world = geometry.world(level)
+  local triangles = embree.level(geometry.pack(level.walls))
 
   local sides = {
     { name = "core", start = native_start(lines, core.sight, world) },
@@ -82,7 +82,7 @@ return function(level)
     sides[#sides + 1] = { name = "Embree's batches", form = batch, start = start }
   end
   for _, order in ipairs(wall_orders(level.walls)) do
-    local edges = box2d.level(stage.pack(order.walls))
+    local edges = box2d.level(geometry.pack(order.walls))
     for _, entry in ipairs { "world", "tree" } do
       local start = native_start(lines, box2d.sight, edges, entry)
       sides[#sides + 1] = { name = "Box2D's " .. entry, form = order.name, start = start }
@@ -99,7 +99,7 @@ return function(level)
     check_every = STEPS,
     sides = sides,
     is_borderline = function(index)
-      return stage.grazes(level, lines[index])
+      return geometry.grazes(level, lines[index])
     end,
     ratios = {
       { ours = "core", peer = "Embree's single rays", at_least = 1.5 },

@@ -1,8 +1,8 @@
 -- What each monster sees all round: our exact view against the classic ray fan.
 local fans = require "perception.bench.fans"
+local geometry = require "bench.lib.geometry"
 local harness = require "perception.bench.harness"
 local looks = require "bench.lib.looks"
-local stage = require "bench.lib.stage"
 
 local RANGE, RAYS, BISECTIONS = 1024, 360, 4
 local EDGE_THRESHOLD = RANGE / 100
@@ -16,7 +16,7 @@ local PEER = "fan over Embree"
 ---@return bench.Contest
 return function(level)
   local sides, eyes = looks.exact_view_sides(level, RANGE), harness.eyes(level.monsters)
-  local our_fan = looks.views_from_lua(level, stage.world(level), {
+  local our_fan = looks.views_from_lua(level, geometry.world(level), {
     method = "rays",
     range = RANGE,
     fov = 360,

@@ -1,16 +1,16 @@
--- Puts one level into each side's own form.
+-- Puts a level's walls into each side's own form, and tests lines against them.
 local harness = require "perception.bench.harness"
 local perception = require "perception"
 
-local stage = {}
+local geometry = {}
 
 -- How near a line must pass to a wall's end, or its own end to a wall, for floats to be excused a wrong answer.
 -- Floats near 4,096 are 0.0005 apart.
-stage.GRAZE = 0.005
+geometry.GRAZE = 0.005
 
 ---@param lines number[][] {x1, y1, x2, y2}
 ---@return userdata lines packed for the native loops
-function stage.pack(lines)
+function geometry.pack(lines)
   local flat = {}
   for index, line in ipairs(lines) do
     for part = 1, 4 do
@@ -22,7 +22,7 @@ end
 
 ---@param level bench.Level
 ---@return table world
-function stage.world(level)
+function geometry.world(level)
   local world = perception.world { axes = "z-up" }
   for _, wall in ipairs(level.walls) do
     world:add_wall { points = wall }
@@ -30,18 +30,12 @@ function stage.world(level)
   return world
 end
 
----Frees all garbage. What has a finalizer is freed only by the second collection.
-function stage.collect()
-  collectgarbage()
-  collectgarbage()
-end
-
 local function is_near(x, y, line)
   local along_x, along_y = line[3] - line[1], line[4] - line[2]
   local to_x, to_y = x - line[1], y - line[2]
   local squared = along_x ^ 2 + along_y ^ 2
   local share = squared > 0 and math.max(0, math.min(1, (to_x * along_x + to_y * along_y) / squared)) or 0
-  return (to_x - share * along_x) ^ 2 + (to_y - share * along_y) ^ 2 <= stage.GRAZE ^ 2
+  return (to_x - share * along_x) ^ 2 + (to_y - share * along_y) ^ 2 <= geometry.GRAZE ^ 2
 end
 
 local function has_end_near(line, other)
@@ -60,7 +54,7 @@ end
 ---@param level bench.Level
 ---@param line number[] {x1, y1, x2, y2}
 ---@return boolean
-function stage.passes_corner(level, line)
+function geometry.passes_corner(level, line)
   return any_wall(level, function(wall)
     return has_end_near(wall, line)
   end)
@@ -70,10 +64,11 @@ end
 ---@param level bench.Level
 ---@param line number[] {x1, y1, x2, y2}
 ---@return boolean
-function stage.grazes(level, line)
-  return stage.passes_corner(level, line) or any_wall(level, function(wall)
-    return has_end_near(line, wall)
-  end)
+function geometry.grazes(level, line)
+  return geometry.passes_corner(level, line)
+    or any_wall(level, function(wall)
+      return has_end_near(line, wall)
+    end)
 end
 
 local function straddles(line, other)
@@ -85,7 +80,7 @@ end
 ---@param line number[] {x1, y1, x2, y2}
 ---@param walls number[][] the same
 ---@return boolean
-function stage.crosses_any(line, walls)
+function geometry.crosses_any(line, walls)
   for _, wall in ipairs(walls) do
     if straddles(wall, line) and straddles(line, wall) then
       return true
@@ -94,4 +89,4 @@ function stage.crosses_any(line, walls)
   return false
 end
 
-return stage
+return geometry
