@@ -29,53 +29,84 @@ std::vector<float> corners_of(const Lines &walls) {
 }
 
 template <typename T>
-void fill_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, const std::vector<T> &triples) {
-    void *buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, 3 * sizeof(T), triples.size() / 3);
-    std::copy(triples.begin(), triples.end(), static_cast<T *>(buffer));
+void fill_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, size_t width,
+                 const std::vector<T> &values) {
+    void *buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, width * sizeof(T), values.size() / width);
+    std::copy(values.begin(), values.end(), static_cast<T *>(buffer));
 }
 
-RTCRay ray_along(const float *ends) {
-    return {ends[0], ends[1], 0, 0, ends[2] - ends[0], ends[3] - ends[1], 0, 0, 1, ~0U, 0, 0};
-}
+// The casts take either of these lists.
+struct FlatLines {
+    const float *ends;
+    size_t count;
+
+    RTCRay ray(size_t i) const {
+        const float *line = ends + 4 * i;
+        return {line[0], line[1], 0, 0, line[2] - line[0], line[3] - line[1], 0, 0, 1, ~0U, 0, 0};
+    }
+};
+
+struct SpatialLines {
+    const LineColumns &lines;
+    size_t count;
+    float share; // how much of each line is cast
+
+    RTCRay ray(size_t i) const {
+        float x = lines.from_x[i], y = lines.from_y[i], z = lines.from_z[i];
+        return {x, y, z, 0, lines.to_x[i] - x, lines.to_y[i] - y, lines.to_z[i] - z, 0, share, ~0U, 0, 0};
+    }
+};
 
 // In all the casts, Embree marks an occluded ray by setting tfar to minus infinity.
-void cast_singly(RTCScene scene, RTCIntersectContext *context, const float *ends, size_t count, bool *clear) {
-    for (size_t i = 0; i < count; i++) {
-        RTCRay ray = ray_along(ends + 4 * i);
+template <typename List> void cast_singly(RTCScene scene, RTCIntersectContext *context, List lines, bool *clear) {
+    for (size_t i = 0; i < lines.count; i++) {
+        RTCRay ray = lines.ray(i);
         rtcOccluded1(scene, context, &ray);
         clear[i] = ray.tfar >= 0;
     }
 }
 
-void cast_streams(RTCScene scene, RTCIntersectContext *context, const float *ends, size_t count, bool *clear) {
+template <typename List> void cast_streams(RTCScene scene, RTCIntersectContext *context, List lines, bool *clear) {
     std::array<RTCRay, stream_rays> rays;
-    for (size_t first = 0; first < count; first += stream_rays) {
-        size_t size = std::min(stream_rays, count - first);
-        for (size_t i = 0; i < size; i++) rays[i] = ray_along(ends + 4 * (first + i));
+    for (size_t first = 0; first < lines.count; first += stream_rays) {
+        size_t size = std::min(stream_rays, lines.count - first);
+        for (size_t i = 0; i < size; i++) rays[i] = lines.ray(first + i);
         rtcOccluded1M(scene, context, rays.data(), static_cast<unsigned>(size), sizeof(RTCRay));
         for (size_t i = 0; i < size; i++) clear[first + i] = rays[i].tfar >= 0;
     }
 }
 
-template <typename Packet, auto occluded>
-void cast_packets(RTCScene scene, RTCIntersectContext *context, const float *ends, size_t count, bool *clear) {
+template <typename Packet, auto occluded, typename List>
+void cast_packets(RTCScene scene, RTCIntersectContext *context, List lines, bool *clear) {
     constexpr size_t width = sizeof(Packet::tfar) / sizeof(float);
     Packet packet = {};
     std::fill_n(packet.mask, width, ~0U);
     alignas(Packet) std::array<int, width> valid;
-    for (size_t first = 0; first < count; first += width) {
-        size_t size = std::min(width, count - first);
+    for (size_t first = 0; first < lines.count; first += width) {
+        size_t size = std::min(width, lines.count - first);
         for (size_t i = 0; i < width; i++) valid[i] = i < size ? -1 : 0;
         for (size_t i = 0; i < size; i++) {
-            const float *line = ends + 4 * (first + i);
-            packet.org_x[i] = line[0];
-            packet.org_y[i] = line[1];
-            packet.dir_x[i] = line[2] - line[0];
-            packet.dir_y[i] = line[3] - line[1];
-            packet.tfar[i] = 1;
+            RTCRay ray = lines.ray(first + i);
+            packet.org_x[i] = ray.org_x;
+            packet.org_y[i] = ray.org_y;
+            packet.org_z[i] = ray.org_z;
+            packet.dir_x[i] = ray.dir_x;
+            packet.dir_y[i] = ray.dir_y;
+            packet.dir_z[i] = ray.dir_z;
+            packet.tfar[i] = ray.tfar;
         }
         occluded(valid.data(), scene, context, &packet);
         for (size_t i = 0; i < size; i++) clear[first + i] = packet.tfar[i] >= 0;
+    }
+}
+
+template <typename List> void cast(RTCScene scene, Casting casting, List lines, bool *clear) {
+    RTCIntersectContext context = casting.context();
+    switch (casting.grouping) {
+    case Grouping::single: return cast_singly(scene, &context, lines, clear);
+    case Grouping::stream: return cast_streams(scene, &context, lines, clear);
+    case Grouping::packet8: return cast_packets<RTCRay8, rtcOccluded8>(scene, &context, lines, clear);
+    case Grouping::packet16: return cast_packets<RTCRay16, rtcOccluded16>(scene, &context, lines, clear);
     }
 }
 
@@ -107,16 +138,21 @@ EmbreeScene::~EmbreeScene() {
     rtcReleaseDevice(device);
 }
 
-void EmbreeScene::build(const std::vector<float> &corners, const std::vector<unsigned> &indices) {
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    fill_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, corners);
-    fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, indices);
+void EmbreeScene::build(const std::vector<float> &corners, const std::vector<unsigned> &indices, RTCGeometryType type) {
+    bool quads = type == RTC_GEOMETRY_TYPE_QUAD;
+    RTCGeometry geometry = rtcNewGeometry(device, type);
+    fill_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3, corners);
+    fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, quads ? RTC_FORMAT_UINT4 : RTC_FORMAT_UINT3, quads ? 4 : 3, indices);
     rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_HIGH);
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(scene, geometry);
     rtcReleaseGeometry(geometry);
     rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_HIGH);
     rtcCommitScene(scene);
+}
+
+void EmbreeScene::sight_3d(Casting casting, const LineColumns &lines, float share, bool *clear) const {
+    cast(scene, casting, SpatialLines{lines, lines.count, share}, clear);
 }
 
 EmbreeLevel::EmbreeLevel(const Lines &walls) {
@@ -126,20 +162,22 @@ EmbreeLevel::EmbreeLevel(const Lines &walls) {
 }
 
 void EmbreeLevel::sight(Casting casting, const float *ends, size_t count, bool *clear) const {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    switch (casting) {
-    case Casting::single: return cast_singly(handle(), &context, ends, count, clear);
-    case Casting::coherent_stream: context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT; [[fallthrough]];
-    case Casting::stream: return cast_streams(handle(), &context, ends, count, clear);
-    case Casting::packet8: return cast_packets<RTCRay8, rtcOccluded8>(handle(), &context, ends, count, clear);
-    case Casting::packet16: return cast_packets<RTCRay16, rtcOccluded16>(handle(), &context, ends, count, clear);
-    }
+    cast(handle(), casting, FlatLines{ends, count}, clear);
 }
 
 Casting check_casting(lua_State *L, int index) {
-    static const char *const names[] = {"single", "stream", "coherent stream", "packet of 8", "packet of 16", nullptr};
-    return static_cast<Casting>(luaL_checkoption(L, index, nullptr, names));
+    static const char *const names[] = {"single",
+                                        "stream",
+                                        "packet of 8",
+                                        "packet of 16",
+                                        "coherent single",
+                                        "coherent stream",
+                                        "coherent packet of 8",
+                                        "coherent packet of 16",
+                                        nullptr};
+    constexpr int grouping_count = 4;
+    int option = luaL_checkoption(L, index, nullptr, names);
+    return {static_cast<Grouping>(option % grouping_count), option >= grouping_count};
 }
 
 extern "C" BENCH_EXPORT int luaopen_perception_bench_embree(lua_State *L) {

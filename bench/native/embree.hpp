@@ -1,4 +1,4 @@
-// Triangles in Embree; a level's walls, and the ways of casting lines in the plane z = 0 at them.
+// Surfaces and a level's walls in Embree, and the ways of casting lines at them.
 #ifndef BENCH_EMBREE_HPP
 #define BENCH_EMBREE_HPP
 
@@ -7,7 +7,38 @@
 #include <embree3/rtcore.h>
 #include <vector>
 
-enum class Casting { single, stream, coherent_stream, packet8, packet16 };
+enum class Grouping { single, stream, packet8, packet16 };
+
+// A way to hand rays to Embree.
+struct Casting {
+    Grouping grouping;
+    bool coherent; // whether Embree is told that neighbouring rays run alike
+
+    RTCIntersectContext context() const {
+        RTCIntersectContext made;
+        rtcInitIntersectContext(&made);
+        if (coherent) made.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+        return made;
+    }
+};
+
+// Lines in space, with a column for each coordinate.
+struct LineColumns {
+    size_t count = 0;
+    std::vector<float> from_x, from_y, from_z, to_x, to_y, to_z;
+
+    explicit LineColumns(size_t capacity)
+        : from_x(capacity), from_y(capacity), from_z(capacity), to_x(capacity), to_y(capacity), to_z(capacity) {}
+
+    void add(const float *from, const float *to) {
+        from_x[count] = from[0];
+        from_y[count] = from[1];
+        from_z[count] = from[2];
+        to_x[count] = to[0];
+        to_y[count] = to[1];
+        to_z[count++] = to[2];
+    }
+};
 
 // One geometry, built once at the highest quality.
 class EmbreeScene {
@@ -21,9 +52,13 @@ class EmbreeScene {
 
     RTCScene handle() const { return scene; }
 
+    // Whether the first `share` of each line touches nothing.
+    void sight_3d(Casting casting, const LineColumns &lines, float share, bool *clear) const;
+
   protected:
-    // `corners` holds x, y, z for each vertex, and `indices` three vertices for each triangle.
-    void build(const std::vector<float> &corners, const std::vector<unsigned> &indices);
+    // `corners` holds x, y, z for each vertex, and `indices` the vertices of each triangle or quad.
+    void build(const std::vector<float> &corners, const std::vector<unsigned> &indices,
+               RTCGeometryType type = RTC_GEOMETRY_TYPE_TRIANGLE);
 
   private:
     RTCDevice device;

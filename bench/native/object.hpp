@@ -1,4 +1,4 @@
-// C++ objects owned by Lua. Lua's errors skip destructors, so read arguments before making one.
+// C++ objects owned by Lua, and lists read from it. Lua's errors skip destructors, so read arguments before making one.
 #ifndef BENCH_OBJECT_HPP
 #define BENCH_OBJECT_HPP
 
@@ -6,6 +6,7 @@
 
 #include <typeinfo>
 #include <utility>
+#include <vector>
 
 template <typename T> T &check_object(lua_State *L, int index) {
     return **static_cast<T **>(luaL_checkudata(L, index, typeid(T).name()));
@@ -24,6 +25,13 @@ template <typename T, typename... Arguments> T &push_object(lua_State *L, Argume
     }
     lua_setmetatable(L, -2);
     return **slot;
+}
+
+// The numbers of the list at `index`, each with `offset` added.
+template <typename T> std::vector<T> read_list(lua_State *L, int index, double offset) {
+    std::vector<T> list(lua_rawlen(L, index));
+    for (size_t i = 0; i < list.size(); i++) list[i] = static_cast<T>(bench_number_at(L, index, i + 1) + offset);
+    return list;
 }
 
 #endif

@@ -6,16 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 
 namespace {
 
 constexpr float radians_a_degree = 0.017453292F;
-
-template <typename T> std::vector<T> read_list(lua_State *L, int index, double offset) {
-    std::vector<T> list(lua_rawlen(L, index));
-    for (size_t i = 0; i < list.size(); i++) list[i] = static_cast<T>(bench_number_at(L, index, i + 1) + offset);
-    return list;
-}
 
 class Surface : public EmbreeScene {
   public:
@@ -25,10 +20,8 @@ class Surface : public EmbreeScene {
         rtcGetSceneBounds(handle(), &bounds);
     }
 
-    // Whether the first `share` of the line touches nothing.
-    bool is_clear(const float *from, const float *to, float share) {
-        RTCRay ray = {from[0], from[1], from[2], 0, to[0] - from[0], to[1] - from[1], to[2] - from[2], 0,
-                      share,   ~0U,     0,       0};
+    bool is_clear(const float *from, const float *to) {
+        RTCRay ray = {from[0], from[1], from[2], 0, to[0] - from[0], to[1] - from[1], to[2] - from[2], 0, 1, ~0U, 0, 0};
         rtcOccluded1(handle(), &context, &ray);
         return ray.tfar >= 0;
     }
@@ -52,7 +45,7 @@ int l_sight(lua_State *L) {
     double start = bench_now();
     for (size_t i = 0; i < lines->count; i++) {
         const float *ends = lines->floats + LINE_WIDTH * i;
-        lines->answers[i] = surface.is_clear(ends, ends + POINT_WIDTH, 1) ? 1 : 0;
+        lines->answers[i] = surface.is_clear(ends, ends + POINT_WIDTH) ? 1 : 0;
     }
     lua_pushnumber(L, bench_now() - start);
     return 1;
@@ -103,12 +96,14 @@ void judge_probes(const RTCRayHit8 &probes, float max_slope, double *answers) {
     answers[2] = farthest - nearest;
 }
 
-// place(surface, sites, side, max_slope, as_packet) -> nanoseconds
+// place(surface, sites, side, max_slope, casting) -> nanoseconds
 int l_place(lua_State *L) {
     auto &surface = check_object<Surface>(L, 1);
     const Batch *sites = bench_check_batch(L, 2, SITE_WIDTH, SITE_ANSWERS);
     auto side = static_cast<float>(luaL_checknumber(L, 3)), max_slope = static_cast<float>(luaL_checknumber(L, 4));
-    bool as_packet = lua_toboolean(L, 5) != 0;
+    Casting casting = check_casting(L, 5);
+    bool as_packet = casting.grouping == Grouping::packet8;
+    luaL_argcheck(L, as_packet || casting.grouping == Grouping::single, 5, "probes go singly or as a packet of 8");
 
     RTCRayHit8 probes = {};
     std::fill_n(probes.ray.org_z, probe_count, surface.bounds.upper_z + 1);
@@ -116,14 +111,13 @@ int l_place(lua_State *L) {
     std::fill_n(probes.ray.mask, probe_count, ~0U);
     alignas(RTCRayHit8) std::array<int, probe_count> valid;
     valid.fill(-1);
-    RTCIntersectContext coherent = surface.context;
-    coherent.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    RTCIntersectContext context = casting.context();
 
     double start = bench_now();
     for (size_t i = 0; i < sites->count; i++) {
         aim_probes(probes, sites->floats + SITE_WIDTH * i, side / 2);
         if (as_packet) {
-            rtcIntersect8(valid.data(), surface.handle(), &coherent, &probes);
+            rtcIntersect8(valid.data(), surface.handle(), &context, &probes);
         } else {
             cast_probes_singly(surface, probes);
         }
@@ -133,36 +127,74 @@ int l_place(lua_State *L) {
     return 1;
 }
 
-// Marks the cells that one eye sees. They are one unit wide, and make a square whose first corner is the origin.
-void reveal(Surface &surface, const float *eye, const Batch &centres, float range, bool skips_seen) {
-    // A ray stops short of the ground that it aims at, but within that cell, so that it misses no ridge.
-    float share = 1 - 0.4F / range;
-    auto side = static_cast<float>(std::sqrt(centres.count));
-    auto cell_from = [side](float coordinate) { return static_cast<size_t>(std::clamp(coordinate, 0.0F, side - 1)); };
-    size_t first_column = cell_from(eye[0] - range), last_column = cell_from(eye[0] + range);
-    for (size_t row = cell_from(eye[1] - range), last_row = cell_from(eye[1] + range); row <= last_row; row++) {
-        for (size_t column = first_column; column <= last_column; column++) {
-            size_t cell = row * static_cast<size_t>(side) + column;
-            if (skips_seen && centres.answers[cell] > 0) continue;
-            const float *centre = centres.floats + POINT_WIDTH * cell;
-            float x = centre[0] - eye[0], y = centre[1] - eye[1], z = centre[2] - eye[2];
-            if (x * x + y * y + z * z <= range * range && surface.is_clear(eye, centre, share))
-                centres.answers[cell] = 1;
+// Fog on cells that are one unit wide, and make a square whose first corner is the origin.
+class Fog {
+  public:
+    Fog(const Batch &cell_centres, float sight_range, bool skips)
+        : centres(cell_centres), side(static_cast<size_t>(std::sqrt(centres.count))), range(sight_range),
+          skips_seen(skips), cells(centres.count), lines(centres.count),
+          clear(std::make_unique<bool[]>(centres.count)) {}
+
+    // Marks the cells that one eye sees.
+    void reveal(const Surface &surface, Casting casting, const float *eye) {
+        // Bands of four rows make each packet a compact patch of ground.
+        aim(eye, casting.grouping == Grouping::single ? 1 : 4);
+        // A ray stops short of the ground that it aims at, but within that cell, so that it misses no ridge.
+        surface.sight_3d(casting, lines, 1 - 0.4F / range, clear.get());
+        for (size_t i = 0; i < lines.count; i++) {
+            if (clear[i]) centres.answers[cells[i]] = 1;
         }
     }
-}
 
-// fog(surface, centres, eyes, range, skips_seen) -> nanoseconds
+  private:
+    size_t cell_at(float coordinate) const {
+        return static_cast<size_t>(std::clamp(coordinate, 0.0F, static_cast<float>(side - 1)));
+    }
+
+    bool needs_ray(const float *eye, size_t cell) const {
+        if (skips_seen && centres.answers[cell] > 0) return false;
+        const float *centre = centres.floats + POINT_WIDTH * cell;
+        float x = centre[0] - eye[0], y = centre[1] - eye[1], z = centre[2] - eye[2];
+        return x * x + y * y + z * z <= range * range;
+    }
+
+    // Lists the lines to cast, column by column within each band of rows.
+    void aim(const float *eye, size_t band_rows) {
+        size_t first_column = cell_at(eye[0] - range), last_column = cell_at(eye[0] + range);
+        size_t end_row = cell_at(eye[1] + range) + 1;
+        lines.count = 0;
+        for (size_t band = cell_at(eye[1] - range); band < end_row; band += band_rows) {
+            for (size_t column = first_column; column <= last_column; column++) {
+                for (size_t row = band; row < std::min(band + band_rows, end_row); row++) {
+                    size_t cell = row * side + column;
+                    if (!needs_ray(eye, cell)) continue;
+                    cells[lines.count] = cell;
+                    lines.add(eye, centres.floats + POINT_WIDTH * cell);
+                }
+            }
+        }
+    }
+
+    const Batch &centres;
+    size_t side;
+    float range;
+    bool skips_seen;
+    std::vector<size_t> cells;
+    LineColumns lines;
+    std::unique_ptr<bool[]> clear;
+};
+
+// fog(surface, centres, eyes, range, skips_seen, casting) -> nanoseconds
 int l_fog(lua_State *L) {
-    auto &surface = check_object<Surface>(L, 1);
+    const auto &surface = check_object<Surface>(L, 1);
     const Batch *centres = bench_check_batch(L, 2, POINT_WIDTH, 1);
     const Batch *eyes = bench_check_batch(L, 3, POINT_WIDTH, 0);
     auto range = static_cast<float>(luaL_checknumber(L, 4));
-    bool skips_seen = lua_toboolean(L, 5) != 0;
+    Casting casting = check_casting(L, 6);
+    Fog fog(*centres, range, lua_toboolean(L, 5) != 0);
     std::fill_n(centres->answers, centres->count, 0);
     double start = bench_now();
-    for (size_t i = 0; i < eyes->count; i++)
-        reveal(surface, eyes->floats + POINT_WIDTH * i, *centres, range, skips_seen);
+    for (size_t i = 0; i < eyes->count; i++) fog.reveal(surface, casting, eyes->floats + POINT_WIDTH * i);
     lua_pushnumber(L, bench_now() - start);
     return 1;
 }

@@ -13,6 +13,16 @@ local FRAMES, STRIDE = 6, 0.5
 local CELLS, VISIBLE = ground.CELLS, 255
 local OURS, PEER = "call from Lua", "Embree's ray to each cell in range"
 local THRIFTY_PEER = PEER .. " not yet seen"
+-- The ways to hand Embree many lines of sight.
+local CASTINGS = {
+  "single",
+  "stream",
+  "coherent stream",
+  "packet of 8",
+  "coherent packet of 8",
+  "packet of 16",
+  "coherent packet of 16",
+}
 
 -- Every unit's eye, for each frame.
 local function march(hills)
@@ -76,10 +86,14 @@ end
 
 local function contest(hills)
   local frames, centres = march(hills), cell_centres(hills)
-  local function peer_start(skips_seen)
-    return space.native_start(centres, 1, function(packed, frame)
-      return surface.fog(hills.surface, packed, batch.new(frames[frame], 0), RANGE, skips_seen)
-    end, space.set_of)
+  local sides = { { name = OURS, start = our_start(hills.world, frames) } }
+  for _, name in ipairs { PEER, THRIFTY_PEER } do
+    for _, casting in ipairs(CASTINGS) do
+      local start = space.native_start(centres, 1, function(packed, frame)
+        return surface.fog(hills.surface, packed, batch.new(frames[frame], 0), RANGE, name == THRIFTY_PEER, casting)
+      end, space.set_of)
+      sides[#sides + 1] = { name = name, form = casting, start = start }
+    end
   end
   return {
     work = ("fog for %d units on hills"):format(UNITS),
@@ -90,11 +104,7 @@ local function contest(hills)
     steps = FRAMES,
     check_every = 2,
     frames = true,
-    sides = {
-      { name = OURS, start = our_start(hills.world, frames) },
-      { name = PEER, start = peer_start(false) },
-      { name = THRIFTY_PEER, start = peer_start(true) },
-    },
+    sides = sides,
     is_borderline = function(cell, frame)
       return is_borderline(hills.world, frames[frame], centres[cell])
     end,

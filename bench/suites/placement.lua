@@ -61,8 +61,9 @@ local function contest(hills)
   local function exact_side(name, start)
     return { name = name, start = start, exact = true, expected = clipped, tolerance = DOUBLE_TOLERANCE }
   end
-  local function peer_side(name, as_packet)
-    return { name = name, tolerance = FLOAT_TOLERANCE, start = native_start(surface.place, hills.surface, as_packet) }
+  local function peer_side(casting)
+    local start = native_start(surface.place, hills.surface, casting)
+    return { name = PEER, form = casting, tolerance = FLOAT_TOLERANCE, start = start }
   end
   return {
     work = ("can_place, %d x %d cells of hills"):format(SIDE, SIDE),
@@ -78,8 +79,9 @@ local function contest(hills)
       { name = "probes from Lua", exact = true, start = lua_start(hills.world, sites, "probes") },
       exact_side("exact in the core", native_start(core.place, hills.world, false)),
       exact_side("exact from Lua", lua_start(hills.world, sites, "exact")),
-      peer_side(PEER, false),
-      peer_side(PEER .. " as one packet", true),
+      peer_side("single"),
+      peer_side("packet of 8"),
+      peer_side("coherent packet of 8"),
     },
     is_borderline = function(key)
       return footprint.probes_an_edge(sites[math.ceil(key / ANSWERS_EACH)], SIDE)
