@@ -1,31 +1,53 @@
--- The contest between world:update and a C++ loop over Embree.
+-- The C++ loops over Embree as sides, and the contest between world:update and the plain one.
 local crowd = require "bench.lib.crowd"
 local embree = require "perception.bench.embree"
 local geometry = require "bench.lib.geometry"
+local harness = require "perception.bench.harness"
 local native = require "perception.bench.crowd"
 
 local native_crowd = {}
 
 local PEER = "C++ over Embree's streams"
+local MOVING, MOVING_PEER = "set_poses and update", PEER .. ", moving included"
 
-local function peer_side(scene, walls, cell_size)
-  local function start()
-    local sizes = scene.setup.sizes
-    local peer = native.new(sizes[1], sizes[2], scene.setup.mutual, crowd.RANGE, crowd.FOV, cell_size)
+---@class bench.NativeLoop
+---@field module table has `move`, `update` and `each_sighting`
+---@field new fun(): userdata makes the crowd
+---@field level userdata
+---@field casting string
+---@field counts_moving? boolean whether the time includes copying the poses in and taking their sines
+---@field has_strengths? boolean whether the answers are strengths, and not just true
+
+---A C++ game has its poses in an array of floats, so it doesn't pay for reading a Lua table.
+---@param scene bench.Crowd
+---@return userdata[] frames
+function native_crowd.pack_poses(scene)
+  local frames = {}
+  for frame, poses in ipairs(scene.frames) do
+    frames[frame] = harness.lines(poses)
+  end
+  return frames
+end
+
+---@param frames userdata[] from native_crowd.pack_poses
+---@param loop bench.NativeLoop
+---@return fun(): bench.Step, bench.Answers start
+function native_crowd.start(frames, loop)
+  return function()
+    local peer = loop.new()
     local function step(frame)
-      native.set_poses(peer, scene.frames[frame])
-      return native.update(peer, walls, "stream")
+      local moving = loop.module.move(peer, frames[frame])
+      return loop.module.update(peer, loop.level, loop.casting) + (loop.counts_moving and moving or 0)
     end
     local function answers()
       local seen = {}
-      native.each_sighting(peer, function(observer, target)
-        seen[crowd.key(observer, target)] = true
+      loop.module.each_sighting(peer, function(observer, target, strength)
+        seen[crowd.key(observer, target)] = loop.has_strengths and strength or true
       end)
       return seen
     end
     return step, answers
   end
-  return { name = PEER, form = cell_size > 0 and ("%d-unit cells"):format(cell_size) or "no grid", start = start }
 end
 
 ---@param scene bench.Crowd
@@ -33,15 +55,23 @@ end
 ---@param aim number
 ---@return bench.Contest
 function native_crowd.contest(scene, cell_sizes, aim)
-  local walls = embree.level(geometry.pack(scene.level.walls))
-  local sides = {
-    crowd.side(scene, { name = "update" }),
-    crowd.side(scene, { name = "set_poses and update", timed_from = "poses" }),
-  }
+  local walls, frames = embree.level(geometry.pack(scene.level.walls)), native_crowd.pack_poses(scene)
+  local sides = { crowd.side(scene, { name = "update" }), crowd.side(scene, { name = MOVING, timed_from = "poses" }) }
   for _, cell_size in ipairs(cell_sizes) do
-    sides[#sides + 1] = peer_side(scene, walls, cell_size)
+    local function new()
+      local sizes = scene.setup.sizes
+      return native.new(sizes[1], sizes[2], scene.setup.mutual, crowd.RANGE, crowd.FOV, cell_size)
+    end
+    local form = cell_size > 0 and ("%d-unit cells"):format(cell_size) or "no grid"
+    for _, name in ipairs { PEER, MOVING_PEER } do
+      local loop =
+        { module = native, new = new, level = walls, casting = "stream", counts_moving = name == MOVING_PEER }
+      sides[#sides + 1] = { name = name, form = form, start = native_crowd.start(frames, loop) }
+    end
   end
-  return crowd.contest(scene, { sides = sides, ratios = { { ours = "update", peer = PEER, at_least = 1, aim = aim } } })
+  -- The times without moving are printed too, but a game pays for both, so only that ratio counts.
+  local ratio = { ours = MOVING, peer = MOVING_PEER, at_least = 1, aim = aim }
+  return crowd.contest(scene, { sides = sides, ratios = { ratio } })
 end
 
 return native_crowd
