@@ -8,7 +8,7 @@ local record = require "bench.lib.record"
 local report = require "bench.lib.report"
 
 ---@class bench.Suite has one of these fields
----@field contest_on? fun(level: bench.Level): bench.Contest called for each level
+---@field contest_on? fun(level: bench.Level): bench.Contest, bench.Contest? called for each level
 ---@field contests? fun(): bench.Contest[] on scenes that it generates; called once
 ---@field limits? fun(): bench.Row[] figures that have an `at_most`; called once
 
@@ -55,12 +55,20 @@ local function publish(rows, work, level)
   end
 end
 
-local function hold(suite, contest, level)
+local function print_title(suite, contest, level)
   local place = level and (" on %s (%d walls)"):format(level.name, #level.walls) or ""
   print(("\n%s%s: %s"):format(suite.name, place, contest.title))
+end
+
+local function run_contests(suite, contests, level)
   if side then
-    print(("  %s: mean %.1f %s"):format(side, race.loop(contest, side) / contest.nanoseconds_per_unit, contest.unit))
-  else
+    local contest, found = race.find_side(contests, side)
+    print_title(suite, contest, level)
+    print(("  %s: mean %.1f %s"):format(side, race.loop(contest, found) / contest.nanoseconds_per_unit, contest.unit))
+    return
+  end
+  for _, contest in ipairs(contests) do
+    print_title(suite, contest, level)
     local results = race.run(contest)
     report.print_times(contest, results)
     publish(race.rows(contest, results), contest.work or suite.name, level)
@@ -68,8 +76,8 @@ local function hold(suite, contest, level)
 end
 
 local function run_once(suite)
-  for _, contest in ipairs(suite.contests and suite.contests() or {}) do
-    hold(suite, contest)
+  if suite.contests then
+    run_contests(suite, suite.contests())
   end
   if suite.limits and not side then
     print(("\n%s:"):format(suite.name))
@@ -86,7 +94,7 @@ local function main()
   for _, level in ipairs(levels) do
     for _, suite in ipairs(suites) do
       if suite.contest_on then
-        hold(suite, suite.contest_on(level), level)
+        run_contests(suite, { suite.contest_on(level) }, level)
       end
     end
   end

@@ -36,21 +36,21 @@ local function target_mark(x, y)
   return format('<path d="M%.1f %.1fl-4 -6h8z" fill="%s"/>', x, y, INK)
 end
 
--- Gathers each contest's levels into one group, in the order run, and the groups into their two sections.
+-- Gathers each contest's levels into one group, in the order run, and the groups into their sections.
 local function sections_of(rows)
   local against_peers, against_itself = { title = "Against peers" }, { title = "Against the module's own plainer case" }
-  local groups = {}
+  local headline, groups = { title = "A real game's frame" }, {}
   for _, row in ipairs(rows) do
     if row.peer then
       local key = table.concat({ row.work, row.ours, row.peer }, "\t")
       if not groups[key] then
         groups[key] = {}
-        table.insert(row.peerless and against_itself or against_peers, groups[key])
+        table.insert(row.headline and headline or row.peerless and against_itself or against_peers, groups[key])
       end
       table.insert(groups[key], row)
     end
   end
-  return { against_peers, against_itself }
+  return { headline, against_peers, against_itself }
 end
 
 local function new_scale(rows)

@@ -5,7 +5,7 @@
 local race = {}
 
 ---@alias bench.Step fun(step: integer): number does one step, and returns the nanoseconds that it took
----@alias bench.Answers fun(): table the set of things seen in the last step, or a numeric contest's list of numbers
+---@alias bench.Answers fun(): table what was seen in the last step, as true or a strength; or a list of numbers
 
 ---@class bench.Side
 ---@field name string sides of one name are forms of one peer, and only the fastest counts
@@ -20,6 +20,7 @@ local race = {}
 ---@field peer string
 ---@field at_least? number without it, the ratio is only reported
 ---@field aim? number
+---@field peerless? true if both sides are the module itself
 
 ---@class bench.Contest what a suite makes
 ---@field title string
@@ -31,6 +32,7 @@ local race = {}
 ---@field check_every integer steps between comparisons of answers
 ---@field frames? boolean whether the steps are a game's frames, so that the worst and the first matter
 ---@field peerless? true if every side is the module itself
+---@field headline? true if the chart starts with it
 ---@field numeric? boolean whether the answers are lists of numbers
 ---@field sides bench.Side[] the others' answers are checked against the first's
 ---@field is_borderline? fun(key: integer, step: integer, a?: number, b?: number): boolean whether floats may err here
@@ -75,12 +77,27 @@ local function note_difference(contest, result, step, key, answer, expected)
   result.differences = result.differences + 1
 end
 
+local function compare_number(contest, result, step, key, answer, expected)
+  local stray = answer == expected and 0 or math.abs(answer / expected - 1)
+  if stray <= (result.side.tolerance or 0) then
+    result.stray = math.max(result.stray, stray)
+  else
+    note_difference(contest, result, step, key, answer, expected)
+  end
+end
+
+-- Strengths are compared where both sets have them.
 local function compare_sets(contest, result, step, answers, expected)
-  for _, set in ipairs { answers, expected } do
-    for key in pairs(set) do
-      if answers[key] ~= expected[key] then
-        note_difference(contest, result, step, key, answers[key], expected[key])
-      end
+  for key, answer in pairs(answers) do
+    if not expected[key] then
+      note_difference(contest, result, step, key, answer, nil)
+    elseif answer ~= true and expected[key] ~= true then
+      compare_number(contest, result, step, key, answer, expected[key])
+    end
+  end
+  for key, answer in pairs(expected) do
+    if not answers[key] then
+      note_difference(contest, result, step, key, nil, answer)
     end
   end
 end
@@ -90,12 +107,7 @@ local function compare_numbers(contest, result, step, answers, expected)
     error(("%s gave %d answers, not %d"):format(race.label(result.side), #answers, #expected), 0)
   end
   for key, answer in ipairs(answers) do
-    local stray = answer == expected[key] and 0 or math.abs(answer / expected[key] - 1)
-    if stray <= (result.side.tolerance or 0) then
-      result.stray = math.max(result.stray, stray)
-    else
-      note_difference(contest, result, step, key, answer, expected[key])
-    end
+    compare_number(contest, result, step, key, answer, expected[key])
   end
 end
 
@@ -185,7 +197,7 @@ function race.rows(contest, results)
   for index, ratio in ipairs(contest.ratios) do
     local speed = named[ratio.peer].median / named[ratio.ours].median
     rows[index] = { ours = ratio.ours, peer = ratio.peer, value = speed, at_least = ratio.at_least, aim = ratio.aim }
-    rows[index].peerless = contest.peerless
+    rows[index].peerless, rows[index].headline = ratio.peerless or contest.peerless, contest.headline
   end
   for _, spike in ipairs(contest.spikes or {}) do
     local value = named[spike.side].worst / named[spike.side].median
@@ -194,27 +206,38 @@ function race.rows(contest, results)
   return rows
 end
 
----Runs one side alone for some seconds, for a profiler.
----@param contest bench.Contest
+---Raises an error that lists the sides if none of them has the label.
+---@param contests bench.Contest[]
 ---@param label string a side's name, or its name and form as they are printed
----@return number nanoseconds the mean of a step
-function race.loop(contest, label)
+---@return bench.Contest contest the first that has such a side
+---@return bench.Side side
+function race.find_side(contests, label)
   local labels = {}
-  for index, side in ipairs(contest.sides) do
-    labels[index] = race.label(side)
-    if label == side.name or label == labels[index] then
-      local run_step = side.start()
-      local total, count, finish = 0, 0, os.clock() + PROFILE_SECONDS
-      local last = contest.steps - 1
-      repeat
-        -- Forward and back, so that nobody jumps when the steps run out.
-        total = total + run_step(contest.steps - math.abs(count % (2 * last) - last))
-        count = count + 1
-      until os.clock() > finish
-      return total / count
+  for _, contest in ipairs(contests) do
+    for _, side in ipairs(contest.sides) do
+      labels[#labels + 1] = race.label(side)
+      if label == side.name or label == labels[#labels] then
+        return contest, side
+      end
     end
   end
   error(("no side '%s' here; there are:\n  %s"):format(label, table.concat(labels, "\n  ")), 0)
+end
+
+---Runs one side alone for some seconds, for a profiler.
+---@param contest bench.Contest
+---@param side bench.Side
+---@return number nanoseconds the mean of a step
+function race.loop(contest, side)
+  local run_step = side.start()
+  local total, count, finish = 0, 0, os.clock() + PROFILE_SECONDS
+  local last = contest.steps - 1
+  repeat
+    -- Forward and back, so that nobody jumps when the steps run out.
+    total = total + run_step(contest.steps - math.abs(count % (2 * last) - last))
+    count = count + 1
+  until os.clock() > finish
+  return total / count
 end
 
 return race

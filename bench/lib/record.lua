@@ -8,12 +8,14 @@ local record = {}
 ---@field ours? string a side, or what a limit is on
 ---@field peer? string only a ratio has one
 ---@field peerless? true|string set if the "peer" is the module itself
+---@field headline? true|string set if the chart starts with it
 ---@field value? number
 ---@field at_least? number
 ---@field aim? number
 ---@field at_most? number
 
-local FIELDS = { "processor", "work", "level", "ours", "peer", "peerless", "value", "at_least", "aim", "at_most" }
+local FIELDS =
+  { "processor", "work", "level", "ours", "peer", "peerless", "headline", "value", "at_least", "aim", "at_most" }
 local IS_NUMBER = { value = true, at_least = true, aim = true, at_most = true }
 
 ---@param path string

@@ -11,13 +11,17 @@ function report.print_times(contest, results)
     return ("%9.1f"):format(nanoseconds / contest.nanoseconds_per_unit)
   end
   local frame_headings = contest.frames and ("%9s%9s"):format("worst", "first") or ""
-  local stray_headings = contest.numeric and ("%9s%9s"):format("stray", "allowed") or ""
+  local has_numbers = false
+  for _, result in ipairs(results) do
+    has_numbers = has_numbers or contest.numeric or result.side.tolerance ~= nil
+  end
+  local stray_headings = has_numbers and ("%9s%9s"):format("stray", "allowed") or ""
   local counted = contest.numeric and "answers" or "seen"
-  print(("  %-70s%9s%s%9s%9s%s"):format(contest.unit, "median", frame_headings, counted, "differ", stray_headings))
+  print(("  %-80s%9s%s%9s%9s%s"):format(contest.unit, "median", frame_headings, counted, "differ", stray_headings))
   for _, result in ipairs(results) do
     local times = cell(result.median) .. (contest.frames and cell(result.worst) .. cell(result.times[1]) or "")
-    local strays = contest.numeric and ("%9.2g%9.2g"):format(result.stray, result.side.tolerance or 0) or ""
-    print(("  %-70s%s%9d%9d%s"):format(race.label(result.side), times, result.seen, result.differences, strays))
+    local strays = has_numbers and ("%9.2g%9.2g"):format(result.stray, result.side.tolerance or 0) or ""
+    print(("  %-80s%s%9d%9d%s"):format(race.label(result.side), times, result.seen, result.differences, strays))
   end
 end
 
@@ -36,7 +40,7 @@ end
 
 ---@param row bench.Row
 function report.print_row(row)
-  print(("  > %-68s%8.2f%s%s"):format(subject(row), row.value, row.peer and "x" or " ", target_status(row)))
+  print(("  > %-78s%8.2f%s%s"):format(subject(row), row.value, row.peer and "x" or " ", target_status(row)))
 end
 
 ---@param rows bench.Row[] of a whole run
@@ -60,7 +64,7 @@ function report.print_summary(rows)
   end
   print("Every answer that differs grazes a surface or a cone's edge, where the peers' floats can't decide;")
   print(("more than %g%% of those seen would have stopped the run."):format(100 * race.MAX_DIFFERENCES))
-  print("An area or a distance counts as the same while it strays by no more than the share allowed.")
+  print("An area, a distance or a strength counts as the same while it strays by no more than the share allowed.")
 end
 
 return report
