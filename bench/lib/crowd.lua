@@ -22,6 +22,8 @@ local crowd = {}
 ---@field name string
 ---@field vision? table fields beside the range and the fov
 ---@field awareness? table
+---@field new_world? fun(): table makes a world with its obstacles; without it, the world has the bare walls
+---@field customize? fun(fields: table, number: integer, world: table) changes an agent's fields before it is added
 ---@field prepare? fun(world: table, agents: table[]): fun(step: integer)? may return the changes to make in each frame
 ---@field timed_from? "poses"|"changes"|"update" a frame does these in this order; "update"
 ---@field expected? fun(step: integer): table
@@ -118,8 +120,11 @@ local function add_agents(world, setup, side)
   for team, name in ipairs { "red", "blue" } do
     local eyes = (team == 1 or setup.mutual) and vision or nil
     for _ = 1, setup.sizes[team] do
-      agents[#agents + 1] =
-        world:add_agent { position = { 0, 0 }, team = name, vision = eyes, awareness = side.awareness }
+      local agent = { position = { 0, 0 }, team = name, vision = eyes, awareness = side.awareness }
+      if side.customize then
+        side.customize(agent, #agents + 1, world)
+      end
+      agents[#agents + 1] = world:add_agent(agent)
     end
   end
   return agents
@@ -143,7 +148,7 @@ end
 ---@return bench.Side
 function crowd.side(scene, side)
   local function start()
-    local world, began = geometry.world(scene.level), {}
+    local world, began = side.new_world and side.new_world() or geometry.world(scene.level), {}
     local agents = add_agents(world, scene.setup, side)
     local change = side.prepare and side.prepare(world, agents)
     local function run_step(step)

@@ -1,4 +1,5 @@
 -- Seeded hills and a seeded mesh, each in the module's form and as the same triangles in Embree. Up is +z.
+local append = require "bench.lib.append"
 local new_random = require "bench.lib.random"
 local perception = require "perception"
 local surface = require "perception.bench.surface"
@@ -37,12 +38,6 @@ end
 -- So that floats and doubles hold the very same vertices.
 local function snap(coordinate)
   return math.floor(coordinate * 4096 + 0.5) / 4096
-end
-
-local function append(list, ...)
-  for _, value in ipairs { ... } do
-    list[#list + 1] = value
-  end
 end
 
 -- A sheet of vertices at(column, row), counted from 0, cut into triangles as terrain is. A closed one wraps both ways.
