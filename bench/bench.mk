@@ -3,6 +3,7 @@
 #   LEVELS=E1M5,MAP28   the Freedoom levels to run them on
 #   SIDE=core           loop one side, named as it is printed, for five seconds
 #   UNDER='perf record' a command to run the benchmark under
+#   TREE=../other       time the module as built in another checkout; not for suites that time the core from C
 #   CHART=chart.svg     where bench-chart draws
 
 ONLY = $(sort $(basename $(notdir $(wildcard bench/suites/*.lua))))
@@ -10,6 +11,7 @@ ONLY = $(sort $(basename $(notdir $(wildcard bench/suites/*.lua))))
 LEVELS = E4M7 MAP12 E4M9
 SIDE =
 UNDER =
+TREE =
 CHART = docs/performance.svg
 
 COMMA = ,
@@ -18,8 +20,10 @@ LOVE_SUITES = $(filter love,$(SUITES))
 PLAIN_SUITES = $(filter-out love,$(SUITES))
 
 BENCH_RESULTS = $(BUILD)/bench-results.txt
-BENCH_PATH = ./?.lua;lua/?.lua;lua/?/init.lua
-BENCH_ENV = LUA_PATH_5_4='$(BENCH_PATH)' LUA_CPATH_5_4='$(BENCH_OUT)/?.so'
+BENCH_PATH = ./?.lua;$(or $(TREE),.)/lua/?.lua;$(or $(TREE),.)/lua/?/init.lua
+# Lua takes perception/core.so from TREE before it looks inside this checkout's perception.so.
+TREE_OUT = $(if $(TREE),$(TREE)/build/$(LUA),$(OUT))
+BENCH_ENV = LUA_PATH_5_4='$(BENCH_PATH)' LUA_CPATH_5_4='$(if $(TREE),$(TREE_OUT)/?.so;)$(BENCH_OUT)/?.so'
 BENCH_PACKAGES = lua5.4 liblua5.4-dev g++ libembree-dev libbox2d-dev libcgal-dev
 BENCH_OUT = $(OUT)/bench
 BENCH_MODULE = $(BENCH_OUT)/perception.so
@@ -36,7 +40,8 @@ BENCH_CFLAGS = -D_POSIX_C_SOURCE=200809L
 BENCH_CXXFLAGS = -std=c++17 -O3 -march=native -fno-math-errno -fno-plt -DNDEBUG -fvisibility=hidden -fPIC \
   -Wall -Wextra -Wshadow -Wno-psabi $(if $(WERROR),-Werror)
 
-.PHONY: bench bench-run bench-love bench-chart bench-lint bench-lint-cgal bench-packages $(BENCH_TIDY_TARGETS)
+.PHONY: bench bench-run bench-love bench-tree bench-chart bench-lint bench-lint-cgal bench-packages \
+  $(BENCH_TIDY_TARGETS)
 
 ## Benchmarks
 
@@ -48,6 +53,15 @@ bench: ## time the module beside Embree, Box2D, CGAL and LÖVE; ONLY=suite LEVEL
 	@$(if $(SIDE),,$(BENCH_ENV) lua5.4 bench/summary.lua $(BENCH_RESULTS))
 
 bench-run bench-love: export BENCH_SIDE = $(SIDE)
+bench-run bench-love: $(if $(TREE),bench-tree)
+
+# These suites reach into the module's structures, which another checkout may lay out differently.
+CORE_SUITES = far_views memory placement scans sight surfaces views
+
+bench-tree:
+	@[ -f '$(TREE_OUT)/perception/core.so' ] || { echo "run 'make LUA=$(LUA)' in $(TREE) first" >&2; exit 1; }
+	@[ -z '$(filter $(CORE_SUITES),$(SUITES))' ] || \
+	  { echo "with TREE, ONLY must leave out $(filter $(CORE_SUITES),$(SUITES))" >&2; exit 1; }
 
 bench-run: $(BENCH_MODULE) $(if $(filter far_views,$(SUITES)),$(CGAL_MODULE))
 	@$(BENCH_ENV) $(UNDER) $(LUA_PROGRAM) bench/run.lua $(BENCH_RESULTS) '$(PLAIN_SUITES)' '$(LEVELS)' "$$BENCH_SIDE"
@@ -56,7 +70,7 @@ bench-run: $(BENCH_MODULE) $(if $(filter far_views,$(SUITES)),$(CGAL_MODULE))
 bench-love:
 	@tools/need-packages.sh $(LUA_PACKAGES) $(LOVE_PACKAGES)
 	@$(MAKE) $(MODULE) $(HARNESS_MODULE)
-	@LUA_PATH='$(BENCH_PATH)' LUA_CPATH='$(OUT)/?.so;$(BENCH_OUT)/?.so' \
+	@LUA_PATH='$(BENCH_PATH)' LUA_CPATH='$(TREE_OUT)/?.so;$(BENCH_OUT)/?.so' \
 	  $(UNDER) love bench/love $(BENCH_RESULTS) '$(LOVE_SUITES)' '$(LEVELS)' "$$BENCH_SIDE"
 
 bench-chart: ## draw docs/performance.svg from the last `make bench`
