@@ -1,11 +1,11 @@
 #!/bin/sh
 # Usage: check-structure.sh OBJECT...
 # Checks that dependencies run one way, and that the compiled objects hold no mutable global.
-# With STRICT=1 it also checks that bind uses the core only through its API, and that the core's files form no cycle.
+# It also checks that bind uses the core only through its API, and that the core's files form no cycle.
 set -eu
 
 # Each may use only those before it.
-c_layers="base simd shape scene view placement agent sight hearing awareness fog world api sense bind"
+c_layers="base simd shape scene view placement agent sight hearing awareness fog world api bind"
 # The same for the folders of lua/perception/internal. Files outside them may use any, but no cycle is allowed.
 lua_layers="files tiled love cli"
 
@@ -55,11 +55,9 @@ complain "C that includes itself" "$(c_uses | cycles)"
 complain "Lua that uses a later folder" "$(lua_uses | upward perception/internal/ "$lua_layers")"
 complain "Lua that requires itself" "$(lua_uses | cycles)"
 complain "Lua's headers outside src/bind" "$(grep -rlE '#include *[<"](lua|lauxlib|lualib)\.h' src | grep -v '^src/bind/' || true)"
-if [ "${STRICT:-0}" = 1 ]; then
-  complain "Includes of the core from src/bind, other than api/api.h" \
-    "$(c_uses | awk '$1 ~ /^bind\// && $2 !~ /^bind\// && $2 != "api/api.h"')"
-  complain "Files of the core that call each other in a cycle" "$(core_symbol_uses "$@" | cycles)"
-fi
+complain "Includes of the core from src/bind, other than api/api.h" \
+  "$(c_uses | awk '$1 ~ /^bind\// && $2 !~ /^bind\// && $2 != "api/api.h"')"
+complain "Files of the core that call each other in a cycle" "$(core_symbol_uses "$@" | cycles)"
 # Constants that hold addresses go in .data.rel.ro.
 complain "Mutable C globals" "$(objdump --syms "$@" | grep -E ' O (\.t?bss|\.t?data|\*COM\*)' | grep -v '\.data\.rel\.ro' || true)"
 [ "$status" != 0 ] || echo "Dependencies run one way."

@@ -24,9 +24,10 @@ lint-c: $(TIDY_TARGETS)
 	@echo "clang-format --dry-run"
 	@clang-format --dry-run --Werror $(C_FILES) tools/dist/*.[ch]
 
+# With assertions on, which tell the analyzer what it may assume.
 $(TIDY_TARGETS): tidy/%:
 	@echo "clang-tidy $*"
-	@clang-tidy --quiet $* -- $(CORE_CFLAGS) -Itools/dist $(WARNINGS) $(LUA_CFLAGS:-I%=-isystem %) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(CORE_CFLAGS) -DPERCEPTION_CHECKED -Itools/dist $(WARNINGS) $(LUA_CFLAGS:-I%=-isystem %) -fno-caret-diagnostics \
 	  $(ANALYZER_FLAGS)
 
 lint-shell:
@@ -259,6 +260,7 @@ ci-test:
 	$(MAKE) check-replay
 	$(MAKE) rts
 	$(MAKE) check-allocations check-structure
+	$(MAKE) check-no-lua
 
 ci-sanitize:
 	$(MAKE) test SANITIZE=1

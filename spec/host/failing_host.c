@@ -9,7 +9,9 @@
 
 #include <lualib.h>
 
-#include "bind/world.h"
+#include "bind/compat.h"
+
+#define MOST_ACCOUNTS 256
 
 enum { BY_LUA, BY_CORE, USERS };
 
@@ -19,15 +21,17 @@ typedef struct Trial {
     bool persists, has_refused;
 } Trial;
 
+/* What the allocator is passed. It tells whose allocation this is. */
+typedef struct Account {
+    struct Heap *heap;
+    int user;
+} Account;
+
 typedef struct Heap {
     size_t bytes;
     Trial *trial; /* NULL while everything is granted */
+    Account accounts[MOST_ACCOUNTS];
 } Heap;
-
-typedef struct Account {
-    Heap *heap;
-    int user;
-} Account;
 
 static bool is_refused(Trial *trial, int user) {
     bool refused = ++trial->asked[user] == trial->refuse_at[user] || (trial->has_refused && trial->persists);
@@ -46,16 +50,16 @@ static void *failing_alloc(void *context, void *block, size_t old_size, size_t n
     return NULL;
 }
 
-static Account *accounts_of(lua_State *L) {
-    void *accounts = NULL;
-    lua_getallocf(L, &accounts);
-    return accounts;
+static Account *account_of(lua_State *L) {
+    void *account = NULL;
+    lua_getallocf(L, &account);
+    return account;
 }
 
 /* attempt(lua_at, core_at, persists, f, ...) calls f, refusing Lua's or the core's allocation of that number and, if
  * it persists, all that follow. Returns how many each asked for, whether any was refused, then what pcall would. */
 static int attempt(lua_State *L) {
-    Heap *heap = accounts_of(L)->heap;
+    Heap *heap = account_of(L)->heap;
     Trial trial = {{0, 0}, {lua_tointeger(L, 1), lua_tointeger(L, 2)}, lua_toboolean(L, 3), false};
     Trial *outer = heap->trial;
     heap->trial = &trial;
@@ -75,7 +79,7 @@ static int attempt(lua_State *L) {
 
 /* spare(f, ...) calls f, and grants all that it asks for. */
 static int spare(lua_State *L) {
-    Heap *heap = accounts_of(L)->heap;
+    Heap *heap = account_of(L)->heap;
     Trial *outer = heap->trial;
     heap->trial = NULL;
     lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
@@ -83,18 +87,15 @@ static int spare(lua_State *L) {
     return lua_gettop(L);
 }
 
-static World *world_argument(lua_State *L) { return &((WorldObject *)lua_touserdata(L, 1))->world; }
-
-/* watch(world) counts the allocations of its core apart from Lua's. */
+/* watch() counts what the core allocates from now on apart from what Lua does. Call it after making a world. A world
+ * keeps the account that Lua had when it was made, so that account becomes the core's, and Lua gets a new one. */
 static int watch(lua_State *L) {
-    world_argument(L)->allocator.context = &accounts_of(L)[BY_CORE];
+    Account *old = account_of(L), *fresh = old + 1;
+    if (fresh == old->heap->accounts + MOST_ACCOUNTS) return luaL_error(L, "too many worlds are watched");
+    *fresh = *old;
+    old->user = BY_CORE;
+    lua_setallocf(L, failing_alloc, fresh);
     return 0;
-}
-
-/* updates(world) is how many have taken effect. */
-static int updates(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)world_argument(L)->clock.updates);
-    return 1;
 }
 
 /* branch() returns nothing in a copy of this process. Here it waits for the copy, and returns its exit status. */
@@ -109,7 +110,7 @@ static int branch(lua_State *L) {
 }
 
 static PC_NORETURN void close_and_exit(lua_State *L, int status) {
-    const Heap *heap = accounts_of(L)->heap;
+    const Heap *heap = account_of(L)->heap;
     lua_close(L);
     if (heap->bytes != 0) (void)fprintf(stderr, "%zu bytes leaked\n", heap->bytes);
     (void)fflush(stdout);
@@ -120,8 +121,8 @@ static PC_NORETURN void close_and_exit(lua_State *L, int status) {
 static int finish(lua_State *L) { close_and_exit(L, (int)lua_tointeger(L, 1)); }
 
 static void push_functions(lua_State *L) {
-    static const luaL_Reg functions[] = {{"attempt", attempt}, {"spare", spare},   {"watch", watch},
-                                         {"updates", updates}, {"branch", branch}, {"finish", finish}};
+    static const luaL_Reg functions[] = {
+        {"attempt", attempt}, {"spare", spare}, {"watch", watch}, {"branch", branch}, {"finish", finish}};
     lua_newtable(L);
     for (size_t i = 0; i < PC_COUNT(functions); i++) {
         lua_pushcfunction(L, functions[i].func);
@@ -130,9 +131,8 @@ static void push_functions(lua_State *L) {
 }
 
 int main(int argc, char **argv) {
-    Heap heap = {0, NULL};
-    Account accounts[USERS] = {{&heap, BY_LUA}, {&heap, BY_CORE}};
-    lua_State *L = argc >= 2 ? lua_newstate(failing_alloc, accounts) : NULL;
+    Heap heap = {0, NULL, {{&heap, BY_LUA}}};
+    lua_State *L = argc >= 2 ? lua_newstate(failing_alloc, heap.accounts) : NULL;
     if (!L) {
         (void)fputs("usage: failing_host SCRIPT [ARGUMENT...]\n", stderr);
         return EXIT_FAILURE;

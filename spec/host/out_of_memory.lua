@@ -8,6 +8,8 @@ local host, option = ...
 assert(option == nil or option == "--quick", "the only option is --quick")
 local is_quick = option ~= nil
 
+local update_count = require("perception.core").private.update_count -- taken now, so that it is never routed
+
 local route -- what becomes of a call into the module; nil lets it through
 require "spec.host.out_of_memory.intercept"(function(name, call, ...)
   if route then
@@ -23,7 +25,12 @@ local snapshot = require "spec.host.out_of_memory.snapshot"
 
 local RAISED, DID_WITHOUT, NOT_ASKED = 10, 11, 12 -- how a branch exits
 -- A snapshot would make the allocations of these beforehand.
-local USED_BY_SNAPSHOT = { ["world:obstacles"] = true, ["agent:memories"] = true }
+local USED_BY_SNAPSHOT = {
+  ["world:agents"] = true,
+  ["world:obstacles"] = true,
+  ["agent:visible_targets"] = true,
+  ["agent:memories"] = true,
+}
 
 local scene, world, digest, calls, records, has_begun
 local learnt, tried, outcomes -- from the first playing; kinds of call; how many branches ended each way
@@ -91,7 +98,7 @@ end
 local function refuse(refusal, name, call, ...)
   local arguments, count, subject = { ... }, select("#", ...), ...
   local before = world and not USED_BY_SNAPSHOT[name] and unrouted(snapshot, world, subject)
-  local updates, first, second = world and host.updates(world), digest.first, digest.second
+  local updates, first, second = world and update_count(world), digest.first, digest.second
   branch = { last_record = records + refusal[4] }
 
   local function judge(_, _, has_refused, ok, ...)
@@ -101,7 +108,7 @@ local function refuse(refusal, name, call, ...)
     end
     branch.outcome = RAISED
     assert(tostring((...)):find "not enough memory", (...))
-    if name == "world:update" and host.updates(world) > updates then
+    if name == "world:update" and update_count(world) > updates then
       branch.awaits_noise = true -- the one event that takes memory to send; the next update goes on from it
       return
     end
@@ -137,7 +144,7 @@ end
 local function play_call(name, call, ...)
   if name == "world" then
     world = make_call(name, call, spared(...))
-    host.watch(world)
+    host.watch()
     return world
   elseif name == "world:update" then
     make_call(name, call, ...)

@@ -1,16 +1,16 @@
 #include "base/array.h"
 
-/* Small arrays double, so that a running game soon stops allocating. Large ones waste at most a ninth. */
+/* Small arrays double, so that a running game soon stops allocating. Large ones waste at most a thirteenth. */
 #define DOUBLING_BYTES 16384
 
 bool pc_array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t needed, size_t item_size) {
     if (needed > UINT32_MAX / 4 || needed > SIZE_MAX / 4 / item_size) return false;
-    size_t grown = needed + (needed * item_size < DOUBLING_BYTES ? needed + 8 : needed / 8);
+    size_t grown = needed + (needed * item_size < DOUBLING_BYTES ? needed + 8 : needed / 12);
     size_t old_size = *capacity * item_size;
 
     void *block = NULL;
     memcpy((void *)&block, items, sizeof block);
-    block = allocator->resize(allocator->context, block, old_size, grown * item_size);
+    block = allocator->resize(allocator->user, block, old_size, grown * item_size);
     if (!block) return false;
     memcpy(items, (void *)&block, sizeof block);
     allocator->bytes += grown * item_size - old_size;
@@ -21,19 +21,7 @@ bool pc_array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t
 void pc_array_release(Allocator *allocator, void *items, uint32_t *capacity, size_t item_size) {
     void *block = NULL, *nothing = NULL;
     memcpy((void *)&block, items, sizeof block);
-    if (block) allocator->resize(allocator->context, block, *capacity * item_size, 0);
+    deallocate(allocator, block, *capacity * item_size);
     memcpy(items, (void *)&nothing, sizeof nothing);
-    allocator->bytes -= *capacity * item_size;
     *capacity = 0;
-}
-
-bool pc_counting_sort_begin(IndexArray *tally, Allocator *allocator, size_t keys) {
-    if (!ARRAY_RESERVE(allocator, *tally, keys + 1)) return false;
-    tally->count = (uint32_t)keys + 1;
-    memset(tally->at, 0, tally->count * sizeof *tally->at);
-    return true;
-}
-
-void pc_counting_sort_accumulate(IndexArray *tally) {
-    for (uint32_t i = 0, sum = 0, count = tally->count; i < count; i++) tally->at[i] = sum += tally->at[i];
 }

@@ -1,15 +1,8 @@
-/* The allocator, and arrays that grow through it. Growing can fail, so callers reserve first and then commit. */
+/* Arrays that grow. Growing can fail, so callers reserve first and then commit. */
 #ifndef PERCEPTION_BASE_ARRAY_H
 #define PERCEPTION_BASE_ARRAY_H
 
-#include "base/config.h"
-
-typedef struct Allocator {
-    /* Works as lua_Alloc does: frees at size 0, and on failure returns NULL and leaves the block as it was. */
-    void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
-    void *context;
-    size_t bytes; /* held now */
-} Allocator;
+#include "base/allocator.h"
 
 /* An array of all zero bytes is a valid empty one. */
 #define ARRAY(Type)                                                                                                    \
@@ -23,12 +16,6 @@ typedef ARRAY(uint32_t) IndexArray;
 /* `items` is the address of the array's pointer. */
 bool pc_array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t needed, size_t item_size);
 void pc_array_release(Allocator *allocator, void *items, uint32_t *capacity, size_t item_size);
-
-/* The steps of a counting sort. Begin with a zero for each key and one more; count the items of each key; accumulate;
- * then, from the last item back, put each at --tally[key]. That leaves where each key starts, and where the last ends.
- * False when memory runs out. */
-bool pc_counting_sort_begin(IndexArray *tally, Allocator *allocator, size_t keys);
-void pc_counting_sort_accumulate(IndexArray *tally);
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items may well be pointers */
 
@@ -45,7 +32,7 @@ void pc_counting_sort_accumulate(IndexArray *tally);
 #define ARRAY_RESERVE_MORE(allocator, array, more) ARRAY_RESERVE(allocator, array, (size_t)(array).count + (more))
 
 /* Appends into room that was reserved. */
-#define ARRAY_PUT(array, item) ((array).at[(array).count++] = (item))
+#define ARRAY_PUT(array, item) (PC_ASSERT((array).count < (array).capacity), (array).at[(array).count++] = (item))
 
 /* Appends, or is false when memory runs out. */
 #define ARRAY_PUSH(allocator, array, item) (ARRAY_RESERVE_MORE(allocator, array, 1) && (ARRAY_PUT(array, item), true))

@@ -19,11 +19,11 @@ static inline double axes_heading_sign(Axes axes) { return axes_y_is_up(axes) ? 
 
 /* The unit direction of a heading on the ground. */
 static inline Vec2 axes_direction(Axes axes, double heading) {
-    Vec2 turn = pc_cos_sin(heading);
-    return axes_y_is_up(axes) ? v2(turn.y, turn.x) : turn;
+    Vec2 rotation = pc_cos_sin(heading);
+    return axes_y_is_up(axes) ? v2(rotation.y, rotation.x) : rotation;
 }
 
-/* The turn that takes heading 0 to `heading`. */
+/* The rotation, as a cosine and a sine, that takes heading 0 to `heading`. */
 static inline Vec2 axes_rotation(Axes axes, double heading) { return pc_cos_sin(heading * axes_heading_sign(axes)); }
 
 /* In [0, 360). */
@@ -38,11 +38,6 @@ static inline double axes_bearing(Axes axes, Vec2 forward, Vec2 offset) {
     offset = v3_xy(v3_safely_scaled(v2_at_height(offset, 0)));
     double bearing = pc_atan2(v2_cross(forward, offset) * axes_rightward(axes), v2_dot(forward, offset));
     return bearing <= -180 + PC_ANGLE_EPSILON ? 180 : bearing;
-}
-
-static inline const char *side_name(double bearing) {
-    if (fabs(bearing) <= PC_ANGLE_EPSILON || bearing >= 180 - PC_ANGLE_EPSILON) return "center";
-    return bearing > 0 ? "right" : "left";
 }
 
 /* The angle between a normal and up. */

@@ -4,7 +4,7 @@
 
 #include "base/trig.h"
 
-/* The cosine and sine of half an opening angle, widened by the rounding that is forgiven. */
+/* The cosine and sine of half an opening angle, widened by the rounding that is allowed for. */
 typedef struct Cone {
     double cosine, sine;
 } Cone;
@@ -16,14 +16,14 @@ static inline Cone cone_of(double fov) {
 }
 
 /* Whether the cone holds a direction with these parts along its axis and (squared) across it. It holds zero. */
-static inline bool cone_holds_parts(Cone cone, double along, double across_squared) {
+static inline bool cone_contains_parts(Cone cone, double along, double across_squared) {
     double beside = across_squared * (cone.cosine * cone.cosine), rim = along * along * (cone.sine * cone.sine);
     return cone.cosine >= 0 ? (along >= 0) & (beside <= rim) : (along >= 0) | (beside >= rim);
 }
 
-static inline bool cone_holds(Cone cone, Vec3 axis, Vec3 offset) {
+static inline bool cone_contains(Cone cone, Vec3 axis, Vec3 offset) {
     Vec3 across = v3_cross(axis, offset);
-    return cone_holds_parts(cone, v3_dot(axis, offset), v3_dot(across, across));
+    return cone_contains_parts(cone, v3_dot(axis, offset), v3_dot(across, across));
 }
 
 #endif

@@ -9,7 +9,7 @@ void pc_cell_search_start(CellSearch *walk, const GridLayout *cells, Search *sea
     walk->column = nearest.first_column;
     walk->row = nearest.first_row;
     walk->stack[0] = cells_under(cells, box2_grown(search->area, tolerance));
-    walk->depth = box2_touch(search->area, cells_bounds(cells));
+    walk->depth = box2_overlaps(search->area, cells_bounds(cells));
 }
 
 bool pc_cell_search_next(CellSearch *walk, CellRect *patch) {

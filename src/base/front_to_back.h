@@ -11,7 +11,7 @@ typedef struct Search {
 } Search;
 
 static inline bool search_wants(Search *search, Box2 box) {
-    return box2_touch(search->area, box) && (!search->wants || search->wants(search, box));
+    return box2_overlaps(search->area, box) && (!search->wants || search->wants(search, box));
 }
 
 /* Gives the wanted cells of a grid in patches, by halving the area and taking the nearer half first. */

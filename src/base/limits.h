@@ -1,4 +1,4 @@
-/* How large things may be, and how much rounding is forgiven. */
+/* How large things may be, and how much rounding a comparison allows for. */
 #ifndef PERCEPTION_BASE_LIMITS_H
 #define PERCEPTION_BASE_LIMITS_H
 
@@ -9,11 +9,18 @@
 #define PC_MAX_POINTS 1000000 /* of one wall or polygon */
 #define PC_MAX_SIGHT_POINTS 1024
 #define PC_MAX_ZONES 64
+#define PC_MAX_STATES 32     /* of an awareness, "unaware" included */
+#define PC_MAX_NAMES 1000000 /* in one table of names */
+#define PC_MAX_RAYS 1000000  /* of a fan or scan */
+#define PC_MAX_BISECTIONS 64 /* between two rays of a fan */
+#define PC_MAX_TRIANGLES 10000000
+#define PC_MAX_VERTICES 30000000
 #define PC_MAX_GRID_SIDE 1000000
 #define PC_MAX_GRID_CELLS 70000000 /* of tiles, terrain or fog: 8,193 x 8,193 fits */
 
 #define PC_ANGLE_EPSILON 1e-9  /* degrees */
 #define PC_RATIO_EPSILON 1e-12 /* of a distance or other limit */
+#define PC_TIME_EPSILON 1e-9   /* seconds; twelve sixtieths must make a fifth */
 
 /* A point is on a surface when it is nearer to it than this share (2^-40) of the largest coordinate involved. */
 #define PC_SURFACE_EPSILON (1.0 / 1099511627776.0)

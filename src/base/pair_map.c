@@ -1,17 +1,16 @@
 #include "base/pair_map.h"
 
-static uint32_t home_of(const PairMap *map, const void *address, uint32_t number) {
-    uint64_t mixed =
-        ((uint64_t)(uintptr_t)address + number * UINT64_C(0xc2b2ae3d27d4eb4f)) * UINT64_C(0x9e3779b97f4a7c15);
+static uint32_t home_of(const PairMap *map, uint32_t first, uint32_t second) {
+    uint64_t mixed = ((uint64_t)first << 32 | second) * UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ mixed >> 29) * UINT64_C(0x9e3779b97f4a7c15);
     return (uint32_t)((mixed >> 32) * map->entries.count >> 32);
 }
 
 /* The pair's entry, or the free one where it would go. */
-static PairEntry *entry_for(const PairMap *map, const void *address, uint32_t number) {
-    for (uint32_t at = home_of(map, address, number);; at = (at + 1) & (map->entries.count - 1)) {
+static PairEntry *entry_for(const PairMap *map, uint32_t first, uint32_t second) {
+    for (uint32_t at = home_of(map, first, second);; at = (at + 1) & (map->entries.count - 1)) {
         PairEntry *entry = &map->entries.at[at];
-        if (entry->value == 0 || (entry->address == address && entry->number == number)) return entry;
+        if (entry->value == 0 || (entry->first == first && entry->second == second)) return entry;
     }
 }
 
@@ -26,15 +25,15 @@ bool pc_pair_map_reserve(PairMap *map, Allocator *allocator, size_t more) {
     memset(larger.entries.at, 0, size * sizeof(PairEntry));
     for (uint32_t i = 0; i < map->entries.count; i++) {
         const PairEntry *entry = &map->entries.at[i];
-        if (entry->value > 0) *entry_for(&larger, entry->address, entry->number) = *entry;
+        if (entry->value > 0) *entry_for(&larger, entry->first, entry->second) = *entry;
     }
     ARRAY_FREE(allocator, map->entries);
     *map = larger;
     return true;
 }
 
-uint32_t pc_pair_map_get(const PairMap *map, const void *address, uint32_t number) {
-    return map->used > 0 ? entry_for(map, address, number)->value : 0;
+uint32_t pc_pair_map_get(const PairMap *map, uint32_t first, uint32_t second) {
+    return map->used > 0 ? entry_for(map, first, second)->value : 0;
 }
 
 /* Pulls back the entries that had to pass a freed one, so that no search stops short of them. */
@@ -42,7 +41,7 @@ static void close_gap(PairMap *map, uint32_t gap) {
     PairEntry *entries = map->entries.at;
     uint32_t mask = map->entries.count - 1;
     for (uint32_t at = (gap + 1) & mask; entries[at].value > 0; at = (at + 1) & mask) {
-        uint32_t home = home_of(map, entries[at].address, entries[at].number);
+        uint32_t home = home_of(map, entries[at].first, entries[at].second);
         if (((at - home) & mask) < ((at - gap) & mask)) continue;
         entries[gap] = entries[at];
         entries[at].value = 0;
@@ -50,12 +49,13 @@ static void close_gap(PairMap *map, uint32_t gap) {
     }
 }
 
-uint32_t pc_pair_map_add(PairMap *map, const void *address, uint32_t number, int32_t change) {
-    PairEntry *entry = entry_for(map, address, number);
+uint32_t pc_pair_map_add(PairMap *map, uint32_t first, uint32_t second, int32_t change) {
+    PC_ASSERT(map->used < map->entries.count);
+    PairEntry *entry = entry_for(map, first, second);
     uint32_t value = entry->value + (uint32_t)change;
     map->used += (uint32_t)((entry->value == 0) - (value == 0));
-    entry->address = address;
-    entry->number = number;
+    entry->first = first;
+    entry->second = second;
     entry->value = value;
     if (value == 0) close_gap(map, (uint32_t)(entry - map->entries.at));
     return value;

@@ -1,12 +1,11 @@
-/* A hash table from an address and a number to a number that is not 0. Nothing may depend on its order. */
+/* A hash table from a pair of numbers to a number that is not 0. Nothing may depend on its order. */
 #ifndef PERCEPTION_BASE_PAIR_MAP_H
 #define PERCEPTION_BASE_PAIR_MAP_H
 
 #include "base/array.h"
 
 typedef struct PairEntry {
-    const void *address;
-    uint32_t number;
+    uint32_t first, second;
     uint32_t value; /* 0 in a free entry */
 } PairEntry;
 
@@ -19,9 +18,9 @@ typedef struct PairMap {
 bool pc_pair_map_reserve(PairMap *map, Allocator *allocator, size_t more);
 
 /* 0 if the pair is not there. */
-uint32_t pc_pair_map_get(const PairMap *map, const void *address, uint32_t number);
+uint32_t pc_pair_map_get(const PairMap *map, uint32_t first, uint32_t second);
 
-/* Adds to the pair's value, and returns the result. The pair comes and goes as that leaves and reaches 0. */
-uint32_t pc_pair_map_add(PairMap *map, const void *address, uint32_t number, int32_t change);
+/* Adds to the pair's value, and returns the result. A pair whose value reaches 0 is removed. */
+uint32_t pc_pair_map_add(PairMap *map, uint32_t first, uint32_t second, int32_t change);
 
 #endif

@@ -13,23 +13,42 @@ typedef struct PointSample {
     uint32_t count;
 } PointSample;
 
-/* Which of `total` items to take as sample number `sample`. Steps of the golden ratio fall in with no pattern. */
-static inline uint32_t sample_index(uint32_t sample, uint32_t total) {
-    if (total <= SAMPLE_SIZE) return sample % total;
-    return (uint32_t)((uint64_t)(uint32_t)(sample * 2654435769u) * total >> 32);
+/* Which of `total` items to take as sample number `number`. Steps of the golden ratio follow no pattern that the items
+ * could share. */
+static inline uint32_t sample_index(uint32_t number, uint32_t total) {
+    if (total <= SAMPLE_SIZE) return number * 131 % total; /* a prime, so that every item has its turn */
+    return (uint32_t)((uint64_t)(uint32_t)(number * 2654435769u) * total >> 32);
 }
 
-static inline void sample_add(PointSample *spread, Vec2 point) {
-    spread->x[spread->count] = point.x;
-    spread->y[spread->count++] = point.y;
+static inline void sample_add(PointSample *sample, Vec2 point) {
+    sample->x[sample->count] = point.x;
+    sample->y[sample->count++] = point.y;
 }
 
-/* The box round the sample, less the outer twentieth on each side. There is at least one sample. */
-static inline Box2 sample_bounds(PointSample *spread) {
-    uint32_t first = (spread->count + 15) / 20, last = spread->count - 1 - first;
-    sort_numbers(spread->x, spread->count);
-    sort_numbers(spread->y, spread->count);
-    return box2(v2(spread->x[first], spread->y[first]), v2(spread->x[last], spread->y[last]));
+/* The box around the sample, less the outer twentieth on each side. There is at least one sample. */
+static inline Box2 sample_bounds(PointSample *sample) {
+    uint32_t first = (sample->count + 15) / 20, last = sample->count - 1 - first;
+    sort_numbers(sample->x, sample->count);
+    sort_numbers(sample->y, sample->count);
+    return box2(v2(sample->x[first], sample->y[first]), v2(sample->x[last], sample->y[last]));
+}
+
+/* The usual distance between neighbours in a set of `total` points. Unlike a figure from the bounds, it stays right
+ * when the points lie in clusters far apart. */
+static inline double sample_spacing(const PointSample *sample, uint32_t total) {
+    double nearest[SAMPLE_SIZE];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sample->count; i += 1 + sample->count / 32) {
+        double least = HUGE_VAL;
+        for (uint32_t j = 0; j < sample->count; j++) {
+            double x = sample->x[j] - sample->x[i], y = sample->y[j] - sample->y[i], squared = x * x + y * y;
+            least = minimum(least, squared > 0 ? squared : HUGE_VAL);
+        }
+        nearest[count++] = least;
+    }
+    sort_numbers(nearest, count);
+    /* Among points scattered at random, the median distance to the nearest is about half their spacing. */
+    return count > 0 && nearest[count / 2] < HUGE_VAL ? 2 * sqrt(nearest[count / 2] * sample->count / total) : 1;
 }
 
 /* The side of a square cell such that about `cells` of them cover `box`, even if that is long and thin. */

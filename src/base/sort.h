@@ -2,7 +2,7 @@
 #ifndef PERCEPTION_BASE_SORT_H
 #define PERCEPTION_BASE_SORT_H
 
-#include "base/config.h"
+#include "base/array.h"
 
 /* Defines `name(items, count)`, a Shell sort by `precedes(const Type *, const Type *)`. Short lists, the usual
  * case, get a plain insertion sort. */
@@ -22,7 +22,7 @@
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Something to be ordered by a number, with ties going by age. */
+/* Something to be sorted by `key`. Of equal keys, the lower `serial` comes first. */
 typedef struct SortItem {
     double key;
     uint64_t serial;
@@ -44,6 +44,20 @@ static inline bool number_precedes(const double *a, const double *b) { return *a
 DEFINE_SORT(sort_items, SortItem, sort_item_precedes)
 DEFINE_SORT(sort_indices, uint32_t, index_precedes)
 DEFINE_SORT(sort_numbers, double, number_precedes)
+
+/* The steps of a counting sort. Begin with a zero for each key and one more; count the items of each key; accumulate;
+ * then, from the last item back, put each at --counts[key]. That leaves where each key starts, and where the last ends.
+ * False when memory runs out. */
+static inline bool counting_sort_begin(IndexArray *counts, Allocator *allocator, size_t keys) {
+    if (!ARRAY_RESERVE(allocator, *counts, keys + 1)) return false;
+    counts->count = (uint32_t)keys + 1;
+    memset(counts->at, 0, counts->count * sizeof *counts->at);
+    return true;
+}
+
+static inline void counting_sort_accumulate(IndexArray *counts) {
+    for (uint32_t i = 0, sum = 0, count = counts->count; i < count; i++) counts->at[i] = sum += counts->at[i];
+}
 
 static inline void sift_down(SortItem *heap, size_t count, size_t at) {
     SortItem item = heap[at];

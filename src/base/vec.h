@@ -17,13 +17,19 @@ typedef struct Box2 {
     Vec2 low, high;
 } Box2;
 
+/* An area of the ground, between two heights that may be infinite. */
+typedef struct Box3 {
+    Box2 area;
+    double bottom, top;
+} Box3;
+
 /* Unlike fmin and fmax these compile to one instruction. No NaN reaches the core. */
 static inline double minimum(double a, double b) { return a < b ? a : b; }
 static inline double maximum(double a, double b) { return a > b ? a : b; }
 static inline double clamped(double value, double low, double high) { return minimum(maximum(value, low), high); }
 static inline int sign_of(double value) { return (value > 0) - (value < 0); }
 
-/* An inclusive upper limit, widened by the rounding that is forgiven. */
+/* An inclusive upper limit, widened by the rounding that is allowed for. */
 static inline double with_tolerance(double limit) { return limit * (1 + PC_RATIO_EPSILON); }
 
 /* The cell, of `count` in a row, that holds `place` (measured in cells), or the nearest one. */
@@ -122,15 +128,38 @@ static inline Box2 box2_grown(Box2 box, double margin) {
 
 static inline Box2 box2_around(Vec2 centre, double radius) { return box2_grown(box2(centre, centre), radius); }
 
-static inline bool box2_touch(Box2 a, Box2 b) {
+static inline bool box2_overlaps(Box2 a, Box2 b) {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
 }
 
-static inline bool box2_holds(Box2 box, Vec2 point) { return box2_touch(box, box2(point, point)); }
+static inline bool box2_contains(Box2 box, Vec2 point) { return box2_overlaps(box, box2(point, point)); }
 
 static inline double box2_distance_squared(Box2 box, Vec2 point) {
     Vec2 gap = v2_sub(v2(clamped(point.x, box.low.x, box.high.x), clamped(point.y, box.low.y, box.high.y)), point);
     return v2_dot(gap, gap);
+}
+
+static inline Box3 box3(Box2 area, double bottom, double top) {
+    Box3 box = {area, bottom, top};
+    return box;
+}
+
+static inline Box3 box3_empty(void) { return box3(box2_empty(), HUGE_VAL, -HUGE_VAL); }
+
+static inline Box3 box3_spanning(const Vec3 *a, const Vec3 *b) {
+    return box3(box2_spanning(v3_xy(*a), v3_xy(*b)), minimum(a->z, b->z), maximum(a->z, b->z));
+}
+
+static inline Box3 box3_union(Box3 a, Box3 b) {
+    return box3(box2_union(a.area, b.area), minimum(a.bottom, b.bottom), maximum(a.top, b.top));
+}
+
+static inline Box3 box3_grown(Box3 box, double margin) {
+    return box3(box2_grown(box.area, margin), box.bottom - margin, box.top + margin);
+}
+
+static inline bool box3_overlaps(Box3 a, Box3 b) {
+    return box2_overlaps(a.area, b.area) && a.bottom <= b.top && b.bottom <= a.top;
 }
 
 /* The two corners that bound a box as it is seen from the origin, which is outside it; from +x toward +y. */
@@ -156,7 +185,7 @@ static inline double segment_distance_squared(Vec2 p, Vec2 q, Vec2 point) {
     return v2_dot(offset, offset);
 }
 
-PC_INLINE bool passes_origin(Vec2 p, Vec2 q, double tolerance) {
+PC_INLINE bool segment_is_near_origin(Vec2 p, Vec2 q, double tolerance) {
     Vec2 along = v2_sub(q, p);
     double moment = v2_cross(p, along);
     return moment * moment <= tolerance * tolerance * v2_dot(along, along) &&

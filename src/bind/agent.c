@@ -1,29 +1,29 @@
 #include "bind/agent.h"
 
+#include "bind/collector.h"
 #include "bind/module.h"
 #include "bind/names.h"
-#include "bind/obstacle.h"
 #include "bind/profile.h"
 
 enum {
-    AGENT_FIELD_POSITION,
-    AGENT_FIELD_HEADING,
-    AGENT_FIELD_FORWARD, /* the last that is only a move */
-    AGENT_FIELD_EYE_HEIGHT,
-    AGENT_FIELD_SIGHT_POINTS,
-    AGENT_FIELD_RADIUS,
-    AGENT_FIELD_LAYER,
-    AGENT_FIELD_TEAM,
-    AGENT_FIELD_VISIBILITY,
-    AGENT_FIELD_VISION,
-    AGENT_FIELD_HEARING,
-    AGENT_FIELD_AWARENESS,
-    AGENT_FIELD_ENABLED,
-    AGENT_FIELD_NAME,
-    AGENT_FIELD_DATA,
-    AGENT_FIELD_BODY, /* the last that can be set */
-    AGENT_FIELD_EYE,
-    AGENT_FIELD_REMOVED
+    AGENT_PROPERTY_POSITION,
+    AGENT_PROPERTY_HEADING,
+    AGENT_PROPERTY_FORWARD,
+    AGENT_PROPERTY_EYE_HEIGHT,
+    AGENT_PROPERTY_SIGHT_POINTS,
+    AGENT_PROPERTY_RADIUS,
+    AGENT_PROPERTY_LAYER,
+    AGENT_PROPERTY_TEAM,
+    AGENT_PROPERTY_VISIBILITY,
+    AGENT_PROPERTY_VISION,
+    AGENT_PROPERTY_HEARING,
+    AGENT_PROPERTY_AWARENESS,
+    AGENT_PROPERTY_ENABLED,
+    AGENT_PROPERTY_NAME,
+    AGENT_PROPERTY_DATA,
+    AGENT_PROPERTY_BODY, /* the last that can be set */
+    AGENT_PROPERTY_EYE,
+    AGENT_PROPERTY_REMOVED
 };
 
 #define SETTABLE_AGENT_FIELDS                                                                                          \
@@ -32,289 +32,255 @@ enum {
 
 static const char *const agent_properties[] = {SETTABLE_AGENT_FIELDS, "eye", "removed", NULL};
 
-const char *pc_push_agent_title(lua_State *L, int index) {
-    return pc_push_title(L, index, "agent", (uint32_t)((const AgentObject *)lua_touserdata(L, index))->agent.number);
+static AgentDef check_agent_def(Call call, const Handle *agent) {
+    AgentDef def;
+    pc_agent_read(check_readable(call, agent), agent->id, &def);
+    return def;
 }
 
-void pc_push_agent(lua_State *L, int world, const Agent *agent) {
-    push_handle(L, world, agent ? agent->handle : PC_NONE);
-}
-
-Agent *pc_check_agent(Arg arg, const WorldObject *owner) {
-    AgentObject *object = (AgentObject *)test_object(arg.call.L, arg.index, &pc_agent_class);
-    if (!object) pc_fail_expected(&arg, "an agent");
-    if (object->owner != owner) pc_fail_arg(&arg, "is an agent of another world");
-    return &object->agent;
-}
-
-void pc_check_present(Call call, int index, const AgentObject *object) {
-    if (object->agent.removed) pc_fail(call, "%s has been removed", pc_push_agent_title(call.L, index));
-}
-
-void pc_fail_removed_agent(const Arg *arg) {
-    pc_fail_arg(arg, "is %s, which has been removed", pc_push_agent_title(arg->call.L, arg->index));
-}
-
-static void push_sight_points(lua_State *L, const AgentObject *object) {
-    if (!object->agent.sight_points) {
+/* The points are copied first, since making a vec may run a finalizer that replaces them. So may making room for the
+ * copy, hence the loop. */
+static void push_sight_points(Call call, const Handle *agent) {
+    lua_State *L = call.L;
+    AgentDef def = check_agent_def(call, agent);
+    Vec3 *copy = NULL;
+    for (uint32_t room = 0; room < def.sight_point_count; def = check_agent_def(call, agent)) {
+        if (copy) lua_pop(L, 1);
+        room = def.sight_point_count;
+        copy = (Vec3 *)new_userdata(L, room * sizeof(Vec3), 0);
+    }
+    if (!copy || def.sight_point_count == 0) {
         lua_pushnil(L);
         return;
     }
-    push_ref(L, 1, HANDLE_NAME_OR_EXTRAS);
-    lua_rawgeti(L, -1, EXTRA_SIGHT_POINTS); /* held here, in case a finalizer replaces it */
-    const SightPoints *points = (const SightPoints *)lua_touserdata(L, -1);
-    lua_createtable(L, (int)points->count, 0);
-    for (uint32_t i = 0; i < points->count; i++) {
-        push_point(L, axes_of(object->owner), sight_offsets(points)[i]);
+    memcpy(copy, def.sight_points, def.sight_point_count * sizeof(Vec3));
+    lua_createtable(L, (int)def.sight_point_count, 0);
+    for (uint32_t i = 0; i < def.sight_point_count; i++) {
+        push_point(L, agent->owner->axes, copy[i]);
         lua_rawseti(L, -2, (int)i + 1);
     }
 }
 
-/* A removed agent has let go of its body, but still tells which it was. */
+/* In the core a removed agent has no body, but its handle still tells which it had. */
 static void push_body(lua_State *L) {
-    if (push_ref(L, 1, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) {
-        lua_rawgeti(L, -1, EXTRA_BODY);
-    } else {
-        lua_pushnil(L);
-    }
+    bool has_extras = push_ref(L, 1, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE;
+    if (!has_extras || push_item(L, -1, EXTRA_BODY) != LUA_TUSERDATA) lua_pushnil(L);
 }
 
-void pc_drop_body(lua_State *L, int world, const Agent *wearer) {
-    pc_push_agent(L, world, wearer);
+void pc_drop_body(lua_State *L, int world, AgentId agent) {
+    push_handle(L, world, WORLD_AGENTS, agent);
     push_ref(L, lua_gettop(L), HANDLE_NAME_OR_EXTRAS);
-    lua_pushnil(L);
+    lua_pushboolean(L, false);
     lua_rawseti(L, -2, EXTRA_BODY);
     lua_pop(L, 2);
 }
 
-static void get_agent_property(lua_State *L, void *memory, int property) {
-    const AgentObject *object = (const AgentObject *)memory;
-    const Agent *agent = &object->agent;
-    Axes axes = axes_of(object->owner);
+static void push_agent_def_property(Call call, const Handle *agent, int property) {
+    lua_State *L = call.L;
+    Axes axes = agent->owner->axes;
+    AgentDef def;
+    pc_agent_read(check_readable(call, agent), agent->id, &def);
     switch (property) {
-    case AGENT_FIELD_POSITION: push_point(L, axes, agent->position); break;
-    case AGENT_FIELD_HEADING: lua_pushnumber(L, agent->heading); break;
-    case AGENT_FIELD_FORWARD: push_point(L, axes, agent->forward); break;
-    case AGENT_FIELD_EYE_HEIGHT: lua_pushnumber(L, agent->eye_height); break;
-    case AGENT_FIELD_SIGHT_POINTS: push_sight_points(L, object); break;
-    case AGENT_FIELD_RADIUS: lua_pushnumber(L, agent->radius); break;
-    case AGENT_FIELD_LAYER: pc_push_layer(L, agent->layer); break;
-    case AGENT_FIELD_TEAM: pc_push_team(L, push_world_of(L, 1), agent->team); break;
-    case AGENT_FIELD_VISIBILITY: lua_pushnumber(L, agent->visibility); break;
-    case AGENT_FIELD_VISION: push_ref(L, 1, AGENT_VISION); break;
-    case AGENT_FIELD_HEARING: push_ref(L, 1, AGENT_HEARING); break;
-    case AGENT_FIELD_AWARENESS: push_ref(L, 1, AGENT_AWARENESS); break;
-    case AGENT_FIELD_ENABLED: lua_pushboolean(L, agent->enabled); break;
-    case AGENT_FIELD_NAME: pc_push_name(L, 1); break;
-    case AGENT_FIELD_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
-    case AGENT_FIELD_BODY: push_body(L); break;
-    case AGENT_FIELD_EYE: push_point(L, axes, agent_eye(agent)); break;
-    default: lua_pushboolean(L, agent->removed); break;
+    case AGENT_PROPERTY_FORWARD: push_point(L, axes, def.forward); break;
+    case AGENT_PROPERTY_EYE_HEIGHT: lua_pushnumber(L, def.eye_height); break;
+    case AGENT_PROPERTY_RADIUS: lua_pushnumber(L, def.radius); break;
+    case AGENT_PROPERTY_LAYER: pc_push_layer(L, def.layer); break;
+    case AGENT_PROPERTY_TEAM: pc_push_team(L, push_world_of(L, 1), def.team); break;
+    case AGENT_PROPERTY_VISIBILITY: lua_pushnumber(L, def.visibility); break;
+    case AGENT_PROPERTY_ENABLED: lua_pushboolean(L, def.enabled); break;
+    default:
+        PC_ASSERT(property == AGENT_PROPERTY_EYE);
+        push_point(L, axes, v3(def.position.x, def.position.y, def.position.z + def.eye_height));
     }
 }
 
-/* A change to the agent at `index`, which may not have joined its world yet. */
-typedef struct AgentEdit {
-    const Arg *value;
-    AgentObject *object;
-    int index;
-} AgentEdit;
-
-/* The agent, to be written to now: reading the value may have run Lua. */
-static Agent *edited(const AgentEdit *edit) {
-    pc_check_present(edit->value->call, edit->index, edit->object);
-    check_changeable(edit->value->call, edit->object->owner);
-    return &edit->object->agent;
+static void get_agent_property(lua_State *L, void *object, int property) {
+    Call call = call_of(L, "agent");
+    const Handle *agent = (const Handle *)object;
+    switch (property) {
+    case AGENT_PROPERTY_POSITION: push_point(L, agent->owner->axes, check_agent_pose(call, agent).position); break;
+    case AGENT_PROPERTY_HEADING: lua_pushnumber(L, check_agent_pose(call, agent).heading); break;
+    case AGENT_PROPERTY_SIGHT_POINTS: push_sight_points(call, agent); break;
+    case AGENT_PROPERTY_VISION: push_ref(L, 1, AGENT_REF_VISION); break;
+    case AGENT_PROPERTY_HEARING: push_ref(L, 1, AGENT_REF_HEARING); break;
+    case AGENT_PROPERTY_AWARENESS: push_ref(L, 1, AGENT_REF_AWARENESS); break;
+    case AGENT_PROPERTY_NAME: pc_push_name(L, 1); break;
+    case AGENT_PROPERTY_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
+    case AGENT_PROPERTY_BODY: push_body(L); break;
+    case AGENT_PROPERTY_REMOVED: lua_pushboolean(L, agent->removed); break;
+    default: push_agent_def_property(call, agent, property); break;
+    }
 }
 
-/* Pushes a userdata that holds them, or nil for none. */
-static const SightPoints *push_new_sight_points(const Arg *list, Axes axes) {
+/* The points go in a userdata, which is left on the stack. */
+static void read_sight_points(const Arg *list, Axes axes, AgentDef *def) {
     lua_State *L = list->call.L;
-    if (!is_given(*list)) {
-        lua_pushnil(L);
-        return NULL;
-    }
+    def->sight_points = NULL;
+    def->sight_point_count = 0;
+    if (!is_given(*list)) return;
     int count = pc_check_list(*list, "a list of points", PC_MAX_SIGHT_POINTS);
     if (count == 0) pc_fail_arg(list, "must hold at least one point; nil stands for the eye");
-    SightPoints *points = (SightPoints *)new_userdata(L, sizeof(SightPoints) + (size_t)count * sizeof(Vec3), 0);
-    points->count = (uint32_t)count;
-    points->furthest = 0;
-    for (int i = 0; i < count; i++) {
-        sight_offsets(points)[i] = check_point(arg_item(list, i + 1), axes);
-        points->furthest = maximum(points->furthest, v3_length(sight_offsets(points)[i]));
-        lua_pop(L, 1);
-    }
-    return points;
+    Vec3 *points = (Vec3 *)new_userdata(L, (size_t)count * sizeof(Vec3), 0);
+    for (int i = 0; i < count; i++, lua_pop(L, 1)) points[i] = check_point(arg_item(list, i + 1), axes);
+    def->sight_points = points;
+    def->sight_point_count = (uint32_t)count;
 }
 
-static void set_sight_points(const AgentEdit *edit) {
-    lua_State *L = edit->value->call.L;
-    pc_push_extras(L, edit->index);
-    const SightPoints *points = push_new_sight_points(edit->value, axes_of(edit->object->owner));
-    Agent *agent = edited(edit);
-    lua_rawseti(L, -2, EXTRA_SIGHT_POINTS);
-    agent->sight_points = points;
+/* Pushes the profile and returns the core's struct in it, or pushes nil and returns NULL. */
+static const void *push_opt_profile(const Arg *value, const ProfileKind *kind) {
+    if (is_given(*value)) return &pc_push_profile(value, kind)->as;
+    lua_pushnil(value->call.L);
+    return NULL;
 }
 
-/* Checks the body and notes it among the extras. The caller puts it on, with no Lua run in between. */
-static Obstacle *accept_body(const AgentEdit *edit) {
-    const Arg *value = edit->value;
+/* Also pushes the agent's extras, with room made in them for the body. */
+static ObstacleId read_body(const Arg *value, const WorldObject *owner, int index) {
     lua_State *L = value->call.L;
-    pc_push_extras(L, edit->index);
-    Agent *agent = edited(edit);
-    Obstacle *body = is_given(*value) ? pc_check_obstacle(*value, edit->object->owner) : NULL;
-    if (body && body->removed) pc_fail_arg(value, "has been removed");
-    if (body && body->wearer && body->wearer != agent) pc_fail_arg(value, "is already the body of another agent");
-    if (body && kind_is_grid(obstacle_kind(body))) pc_fail_arg(value, "cannot be tiles or terrain, which do not turn");
-    lua_pushvalue(L, value->index);
-    lua_rawseti(L, -2, EXTRA_BODY);
+    ObstacleId body = is_given(*value) ? pc_check_handle(value, &pc_obstacle_class, owner)->id : no_id();
+    pc_push_extras(L, index);
+    if (push_item(L, -1, EXTRA_BODY) == LUA_TNIL) {
+        lua_pushboolean(L, false);
+        lua_rawseti(L, -3, EXTRA_BODY);
+    }
+    lua_pop(L, 1);
     return body;
 }
 
-/* Returns the profile's struct, or NULL for none. */
-static const void *set_profile(const AgentEdit *edit, const ProfileKind *kind, int ref) {
-    lua_State *L = edit->value->call.L;
-    const ProfileObject *profile = is_given(*edit->value) ? pc_push_profile(edit->value, kind) : NULL;
-    if (!profile) lua_pushnil(L);
-    edited(edit);
-    pop_into_ref(L, edit->index, ref);
-    return profile ? &profile->as : NULL;
-}
-
-static void write_agent_property(const AgentEdit *edit, int property) {
-    const Arg *value = edit->value;
-    Agent *agent = &edit->object->agent;
-    Axes axes = axes_of(edit->object->owner);
-    Vec3 point;
+/* Reads a property that the core stores into `def`, and returns which field that is. `index` is the handle's. It may
+ * run Lua, and leaves on the stack what `def` points to and what keep_in_handle needs. */
+PC_INLINE AgentField read_agent_field(const Arg *value, const WorldObject *owner, int index, int property,
+                                      AgentDef *def) {
     switch (property) {
-    case AGENT_FIELD_POSITION:
-        point = check_point(*value, axes);
-        edited(edit)->position = point;
-        break;
-    case AGENT_FIELD_FORWARD:
-        point = pc_check_direction(*value, axes);
-        agent_look_along(edited(edit), axes, point);
-        break;
-    case AGENT_FIELD_HEADING: agent_face(agent, axes, check_number(*value, &pc_any_number)); break;
-    case AGENT_FIELD_EYE_HEIGHT: agent->eye_height = check_number(*value, &pc_coordinate); break;
-    case AGENT_FIELD_SIGHT_POINTS: set_sight_points(edit); break;
-    case AGENT_FIELD_RADIUS: agent->radius = check_number(*value, &pc_length); break;
-    case AGENT_FIELD_LAYER: agent->layer = pc_check_layer(*value); break;
-    case AGENT_FIELD_TEAM: agent->team = pc_opt_team(*value, push_world_of(value->call.L, edit->index), true); break;
-    case AGENT_FIELD_VISIBILITY: agent->visibility = check_number(*value, &pc_amount); break;
-    case AGENT_FIELD_VISION: agent->vision = (const Vision *)set_profile(edit, &pc_vision_kind, AGENT_VISION); break;
-    case AGENT_FIELD_HEARING:
-        agent->hearing = (const Hearing *)set_profile(edit, &pc_hearing_kind, AGENT_HEARING);
-        break;
-    case AGENT_FIELD_AWARENESS:
-        if (!is_given(*value)) check_memory(value->call, pc_world_forget(&edit->object->owner->world, agent, NULL));
-        agent->awareness = (const Awareness *)set_profile(edit, &pc_awareness_kind, AGENT_AWARENESS);
-        break;
-    case AGENT_FIELD_ENABLED: agent->enabled = pc_check_boolean(*value); break;
-    case AGENT_FIELD_NAME: pc_set_name(value, edit->index); break;
-    case AGENT_FIELD_DATA: pc_set_data(value, edit->index); break;
-    case AGENT_FIELD_BODY: pc_agent_wear(agent, accept_body(edit)); break;
+    case AGENT_PROPERTY_POSITION: def->position = check_point(*value, owner->axes); return AGENT_POSITION;
+    case AGENT_PROPERTY_HEADING: def->heading = check_number(*value, &pc_any_number); return AGENT_HEADING;
+    case AGENT_PROPERTY_FORWARD: def->forward = pc_check_direction(*value, owner->axes); return AGENT_FORWARD;
+    case AGENT_PROPERTY_EYE_HEIGHT: def->eye_height = check_number(*value, &pc_coordinate); return AGENT_EYE_HEIGHT;
+    case AGENT_PROPERTY_SIGHT_POINTS: read_sight_points(value, owner->axes, def); return AGENT_SIGHT_POINTS;
+    case AGENT_PROPERTY_RADIUS: def->radius = check_number(*value, &pc_length); return AGENT_RADIUS;
+    case AGENT_PROPERTY_LAYER: def->layer = pc_check_layer(*value); return AGENT_LAYER;
+    case AGENT_PROPERTY_TEAM: def->team = pc_opt_team(*value, push_world_of(value->call.L, index)); return AGENT_TEAM;
+    case AGENT_PROPERTY_VISIBILITY: def->visibility = check_number(*value, &pc_amount); return AGENT_VISIBILITY;
+    case AGENT_PROPERTY_VISION:
+        def->vision = (const Vision *)push_opt_profile(value, &pc_vision_kind);
+        return AGENT_VISION;
+    case AGENT_PROPERTY_HEARING:
+        def->hearing = (const Hearing *)push_opt_profile(value, &pc_hearing_kind);
+        return AGENT_HEARING;
+    case AGENT_PROPERTY_AWARENESS:
+        def->awareness = (const Awareness *)push_opt_profile(value, &pc_awareness_kind);
+        return AGENT_AWARENESS;
+    case AGENT_PROPERTY_ENABLED: def->enabled = pc_check_boolean(*value); return AGENT_ENABLED;
+    case AGENT_PROPERTY_BODY: def->body = read_body(value, owner, index); return AGENT_BODY;
     default: pc_fail_arg(value, "is read-only");
     }
 }
 
-static void set_agent_property(const Arg *value, void *memory, int property) {
-    AgentEdit edit = {value, (AgentObject *)memory, 1};
-    if (edit.object->agent.removed) {
-        pc_fail_arg(value, "cannot be set: %s has been removed", pc_push_agent_title(value->call.L, 1));
-    }
-    World *world = check_changeable(value->call, edit.object->owner);
-    write_agent_property(&edit, property);
-    if (property <= AGENT_FIELD_FORWARD) {
-        pc_world_agent_moved(world, &edit.object->agent);
-    } else {
-        pc_world_agent_changed(world, &edit.object->agent);
+/* Makes the handle hold the profile or body that read_agent_field has just read. It cannot fail. */
+static void keep_in_handle(const Arg *value, int index, AgentField field) {
+    lua_State *L = value->call.L;
+    switch (field) {
+    case AGENT_VISION: pop_into_ref(L, index, AGENT_REF_VISION); break;
+    case AGENT_HEARING: pop_into_ref(L, index, AGENT_REF_HEARING); break;
+    case AGENT_AWARENESS: pop_into_ref(L, index, AGENT_REF_AWARENESS); break;
+    case AGENT_BODY:
+        if (is_given(*value)) {
+            lua_pushvalue(L, value->index);
+        } else {
+            lua_pushboolean(L, false);
+        }
+        lua_rawseti(L, -2, EXTRA_BODY);
+        break;
+    default: break;
     }
 }
 
-static AgentObject *push_new_agent(lua_State *L, WorldObject *owner) {
-    AgentObject *object =
-        (AgentObject *)pc_new_object(L, &pc_agent_class, sizeof(AgentObject), sizeof(AgentObject), AGENT_REFS);
-    copy_into_ref(L, lua_gettop(L), HANDLE_WORLD, 1);
-    object->owner = owner;
-    object->agent.visibility = 1;
-    object->agent.enabled = true;
-    object->agent.layer = LAYER_DEFAULT;
-    agent_face(&object->agent, axes_of(owner), 0);
-    return object;
+/* Sets the property if it is one that only the handle stores. */
+static bool set_agent_label(const Arg *value, int index, int property) {
+    if (property == AGENT_PROPERTY_NAME) pc_set_name(value, index);
+    if (property == AGENT_PROPERTY_DATA) pc_set_data(value, index);
+    return property == AGENT_PROPERTY_NAME || property == AGENT_PROPERTY_DATA;
 }
 
-int pc_l_add_agent(lua_State *L) {
+static PC_NORETURN void fail_agent_status(Call call, Status status) {
+    Arg body = arg_at(call, 0, "body");
+    switch (status) {
+    case PC_BODY_IS_REMOVED: pc_fail_arg(&body, "has been removed");
+    case PC_BODY_IS_TAKEN: pc_fail_arg(&body, "is already the body of another agent");
+    case PC_BODY_CANNOT_TURN: pc_fail_arg(&body, "cannot be tiles or terrain, which do not turn");
+    default: pc_fail_status(call, status);
+    }
+}
+
+static void set_agent_property(const Arg *value, void *object, int property) {
+    const Handle *agent = (const Handle *)object;
+    check_settable(value, agent);
+    if (set_agent_label(value, 1, property)) return;
+    AgentDef def;
+    AgentField field = read_agent_field(value, agent->owner, 1, property, &def);
+    Status status = pc_agent_set(check_handle_changeable(value->call, agent), agent->id, field, &def);
+    if (status != PC_OK) fail_agent_status(value->call, status);
+    keep_in_handle(value, 1, field);
+}
+
+static int l_add_agent(lua_State *L) {
     static const char *const known[] = {SETTABLE_AGENT_FIELDS, NULL};
     Call call = call_of(L, "add_agent");
     WorldObject *owner = check_world(call);
     Arg fields = pc_options_at(call, 2, known);
+    Handle *agent = pc_new_handle(L, &pc_agent_class, owner, AGENT_REFS);
+    int index = lua_gettop(L);
+    AgentDef def = pc_default_agent();
+    pad_stack(L, sizeof def);
     bool has_heading = false;
-    AgentEdit edit = {NULL, push_new_agent(L, owner), 3};
-    Obstacle *body = NULL;
-    for (int property = 0; known[property]; property++, lua_settop(L, edit.index)) {
+    for (int property = 0; known[property]; property++) { /* the values stay on the stack */
         Arg value = arg_field(&fields, known[property]);
-        if (!is_given(value)) continue;
-        if (property == AGENT_FIELD_FORWARD && has_heading) pc_fail(call, "give 'heading' or 'forward', not both");
-        has_heading |= property == AGENT_FIELD_HEADING;
-        edit.value = &value;
-        if (property == AGENT_FIELD_BODY) {
-            body = accept_body(&edit);
-        } else {
-            write_agent_property(&edit, property);
-        }
+        if (!is_given(value) || set_agent_label(&value, index, property)) continue;
+        if (property == AGENT_PROPERTY_FORWARD && has_heading) pc_fail(call, "give 'heading' or 'forward', not both");
+        has_heading |= property == AGENT_PROPERTY_HEADING;
+        keep_in_handle(&value, index, read_agent_field(&value, owner, index, property, &def));
     }
 
-    World *world = check_changeable(call, owner);
-    Agent *agent = &edit.object->agent;
-    if (world->roster.agents.count - world->roster.holes >= PC_MAX_AGENTS) {
-        pc_fail(call, "a world holds at most %d agents", PC_MAX_AGENTS);
-    }
-    check_memory(call, pc_world_reserve(world));
-    agent->handle = pc_anchor(L, 1, edit.index);
-    pc_agent_wear(agent, body);
-    pc_world_add_agent(world, agent);
+    World *core = check_changeable(call, owner);
+    reserve_handle_slot(L, 1, WORLD_AGENTS, pc_next_agent_index(core));
+    Status status = pc_agent_add(core, &def, &agent->id);
+    if (status != PC_OK) fail_agent_status(call, status);
+    agent->number = (uint32_t)pc_agent_number(core, agent->id);
+    pc_store_handle(L, index, agent);
+    lua_settop(L, index);
+    pc_after_add(L, owner, 1);
     return 1;
 }
 
 static int l_agent_remove(lua_State *L) {
     Call call = call_of(L, "remove");
-    AgentObject *object = check_agent_self(call);
-    if (object->agent.removed) return 0;
-    World *world = check_changeable(call, object->owner);
-    check_memory(call, pc_world_reserve(world) && pc_world_forget(world, &object->agent, NULL));
-    if (pc_world_remove_agent(world, &object->agent)) pc_release_anchor(L, push_world_of(L, 1), object->agent.handle);
+    Handle *agent = check_agent_self(call);
+    if (agent->removed) return 0;
+    World *core = check_changeable(call, agent->owner);
+    int world = push_world_of(L, 1);
+    pc_list_as_removed(L, world, 1, true);
+    bool is_released = false;
+    Status status = pc_agent_remove(core, agent->id, &is_released);
+    if (status != PC_OK) pc_list_as_removed(L, world, 1, false);
+    check_status(call, status);
+    agent->removed = true;
+    if (is_released) pc_release_handle(L, world, WORLD_AGENTS, agent->id);
+    pc_after_remove(L, agent->owner, world);
     return 0;
 }
 
 static int l_agent_tostring(lua_State *L) {
     check_agent_self(call_of(L, "tostring"));
-    pc_push_agent_title(L, 1);
+    pc_push_title(L, 1);
     return 1;
 }
 
-static const luaL_Reg agent_methods[] = {
-    {"remove", l_agent_remove},
-    {"pose", pc_l_pose},
-    {"side", pc_l_agent_side},
-    {"bearing", pc_l_agent_bearing},
-    {"turn_toward", pc_l_turn_toward},
-    {"sees", pc_l_sees},
-    {"visible_targets", pc_l_visible_targets},
-    {"seen_by", pc_l_seen_by},
-    {"can_see", pc_l_can_see},
-    {"view", pc_l_agent_view},
-    {"scan", pc_l_agent_scan},
-    {"explain", pc_l_explain},
-    {"memory", pc_l_memory},
-    {"memories", pc_l_memories},
-    {"alert", pc_l_alert},
-    {"forget", pc_l_forget},
-    {"on", pc_l_agent_on},
-    {NULL, NULL},
-};
-
+static const luaL_Reg agent_own_methods[] = {{"remove", l_agent_remove}, {NULL, NULL}};
 static const luaL_Reg agent_metamethods[] = {{"__tostring", l_agent_tostring}, {NULL, NULL}};
 
-const Class pc_agent_class = {"agent",          MODULE_AGENT,       agent_methods,     agent_metamethods,
+const Class pc_agent_class = {"agent",          MODULE_AGENT,       agent_own_methods, agent_metamethods,
                               agent_properties, get_agent_property, set_agent_property};
+
+void pc_open_agent(lua_State *L) {
+    static const luaL_Reg world_methods[] = {{"add_agent", l_add_agent}, {NULL, NULL}};
+    pc_add_methods(L, &pc_world_class, world_methods);
+}

@@ -4,7 +4,6 @@
 
 #include <float.h>
 
-#include "base/axes.h"
 #include "bind/object.h"
 
 /* The numbers from `low` to `high`, and how a message puts that. */
@@ -20,17 +19,17 @@ static inline double number_or_nan(lua_State *L, int index) {
     return lua_type(L, index) == LUA_TNUMBER ? (double)lua_tonumber(L, index) : (double)NAN;
 }
 
-static inline double check_number(Arg arg, const NumberRange *domain) {
+static inline double check_number(Arg arg, const NumberRange *range) {
     double value = number_or_nan(arg.call.L, arg.index);
-    if (!(value >= domain->low && value <= domain->high)) {
+    if (!(value >= range->low && value <= range->high)) {
         Arg wrong = arg; /* a copy, so that the usual path need not build one in memory */
-        pc_fail_expected(&wrong, domain->expected);
+        pc_fail_expected(&wrong, range->expected);
     }
     return value;
 }
 
-static inline double opt_number(Arg arg, const NumberRange *domain, double fallback) {
-    return is_given(arg) ? check_number(arg, domain) : fallback;
+static inline double opt_number(Arg arg, const NumberRange *range, double fallback) {
+    return is_given(arg) ? check_number(arg, range) : fallback;
 }
 
 int pc_check_whole(Arg arg, int low, int high);

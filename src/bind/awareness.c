@@ -3,11 +3,10 @@
 #include "bind/names.h"
 #include "bind/profile.h"
 
-enum { AWARENESS_STATES = 4 };
+enum { AWARENESS_FILL_TIME, AWARENESS_HOLD_TIME, AWARENESS_DRAIN_TIME, AWARENESS_FORGET_TIME };
 
 static const char *const awareness_fields[] = {"fill_time", "hold_time", "drain_time", "forget_time",
                                                "states",    "extends",   NULL};
-static const double default_times[AWARENESS_STATES] = {1.5, 2, 5, 20};
 
 static void push_default_states(lua_State *L) {
     lua_createtable(L, 0, 2);
@@ -26,12 +25,12 @@ static void read_states(const Arg *fields, Awareness *awareness, int index) {
     Arg table = arg_on_top(fields, "states", 0);
     size_t count = (size_t)pc_check_named_numbers(&table, &threshold, PC_MAX_STATES - 1) + 1;
     AlertState *states = (AlertState *)pc_new_profile_storage(L, index, count * sizeof(AlertState)),
-               unaware = {0, NAME_UNAWARE};
+               unaware = {0, STATE_UNAWARE};
     awareness->states = states;
     states[awareness->state_count++] = unaware;
     for (lua_pushnil(L); lua_next(L, table.index); lua_pop(L, 1)) {
         AlertState state = {lua_tonumber(L, -1), pc_check_layer(arg_at(fields->call, lua_gettop(L) - 1, "states"))};
-        if (state.name == NAME_UNAWARE)
+        if (state.name == STATE_UNAWARE)
             pc_fail_arg(&table, "cannot have \"unaware\", which is always the lowest state");
         states[awareness->state_count++] = state;
     }
@@ -48,20 +47,23 @@ static void read_states(const Arg *fields, Awareness *awareness, int index) {
 
 static void compile_awareness(const Arg *fields, ProfileObject *profile, int index) {
     Awareness *awareness = &profile->as.awareness;
-    double *const times[] = {&awareness->fill_time, &awareness->hold_time, &awareness->drain_time,
-                             &awareness->forget_time};
-    for (int i = 0; i < AWARENESS_STATES; i++)
-        *times[i] = opt_number(arg_field(fields, awareness_fields[i]), &pc_amount, default_times[i]);
+    *awareness = default_awareness();
+    awareness->fill_time = opt_number(arg_field(fields, "fill_time"), &pc_amount, awareness->fill_time);
+    awareness->hold_time = opt_number(arg_field(fields, "hold_time"), &pc_amount, awareness->hold_time);
+    awareness->drain_time = opt_number(arg_field(fields, "drain_time"), &pc_amount, awareness->drain_time);
+    awareness->forget_time = opt_number(arg_field(fields, "forget_time"), &pc_amount, awareness->forget_time);
     read_states(fields, awareness, index);
 }
 
 static void get_awareness_field(lua_State *L, void *object, int field) {
-    (void)object;
+    const Awareness *awareness = &((const ProfileObject *)object)->as.awareness;
     if (pc_push_profile_field(L, awareness_fields[field])) return;
-    if (field == AWARENESS_STATES) {
-        push_default_states(L);
-    } else {
-        lua_pushnumber(L, default_times[field]);
+    switch (field) {
+    case AWARENESS_FILL_TIME: lua_pushnumber(L, awareness->fill_time); break;
+    case AWARENESS_HOLD_TIME: lua_pushnumber(L, awareness->hold_time); break;
+    case AWARENESS_DRAIN_TIME: lua_pushnumber(L, awareness->drain_time); break;
+    case AWARENESS_FORGET_TIME: lua_pushnumber(L, awareness->forget_time); break;
+    default: push_default_states(L); break;
     }
 }
 
@@ -69,4 +71,9 @@ const Class pc_awareness_class = {"awareness",      MODULE_AWARENESS,    NULL, N
                                   awareness_fields, get_awareness_field, NULL};
 const ProfileKind pc_awareness_kind = {&pc_awareness_class, compile_awareness};
 
-int pc_l_awareness(lua_State *L) { return pc_make_profile(L, &pc_awareness_kind); }
+static int l_awareness(lua_State *L) { return pc_make_profile(L, &pc_awareness_kind); }
+
+void pc_open_awareness(lua_State *L) {
+    static const luaL_Reg functions[] = {{"awareness", l_awareness}, {NULL, NULL}};
+    pc_set_functions(L, functions);
+}

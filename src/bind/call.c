@@ -1,7 +1,6 @@
 #include "bind/call.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "bind/object.h"
@@ -62,11 +61,27 @@ void pc_fail_expected(const Arg *arg, const char *expected) {
     pc_fail_arg(arg, "must be %s, got %s", expected, pc_push_description(arg->call.L, arg->index));
 }
 
-const char *pc_push_rounded_text(lua_State *L, double number, int digits) {
-    char text[32] = "NaN";
-    if (isinf(number)) return lua_pushfstring(L, "%sinfinity", number < 0 ? "-" : "");
-    if (!isnan(number)) (void)snprintf(text, sizeof text, "%.*g", digits, number + 0);
-    return lua_pushfstring(L, "%s", text);
+void pc_fail_status(Call call, Status status) {
+    if (status == PC_TOO_MANY_AGENTS) pc_fail(call, "a world holds at most %d agents", PC_MAX_AGENTS);
+    if (status == PC_TOO_MANY_OBSTACLES) pc_fail(call, "a world holds at most %d obstacles", PC_MAX_OBSTACLES);
+    PC_ASSERT(status == PC_NO_MEMORY);
+    pc_fail(call, "not enough memory");
+}
+
+static void add_to_buffer(void *buffer, const char *text, size_t length) {
+    luaL_addlstring((luaL_Buffer *)buffer, text, length);
+}
+
+TextSink pc_begin_text(lua_State *L, luaL_Buffer *buffer) {
+    TextSink sink = {add_to_buffer, buffer};
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    luaL_buffinit(L, buffer);
+    return sink;
+}
+
+const char *pc_push_number_text(lua_State *L, double number) {
+    NumberText shown = pc_number_text(number, 14);
+    return lua_pushfstring(L, "%s", shown.text);
 }
 
 const char *pc_push_description(lua_State *L, int index) {

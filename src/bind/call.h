@@ -1,8 +1,9 @@
 /* A call from Lua, its arguments, and the errors that name them.
  *
  * Reading an argument can run Lua (a point's __index), and so can making a table, string or userdata (a finalizer).
- * Either may change the world. So a binding reads everything and makes its results' containers first, then checks its
- * handles, then reserves, then commits. */
+ * That code may query the world, change it or finalize it. So a binding first reads its arguments and makes the
+ * containers for its results, then checks its handles, and only then calls the core. It copies out what the core
+ * returns, and turns ids into handles, before it makes any other Lua value. */
 #ifndef PERCEPTION_BIND_CALL_H
 #define PERCEPTION_BIND_CALL_H
 
@@ -65,11 +66,18 @@ static inline void check_memory(Call call, bool enough) {
     if (!enough) pc_fail(call, "not enough memory");
 }
 
+/* For the statuses whose message names no argument. */
+PC_NORETURN void pc_fail_status(Call call, Status status);
+
+static inline void check_status(Call call, Status status) {
+    if (status != PC_OK) pc_fail_status(call, status);
+}
+
 /* These push the text that they return. */
 const char *pc_push_description(lua_State *L, int index);
-const char *pc_push_rounded_text(lua_State *L, double number, int digits);
-static inline const char *pc_push_number_text(lua_State *L, double number) {
-    return pc_push_rounded_text(L, number, 14);
-}
+const char *pc_push_number_text(lua_State *L, double number);
+
+/* Starts `buffer`, and returns a sink that adds to it. Leave the stack alone until luaL_pushresult ends it. */
+TextSink pc_begin_text(lua_State *L, luaL_Buffer *buffer);
 
 #endif

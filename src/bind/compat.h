@@ -1,8 +1,8 @@
-/* One face for Lua 5.1 to 5.5 and LuaJIT. */
+/* Hides the differences between Lua 5.1 to 5.5 and LuaJIT. */
 #ifndef PERCEPTION_BIND_COMPAT_H
 #define PERCEPTION_BIND_COMPAT_H
 
-#include "base/config.h"
+#include "api/api.h"
 
 #if defined(__cplusplus) && !defined(PERCEPTION_LUA_IS_CPP)
 extern "C" {
@@ -41,6 +41,27 @@ static inline void pad_stack(lua_State *L, size_t frame_bytes) {
     luaL_checkstack(L, slots + 64, NULL);
     lua_settop(L, lua_gettop(L) + slots);
 #endif
+}
+
+/* Whether the number at `index` is a whole one that fits in 64 bits. If so, `whole` is set to it. */
+static inline bool to_int64(lua_State *L, int index, int64_t *whole) {
+#if LUA_VERSION_NUM >= 503
+    if (lua_isinteger(L, index)) {
+        *whole = (int64_t)lua_tointeger(L, index);
+        return true;
+    }
+#endif
+    double number = (double)lua_tonumber(L, index);
+    if (floor(number) != number || number < (double)INT64_MIN || number >= -(double)INT64_MIN) return false;
+    *whole = (int64_t)number;
+    return true;
+}
+
+/* The allocator of the Lua state, for the core to use. */
+static inline Allocator allocator_of(lua_State *L) {
+    Allocator allocator = {NULL, NULL, 0};
+    allocator.resize = lua_getallocf(L, &allocator.user);
+    return allocator;
 }
 
 /* Pushes t[i] and returns its type. */

@@ -1,12 +1,11 @@
-/* Subscribing to events, and world:update, which sends them.
- *
- * A subscription is a table whose one item is the handler, or false once it has ended. Lists of them only ever grow in
+/* A subscription is a table whose one item is the handler, or false once it has ended. Lists of them only ever grow in
  * place, and are tidied by copying, so a delivery under way keeps its place whatever the handlers do. */
+#include "bind/events.h"
+
 #include "bind/agent.h"
-#include "bind/guard.h"
 #include "bind/module.h"
 #include "bind/names.h"
-#include "sense/update.h"
+#include "bind/noise.h"
 
 static const char *const event_names[] = {"leave", "enter", "hide", "reveal", "hear", "state", NULL};
 
@@ -41,9 +40,9 @@ static int subscribe(Call call, WorldObject *owner, uint8_t *listens) {
     lua_pushcclosure(L, l_unsubscribe, 1);
     lua_newtable(L);
 
-    World *world = check_changeable(call, owner);
+    World *core = check_changeable(call, owner);
     int length = push_item(L, lists, kind + 1) == LUA_TTABLE ? (int)raw_length(L, list) : 0;
-    /* Tidying only at powers of two keeps its cost constant a subscription. */
+    /* Tidying only at powers of two keeps its cost constant per subscription. */
     if (length == 0 || ((length & (length - 1)) == 0 && copy_live(L, list, fresh) <= length / 2)) {
         lua_pushvalue(L, fresh);
         lua_rawseti(L, lists, kind + 1);
@@ -52,12 +51,12 @@ static int subscribe(Call call, WorldObject *owner, uint8_t *listens) {
     lua_pushvalue(L, subscription);
     lua_rawseti(L, -2, (int)raw_length(L, -2) + 1);
     *listens = (uint8_t)(*listens | 1u << kind);
-    world->wants_events = true;
+    pc_world_enable_events(core);
     lua_settop(L, unsubscribe);
     return 1;
 }
 
-int pc_l_world_on(lua_State *L) {
+static int l_world_on(lua_State *L) {
     Call call = call_of(L, "on");
     WorldObject *owner = check_world(call);
     lua_settop(L, 3);
@@ -65,116 +64,103 @@ int pc_l_world_on(lua_State *L) {
     return subscribe(call, owner, &owner->listens);
 }
 
-int pc_l_agent_on(lua_State *L) {
+static int l_agent_on(lua_State *L) {
     Call call = call_of(L, "on");
-    AgentObject *object = check_agent_self(call);
+    Handle *agent = check_agent_self(call);
     lua_settop(L, 3);
     pc_push_extras(L, 1);
-    pc_check_present(call, 1, object);
-    return subscribe(call, object->owner, &object->agent.listens);
+    check_not_removed(call, 1, agent);
+    int results = subscribe(call, agent->owner, &agent->listens);
+    agent->owner->agents_listen |= agent->listens;
+    return results;
 }
 
-/* Returns how many it pushed. */
-static int push_event_arguments(const Guarded *guarded, int handles, const Event *event) {
-    lua_State *L = guarded->call.L;
-    lua_rawgeti(L, handles, (int)event->subject->handle);
+/* Returns how many it pushed. `agents` is the index of the table of handles. */
+static int push_event_arguments(const CallbackScope *scope, int agents, const Event *event) {
+    lua_State *L = scope->call.L;
+    push_handle_from(L, agents, event->subject);
     switch (event->kind) {
     case EVENT_HIDE:
-    case EVENT_REVEAL: pc_push_team(L, guarded->world, event->number); return 2;
-    case EVENT_HEAR: pc_push_noise(L, guarded->world, event); return 2;
+    case EVENT_REVEAL: pc_push_team(L, scope->world, event->as.team); return 2;
+    case EVENT_HEAR: pc_push_noise(L, scope->owner, scope->world, event); return 2;
     case EVENT_STATE:
-        pc_push_agent(L, guarded->world, event->target);
-        pc_push_layer(L, event->number);
-        pc_push_layer(L, event->old_state);
+        push_handle_from(L, agents, event->target);
+        pc_push_layer(L, event->as.state.new_name);
+        pc_push_layer(L, event->as.state.old_name);
         return 4;
-    default: lua_rawgeti(L, handles, (int)event->target->handle); return 2;
+    default: push_handle_from(L, agents, event->target); return 2;
     }
 }
 
 /* Calls what is left of the list that the delivery has begun. The cursor moves before each call, so an error skips only
  * the handler that raised it. */
-static void call_handlers(const Guarded *guarded, int handles, const Event *event) {
-    lua_State *L = guarded->call.L;
-    Delivery *delivery = &guarded->owner->delivery;
-    int list = handles + 1;
-    push_ref(L, guarded->world, WORLD_HANDLERS_BEING_CALLED);
+static void call_handlers(const CallbackScope *scope, int agents, const Event *event) {
+    lua_State *L = scope->call.L;
+    Delivery *delivery = &scope->owner->delivery;
+    int list = agents + 1;
+    push_ref(L, scope->world, WORLD_HANDLERS_BEING_CALLED);
     while (delivery->handlers_called < delivery->handler_count) {
         lua_rawgeti(L, list, delivery->handlers_called + 1);
-        int arguments = push_item(L, -1, 1) == LUA_TFUNCTION ? push_event_arguments(guarded, handles, event) : 0;
+        int arguments = push_item(L, -1, 1) == LUA_TFUNCTION ? push_event_arguments(scope, agents, event) : 0;
         delivery->handlers_called++; /* only now, since making the arguments may run out of memory */
         if (arguments > 0) lua_call(L, arguments, 0);
         lua_settop(L, list);
     }
-    lua_settop(L, handles);
+    lua_settop(L, agents);
+}
+
+/* Pushes the table that holds the subject's lists of handlers, or returns false if it has none for this event. */
+static bool push_subject_handlers(const CallbackScope *scope, int agents, const Event *event) {
+    lua_State *L = scope->call.L;
+    if (!(scope->owner->agents_listen >> event->kind & 1)) return false;
+    push_handle_from(L, agents, event->subject);
+    if (!(((const Handle *)lua_touserdata(L, -1))->listens >> event->kind & 1)) {
+        lua_pop(L, 1);
+        return false;
+    }
+    push_ref(L, agents + 1, HANDLE_NAME_OR_EXTRAS);
+    return true;
 }
 
 /* Turns to the agent's list for an event, then to the world's. Handlers added from now on wait for the next event. */
-static void begin_next_list(const Guarded *guarded, int handles, const Event *event) {
-    lua_State *L = guarded->call.L;
-    Delivery *delivery = &guarded->owner->delivery;
-    bool for_agent = delivery->lists_begun++ == 0;
+static void begin_next_list(const CallbackScope *scope, int agents, const Event *event) {
+    lua_State *L = scope->call.L;
+    Delivery *delivery = &scope->owner->delivery;
     delivery->handlers_called = delivery->handler_count = 0;
-    if (!((for_agent ? event->subject->listens : guarded->owner->listens) >> event->kind & 1)) return;
-    if (for_agent) {
-        lua_rawgeti(L, handles, (int)event->subject->handle);
-        push_ref(L, handles + 1, HANDLE_NAME_OR_EXTRAS);
+    if (delivery->lists_begun++ == 0) {
+        if (!push_subject_handlers(scope, agents, event)) return;
     } else {
-        push_ref(L, guarded->world, WORLD_HANDLERS);
+        if (!(scope->owner->listens >> event->kind & 1)) return;
+        push_ref(L, scope->world, WORLD_HANDLERS);
     }
     lua_rawgeti(L, -1, (int)event->kind + 1);
     delivery->handler_count = (int)raw_length(L, -1);
-    pop_into_ref(L, guarded->world, WORLD_HANDLERS_BEING_CALLED);
-    lua_settop(L, handles);
+    pop_into_ref(L, scope->world, WORLD_HANDLERS_BEING_CALLED);
+    lua_settop(L, agents);
 }
 
-static void deliver_events(const Guarded *guarded) {
-    Delivery *delivery = &guarded->owner->delivery;
-    EventArray *events = &guarded->owner->world.events;
-    int handles = push_handles(guarded->call.L, guarded->world);
-    for (; delivery->event < events->count; delivery->event++, delivery->lists_begun = 0) {
-        Event event = events->at[delivery->event];
+void pc_deliver_events(const CallbackScope *scope) {
+    lua_State *L = scope->call.L;
+    Delivery *delivery = &scope->owner->delivery;
+    EventList events = pc_world_events(scope->owner->core);
+    int agents = push_handles(L, scope->world, WORLD_AGENTS);
+    for (; delivery->event < events.count; delivery->event++, delivery->lists_begun = 0) {
+        const Event *event = &events.at[delivery->event];
         for (;;) {
-            if (delivery->handlers_called < delivery->handler_count) call_handlers(guarded, handles, &event);
+            if (delivery->handlers_called < delivery->handler_count) call_handlers(scope, agents, event);
             if (delivery->lists_begun == 2) break;
-            begin_next_list(guarded, handles, &event);
+            begin_next_list(scope, agents, event);
         }
     }
-    delivery->event = events->count = 0;
-    lua_pushnil(guarded->call.L);
-    pop_into_ref(guarded->call.L, guarded->world, WORLD_HANDLERS_BEING_CALLED);
+    delivery->event = 0;
+    lua_pushnil(L);
+    pop_into_ref(L, scope->world, WORLD_HANDLERS_BEING_CALLED);
+    lua_pop(L, 1);
 }
 
-static void release_handle(void *context, uint32_t handle) {
-    const Guarded *guarded = (const Guarded *)context;
-    pc_release_anchor(guarded->call.L, guarded->world, handle);
-}
-
-typedef struct UpdateTask {
-    double dt;
-    uint32_t budget;
-} UpdateTask;
-
-static void update_and_deliver(Guarded *guarded, void *memory) {
-    const UpdateTask *task = (const UpdateTask *)memory;
-    WorldObject *owner = guarded->owner;
-    owner->updating = true;
-    check_memory(guarded->call, pc_world_update(&owner->world, &guarded->host, task->dt, task->budget));
-    owner->frozen = false;
-    pc_module_state(guarded->call.L)->looks_under_way--;
-    deliver_events(guarded);
-    pc_world_release(&owner->world, release_handle, guarded);
-}
-
-/* world:update(dt[, budget]) */
-int pc_l_update(lua_State *L) {
-    static const NumberRange seconds = {0, 1e12, "a finite number of seconds that is not negative, at most 1e12"};
-    Call call = call_of(L, "update");
-    WorldObject *owner = check_world(call);
-    UpdateTask task = {check_number(arg_at(call, 2, "dt"), &seconds), pc_opt_limit(arg_at(call, 3, "budget"))};
-
-    if (owner->updating) pc_fail(call, "update cannot be called from inside update");
-    check_changeable(call, owner);
-    pc_guard(call, owner, 1, update_and_deliver, &task);
-    pc_report_growth(L, owner);
-    return 0;
+void pc_open_events(lua_State *L) {
+    static const luaL_Reg world_methods[] = {{"on", l_world_on}, {NULL, NULL}};
+    static const luaL_Reg agent_methods[] = {{"on", l_agent_on}, {NULL, NULL}};
+    pc_add_methods(L, &pc_world_class, world_methods);
+    pc_add_methods(L, &pc_agent_class, agent_methods);
 }

@@ -1,8 +1,6 @@
 /* The fog type. */
-#include "sense/fog.h"
-
-#include "bind/grids.h"
-#include "bind/guard.h"
+#include "bind/callbacks.h"
+#include "bind/grid_access.h"
 #include "bind/module.h"
 #include "bind/names.h"
 
@@ -17,18 +15,18 @@ enum { FOG_FIELD_TEAM, FOG_FIELD_POSITION, FOG_FIELD_CELL_SIZE, FOG_FIELD_COLUMN
 
 static const char *const fog_fields[] = {"team", "position", "cell_size", "columns", "rows", "height", NULL};
 
-int pc_l_fog(lua_State *L) {
+static int l_fog(lua_State *L) {
     Call call = call_of(L, "fog");
     WorldObject *owner = check_world(call);
     Arg fields = pc_options_at(call, 2, fog_fields), position = arg_field(&fields, "position");
-    Vec3 corner = is_given(position) ? check_point(position, axes_of(owner)) : v3(0, 0, 0);
+    Vec3 corner = is_given(position) ? check_point(position, owner->axes) : v3(0, 0, 0);
     Fog fog = {{v3_xy(corner), 0, 0, 0}, corner.z, 0, NO_TEAM, LAYER_GROUND};
     fog.cells.size = opt_number(arg_field(&fields, "cell_size"), &pc_cell_size, 1);
     fog.cells.columns = pc_check_whole(arg_field(&fields, "columns"), 1, PC_MAX_GRID_SIDE);
     fog.cells.rows = pc_check_whole(arg_field(&fields, "rows"), 1, PC_MAX_GRID_SIDE);
     fog.height = opt_number(arg_field(&fields, "height"), &pc_coordinate, 0);
-    pc_check_grid_size(call, fog.cells.columns, fog.cells.rows, fog.cells.size);
-    fog.team = pc_opt_team(arg_field(&fields, "team"), 1, true);
+    pc_check_grid_limits(call, fog.cells.columns, fog.cells.rows, fog.cells.size);
+    fog.team = pc_opt_team(arg_field(&fields, "team"), 1);
 
     size_t size = sizeof(FogObject) + fog_cell_count(&fog);
     FogObject *object = (FogObject *)pc_new_object(L, &pc_fog_class, size, size, HANDLE_WORLD);
@@ -40,20 +38,17 @@ int pc_l_fog(lua_State *L) {
 
 static FogObject *check_fog(Call call) { return (FogObject *)check_self(call, &pc_fog_class); }
 
-static void update_fog(Guarded *guarded, void *fog) {
-    check_memory(guarded->call, pc_fog_update((Fog *)fog, &guarded->owner->world, &guarded->host));
+static void run_fog_update(CallbackScope *scope, void *fog) {
+    check_status(scope->call, pc_fog_update(scope->owner->core, scope_context(scope), &scope->callbacks, (Fog *)fog));
 }
 
 static int l_fog_update(lua_State *L) {
     Call call = call_of(L, "update");
     FogObject *object = check_fog(call);
     check_changeable(call, object->owner);
-    pc_guard_rays(call, object->owner, push_world_of(L, 1), update_fog, &object->fog);
+    pc_with_raycast(call, object->owner, push_world_of(L, 1), INDEX_OBSTACLES, run_fog_update, &object->fog);
     return 0;
 }
-
-/* 0 hidden, 1 explored, 2 visible. */
-static int fog_state(uint8_t cell) { return ((cell & FOG_EXPLORED) != 0) + ((cell & FOG_VISIBLE) != 0); }
 
 static int l_fog_get(lua_State *L) {
     static const char *const states[] = {"hidden", "explored", "visible"};
@@ -75,12 +70,12 @@ static int l_fog_bytes(lua_State *L) {
     return 1;
 }
 
-static void get_fog_field(lua_State *L, void *memory, int field) {
-    const FogObject *object = (const FogObject *)memory;
+static void get_fog_field(lua_State *L, void *self, int field) {
+    const FogObject *object = (const FogObject *)self;
     const Fog *fog = &object->fog;
     switch (field) {
     case FOG_FIELD_TEAM: pc_push_team(L, push_world_of(L, 1), fog->team); break;
-    case FOG_FIELD_POSITION: push_point(L, axes_of(object->owner), v2_at_height(fog->cells.origin, fog->level)); break;
+    case FOG_FIELD_POSITION: push_point(L, object->owner->axes, v2_at_height(fog->cells.origin, fog->level)); break;
     case FOG_FIELD_CELL_SIZE: lua_pushnumber(L, fog->cells.size); break;
     case FOG_FIELD_COLUMNS: lua_pushinteger(L, fog->cells.columns); break;
     case FOG_FIELD_ROWS: lua_pushinteger(L, fog->cells.rows); break;
@@ -92,3 +87,8 @@ static const luaL_Reg fog_methods[] = {
     {"update", l_fog_update}, {"get", l_fog_get}, {"bytes", l_fog_bytes}, {NULL, NULL}};
 
 const Class pc_fog_class = {"fog", MODULE_FOG, fog_methods, NULL, fog_fields, get_fog_field, NULL};
+
+void pc_open_fog(lua_State *L) {
+    static const luaL_Reg world_methods[] = {{"fog", l_fog}, {NULL, NULL}};
+    pc_add_methods(L, &pc_world_class, world_methods);
+}

@@ -1,7 +1,7 @@
 /* Opens perception.core. */
 #include "bind/module.h"
 
-#include "bind/guard.h"
+#include "bind/callbacks.h"
 #include "bind/names.h"
 #include "bind/point.h"
 
@@ -17,12 +17,13 @@ static const Class *const classes[] = {&pc_vec_class,       &pc_world_class,  &p
                                        &pc_agent_class,     &pc_vision_class, &pc_hearing_class,
                                        &pc_awareness_class, &pc_view_class,   &pc_fog_class};
 
-static const luaL_Reg constructors[] = {
-    {"vec", pc_l_vec},         {"world", pc_l_world},         {"vision", pc_l_vision},
-    {"hearing", pc_l_hearing}, {"awareness", pc_l_awareness}, {NULL, NULL}};
-
-static const luaL_Reg private_functions[] = {
-    {"kind_of", pc_l_kind_of}, {"redefine", pc_l_redefine}, {"y_is_up", pc_l_y_is_up}, {NULL, NULL}};
+/* An error that lists an object's methods has them in this order. */
+static void (*const openers[])(lua_State *L) = {
+    pc_open_vec,          pc_open_sector,      pc_open_vision,         pc_open_hearing,   pc_open_awareness,
+    pc_open_reload,       pc_open_world,       pc_open_add_primitives, pc_open_add_tiles, pc_open_add_terrain,
+    pc_open_add_mesh,     pc_open_grid_access, pc_open_agent,          pc_open_poses,     pc_open_sight,
+    pc_open_view_queries, pc_open_explain,     pc_open_memories,       pc_open_events,    pc_open_update,
+    pc_open_noise,        pc_open_queries,     pc_open_placement,      pc_open_fog,       pc_open_diagnose};
 
 const Class *pc_class_of(lua_State *L, int index) {
     for (size_t i = 0; i < PC_COUNT(classes); i++) {
@@ -31,8 +32,47 @@ const Class *pc_class_of(lua_State *L, int index) {
     return NULL;
 }
 
-/* Runs with the module's upvalues, to hand them on. */
-static int build_module(lua_State *L) {
+static int l_collect_module(lua_State *L) {
+    ModuleState *state = pc_module_state(L);
+    if (!state->closed) pc_library_free(&state->library);
+    state->closed = true;
+    return 0;
+}
+
+/* The state is older than every world, so Lua finalizes it after them. */
+static void create_module_state(lua_State *L) {
+    ModuleState *state = (ModuleState *)new_userdata(L, sizeof(ModuleState), 0);
+    PC_ZERO(*state);
+    state->closed = true; /* there is nothing to free yet */
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, MODULE_TABLE, MODULE_STATE);
+    lua_createtable(L, 0, 1);
+    pc_push_function(L, l_collect_module);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_pop(L, 1);
+    state->closed = false;
+    check_status(call_of(L, "require"), pc_library_init(&state->library, allocator_of(L)));
+}
+
+static void create_shared_values(lua_State *L) {
+    const ModuleSlot tables[] = {MODULE_MEMBERS, MODULE_METHOD_NAMES, MODULE_LAYER_NUMBERS, MODULE_LAYER_NAMES,
+                                 MODULE_NO_OPTIONS};
+    for (size_t i = 0; i < PC_COUNT(tables); i++) {
+        lua_newtable(L);
+        lua_rawseti(L, MODULE_TABLE, (int)tables[i]);
+    }
+    lua_createtable(L, 0, 1);
+    lua_pushliteral(L, "k");
+    lua_setfield(L, -2, "__mode");
+    lua_rawseti(L, MODULE_TABLE, MODULE_WEAK_KEYS);
+    pc_push_function(L, pc_run_scope);
+    lua_rawseti(L, MODULE_TABLE, MODULE_RUN_SCOPE);
+    pc_push_function(L, pc_get_field);
+    lua_rawseti(L, MODULE_TABLE, MODULE_GET_FIELD);
+}
+
+static void define_classes(lua_State *L) {
     for (size_t i = 0; i < PC_COUNT(classes); i++) {
         if (classes[i] == &pc_vec_class) {
             lua_pushvalue(L, VEC_METATABLE);
@@ -42,22 +82,19 @@ static int build_module(lua_State *L) {
         pc_define_class(L, classes[i]);
         lua_rawseti(L, MODULE_TABLE, (int)classes[i]->slot);
     }
-    memset(new_userdata(L, sizeof(ModuleState), 0), 0, sizeof(ModuleState));
-    lua_rawseti(L, MODULE_TABLE, MODULE_STATE);
-    pc_push_function(L, pc_run_guarded);
-    lua_rawseti(L, MODULE_TABLE, MODULE_RUN_GUARDED);
-    pc_push_function(L, pc_get_field);
-    lua_rawseti(L, MODULE_TABLE, MODULE_GET_FIELD);
-    lua_newtable(L);
-    lua_rawseti(L, MODULE_TABLE, MODULE_NO_OPTIONS);
-    pc_open_layers(L);
+}
+
+/* Runs with the module's upvalues, to hand them on. */
+static int build_module(lua_State *L) {
+    create_module_state(L);
+    create_shared_values(L);
+    define_classes(L);
+    pc_cache_built_in_names(L);
 
     lua_newtable(L);
-    pc_set_functions(L, constructors);
-    pc_set_functions(L, pc_sector_functions());
     lua_newtable(L);
-    pc_set_functions(L, private_functions);
     lua_setfield(L, -2, "private");
+    for (size_t i = 0; i < PC_COUNT(openers); i++) openers[i](L);
     return 1;
 }
 

@@ -4,7 +4,7 @@
 #define MEMBERS lua_upvalueindex(3)
 #define OWN_CLASS lua_upvalueindex(4)
 
-#define MOST_MEMBERS 64
+#define MAX_MEMBERS 64
 
 void pc_fail_self(Call call, const Class *type) {
     pc_fail(call, "must be called on %s %s with a colon, as in %s:%s(...); got %s", article_for(type), type->name,
@@ -27,6 +27,12 @@ ModuleState *pc_module_state(lua_State *L) {
     return state;
 }
 
+Library *pc_check_library(Call call) {
+    ModuleState *state = pc_module_state(call.L);
+    if (state->closed) pc_fail(call, "the module has been garbage-collected");
+    return &state->library;
+}
+
 void pc_push_function(lua_State *L, lua_CFunction function) {
     lua_pushvalue(L, VEC_METATABLE);
     lua_pushvalue(L, MODULE_TABLE);
@@ -38,6 +44,38 @@ void pc_set_functions(lua_State *L, const luaL_Reg *functions) {
         pc_push_function(L, functions->func);
         lua_setfield(L, -2, functions->name);
     }
+}
+
+/* Pushes a class's entry in MODULE_MEMBERS or MODULE_METHOD_NAMES. */
+static void push_class_table(lua_State *L, ModuleSlot tables, const Class *type) {
+    lua_rawgeti(L, MODULE_TABLE, (int)tables);
+    lua_rawgeti(L, -1, (int)type->slot);
+    lua_replace(L, -2);
+}
+
+static void push_new_class_table(lua_State *L, ModuleSlot tables, const Class *type) {
+    lua_newtable(L);
+    lua_rawgeti(L, MODULE_TABLE, (int)tables);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, (int)type->slot);
+    lua_pop(L, 1);
+}
+
+void pc_add_methods(lua_State *L, const Class *type, const luaL_Reg *methods) {
+    push_class_table(L, MODULE_MEMBERS, type);
+    pc_set_functions(L, methods);
+    push_class_table(L, MODULE_METHOD_NAMES, type);
+    for (; methods && methods->name; methods++) {
+        lua_pushstring(L, methods->name);
+        lua_rawseti(L, -2, (int)raw_length(L, -2) + 1);
+    }
+    lua_pop(L, 2);
+}
+
+void pc_add_private_functions(lua_State *L, const luaL_Reg *functions) {
+    lua_getfield(L, -1, "private");
+    pc_set_functions(L, functions);
+    lua_pop(L, 1);
 }
 
 void pc_push_table_ref(lua_State *L, int owner, int ref) {
@@ -53,11 +91,13 @@ void pc_push_table_ref(lua_State *L, int owner, int ref) {
 }
 
 static PC_NORETURN void fail_member(lua_State *L, const Class *type, bool with_methods) {
-    const char *known[MOST_MEMBERS];
+    const char *known[MAX_MEMBERS];
     int count = 0;
     for (const char *const *name = type->properties; *name; name++) known[count++] = *name;
-    for (const luaL_Reg *method = type->methods; with_methods && method && method->name; method++) {
-        known[count++] = method->name;
+    push_class_table(L, MODULE_METHOD_NAMES, type);
+    for (int i = 1; with_methods && push_item(L, -1, i) == LUA_TSTRING; i++, lua_pop(L, 1)) {
+        PC_ASSERT(count + 1 < MAX_MEMBERS);
+        known[count++] = lua_tostring(L, -1);
     }
     known[count] = NULL;
     Arg self = arg_at(call_of(L, type->name), 1, NULL);
@@ -113,8 +153,10 @@ void pc_define_class(lua_State *L, const Class *type) {
     lua_setfield(L, metatable, "__metatable");
     pc_set_functions(L, type->metamethods);
 
-    lua_newtable(L);
-    pc_set_functions(L, type->methods);
+    push_new_class_table(L, MODULE_METHOD_NAMES, type);
+    lua_pop(L, 1);
+    push_new_class_table(L, MODULE_MEMBERS, type);
+    pc_add_methods(L, type, type->methods);
     if (!type->properties) {
         lua_setfield(L, metatable, "__index"); /* a plain table is the quickest way to a method */
         return;

@@ -18,19 +18,24 @@ typedef enum ModuleSlot {
     MODULE_AWARENESS,
     MODULE_VIEW,
     MODULE_FOG,
-    MODULE_CLASS_END,
-    MODULE_LAYER_IDS = MODULE_CLASS_END,
+    MODULE_MEMBERS,      /* by a class's slot: the table that its __index looks in */
+    MODULE_METHOD_NAMES, /* by a class's slot: a list, for error messages */
+    MODULE_LAYER_NUMBERS,
     MODULE_LAYER_NAMES,
     MODULE_STATE,
-    MODULE_RUN_GUARDED,
+    MODULE_RUN_SCOPE,
     MODULE_GET_FIELD,
     MODULE_NO_OPTIONS, /* an empty table */
+    MODULE_WEAK_KEYS,  /* a metatable */
     MODULE_SLOT_END
 } ModuleSlot;
 
+/* There is one for each Lua state that has loaded the module. */
 typedef struct ModuleState {
-    int callback_depth; /* guarded calls under way, in all worlds */
-    int looks_under_way;
+    Library library;
+    bool closed;        /* its finalizer has freed the library */
+    int callback_depth; /* callback scopes that are open, in all worlds */
+    int frozen_scopes;  /* those of them in which the core is running, and so reading profiles */
 } ModuleState;
 
 /* An object's first member is the address of its class. Checking that is quicker than fetching its metatable, and
@@ -38,7 +43,7 @@ typedef struct ModuleState {
 typedef struct Class {
     const char *name;
     ModuleSlot slot;
-    const luaL_Reg *methods, *metamethods; /* either may be NULL */
+    const luaL_Reg *methods, *metamethods; /* either may be NULL. Other files add methods with pc_add_methods */
     const char *const *properties;         /* ends with NULL; NULL for none */
     /* The object is at index 1, and `property` is an index into `properties`. */
     void (*get)(lua_State *L, void *object, int property);
@@ -55,7 +60,7 @@ const Class *pc_class_of(lua_State *L, int index);
 
 static inline void *test_object(lua_State *L, int index, const Class *type) {
     void *object = lua_touserdata(L, index);
-    if (!object || raw_length(L, index) < 4 * sizeof(double)) return NULL; /* a vec is the smallest */
+    if (!object || raw_length(L, index) < sizeof(const Class *)) return NULL;
     return *(const Class **)object == type ? object : NULL;
 }
 
@@ -72,6 +77,9 @@ void *pc_new_object(lua_State *L, const Class *type, size_t size, size_t cleared
 
 ModuleState *pc_module_state(lua_State *L);
 
+/* A game's finalizer can run after the module's, and so this can raise an error. */
+Library *pc_check_library(Call call);
+
 /* Pushes a function with the module's upvalues. */
 void pc_push_function(lua_State *L, lua_CFunction function);
 
@@ -80,6 +88,18 @@ void pc_set_functions(lua_State *L, const luaL_Reg *functions);
 
 /* Fills the metatable on top of the stack. */
 void pc_define_class(lua_State *L, const Class *type);
+
+/* Adds methods to a class that has been defined. */
+void pc_add_methods(lua_State *L, const Class *type, const luaL_Reg *methods);
+
+/* Adds functions for the module's own Lua files and tests. The module is on top of the stack. */
+void pc_add_private_functions(lua_State *L, const luaL_Reg *functions);
+
+/* Gives weak keys to the table on top of the stack. Runs no Lua. */
+static inline void make_keys_weak(lua_State *L) {
+    lua_rawgeti(L, MODULE_TABLE, MODULE_WEAK_KEYS);
+    lua_setmetatable(L, -2);
+}
 
 /* Pushes the table in a ref, making it if there is none. */
 void pc_push_table_ref(lua_State *L, int owner, int ref);

@@ -2,58 +2,46 @@
 #ifndef PERCEPTION_BIND_OBSTACLE_H
 #define PERCEPTION_BIND_OBSTACLE_H
 
-#include "bind/world.h"
+#include "bind/handle.h"
 
-/* Followed in memory by the obstacle's shape. */
-typedef struct ObstacleObject {
-    const Class *type;
-    WorldObject *owner;
-    Obstacle obstacle;
-} ObstacleObject;
-
+/* Tiles have one more ref, for their field `solid`. */
 enum { TILES_SOLID = HANDLE_REFS + 1 };
+
+static inline Handle *check_obstacle_self(Call call) { return (Handle *)check_self(call, &pc_obstacle_class); }
+
+/* The arrays in `def` are freed with the world, so check that it is still open after making any Lua value. */
+static inline void check_obstacle_def(Call call, const Handle *obstacle, ObstacleDef *def) {
+    pc_obstacle_read(check_readable(call, obstacle), obstacle->id, def);
+}
 
 /* For the end of each add_* function's list of fields. */
 #define OBSTACLE_FIELDS "position", "heading", "layer", "enabled", "opacity", "name", "data", NULL
 
-/* An obstacle being made by world:add_*(fields). Nothing else sees it until it is finished. */
+/* An obstacle being read by world:add_*(fields). `def` may point into the builder, which must not be moved. */
 typedef struct ObstacleBuilder {
     Arg fields;
     WorldObject *owner;
-    ObstacleObject *object;
-    int index; /* of the object */
+    ObstacleDef def;
+    int solid;       /* of tiles: the stack index of that field */
+    double room[32]; /* for the arrays of a small obstacle */
 } ObstacleBuilder;
 
-ObstacleBuilder pc_begin_obstacle(lua_State *L, const char *name, const char *const *known);
+/* `name` is the method's, and `known` lists its fields. */
+void pc_begin_obstacle(ObstacleBuilder *builder, lua_State *L, const char *name, ShapeKind kind,
+                       const char *const *known);
 
-/* Pushes the object, and returns the memory for its shape. */
-void *pc_allocate_shape(ObstacleBuilder *draft, size_t bytes, int refs);
+/* Room for the arrays that `def` will point to; call it once. Large ones go in a userdata, left on the stack. */
+static inline void *obstacle_array_room(ObstacleBuilder *builder, size_t bytes) {
+    return bytes <= sizeof builder->room ? (void *)builder->room : new_userdata(builder->fields.call.L, bytes, 0);
+}
 
 /* Reads `height` and the common fields, adds the obstacle, and returns it to Lua. */
-int pc_finish_obstacle(const ObstacleBuilder *draft);
+int pc_finish_obstacle(ObstacleBuilder *builder);
 
-/* An obstacle of this world, which may have been removed. */
-Obstacle *pc_check_obstacle(Arg arg, const WorldObject *owner);
-
-/* Call last before a change. `index` is the object's. */
-void pc_check_obstacle_changeable(Call call, int index, const ObstacleObject *object);
-
-/* Pushes an obstacle that has not been removed, or nil for NULL. `world` is the world's index. */
-void pc_push_obstacle(lua_State *L, int world, const Obstacle *obstacle);
-
-const char *pc_push_obstacle_title(lua_State *L, int index);
-
-/* Pushes a new table with `obstacle`, which may be NULL, as one of its fields. Call it before any more Lua can run. */
-void pc_push_result_with(lua_State *L, int world, const Obstacle *obstacle, int fields);
+/* Pushes a new table with room for `fields` fields, and sets `obstacle` in it. Call it before any more Lua can run. */
+void pc_push_result_with(lua_State *L, int world, ObstacleId obstacle, int fields);
 
 /* A box's size, in the core's axes. May run Lua. */
 Vec3 pc_check_size(Arg arg, Axes axes);
-
-/* Push what an obstacle was made from. */
-void pc_push_points(lua_State *L, const Shape *shape);
-void pc_push_tile_rows(lua_State *L, const Shape *shape);
-void pc_push_height_rows(lua_State *L, const Shape *shape);
-void pc_push_vertices(lua_State *L, const Shape *shape, Axes axes);
-void pc_push_triangles(lua_State *L, const Shape *shape);
 
 #endif

@@ -40,8 +40,8 @@ static bool is_list_of_coordinates(const Arg *point) {
 Vec3 pc_check_other_point(const Arg *arg) {
     static const char *const names[] = {"x", "y", "z"};
     lua_State *L = arg->call.L;
-    const AgentObject *agent = (const AgentObject *)test_object(L, arg->index, &pc_agent_class);
-    if (agent) return axes_swap(axes_of(agent->owner), agent->agent.position);
+    const Handle *agent = (const Handle *)test_object(L, arg->index, &pc_agent_class);
+    if (agent) return axes_swap(agent->owner->axes, check_agent_pose(arg->call, agent).position);
 
     int type = arg_type(*arg), top = lua_gettop(L);
     if (type < LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD) pc_fail_expected(arg, A_POINT);

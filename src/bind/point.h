@@ -26,6 +26,12 @@ static inline void set_point_field(lua_State *L, const char *name, Axes axes, Ve
     lua_setfield(L, -2, name);
 }
 
+/* What `side` returns for a bearing. */
+static inline const char *side_name(double bearing) {
+    if (fabs(bearing) <= PC_ANGLE_EPSILON || bearing >= 180 - PC_ANGLE_EPSILON) return "center";
+    return bearing > 0 ? "right" : "left";
+}
+
 Vec3 pc_check_other_point(const Arg *arg);
 PC_NORETURN void pc_fail_far_point(const Arg *arg, Vec3 point);
 

@@ -2,28 +2,29 @@
 #include "bind/agent.h"
 #include "bind/module.h"
 
-#define POSE_SIZE 4 /* x, y, z, heading */
+#define POSE_SIZE 4     /* x, y, z, heading */
+#define POSES_PER_POP 8 /* what is read piles up on the stack, and is popped together */
 
 /* Leaves the number on the stack. */
-PC_INLINE double read_pose_part(const Arg *poses, int item, const NumberRange *domain) {
+PC_INLINE double read_pose_part(const Arg *poses, int item, const NumberRange *range) {
     lua_State *L = poses->call.L;
     double value = push_item(L, poses->index, item) == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : (double)NAN;
-    if (value >= domain->low && value <= domain->high) return value;
-    return check_number(arg_on_top(poses, NULL, item), domain);
+    if (value >= range->low && value <= range->high) return value;
+    return check_number(arg_on_top(poses, NULL, item), range);
 }
 
-PC_INLINE Agent *read_posed_agent(const Arg *agents, int item, const WorldObject *owner) {
+PC_INLINE AgentId read_posed_agent(const Arg *agents, int item, const WorldObject *owner) {
     lua_State *L = agents->call.L;
     lua_rawgeti(L, agents->index, item);
-    AgentObject *object = (AgentObject *)test_object(L, -1, &pc_agent_class);
-    if (object && object->owner == owner && !object->agent.removed) return &object->agent;
+    const Handle *agent = (const Handle *)test_object(L, -1, &pc_agent_class);
+    if (agent && agent->owner == owner && !agent->removed) return agent->id;
     Arg wrong = arg_on_top(agents, NULL, item);
-    pc_check_agent(wrong, owner);
-    pc_fail_removed_agent(&wrong);
+    check_agent(wrong, owner);
+    pc_fail_removed_arg(&wrong);
 }
 
 /* world:set_poses(agents, poses) */
-int pc_l_set_poses(lua_State *L) {
+static int l_set_poses(lua_State *L) {
     Call call = call_of(L, "set_poses");
     WorldObject *owner = check_world(call);
     Arg agents = arg_at(call, 2, "agents"), poses = arg_at(call, 3, "poses");
@@ -33,79 +34,76 @@ int pc_l_set_poses(lua_State *L) {
         pc_fail_arg(&poses, "must hold 4 numbers (x, y, z, heading) an agent, so %d in all, got %d", POSE_SIZE * count,
                     numbers);
     }
-    World *world = check_changeable(call, owner);
-    Axes axes = axes_of(owner);
-    check_memory(call, ARRAY_RESERVE(&world->allocator, owner->new_poses, (size_t)count));
+    luaL_checkstack(L, POSE_SIZE * POSES_PER_POP + LUA_MINSTACK, NULL);
+    World *core = check_changeable(call, owner);
+    if (count == 0) return 0;
+    Axes axes = owner->axes;
+    AgentPose *batch = pc_context_poses(current_context(call, owner), (uint32_t)count);
+    check_memory(call, batch != NULL);
 
     /* All are read before any is applied, so that a mistake changes nothing. Reading runs no Lua. */
-    for (int i = 0; i < count; i++, lua_settop(L, 3)) {
-        NewPose *pose = &owner->new_poses.at[i];
-        pose->agent = read_posed_agent(&agents, i + 1, owner);
-        pose->position.x = read_pose_part(&poses, POSE_SIZE * i + 1, &pc_coordinate);
-        pose->position.y = read_pose_part(&poses, POSE_SIZE * i + 2, &pc_coordinate);
-        pose->position.z = read_pose_part(&poses, POSE_SIZE * i + 3, &pc_coordinate);
-        pose->heading = read_pose_part(&poses, POSE_SIZE * i + 4, &pc_any_number);
+    for (int i = 0; i < count; i++) {
+        batch[i].agent = read_posed_agent(&agents, i + 1, owner);
+        if (i % POSES_PER_POP == 0) lua_settop(L, 3);
     }
     for (int i = 0; i < count; i++) {
-        const NewPose *pose = &owner->new_poses.at[i];
-        pose->agent->position = axes_swap(axes, pose->position);
-        agent_face(pose->agent, axes, pose->heading);
-        pc_world_agent_moved(world, pose->agent);
+        if (i % POSES_PER_POP == 0) lua_settop(L, 3);
+        double x = read_pose_part(&poses, POSE_SIZE * i + 1, &pc_coordinate);
+        double y = read_pose_part(&poses, POSE_SIZE * i + 2, &pc_coordinate);
+        double z = read_pose_part(&poses, POSE_SIZE * i + 3, &pc_coordinate);
+        batch[i].position = axes_swap(axes, v3(x, y, z));
+        batch[i].heading = read_pose_part(&poses, POSE_SIZE * i + 4, &pc_any_number);
     }
+    pc_world_set_poses(core, batch, (uint32_t)count);
     return 0;
 }
 
-int pc_l_pose(lua_State *L) {
-    const AgentObject *object = check_agent_self(call_of(L, "pose"));
-    Vec3 position = axes_swap(axes_of(object->owner), object->agent.position);
+static int l_pose(lua_State *L) {
+    Call call = call_of(L, "pose");
+    const Handle *agent = check_agent_self(call);
+    AgentPose pose = check_agent_pose(call, agent);
+    Vec3 position = axes_swap(agent->owner->axes, pose.position);
     lua_pushnumber(L, position.x);
     lua_pushnumber(L, position.y);
     lua_pushnumber(L, position.z);
-    lua_pushnumber(L, object->agent.heading);
+    lua_pushnumber(L, pose.heading);
     return POSE_SIZE;
 }
 
-static Vec2 check_offset(Call call, const AgentObject *object) {
-    Vec3 point = check_point(arg_at(call, 2, "point"), axes_of(object->owner));
-    return v3_xy(v3_sub(point, object->agent.position));
+/* Reads the arguments (agent, point). */
+static double check_agent_bearing(Call call) {
+    const Handle *agent = check_agent_self(call);
+    Vec2 point = v3_xy(check_point(arg_at(call, 2, "point"), agent->owner->axes));
+    return pc_agent_bearing(check_readable(call, agent), agent->id, point);
 }
 
-static double bearing_from(const AgentObject *object, Vec2 offset) {
-    Axes axes = axes_of(object->owner);
-    return axes_bearing(axes, axes_direction(axes, object->agent.heading), offset);
-}
-
-int pc_l_agent_side(lua_State *L) {
-    Call call = call_of(L, "side");
-    const AgentObject *object = check_agent_self(call);
-    lua_pushstring(L, side_name(bearing_from(object, check_offset(call, object))));
+static int l_agent_side(lua_State *L) {
+    lua_pushstring(L, side_name(check_agent_bearing(call_of(L, "side"))));
     return 1;
 }
 
-int pc_l_agent_bearing(lua_State *L) {
-    Call call = call_of(L, "bearing");
-    const AgentObject *object = check_agent_self(call);
-    lua_pushnumber(L, bearing_from(object, check_offset(call, object)));
+static int l_agent_bearing(lua_State *L) {
+    lua_pushnumber(L, check_agent_bearing(call_of(L, "bearing")));
     return 1;
 }
 
 /* agent:turn_toward(point[, max_degrees]) -> whether it now faces the point */
-int pc_l_turn_toward(lua_State *L) {
+static int l_turn_toward(lua_State *L) {
     Call call = call_of(L, "turn_toward");
-    AgentObject *object = check_agent_self(call);
-    Vec2 offset = check_offset(call, object);
-    double most = opt_number(arg_at(call, 3, "max_degrees"), &pc_limit, HUGE_VAL);
-    World *world = check_agent_changeable(call, object);
-
-    Axes axes = axes_of(object->owner);
-    Agent *agent = &object->agent;
-    double turn = bearing_from(object, offset) * axes_rightward(axes) * axes_heading_sign(axes);
-    bool arrives = fabs(turn) <= most + PC_ANGLE_EPSILON;
-    if (offset.x != 0 || offset.y != 0) {
-        agent_face(agent, axes,
-                   arrives ? axes_heading(axes, offset) : pc_wrap_degrees(agent->heading + copysign(most, turn)));
-        pc_world_agent_moved(world, agent);
-    }
-    lua_pushboolean(L, arrives);
+    const Handle *agent = check_agent_self(call);
+    Vec2 point = v3_xy(check_point(arg_at(call, 2, "point"), agent->owner->axes));
+    double max_degrees = opt_number(arg_at(call, 3, "max_degrees"), &pc_limit, HUGE_VAL);
+    lua_pushboolean(L, pc_agent_turn_toward(check_handle_changeable(call, agent), agent->id, point, max_degrees));
     return 1;
+}
+
+void pc_open_poses(lua_State *L) {
+    static const luaL_Reg world_methods[] = {{"set_poses", l_set_poses}, {NULL, NULL}};
+    static const luaL_Reg agent_methods[] = {{"pose", l_pose},
+                                             {"side", l_agent_side},
+                                             {"bearing", l_agent_bearing},
+                                             {"turn_toward", l_turn_toward},
+                                             {NULL, NULL}};
+    pc_add_methods(L, &pc_world_class, world_methods);
+    pc_add_methods(L, &pc_agent_class, agent_methods);
 }

@@ -32,18 +32,12 @@ ProfileObject *pc_push_compiled(const Arg *own, int parent, const ProfileKind *k
     return profile;
 }
 
-static void enrol_heir(lua_State *L, int parent, int heir) {
-    pc_push_table_ref(L, parent, PROFILE_HEIRS);
-    int heirs = lua_gettop(L);
-    if (!lua_getmetatable(L, heirs)) {
-        lua_createtable(L, 0, 1);
-        lua_pushliteral(L, "k");
-        lua_setfield(L, -2, "__mode");
-        lua_setmetatable(L, heirs);
-    }
-    lua_pushvalue(L, heir);
+static void add_child_profile(lua_State *L, int parent, int child) {
+    pc_push_table_ref(L, parent, PROFILE_CHILDREN);
+    make_keys_weak(L);
+    lua_pushvalue(L, child);
     lua_pushboolean(L, true);
-    lua_rawset(L, heirs);
+    lua_rawset(L, -3);
 }
 
 ProfileObject *pc_push_profile(const Arg *given, const ProfileKind *kind) {
@@ -75,7 +69,7 @@ ProfileObject *pc_push_profile(const Arg *given, const ProfileKind *kind) {
     if (extends) {
         copy_into_ref(L, index, PROFILE_OWN_FIELDS, own.index);
         copy_into_ref(L, index, PROFILE_PARENT, parent.index);
-        enrol_heir(L, parent.index, index);
+        add_child_profile(L, parent.index, index);
     }
     lua_pushvalue(L, index);
     lua_replace(L, top + 1);
@@ -108,20 +102,20 @@ bool pc_push_profile_field(lua_State *L, const char *name) {
     return !lua_isnil(L, -1);
 }
 
-void pc_push_profile_name(lua_State *L, int profile, uint32_t index) {
-    push_ref(L, profile, PROFILE_NAMES);
-    lua_rawgeti(L, -1, (int)index + 1);
+void pc_push_zone_name(lua_State *L, int vision, uint32_t zone) {
+    push_ref(L, vision, PROFILE_NAMES);
+    lua_rawgeti(L, -1, zone == PC_NONE ? 0 : (int)zone + 1);
     lua_replace(L, -2);
 }
 
-int pc_check_named_numbers(const Arg *table, const NumberRange *domain, int most) {
+int pc_check_named_numbers(const Arg *table, const NumberRange *range, int most) {
     lua_State *L = table->call.L;
     int count = 0;
     if (!pc_opt_type(*table, LUA_TTABLE)) return 0;
     for (lua_pushnil(L); lua_next(L, table->index); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
             pc_fail_arg(table, "must be of the form { name = number }, got a key that is not a string");
-        check_number(arg_on_top(table, lua_tostring(L, -2), 0), domain);
+        check_number(arg_on_top(table, lua_tostring(L, -2), 0), range);
         if (++count > most) pc_fail_arg(table, "has more entries than the limit of %d", most);
     }
     return count;

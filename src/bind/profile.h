@@ -3,17 +3,16 @@
 #define PERCEPTION_BIND_PROFILE_H
 
 #include "bind/args.h"
-#include "sense/agent.h"
 
 enum {
     PROFILE_FIELDS = 1, /* a private copy, with what it inherits */
     PROFILE_STORAGE,    /* the arrays that the core's struct points to */
     PROFILE_NAMES,      /* of its zones */
-    PROFILE_RULE,       /* the last that compiling sets */
+    PROFILE_RULE,       /* the last ref that `compile` sets */
     PROFILE_OWN_FIELDS,
     PROFILE_PARENT,
-    PROFILE_HEIRS, /* the profiles that extend it, as weak keys */
-    PROFILE_REFS = PROFILE_HEIRS
+    PROFILE_CHILDREN, /* the profiles that extend it, as weak keys */
+    PROFILE_REFS = PROFILE_CHILDREN
 };
 
 typedef struct ProfileObject {
@@ -51,10 +50,10 @@ void *pc_new_profile_storage(lua_State *L, int profile, size_t bytes);
 /* Pushes a copy of a field of the profile at index 1, as it was given. False if that is nil. */
 bool pc_push_profile_field(lua_State *L, const char *name);
 
-/* Pushes the name of a zone. */
-void pc_push_profile_name(lua_State *L, int profile, uint32_t index);
+/* Pushes the name of a zone of the vision at index `vision`, or nil for PC_NONE. */
+void pc_push_zone_name(lua_State *L, int vision, uint32_t zone);
 
 /* For a table of numbers by name, such as `muffle`. Returns how many it holds. */
-int pc_check_named_numbers(const Arg *table, const NumberRange *domain, int most);
+int pc_check_named_numbers(const Arg *table, const NumberRange *range, int most);
 
 #endif

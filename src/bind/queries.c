@@ -1,7 +1,7 @@
 /* The world's queries: line_of_sight, raycast and agents_within. */
-#include "bind/guard.h"
+#include "bind/callbacks.h"
+#include "bind/filter.h"
 #include "bind/module.h"
-#include "bind/names.h"
 #include "bind/obstacle.h"
 
 PC_INLINE Filter opt_filter(Call call, int index, const WorldObject *owner, FilterRoom *room) {
@@ -18,30 +18,30 @@ typedef struct LineTask {
     bool blocked;
 } LineTask;
 
-static void ask_game_about_line(Guarded *guarded, void *memory) {
-    LineTask *task = (LineTask *)memory;
-    task->blocked = pc_user_raycast_blocks(&guarded->host.rays, task->a, task->b);
+static void ask_game_about_line(CallbackScope *scope, void *data) {
+    LineTask *task = (LineTask *)data;
+    task->blocked = pc_callbacks_block_line(&scope->callbacks, task->a, task->b);
 }
 
 /* world:line_of_sight(a, b[, filter]) -> true | false, obstacle */
-int pc_l_line_of_sight(lua_State *L) {
+static int l_line_of_sight(lua_State *L) {
     Call call = call_of(L, "line_of_sight");
     WorldObject *owner = check_world(call);
     FilterRoom room;
     LineTask task;
-    task.a = check_point(arg_at(call, 2, "a"), axes_of(owner));
-    task.b = check_point(arg_at(call, 3, "b"), axes_of(owner));
+    task.a = check_point(arg_at(call, 2, "a"), owner->axes);
+    task.b = check_point(arg_at(call, 3, "b"), owner->axes);
     Filter filter = opt_filter(call, 4, owner, &room);
 
-    const Obstacle *blocker = pc_scene_blocker(&check_queryable(call, owner)->scene, &task.a, &task.b, &filter);
-    if (blocker) {
-        push_ref(L, 1, WORLD_HANDLES);
+    ObstacleId blocker = pc_world_line_blocker(check_prepared(call, owner, INDEX_OBSTACLES), &task.a, &task.b, &filter);
+    if (blocker.index != NO_INDEX) {
+        push_ref(L, 1, WORLD_OBSTACLES);
         lua_pushboolean(L, false);
-        lua_rawgeti(L, -2, (int)blocker->handle);
+        push_handle_from(L, -2, blocker);
         return 2;
     }
     task.blocked = false;
-    if (asks_game(owner)) pc_guard(call, owner, 1, ask_game_about_line, &task);
+    if (uses_game_raycast(owner)) pc_with_callbacks(call, owner, 1, 0, ask_game_about_line, &task);
     lua_pushboolean(L, !task.blocked);
     return 1;
 }
@@ -54,24 +54,24 @@ typedef struct RayTask {
     bool found;
 } RayTask;
 
-static void cast_ray(Guarded *guarded, void *memory) {
-    RayTask *task = (RayTask *)memory;
-    task->found = pc_raycast(&guarded->owner->world.scene, &guarded->host.rays, task->origin, task->direction,
-                             task->range, &task->filter, &task->hit);
+static void run_raycast(CallbackScope *scope, void *data) {
+    RayTask *task = (RayTask *)data;
+    task->found = pc_world_raycast(scope->owner->core, &scope->callbacks, task->origin, task->direction, task->range,
+                                   &task->filter, &task->hit);
 }
 
 /* world:raycast(origin, direction[, range[, filter]]) -> hit | nil */
-int pc_l_raycast(lua_State *L) {
+static int l_raycast(lua_State *L) {
     Call call = call_of(L, "raycast");
     WorldObject *owner = check_world(call);
-    Axes axes = axes_of(owner);
+    Axes axes = owner->axes;
     FilterRoom room;
     RayTask task;
     task.origin = check_point(arg_at(call, 2, "origin"), axes);
     task.direction = pc_check_direction(arg_at(call, 3, "direction"), axes);
     task.range = opt_number(arg_at(call, 4, "range"), &pc_range, HUGE_VAL);
     task.filter = opt_filter(call, 5, owner, &room);
-    pc_guard_rays(call, owner, 1, cast_ray, &task);
+    pc_with_raycast(call, owner, 1, INDEX_OBSTACLES, run_raycast, &task);
     if (!task.found) {
         lua_pushnil(L);
         return 1;
@@ -84,24 +84,24 @@ int pc_l_raycast(lua_State *L) {
 }
 
 /* world:agents_within(point, radius[, layers[, list]]) -> list */
-int pc_l_agents_within(lua_State *L) {
+static int l_agents_within(lua_State *L) {
     Call call = call_of(L, "agents_within");
     WorldObject *owner = check_world(call);
     LayersRoom room;
     lua_settop(L, 5);
-    Vec3 centre = check_point(arg_at(call, 2, "point"), axes_of(owner));
+    Vec3 centre = check_point(arg_at(call, 2, "point"), owner->axes);
     double radius = check_number(arg_at(call, 3, "radius"), &pc_range);
     int list = pc_push_list(arg_at(call, 5, "list"), 0);
     Layers layers = pc_opt_layers(arg_at(call, 4, "layers"), &room);
 
-    World *world = check_open(call, owner);
-    Nearby *nearby = &world->nearby;
-    check_memory(call, pc_nearby_find(nearby, &world->allocator, &world->roster, centre, radius, &layers, false));
-    sort_items(nearby->found.at, nearby->found.count);
-    int handles = push_handles(L, 1);
-    for (uint32_t i = 0; i < nearby->found.count; i++) {
-        lua_rawgeti(L, handles, (int)((const Agent *)nearby->found.at[i].item)->handle);
-        lua_rawseti(L, list, (int)i + 1);
-    }
-    return return_list(L, list, (int)nearby->found.count);
+    const World *core = check_prepared(call, owner, INDEX_POSITIONS);
+    IdList agents;
+    check_status(call, pc_world_agents_within(core, current_context(call, owner), centre, radius, &layers, &agents));
+    return return_handles(L, 1, WORLD_AGENTS, agents, list);
+}
+
+void pc_open_queries(lua_State *L) {
+    static const luaL_Reg world_methods[] = {
+        {"line_of_sight", l_line_of_sight}, {"raycast", l_raycast}, {"agents_within", l_agents_within}, {NULL, NULL}};
+    pc_add_methods(L, &pc_world_class, world_methods);
 }

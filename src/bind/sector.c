@@ -1,20 +1,19 @@
 /* The sector tests, which need no world. */
-#include "base/cone.h"
 #include "bind/module.h"
 #include "bind/point.h"
 
 /* The arguments (origin, forward, target), in the game's axes. */
-typedef struct Aim {
+typedef struct SectorArgs {
     Vec3 forward, offset;
     bool has_z;
-} Aim;
+} SectorArgs;
 
-static Aim check_aim(Call call) {
+static SectorArgs check_sector_args(Call call) {
     Vec3 origin = check_point(arg_at(call, 1, "origin"), AXES_Z_UP);
     Vec3 forward = pc_check_direction(arg_at(call, 2, "forward"), AXES_Z_UP);
     Vec3 target = check_point(arg_at(call, 3, "target"), AXES_Z_UP);
-    Aim aim = {forward, v3_sub(target, origin), origin.z != 0 || forward.z != 0 || target.z != 0};
-    return aim;
+    SectorArgs args = {forward, v3_sub(target, origin), origin.z != 0 || forward.z != 0 || target.z != 0};
+    return args;
 }
 
 /* A z may be a height or a ground coordinate, and a guess would be silently wrong for half of all games. */
@@ -25,24 +24,24 @@ static Axes opt_axes(Arg arg, bool has_z) {
 }
 
 static double check_bearing(Call call) {
-    Aim aim = check_aim(call);
-    Axes axes = opt_axes(arg_at(call, 4, "axes"), aim.has_z);
-    return axes_bearing(axes, v3_xy(axes_swap(axes, aim.forward)), v3_xy(axes_swap(axes, aim.offset)));
+    SectorArgs args = check_sector_args(call);
+    Axes axes = opt_axes(arg_at(call, 4, "axes"), args.has_z);
+    return axes_bearing(axes, v3_xy(axes_swap(axes, args.forward)), v3_xy(axes_swap(axes, args.offset)));
 }
 
 static int l_in_sector(lua_State *L) {
     Call call = call_of(L, "in_sector");
-    Aim aim = check_aim(call);
+    SectorArgs args = check_sector_args(call);
     double range = check_number(arg_at(call, 4, "range"), &pc_range);
     double fov = check_number(arg_at(call, 5, "fov"), &pc_opening);
-    lua_pushboolean(L, v3_length(aim.offset) <= with_tolerance(range) &&
-                           cone_holds(cone_of(fov), aim.forward, v3_safely_scaled(aim.offset)));
+    lua_pushboolean(L, v3_length(args.offset) <= with_tolerance(range) &&
+                           cone_contains(cone_of(fov), args.forward, v3_safely_scaled(args.offset)));
     return 1;
 }
 
 static int l_in_front(lua_State *L) {
-    Aim aim = check_aim(call_of(L, "in_front"));
-    lua_pushboolean(L, !v3_is_zero(aim.offset) && pc_angle_between(aim.forward, aim.offset) < 90 - PC_ANGLE_EPSILON);
+    SectorArgs args = check_sector_args(call_of(L, "in_front"));
+    lua_pushboolean(L, !v3_is_zero(args.offset) && pc_angle_between(args.forward, args.offset) < 90 - PC_ANGLE_EPSILON);
     return 1;
 }
 
@@ -79,10 +78,10 @@ static int l_slope(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg *pc_sector_functions(void) {
+void pc_open_sector(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"in_sector", l_in_sector}, {"in_front", l_in_front}, {"side", l_side},   {"bearing", l_bearing},
         {"direction", l_direction}, {"heading", l_heading},   {"slope", l_slope}, {NULL, NULL},
     };
-    return functions;
+    pc_set_functions(L, functions);
 }

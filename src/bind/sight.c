@@ -1,107 +1,84 @@
 /* Who sees whom: as of the last look, or by looking now. */
 #include "bind/agent.h"
-#include "bind/guard.h"
+#include "bind/callbacks.h"
 #include "bind/module.h"
 #include "bind/names.h"
 
-int pc_l_sees(lua_State *L) {
+static int l_sees(lua_State *L) {
     Call call = call_of(L, "sees");
-    const AgentObject *object = check_agent_self(call);
-    const Agent *observer = &object->agent, *target = pc_check_agent(arg_at(call, 2, "target"), object->owner);
-    const World *world = check_open(call, object->owner);
-    lua_pushboolean(L, !observer->removed && !target->removed &&
-                           pc_contacts_have(&world->contacts, observer->rank, target->rank));
+    const Handle *observer = check_agent_self(call);
+    const Handle *target = check_agent(arg_at(call, 2, "target"), observer->owner);
+    lua_pushboolean(L, pc_agent_sees(check_readable(call, observer), observer->id, target->id));
     return 1;
 }
 
-/* A list of agents being returned by a method of the agent at index 1. */
-typedef struct AgentList {
-    lua_State *L;
-    const AgentObject *object;
-    World *world;
-    int list, handles, length;
-} AgentList;
-
-static AgentList begin_agent_list(Call call) {
-    const AgentObject *object = check_agent_self(call);
-    AgentList list = {call.L, object, NULL, pc_push_list(arg_at(call, 2, "list"), 0), 0, 0};
-    list.handles = push_handles(call.L, push_world_of(call.L, 1));
-    list.world = check_open(call, list.object->owner);
-    return list;
+static int l_visible_targets(lua_State *L) {
+    Call call = call_of(L, "visible_targets");
+    const Handle *observer = check_agent_self(call);
+    int list = pc_push_list(arg_at(call, 2, "list"), 0);
+    const World *core = check_readable(call, observer);
+    IdList targets;
+    check_status(call, pc_agent_visible_targets(core, current_context(call, observer->owner), observer->id, &targets));
+    return return_handles(L, push_world_of(L, 1), WORLD_AGENTS, targets, list);
 }
 
-static void append_agent(AgentList *list, uint32_t rank) {
-    const Agent *agent = list->world->roster.agents.at[rank];
-    if (agent->removed) return;
-    lua_rawgeti(list->L, list->handles, (int)agent->handle);
-    lua_rawseti(list->L, list->list, ++list->length);
-}
-
-int pc_l_visible_targets(lua_State *L) {
-    AgentList list = begin_agent_list(call_of(L, "visible_targets"));
-    const Agent *observer = &list.object->agent;
-    const Contacts *contacts = &list.world->contacts;
-    uint32_t at = observer->removed ? contacts->current.count : pc_contacts_seek(contacts, observer->rank, 0);
-    for (; at < contacts->current.count && contacts->current.at[at].observer == observer->rank; at++) {
-        append_agent(&list, contacts->current.at[at].target);
-    }
-    return return_list(L, list.list, list.length);
-}
-
-static IndexArray watchers_of(Call call, World *world, const Agent *target) {
-    IndexArray ranks = {NULL, 0, 0};
-    if (target->removed) return ranks;
-    check_memory(call, pc_contacts_watchers(&world->contacts, &world->allocator, &world->roster, target->rank, &ranks));
-    return ranks;
-}
-
-int pc_l_seen_by(lua_State *L) {
+static int l_seen_by(lua_State *L) {
     Call call = call_of(L, "seen_by");
-    AgentList list = begin_agent_list(call);
-    IndexArray ranks = watchers_of(call, list.world, &list.object->agent);
-    for (uint32_t i = 0; i < ranks.count; i++) append_agent(&list, ranks.at[i]);
-    return return_list(L, list.list, list.length);
+    const Handle *target = check_agent_self(call);
+    int list = pc_push_list(arg_at(call, 2, "list"), 0);
+    check_readable(call, target);
+    const World *core = check_prepared(call, target->owner, INDEX_WATCHERS);
+    IdList observers;
+    check_status(call, pc_agent_seen_by(core, current_context(call, target->owner), target->id, &observers));
+    return return_handles(L, push_world_of(L, 1), WORLD_AGENTS, observers, list);
 }
 
-/* world:team_sees(team, target). Having no team makes an agent one of nil's observers, but not one of its members. */
-int pc_l_team_sees(lua_State *L) {
+/* world:team_sees(team, target) */
+static int l_team_sees(lua_State *L) {
     Call call = call_of(L, "team_sees");
-    WorldObject *owner = check_world(call);
-    uint32_t team = pc_opt_team(arg_at(call, 2, "team"), 1, false);
-    const Agent *target = pc_check_agent(arg_at(call, 3, "target"), owner);
-    World *world = check_open(call, owner);
-
-    bool seen = team != NO_TEAM && target->team == team && !target->removed;
-    IndexArray ranks = watchers_of(call, world, target);
-    for (uint32_t i = 0; i < ranks.count && !seen; i++) {
-        const Agent *observer = world->roster.agents.at[ranks.at[i]];
-        seen = observer->team == team && !observer->removed;
-    }
-    lua_pushboolean(L, seen);
+    const WorldObject *owner = check_world(call);
+    uint32_t team = pc_find_team(arg_at(call, 2, "team"), 1);
+    const Handle *target = check_agent(arg_at(call, 3, "target"), owner);
+    const World *core = check_prepared(call, owner, INDEX_WATCHERS);
+    lua_pushboolean(L, team != PC_NONE && pc_team_sees(core, team, target->id));
     return 1;
 }
 
-typedef struct GlanceTask {
-    const Agent *observer, *target; /* no target for a point */
+typedef struct CanSeeTask {
+    AgentId observer, target; /* no target for a point */
     Vec3 point;
-    bool seen;
-} GlanceTask;
+    bool can_see;
+} CanSeeTask;
 
-static void glance(Guarded *guarded, void *memory) {
-    GlanceTask *task = (GlanceTask *)memory;
-    const World *world = &guarded->owner->world;
-    task->seen = task->target ? pc_can_see_agent(world, &guarded->host, task->observer, task->target)
-                              : pc_can_see_point(world, &guarded->host, task->observer, task->point);
+static void run_can_see(CallbackScope *scope, void *data) {
+    CanSeeTask *task = (CanSeeTask *)data;
+    check_status(scope->call, pc_agent_can_see(scope->owner->core, scope_context(scope), &scope->callbacks,
+                                               task->observer, task->target, task->point, &task->can_see));
 }
 
-int pc_l_can_see(lua_State *L) {
+static int l_can_see(lua_State *L) {
     Call call = call_of(L, "can_see");
-    AgentObject *object = check_agent_self(call);
+    const Handle *observer = check_agent_self(call);
     Arg point = arg_at(call, 2, "point");
-    GlanceTask task = {&object->agent, NULL, check_point(point, axes_of(object->owner)), false};
-    if (test_object(L, 2, &pc_agent_class)) task.target = pc_check_agent(point, object->owner);
-    pc_check_present(call, 1, object);
-    pc_guard_rays(call, object->owner, push_world_of(L, 1), glance, &task);
-    lua_pushboolean(L, task.seen);
+    CanSeeTask task = {observer->id, no_id(), v3(0, 0, 0), false};
+    if (test_object(L, 2, &pc_agent_class)) {
+        task.target = check_agent(point, observer->owner)->id;
+    } else {
+        task.point = check_point(point, observer->owner->axes);
+    }
+    check_not_removed(call, 1, observer);
+    pc_with_raycast(call, observer->owner, push_world_of(L, 1), INDEX_OBSTACLES, run_can_see, &task);
+    lua_pushboolean(L, task.can_see);
     return 1;
+}
+
+void pc_open_sight(lua_State *L) {
+    static const luaL_Reg world_methods[] = {{"team_sees", l_team_sees}, {NULL, NULL}};
+    static const luaL_Reg agent_methods[] = {{"sees", l_sees},
+                                             {"visible_targets", l_visible_targets},
+                                             {"seen_by", l_seen_by},
+                                             {"can_see", l_can_see},
+                                             {NULL, NULL}};
+    pc_add_methods(L, &pc_world_class, world_methods);
+    pc_add_methods(L, &pc_agent_class, agent_methods);
 }

@@ -19,11 +19,11 @@ PC_INLINE Vec3 other_value(Call call) { return check_vector(arg_at(call, 2, "poi
 
 /* Of any size, where plain squaring would overflow. */
 static double length_of(Vec3 v) {
-    Vec3 tamed = v3_safely_scaled(v);
-    return v3_equal(tamed, v) ? v3_length(v) : v3_length(tamed) * (v3_max_abs(v) / v3_max_abs(tamed));
+    Vec3 scaled = v3_safely_scaled(v);
+    return v3_equal(scaled, v) ? v3_length(v) : v3_length(scaled) * (v3_max_abs(v) / v3_max_abs(scaled));
 }
 
-int pc_l_vec(lua_State *L) {
+static int l_vec(lua_State *L) {
     Call call = call_of(L, "vec");
     if (lua_type(L, 1) > LUA_TSTRING && lua_isnoneornil(L, 2))
         return return_vec(call, check_vector(arg_at(call, 1, "point")));
@@ -171,3 +171,8 @@ static const luaL_Reg vec_metamethods[] = {
 static const char *const vec_parts[] = {"x", "y", "z", NULL};
 
 const Class pc_vec_class = {"vec", MODULE_VEC, vec_methods, vec_metamethods, vec_parts, get_vec_part, NULL};
+
+void pc_open_vec(lua_State *L) {
+    static const luaL_Reg functions[] = {{"vec", l_vec}, {NULL, NULL}};
+    pc_set_functions(L, functions);
+}

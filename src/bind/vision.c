@@ -1,6 +1,6 @@
 /* The vision profile. */
+#include "bind/filter.h"
 #include "bind/module.h"
-#include "bind/names.h"
 #include "bind/profile.h"
 
 enum {
@@ -20,9 +20,9 @@ static const char *const vision_fields[] = {
 
 static Zone read_cone(const Arg *fields) {
     double range = check_number(arg_field(fields, "range"), &pc_range);
-    Zone zone = zone_of(range, opt_number(arg_field(fields, "fov"), &pc_opening, 360));
-    zone.far_gain = opt_number(arg_field(fields, "far_gain"), &pc_amount, 1);
-    zone.vertical_fov = opt_number(arg_field(fields, "vertical_fov"), &pc_opening, -1);
+    Zone zone = pc_default_zone(range, opt_number(arg_field(fields, "fov"), &pc_opening, 360));
+    zone.far_gain = opt_number(arg_field(fields, "far_gain"), &pc_amount, zone.far_gain);
+    zone.vertical_fov = opt_number(arg_field(fields, "vertical_fov"), &pc_opening, zone.vertical_fov);
     return zone;
 }
 
@@ -37,7 +37,7 @@ static void read_zone(const Arg *fields, Vision *vision, int names) {
     lua_State *L = fields->call.L;
     pc_check_fields(fields, known);
     Zone zone = read_cone(fields);
-    zone.gain = opt_number(arg_field(fields, "gain"), &pc_amount, 1);
+    zone.gain = opt_number(arg_field(fields, "gain"), &pc_amount, zone.gain);
     Arg name = arg_field(fields, "name");
     if (!pc_opt_type(name, LUA_TSTRING)) lua_pushfstring(L, "zone %d", fields->item);
     for (int i = 1; i <= (int)vision->zone_count; i++) {
@@ -59,7 +59,7 @@ static void read_zones(const Arg *fields, const Arg *zones, int count, Vision *v
     add_zone(L, vision, names, main_cone);
     double peripheral_range = opt_number(arg_field(fields, "peripheral_range"), &pc_range, 0);
     lua_pushliteral(L, "peripheral");
-    if (peripheral_range > 0) add_zone(L, vision, names, zone_of(peripheral_range, 360));
+    if (peripheral_range > 0) add_zone(L, vision, names, pc_default_zone(peripheral_range, 360));
     for (int i = 1; i <= count; i++) {
         Arg zone = arg_item(zones, i);
         read_zone(&zone, vision, names);
@@ -69,6 +69,7 @@ static void read_zones(const Arg *fields, const Arg *zones, int count, Vision *v
 static void compile_vision(const Arg *fields, ProfileObject *profile, int index) {
     lua_State *L = fields->call.L;
     Vision *vision = &profile->as.vision;
+    *vision = pc_default_vision();
     Arg targets = arg_field(fields, "targets");
     Arg blocked_by = arg_field(fields, "blocked_by");
     Arg zones = arg_field(fields, "zones");
@@ -83,10 +84,10 @@ static void compile_vision(const Arg *fields, ProfileObject *profile, int index)
     vision->blocked_by = pc_read_layers(&blocked_by, ids + target_count, blocker_count, true);
     read_zones(fields, &zones, zone_count, vision, index);
 
-    vision->lose_range = opt_number(arg_field(fields, "lose_range"), &pc_range, 0);
-    vision->allies = opt_boolean(arg_field(fields, "allies"), false);
-    vision->interval = opt_number(arg_field(fields, "interval"), &pc_amount, 0);
-    vision->min_strength = opt_number(arg_field(fields, "min_strength"), &pc_amount, 0);
+    vision->lose_range = opt_number(arg_field(fields, "lose_range"), &pc_range, vision->lose_range);
+    vision->allies = opt_boolean(arg_field(fields, "allies"), vision->allies);
+    vision->interval = opt_number(arg_field(fields, "interval"), &pc_amount, vision->interval);
+    vision->min_strength = opt_number(arg_field(fields, "min_strength"), &pc_amount, vision->min_strength);
     vision->max_targets = pc_opt_limit(arg_field(fields, "max_targets"));
     vision->has_rule = pc_opt_type(arg_field(fields, "rule"), LUA_TFUNCTION);
     pop_into_ref(L, index, PROFILE_RULE);
@@ -100,7 +101,7 @@ static void get_vision_field(lua_State *L, void *object, int field) {
     case VISION_FOV: lua_pushnumber(L, vision->zones[MAIN_ZONE].fov); break;
     case VISION_FAR_GAIN: lua_pushnumber(L, vision->zones[MAIN_ZONE].far_gain); break;
     case VISION_LOSE_RANGE: lua_pushnumber(L, vision->lose_range); break;
-    case VISION_ALLIES: lua_pushboolean(L, false); break;
+    case VISION_ALLIES: lua_pushboolean(L, vision->allies); break;
     case VISION_PERIPHERAL_RANGE:
     case VISION_INTERVAL:
     case VISION_MIN_STRENGTH: lua_pushinteger(L, 0); break;
@@ -111,4 +112,9 @@ static void get_vision_field(lua_State *L, void *object, int field) {
 const Class pc_vision_class = {"vision", MODULE_VISION, NULL, NULL, vision_fields, get_vision_field, NULL};
 const ProfileKind pc_vision_kind = {&pc_vision_class, compile_vision};
 
-int pc_l_vision(lua_State *L) { return pc_make_profile(L, &pc_vision_kind); }
+static int l_vision(lua_State *L) { return pc_make_profile(L, &pc_vision_kind); }
+
+void pc_open_vision(lua_State *L) {
+    static const luaL_Reg functions[] = {{"vision", l_vision}, {NULL, NULL}};
+    pc_set_functions(L, functions);
+}

@@ -1,16 +1,20 @@
-/* The world type.
- *
- * An agent or obstacle lives inside its own userdata, so the collector feels its weight and a handle can never dangle.
- * The world's table of handles keeps each alive while the core points to it, and each keeps the world alive. */
+/* The world type: a userdata that owns a World of the core, and the Lua values that go with it. */
 #ifndef PERCEPTION_BIND_WORLD_H
 #define PERCEPTION_BIND_WORLD_H
 
 #include "bind/point.h"
-#include "sense/world.h"
 
+/* LuaJIT does not count nested C calls, so without this limit a rule that recursed could overflow the C stack. */
+#define DEEPEST_CALLBACK 32
+
+/* A world's refs. Those up to WORLD_HANDLERS are always tables. */
 enum {
-    WORLD_HANDLES = 1,
-    WORLD_TEAM_IDS,
+    WORLD_AGENTS = 1, /* handles by the index of their id, or false: see bind/handle.h */
+    WORLD_OBSTACLES,
+    WORLD_REMOVED, /* the handles of removed objects, as weak keys. Each has the index of its id, negated for an
+                      obstacle */
+    WORLD_NOISE_DATA,
+    WORLD_TEAM_NUMBERS,
     WORLD_TEAM_NAMES,
     WORLD_HANDLERS,
     WORLD_HANDLERS_BEING_CALLED,
@@ -19,12 +23,6 @@ enum {
     WORLD_REFS = WORLD_SIGHTING
 };
 
-/* The refs that agents and obstacles have in common. Each costs every handle 16 bytes, so what few have goes in a table
- * of extras, made when first needed. That takes the name's ref, and holds the name at EXTRA_NAME. */
-enum { HANDLE_WORLD = 1, HANDLE_NAME_OR_EXTRAS, HANDLE_DATA, HANDLE_REFS = HANDLE_DATA };
-
-#define EXTRA_NAME 0
-
 /* How far the sending of events has got, so that it can go on after a handler's error. */
 typedef struct Delivery {
     uint32_t event;
@@ -32,96 +30,85 @@ typedef struct Delivery {
     int handlers_called, handler_count; /* of the list last begun */
 } Delivery;
 
-typedef struct NewPose {
-    Agent *agent;
-    Vec3 position;
-    double heading;
-} NewPose;
+/* What bind/collector.c needs to decide when to sweep, and when to report the core's memory to Lua. */
+typedef struct CollectorState {
+    size_t credit;         /* earned since the last sweep */
+    size_t marked;         /* removed objects that the last sweep kept */
+    bool has_removed;      /* there may be a removed object that has not been freed */
+    uint32_t most_slots;   /* the highest index that any id has had */
+    size_t bytes_seen;     /* what the core held when last asked */
+    size_t bytes_reported; /* how much of that Lua has been told about */
+} CollectorState;
 
 typedef struct WorldObject {
     const Class *type;
-    World world;
-    Delivery delivery;
-    ARRAY(NewPose) new_poses; /* scratch */
-    ARRAY(SortItem) listing;  /* scratch */
-    size_t bytes_reported;    /* to the collector */
-
-    int guards;      /* guarded calls under way */
-    uint8_t listens; /* a bit for each kind of event that it has handlers for */
+    World *core; /* NULL once it has been freed */
+    Axes axes;
     bool has_raycast, in_raycast;
-    bool frozen; /* the game's code is running in the middle of a look */
+    bool frozen; /* the game's code is running in the middle of a call to the core */
     bool updating, closed;
+    uint8_t listens;       /* a bit for each kind of event that the world has handlers for */
+    uint8_t agents_listen; /* the same, for any agent that it has ever had */
+    int depth;             /* its callback scopes that are open */
+    Delivery delivery;
+    CollectorState collector;
+    uint32_t noise_slots, free_noise_slot; /* of WORLD_NOISE_DATA: see bind/noise.c */
+
+    /* A query made from a callback must not disturb the call that is under way, so each depth has a context of its own.
+     * Each is NULL until it is needed. */
+    Allocator allocator;
+    uint32_t context_uses; /* goes up whenever one is handed out, so a caller can tell that a result was overwritten */
+    int context_end;       /* all from here on are NULL */
+    Context *contexts[DEEPEST_CALLBACK + 1];
 } WorldObject;
-
-static inline Axes axes_of(const WorldObject *owner) { return owner->world.scene.axes; }
-
-/* For C code outside the module, such as the benchmarks. NULL if the value is not a world. */
-static inline World *pc_test_world(lua_State *L, int index) {
-    WorldObject *owner = (WorldObject *)test_object(L, index, &pc_world_class);
-    return owner ? &owner->world : NULL;
-}
-
-/* A game's finalizer can run after the world's, and still hold it. */
-static inline World *check_open(Call call, WorldObject *owner) {
-    if (owner->closed) pc_fail(call, "the world has been garbage-collected");
-    return &owner->world;
-}
 
 static inline WorldObject *check_world(Call call) { return (WorldObject *)check_self(call, &pc_world_class); }
 
-/* Call either of these last, once no more Lua can run. */
-static inline World *check_changeable(Call call, WorldObject *owner) {
+/* Call one of the next three last, once no more Lua can run. A game's finalizer can run after the world's, and still
+ * hold the world. */
+static inline World *check_open(Call call, const WorldObject *owner) {
+    if (owner->closed) pc_fail(call, "the world has been garbage-collected");
+    return owner->core;
+}
+
+static inline World *check_changeable(Call call, const WorldObject *owner) {
     if (owner->frozen) pc_fail(call, "the world cannot be changed from inside a rule or the game's raycast");
     return check_open(call, owner);
 }
 
-static inline World *check_queryable(Call call, WorldObject *owner) {
-    check_memory(call, pc_scene_flush(&check_open(call, owner)->scene));
-    return &owner->world;
+/* Also brings the given indexes of the core up to date. */
+static inline const World *check_prepared(Call call, const WorldObject *owner, unsigned indexes) {
+    check_status(call, pc_world_prepare(check_open(call, owner), indexes));
+    return owner->core;
 }
 
-/* Pushes the world's table of handles, and returns its index. `world` is the world's index. */
-static inline int push_handles(lua_State *L, int world) {
-    push_ref(L, world, WORLD_HANDLES);
-    return lua_gettop(L);
+void pc_create_context(Call call, WorldObject *owner, int depth);
+
+static inline Context *context_at(Call call, WorldObject *owner, int depth) {
+    PC_ASSERT(owner->core && depth <= DEEPEST_CALLBACK);
+    if (!owner->contexts[depth]) pc_create_context(call, owner, depth);
+    owner->context_uses++;
+    return owner->contexts[depth];
 }
 
-/* Pushes the world of the agent or obstacle at `handle`, and returns its index. */
-static inline int push_world_of(lua_State *L, int handle) {
-    push_ref(L, handle, HANDLE_WORLD);
-    return lua_gettop(L);
+/* For a call to the core that runs no callback. The world is open. Runs no Lua. */
+static inline Context *current_context(Call call, WorldObject *owner) { return context_at(call, owner, owner->depth); }
+
+/* What the core holds for an open world, with its contexts. */
+size_t pc_bytes_held(const WorldObject *owner);
+
+/* Frees the core's memory, if the world is closed and no call is using it. */
+void pc_free_if_closed(WorldObject *owner);
+
+/* These two are for C code outside the module, such as the benchmarks. They give NULL for what is not an open world. */
+static inline World *pc_test_world(lua_State *L, int index) {
+    const WorldObject *owner = (const WorldObject *)test_object(L, index, &pc_world_class);
+    return owner && !owner->closed ? owner->core : NULL;
 }
 
-/* Pushes what was anchored, or nil for PC_NONE. */
-static inline void push_handle(lua_State *L, int world, uint32_t handle) {
-    if (handle == PC_NONE) {
-        lua_pushnil(L);
-        return;
-    }
-    push_handles(L, world);
-    lua_rawgeti(L, -1, (int)handle);
-    lua_replace(L, -2);
+static inline Context *pc_test_context(lua_State *L, int index) {
+    if (!pc_test_world(L, index)) return NULL;
+    return current_context(call_of(L, "context"), (WorldObject *)lua_touserdata(L, index));
 }
-
-/* Keeps the object at `index` alive, and returns its handle. Runs no Lua. */
-uint32_t pc_anchor(lua_State *L, int world, int index);
-void pc_release_anchor(lua_State *L, int world, uint32_t handle);
-
-/* `name` and `data`, of the agent or obstacle at `handle`. */
-int pc_push_name(lua_State *L, int handle); /* returns its type */
-void pc_set_name(const Arg *value, int handle);
-void pc_set_data(const Arg *value, int handle);
-
-/* Pushes the handle's table of extras, making it if there is none. */
-void pc_push_extras(lua_State *L, int handle);
-
-/* Pushes what the object at `handle` is called in messages: agent "guard", or box #3. */
-const char *pc_push_title(lua_State *L, int handle, const char *kind, uint32_t number);
-
-/* Frees the core's memory, once the world is closed and no call is using it. */
-void pc_close_if_due(WorldObject *owner);
-
-/* Lets the collector feel what the core has allocated. May run finalizers. */
-void pc_report_growth(lua_State *L, WorldObject *owner);
 
 #endif

@@ -12,7 +12,7 @@ static Vec2 probe_offset(const Footprint *footprint, int index) {
     static const Vec2 ring[PROBE_COUNT] = {{-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}};
     double inward = footprint->is_round && index % 2 == 0 ? 0.70710678118654752 : 1;
     return v2_rotate(v2(ring[index].x * footprint->half.x * inward, ring[index].y * footprint->half.y * inward),
-                     footprint->turn);
+                     footprint->rotation);
 }
 
 /* Casts the game's own ray down through a probe, and keeps the hit if it is higher than the ground found so far. */
@@ -20,12 +20,12 @@ static void probe_user_ground(const UserRaycast *user_raycast, const PlacementDe
     PC_ASSERT(user_raycast->cast);
     Vec3 down = v3(0, 0, -1);
     Hit hit;
-    if (!user_raycast->cast(user_raycast->context, v2_at_height(probe->at, def->level + def->reach), down,
-                            2 * def->reach, NULL, NULL, &hit) ||
+    if (!user_raycast->cast(user_raycast->user, v2_at_height(probe->at, def->level + def->reach), down, 2 * def->reach,
+                            no_id(), no_id(), &hit) ||
         hit.distance > with_tolerance(2 * def->reach)) {
         return;
     }
-    Ground ground = {{def->level + def->reach - hit.distance, normal_facing(hit.normal, down)}, NULL};
+    Ground ground = {{def->level + def->reach - hit.distance, normal_facing(hit.normal, down)}, no_id()};
     if (!probe->hit || ground.surface.height > probe->ground.surface.height) probe->ground = ground;
     probe->hit = true;
 }
@@ -40,7 +40,7 @@ static void probe_ground(const UserRaycast *user_raycast, const ObstacleList *ob
     for (int i = 0; i < PROBE_COUNT; i++) {
         Probe *probe = &probes[i];
         Vec2 offset = probe_offset(padded, i), inner = v2_mul_add(padded->centre, offset, 1 - inset);
-        Ground flat = {{def->level, {0, 0, 1}}, NULL};
+        Ground flat = {{def->level, {0, 0, 1}}, no_id()};
         probe->at = v2_add(padded->centre, offset);
         probe->ground = flat;
         probe->hit = is_flat || pc_ground_at(obstacles, &def->ground, inner, &probe->ground);
@@ -80,8 +80,8 @@ static bool find_collision(const ObstacleList *obstacles, const PlacementDef *de
                                   obstacle_shape(obstacle), &where)) {
             continue;
         }
-        result->spot.point = v2_at_height(where, result->height);
-        result->spot.obstacle = obstacle;
+        result->point = v2_at_height(where, result->height);
+        result->obstacle = obstacle->id;
         return true;
     }
     return false;
@@ -90,19 +90,21 @@ static bool find_collision(const ObstacleList *obstacles, const PlacementDef *de
 static PlacementFailure find_failure(const ObstacleList *obstacles, const PlacementDef *def, const GroundStats *stats,
                                      PlacementResult *result) {
     if (stats->has_gap) {
-        result->spot.point = v2_at_height(stats->gap, def->level);
+        result->point = v2_at_height(stats->gap, def->level);
         return PLACEMENT_NO_GROUND;
     }
     if (find_collision(obstacles, def, stats, result)) return PLACEMENT_COLLISION;
     double rounding = PC_RATIO_EPSILON * maximum(fabs(stats->lowest.point.z), fabs(stats->highest.point.z));
     bool too_steep = result->slope > def->max_slope + PC_ANGLE_EPSILON;
     if (!too_steep && result->step <= with_tolerance(def->max_step) + rounding) return PLACEMENT_OK;
-    result->spot = too_steep ? stats->steepest : stats->highest;
+    const GroundPoint *worst = too_steep ? &stats->steepest : &stats->highest;
+    result->point = worst->point;
+    result->obstacle = worst->obstacle;
     return too_steep ? PLACEMENT_SLOPE : PLACEMENT_STEP;
 }
 
-bool pc_can_place(Scene *scene, const UserRaycast *user_raycast, PlacementScratch *scratch, const PlacementDef *def,
-                  PlacementResult *result) {
+bool pc_can_place(const Scene *scene, SceneScratch *scene_scratch, const UserRaycast *user_raycast,
+                  PlacementScratch *scratch, const PlacementDef *def, PlacementResult *result) {
     PC_ASSERT(def->margin >= 0 && def->height > 0);
     PC_ASSERT(def->footprint.half.x >= 0 && def->footprint.half.y >= 0);
     Footprint padded = footprint_grown(def->footprint, def->margin);
@@ -110,10 +112,10 @@ bool pc_can_place(Scene *scene, const UserRaycast *user_raycast, PlacementScratc
     bool is_flat = !user_raycast->cast && scene->surface_count == 0 && !pc_scene_has_layer(scene, &def->ground.layers);
     GroundStats stats;
     ground_stats_clear(&stats);
-    if (!pc_list_obstacles(scene, footprint_bounds(&padded), &scratch->obstacles)) return false;
+    if (!pc_list_obstacles(scene, scene_scratch, footprint_bounds(&padded), &scratch->obstacles)) return false;
     if (def->by_probes || is_flat) {
         probe_ground(user_raycast, &scratch->obstacles, def, &padded, is_flat, result->probes, &stats);
-    } else if (!measure_ground(scratch, scene->allocator, &def->ground, &padded, &stats)) {
+    } else if (!measure_ground(scratch, scene_scratch->allocator, &def->ground, &padded, &stats)) {
         return false;
     }
 
@@ -124,7 +126,7 @@ bool pc_can_place(Scene *scene, const UserRaycast *user_raycast, PlacementScratc
     result->height = has_ground
                          ? clamped(stats.weighted_height / stats.weight, stats.lowest.point.z, stats.highest.point.z)
                          : def->level;
-    result->spot.obstacle = NULL;
-    result->refusal = find_failure(&scratch->obstacles, def, &stats, result);
+    result->obstacle = result->agent = no_id();
+    result->failure = find_failure(&scratch->obstacles, def, &stats, result);
     return true;
 }

@@ -5,48 +5,8 @@
 #include "placement/ground_stats.h"
 #include "scene/user_raycast.h"
 
-#define PROBE_COUNT 8
-
-/* A proposed building, and the limits that its ground must meet. */
-typedef struct PlacementDef {
-    Footprint footprint;
-    double level;  /* z of the building's position: the ground of a flat world, and the middle of a probe's ray */
-    double height; /* HUGE_VAL for no top */
-    double margin; /* the ground is measured this far beyond the footprint */
-    double reach;  /* a probe's ray runs from this far above `level` to this far below */
-    double max_slope, max_step; /* degrees, and a height; HUGE_VAL for no limit */
-    Filter ground, blocking;    /* what it may stand on, and what it may not overlap; both use ANY_OPACITY */
-    bool by_probes;             /* sample PROBE_COUNT points, instead of measuring all the ground */
-} PlacementDef;
-
-/* When several apply, the first in this order is reported. */
-typedef enum PlacementFailure {
-    PLACEMENT_OK,
-    PLACEMENT_NO_GROUND,
-    PLACEMENT_COLLISION,
-    PLACEMENT_SLOPE,
-    PLACEMENT_STEP
-} PlacementFailure;
-
-/* One sample of the ground, on the outline of the footprint plus its margin. */
-typedef struct Probe {
-    Vec2 at;
-    bool hit;
-    Ground ground;
-} Probe;
-
-/* Whether the building fits, and the measurements of its ground. */
-typedef struct PlacementResult {
-    PlacementFailure refusal;
-    GroundPoint spot;          /* where it failed */
-    double slope;              /* the steepest, in degrees */
-    double step;               /* highest minus lowest */
-    double height;             /* the mean */
-    Probe probes[PROBE_COUNT]; /* valid if `by_probes` was set */
-} PlacementResult;
-
 /* Tests the ground and the obstacles. Collisions with agents are left to the caller. False when memory runs out. */
-bool pc_can_place(Scene *scene, const UserRaycast *user_raycast, PlacementScratch *scratch, const PlacementDef *def,
-                  PlacementResult *result);
+bool pc_can_place(const Scene *scene, SceneScratch *scene_scratch, const UserRaycast *user_raycast,
+                  PlacementScratch *scratch, const PlacementDef *def, PlacementResult *result);
 
 #endif

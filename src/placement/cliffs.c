@@ -4,20 +4,20 @@
 
 /* Receives the triangles of one mesh. */
 typedef struct CliffSearch {
-    FaceSearch faces; /* first, so that the callback can cast back to this struct */
+    TriangleQuery faces; /* first, so that the callback can cast back to this struct */
     const GroundQuery *query;
     const Obstacle *obstacle;
 } CliffSearch;
 
 /* Samples a vertical triangle at one point on each edge that enters the footprint. The footprint is shrunk a little, so
  * that a cliff along its border does not count. */
-static void measure_cliff(FaceSearch *faces, const Vec3 corners[3]) {
+static void measure_cliff(TriangleQuery *faces, const Vec3 corners[3]) {
     const CliffSearch *cliffs = (const CliffSearch *)faces;
     const GroundQuery *query = cliffs->query;
     if (!is_upright(triangle_normal(corners))) return;
     Footprint inner = footprint_grown(*query->footprint, -16 * query->tolerance);
     for (int i = 0; i < 3; i++) {
-        Vec3 from = point_into_footprint(&inner, corners[i]), to = point_into_footprint(&inner, corners[(i + 1) % 3]);
+        Vec3 from = point_to_local(&inner, corners[i]), to = point_to_local(&inner, corners[(i + 1) % 3]);
         Vec2 where, step = v3_xy(v3_sub(to, from));
         if (!pc_footprint_touches_segment(&inner, v3_xy(from), v3_xy(to), &where)) continue;
         double t =

@@ -6,21 +6,21 @@
 #include "base/vec.h"
 
 typedef struct Footprint {
-    Vec2 centre, turn; /* `turn` is its rotation, as a cosine and a sine */
-    Vec2 half;         /* half extents; both are the radius if it is round */
+    Vec2 centre, rotation; /* the rotation is a cosine and a sine */
+    Vec2 half;             /* half extents; both are the radius if it is round */
     bool is_round;
 } Footprint;
 
-static inline Vec2 into_footprint(const Footprint *footprint, Vec2 point) {
-    return v2_unrotate(v2_sub(point, footprint->centre), footprint->turn);
+static inline Vec2 footprint_to_local(const Footprint *footprint, Vec2 point) {
+    return v2_unrotate(v2_sub(point, footprint->centre), footprint->rotation);
 }
-static inline Vec2 out_of_footprint(const Footprint *footprint, Vec2 local) {
-    return v2_add(footprint->centre, v2_rotate(local, footprint->turn));
+static inline Vec2 footprint_to_world(const Footprint *footprint, Vec2 local) {
+    return v2_add(footprint->centre, v2_rotate(local, footprint->rotation));
 }
 
 /* Converts x and y to local space, and keeps z. */
-PC_INLINE Vec3 point_into_footprint(const Footprint *footprint, Vec3 point) {
-    return v2_at_height(into_footprint(footprint, v3_xy(point)), point.z);
+PC_INLINE Vec3 point_to_local(const Footprint *footprint, Vec3 point) {
+    return v2_at_height(footprint_to_local(footprint, v3_xy(point)), point.z);
 }
 
 static inline Footprint footprint_grown(Footprint footprint, double margin) {
@@ -29,7 +29,7 @@ static inline Footprint footprint_grown(Footprint footprint, double margin) {
 }
 
 static inline Box2 footprint_bounds(const Footprint *footprint) {
-    Vec2 half = footprint->half, turn = v2(fabs(footprint->turn.x), fabs(footprint->turn.y));
+    Vec2 half = footprint->half, turn = v2(fabs(footprint->rotation.x), fabs(footprint->rotation.y));
     if (!footprint->is_round) half = v2(half.x * turn.x + half.y * turn.y, half.x * turn.y + half.y * turn.x);
     return box2(v2_sub(footprint->centre, half), v2_add(footprint->centre, half));
 }

@@ -10,7 +10,7 @@
 /* A point on the ground in world space, and the obstacle that it is on. */
 typedef struct GroundPoint {
     Vec3 point;
-    const Obstacle *obstacle;
+    ObstacleId obstacle;
 } GroundPoint;
 
 typedef struct GroundStats {
@@ -66,7 +66,7 @@ static inline bool is_ground(const GroundQuery *query, const Obstacle *obstacle)
 }
 
 PC_INLINE GroundPoint ground_point_from_local(const Footprint *footprint, Vec3 local, const Obstacle *obstacle) {
-    GroundPoint sample = {v2_at_height(out_of_footprint(footprint, v3_xy(local)), local.z), obstacle};
+    GroundPoint sample = {v2_at_height(footprint_to_world(footprint, v3_xy(local)), local.z), obstacle_id(obstacle)};
     return sample;
 }
 
@@ -87,7 +87,7 @@ PC_INLINE void ground_add_patch(const GroundQuery *query, const ClippedPatch *cl
 PC_INLINE bool ground_measure_patch(const GroundQuery *query, const Patch *patch, Vec2 gradient,
                                     ClippedPatch *clipped) {
     const Footprint *footprint = query->footprint;
-    return pc_patch_measure(footprint, patch, v2_unrotate(gradient, footprint->turn), query->tolerance, clipped);
+    return pc_patch_measure(footprint, patch, v2_unrotate(gradient, footprint->rotation), query->tolerance, clipped);
 }
 
 #endif

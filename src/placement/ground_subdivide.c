@@ -80,13 +80,14 @@ static ObstacleList candidate_grounds(const GroundWalker *walker) {
 }
 
 /* Finds the top surface at a point in local space, and its plane. False if there is no ground there. */
-static bool plane_at(const GroundWalker *walker, Vec2 local, Ground *ground, Plane *plane) {
+static const Obstacle *plane_at(const GroundWalker *walker, Vec2 local, Ground *ground, Plane *plane) {
     ObstacleList candidates = candidate_grounds(walker);
-    if (!pc_ground_at(&candidates, walker->query.ground, out_of_footprint(walker->query.footprint, local), ground))
-        return false;
-    plane->gradient = v2_unrotate(surface_gradient(&ground->surface), walker->query.footprint->turn);
+    const Obstacle *obstacle =
+        pc_ground_at(&candidates, walker->query.ground, footprint_to_world(walker->query.footprint, local), ground);
+    if (!obstacle) return NULL;
+    plane->gradient = v2_unrotate(surface_gradient(&ground->surface), walker->query.footprint->rotation);
     plane->height = ground->surface.height - v2_dot(plane->gradient, local);
-    return true;
+    return obstacle;
 }
 
 /* Splits a patch where another surface rises through `top`, the one at its middle. No edge crosses the patch, so such a
@@ -124,7 +125,7 @@ static double patch_distance_squared(const Patch *patch, Vec2 point) {
  * vertical, and runs far above and below it. */
 static void clamp_to_sphere(const GroundWalker *walker, const Patch *patch, const Shape *sphere,
                             ClippedPatch *clipped) {
-    Vec2 centre = into_footprint(walker->query.footprint, v3_xy(sphere->position));
+    Vec2 centre = footprint_to_local(walker->query.footprint, v3_xy(sphere->position));
     double low = sphere->position.z, high = maximum(sphere_height(sphere, patch_distance_squared(patch, centre)), low);
     clipped->lowest.z = clamped(clipped->lowest.z, low, high);
     clipped->centroid.z = clamped(clipped->centroid.z, low, high);
@@ -137,10 +138,11 @@ static bool measure_or_split(const GroundWalker *walker, Patch *patch, bool may_
     Ground ground;
     Plane top;
     ClippedPatch clipped;
-    if (!plane_at(walker, v3_xy(pc_patch_middle(patch)), &ground, &top)) {
+    const Obstacle *obstacle = plane_at(walker, v3_xy(pc_patch_middle(patch)), &ground, &top);
+    if (!obstacle) {
         if (pc_patch_measure(walker->query.footprint, patch, v2(0, 0), 4 * walker->query.tolerance, &clipped)) {
             ground_stats_add_gap(walker->query.stats,
-                                 out_of_footprint(walker->query.footprint, v3_xy(clipped.centroid)));
+                                 footprint_to_world(walker->query.footprint, v3_xy(clipped.centroid)));
         }
         return false;
     }
@@ -149,9 +151,8 @@ static bool measure_or_split(const GroundWalker *walker, Patch *patch, bool may_
         patch->corners[i].z = top.height + v2_dot(top.gradient, v3_xy(patch->corners[i]));
     Vec2 gradient = surface_gradient(&ground.surface);
     if (!ground_measure_patch(&walker->query, patch, gradient, &clipped)) return false;
-    if (obstacle_kind(ground.obstacle) == SHAPE_SPHERE)
-        clamp_to_sphere(walker, patch, obstacle_shape(ground.obstacle), &clipped);
-    ground_add_patch(&walker->query, &clipped, gradient, ground.obstacle);
+    if (obstacle_kind(obstacle) == SHAPE_SPHERE) clamp_to_sphere(walker, patch, obstacle_shape(obstacle), &clipped);
+    ground_add_patch(&walker->query, &clipped, gradient, obstacle);
     return false;
 }
 
@@ -179,8 +180,8 @@ static SphereCull cull_hidden_spheres(GroundWalker *walker, const Patch *patch) 
 }
 
 static bool has_edge_from(const PlacementScratch *scratch, uint32_t first, const Shape *shape) {
-    while (first < scratch->seams.count && scratch->seams.at[first].shape != shape) first++;
-    return first < scratch->seams.count;
+    while (first < scratch->split_edges.count && scratch->split_edges.at[first].shape != shape) first++;
+    return first < scratch->split_edges.count;
 }
 
 /* The height of a shape's top if that is horizontal, or else HUGE_VAL. */
@@ -196,7 +197,7 @@ static void cull_covered_grounds(GroundWalker *walker, const Patch *patch, uint3
     PlacementScratch *scratch = walker->scratch;
     uint32_t run_start = scratch->grounds.count, kept = first_edge;
     if (run_start - walker->first_ground <= FEW_GROUNDS) return;
-    Vec2 middle = out_of_footprint(walker->query.footprint, v3_xy(pc_patch_middle(patch)));
+    Vec2 middle = footprint_to_world(walker->query.footprint, v3_xy(pc_patch_middle(patch)));
     double cover_height = -HUGE_VAL;
     Surface surface;
     for (uint32_t i = run_start; i-- > walker->first_ground;) {
@@ -206,11 +207,11 @@ static void cull_covered_grounds(GroundWalker *walker, const Patch *patch, uint3
             !has_edge_from(scratch, first_edge, shape))
             cover_height = top;
     }
-    for (uint32_t i = first_edge; i < scratch->seams.count; i++) {
-        if (flat_top_height(scratch->seams.at[i].shape) >= cover_height)
-            scratch->seams.at[kept++] = scratch->seams.at[i];
+    for (uint32_t i = first_edge; i < scratch->split_edges.count; i++) {
+        if (flat_top_height(scratch->split_edges.at[i].shape) >= cover_height)
+            scratch->split_edges.at[kept++] = scratch->split_edges.at[i];
     }
-    scratch->seams.count = kept;
+    scratch->split_edges.count = kept;
     for (uint32_t i = walker->first_ground; i < run_start; i++) {
         SortItem ground = scratch->grounds.at[i];
         const Shape *shape = obstacle_shape(listed_obstacle(&scratch->grounds, i));
@@ -224,23 +225,23 @@ static void cull_covered_grounds(GroundWalker *walker, const Patch *patch, uint3
 /* Measures a patch, splitting it as needed. The edges from `first` to the top of the stack are those that cross its
  * parent. `crossings` counts the splits made so far where surfaces cross. Both stacks are restored on return. */
 static void subdivide_patch(GroundWalker *walker, Patch *patch, uint32_t first, int depth, int crossings) {
-    PC_ASSERT(first <= walker->scratch->seams.count);
+    PC_ASSERT(first <= walker->scratch->split_edges.count);
     PC_ASSERT(depth <= MAX_SPLIT_DEPTH && patch->count <= PATCH_MAX_CORNERS);
     PlacementScratch *scratch = walker->scratch;
-    uint32_t run_start = scratch->seams.count, first_ground = walker->first_ground,
+    uint32_t run_start = scratch->split_edges.count, first_ground = walker->first_ground,
              ground_count = scratch->grounds.count;
     SphereCull cull = cull_hidden_spheres(walker, patch);
     double size = cull.sphere_count > MAX_GRIDDED_SPHERES ? v2_max_abs(box2_size(cull.area)) : HUGE_VAL;
     for (uint32_t i = first; i < run_start && !walker->out_of_memory; i++) {
-        SplitEdge edge = scratch->seams.at[i];
+        SplitEdge edge = scratch->split_edges.at[i];
         if (edge.grid_spacing <= size && !sphere_is_hidden(&cull, edge.shape) &&
             edge_crosses_patch(patch, edge, walker->query.tolerance))
-            walker->out_of_memory = !ARRAY_PUSH(walker->allocator, scratch->seams, edge);
+            walker->out_of_memory = !ARRAY_PUSH(walker->allocator, scratch->split_edges, edge);
     }
     cull_covered_grounds(walker, patch, run_start);
-    uint32_t count = scratch->seams.count - run_start;
+    uint32_t count = scratch->split_edges.count - run_start;
     /* Sorting makes the splits independent of the order in which the edges were collected. */
-    if (depth == 0 && count > 0) sort_split_edges(scratch->seams.at + run_start, count);
+    if (depth == 0 && count > 0) sort_split_edges(scratch->split_edges.at + run_start, count);
 
     /* A patch with many corners is first split along a diagonal, so that its parts have room for more. */
     Patch parts[2];
@@ -250,18 +251,19 @@ static void subdivide_patch(GroundWalker *walker, Patch *patch, uint32_t first, 
     if (!is_split && may_split && count > 1 && depth >= FIRST_HALVING_DEPTH && depth % 2 == 0)
         is_split = split_in_half(patch, walker->query.tolerance, parts);
     if (!is_split && may_split && count > 0)
-        is_split = split_along_edge(patch, scratch->seams.at[run_start + count / 2], walker->query.tolerance, parts);
+        is_split =
+            split_along_edge(patch, scratch->split_edges.at[run_start + count / 2], walker->query.tolerance, parts);
     if (is_split || measure_or_split(walker, patch, may_split && crossings < MAX_CROSSING_SPLITS, parts)) {
         for (int i = 0; i < 2 && !walker->out_of_memory; i++)
             subdivide_patch(walker, &parts[i], run_start, depth + 1, crossings + !is_split);
     }
-    scratch->seams.count = run_start;
+    scratch->split_edges.count = run_start;
     scratch->grounds.count = ground_count;
     walker->first_ground = first_ground;
 }
 
 bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scratch, Allocator *allocator) {
-    scratch->seams.count = scratch->grounds.count = 0;
+    scratch->split_edges.count = scratch->grounds.count = 0;
     for (uint32_t i = 0; i < query->obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(query->obstacles, i);
         if (!is_ground(query, obstacle)) continue;

@@ -28,11 +28,11 @@ static void measure_terrain(const GroundQuery *query, const Obstacle *obstacle) 
     CellRect under = cells_under(&terrain->grid.cells, footprint_bounds(footprint));
     double inverse_cell_size = terrain->inverse_cell_size;
     for (int row = under.first_row; row <= under.last_row; row++) {
-        Vec3 p00 = point_into_footprint(footprint, terrain_vertex(terrain, under.first_column, row));
-        Vec3 p01 = point_into_footprint(footprint, terrain_vertex(terrain, under.first_column, row + 1));
+        Vec3 p00 = point_to_local(footprint, terrain_vertex(terrain, under.first_column, row));
+        Vec3 p01 = point_to_local(footprint, terrain_vertex(terrain, under.first_column, row + 1));
         for (int column = under.first_column; column <= under.last_column; column++) {
-            Vec3 p10 = point_into_footprint(footprint, terrain_vertex(terrain, column + 1, row));
-            Vec3 p11 = point_into_footprint(footprint, terrain_vertex(terrain, column + 1, row + 1));
+            Vec3 p10 = point_to_local(footprint, terrain_vertex(terrain, column + 1, row));
+            Vec3 p11 = point_to_local(footprint, terrain_vertex(terrain, column + 1, row + 1));
             const double *row0 = terrain_sample(terrain, column, row), *row1 = terrain_sample(terrain, column, row + 1);
             measure_triangle(query, p00, p10, p11,
                              v2_scale(v2(row0[1] - row0[0], row1[1] - row0[1]), inverse_cell_size), obstacle);
@@ -51,7 +51,7 @@ static const Obstacle *lone_terrain(const GroundQuery *query) {
     Box2 area = footprint_bounds(query->footprint);
     for (uint32_t i = 0; i < obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(obstacles, i);
-        if (!is_ground(query, obstacle) || !box2_touch(obstacle_shape(obstacle)->bounds, area)) continue;
+        if (!is_ground(query, obstacle) || !box2_overlaps(obstacle_shape(obstacle)->bounds, area)) continue;
         if (lone || obstacle_kind(obstacle) != SHAPE_TERRAIN) return NULL;
         lone = obstacle;
     }
@@ -67,8 +67,8 @@ static void add_overhang_gaps(const GroundQuery *query, Box2 box) {
     for (int side = 0; side < 4; side++) {
         if (past[side] <= query->tolerance) continue;
         Vec2 outward =
-            v2_scale(v2_unrotate(pc_cos_sin(90.0 * side), footprint->turn), 1e9 * v2_max_abs(footprint->half));
-        ground_stats_add_gap(query->stats, out_of_footprint(footprint, pc_footprint_nearest(footprint, outward)));
+            v2_scale(v2_unrotate(pc_cos_sin(90.0 * side), footprint->rotation), 1e9 * v2_max_abs(footprint->half));
+        ground_stats_add_gap(query->stats, footprint_to_world(footprint, pc_footprint_nearest(footprint, outward)));
     }
 }
 

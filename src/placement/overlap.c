@@ -11,7 +11,7 @@ typedef struct OverlapTest {
 
 /* Receives a shape's triangles for an OverlapTest. */
 typedef struct FaceOverlapTest {
-    FaceSearch faces;
+    TriangleQuery faces;
     OverlapTest *test;
 } FaceOverlapTest;
 
@@ -26,24 +26,24 @@ static void overlap_local_edge(OverlapTest *test, Vec2 p, Vec2 q) {
 
 static void overlap_edge(Section *section, Vec2 p, Vec2 q) {
     OverlapTest *test = (OverlapTest *)section;
-    overlap_local_edge(test, into_footprint(&test->footprint, p), into_footprint(&test->footprint, q));
+    overlap_local_edge(test, footprint_to_local(&test->footprint, p), footprint_to_local(&test->footprint, q));
 }
 
 static void overlap_disc(Section *section, Vec2 centre, double radius) {
     OverlapTest *test = (OverlapTest *)section;
-    Vec2 local = into_footprint(&test->footprint, centre);
+    Vec2 local = footprint_to_local(&test->footprint, centre);
     test->where = pc_footprint_nearest(&test->footprint, local);
     test->found = v2_length(v2_sub(local, test->where)) <= radius;
 }
 
 /* Clips a triangle to the building's heights. What is left overlaps if an edge touches the footprint, or if it contains
  * the footprint's centre. */
-static void overlap_face(FaceSearch *faces, const Vec3 corners[3]) {
+static void overlap_face(TriangleQuery *faces, const Vec3 corners[3]) {
     OverlapTest *test = ((const FaceOverlapTest *)faces)->test;
     Patch patch, above;
     patch.count = 3;
     for (int i = 0; i < 3; i++)
-        patch.corners[i] = v2_at_height(into_footprint(&test->footprint, v3_xy(corners[i])), corners[i].z);
+        patch.corners[i] = v2_at_height(footprint_to_local(&test->footprint, v3_xy(corners[i])), corners[i].z);
     pc_patch_clip(&patch, v3(0, 0, -1), -faces->bottom, &above);
     pc_patch_clip(&above, v3(0, 0, 1), minimum(faces->top, 1e300), &patch);
     for (int i = 0, previous = patch.count - 1; i < patch.count; previous = i++) {
@@ -83,7 +83,7 @@ bool pc_building_overlaps(const Footprint *footprint, double bottom, double top,
         test.found = shape_locate(shape, v2_at_height(footprint->centre, test.section.level)) != LOCATION_OUTSIDE;
         if (!test.found) shape->type->section(shape, &test.section);
     }
-    *where = out_of_footprint(footprint, test.where);
+    *where = footprint_to_world(footprint, test.where);
     return test.found;
 }
 
@@ -91,6 +91,6 @@ bool pc_building_overlaps_disc(const Footprint *footprint, Vec2 centre, double r
     OverlapTest test;
     start_overlap_test(&test, footprint, v2_max_abs(centre));
     overlap_disc(&test.section, centre, radius);
-    *where = out_of_footprint(footprint, test.where);
+    *where = footprint_to_world(footprint, test.where);
     return test.found;
 }

@@ -3,5 +3,5 @@
 void pc_placement_scratch_free(PlacementScratch *scratch, Allocator *allocator) {
     ARRAY_FREE(allocator, scratch->obstacles);
     ARRAY_FREE(allocator, scratch->grounds);
-    ARRAY_FREE(allocator, scratch->seams);
+    ARRAY_FREE(allocator, scratch->split_edges);
 }

@@ -11,12 +11,12 @@ typedef struct SplitEdge {
     double grid_spacing; /* for a grid line of a sphere, the spacing of that grid; otherwise 0 */
 } SplitEdge;
 
-/* All zero bytes is a valid empty scratch. `grounds` and `seams` are stacks, with a run of entries per level of
+/* All zero bytes is a valid empty scratch. `grounds` and `split_edges` are stacks, with a run of entries per level of
  * subdivision. */
 typedef struct PlacementScratch {
-    ObstacleList obstacles; /* all that are near the footprint */
-    ObstacleList grounds;   /* those that may be on top in a patch */
-    ARRAY(SplitEdge) seams; /* the edges that cross a patch */
+    ObstacleList obstacles;       /* all that are near the footprint */
+    ObstacleList grounds;         /* those that may be on top in a patch */
+    ARRAY(SplitEdge) split_edges; /* the edges that cross a patch */
 } PlacementScratch;
 
 /* Frees the arrays, and leaves the scratch empty and usable. */

@@ -25,7 +25,7 @@ static inline SphereCull sphere_cull_for(const ObstacleList *grounds, const Foot
                                          double tolerance) {
     SphereCull cull = {box2_empty(), -HUGE_VAL, 0};
     for (int i = 0; i < patch->count; i++)
-        cull.area = box2_with(cull.area, out_of_footprint(footprint, v3_xy(patch->corners[i])));
+        cull.area = box2_with(cull.area, footprint_to_world(footprint, v3_xy(patch->corners[i])));
     cull.area = box2_grown(cull.area, tolerance);
     for (uint32_t i = 0; i < grounds->count; i++) {
         const Shape *shape = obstacle_shape(listed_obstacle(grounds, i));

@@ -18,15 +18,15 @@ typedef struct SplitEdgeCollector {
 
 /* Receives the triangles of one shape. */
 typedef struct FaceEdgeCollector {
-    FaceSearch faces;
+    TriangleQuery faces;
     SplitEdgeCollector *collector;
 } FaceEdgeCollector;
 
 static void add_split_edge(Section *section, Vec2 p, Vec2 q) {
     SplitEdgeCollector *collector = (SplitEdgeCollector *)section;
-    SplitEdge edge = {into_footprint(collector->footprint, p), into_footprint(collector->footprint, q),
+    SplitEdge edge = {footprint_to_local(collector->footprint, p), footprint_to_local(collector->footprint, q),
                       collector->shape, collector->grid_spacing};
-    collector->out_of_memory |= !ARRAY_PUSH(collector->allocator, collector->scratch->seams, edge);
+    collector->out_of_memory |= !ARRAY_PUSH(collector->allocator, collector->scratch->split_edges, edge);
 }
 
 static void add_circle_edges(Section *section, Vec2 centre, double radius) {
@@ -36,7 +36,7 @@ static void add_circle_edges(Section *section, Vec2 centre, double radius) {
     }
 }
 
-static void add_triangle_edges(FaceSearch *faces, const Vec3 corners[3]) {
+static void add_triangle_edges(TriangleQuery *faces, const Vec3 corners[3]) {
     Section *section = &((const FaceEdgeCollector *)faces)->collector->section;
     for (int i = 0; i < 3; i++) add_split_edge(section, v3_xy(corners[i]), v3_xy(corners[(i + 1) % 3]));
 }

@@ -6,7 +6,7 @@
 #include "placement/footprint.h"
 #include "placement/scratch.h"
 
-/* Appends a shape's edges near the footprint to `scratch->seams`. False when memory runs out. */
+/* Appends a shape's edges near the footprint to `scratch->split_edges`. False when memory runs out. */
 bool pc_collect_split_edges(PlacementScratch *scratch, Allocator *allocator, const Footprint *footprint,
                             const Shape *shape);
 

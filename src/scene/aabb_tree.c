@@ -1,5 +1,7 @@
 #include "scene/aabb_tree.h"
 
+#include "shape/terrain/terrain.h"
+
 static uint32_t take_node(AabbTree *tree) {
     uint32_t node = tree->free_node;
     if (!node) return tree->nodes.count++;
@@ -15,7 +17,7 @@ static void release_node(AabbTree *tree, uint32_t node) {
 static void join_nodes(TreeNode *nodes, uint32_t parent, uint32_t a, uint32_t b) {
     nodes[parent].holds.children[0] = a;
     nodes[parent].holds.children[1] = b;
-    nodes[parent].bounds = box2_union(nodes[a].bounds, nodes[b].bounds);
+    nodes[parent].bounds = box3_union(nodes[a].bounds, nodes[b].bounds);
     nodes[parent].height = 1 + (nodes[a].height > nodes[b].height ? nodes[a].height : nodes[b].height);
     nodes[a].parent = nodes[b].parent = parent;
 }
@@ -54,8 +56,8 @@ static double half_perimeter(Box2 box) { return box2_size(box).x + box2_size(box
 
 /* What it costs to put `bounds` under a node: its growth, with nearness to settle the case of no growth. */
 static double cost_under(const TreeNode *node, Box2 bounds) {
-    Vec2 apart = v2_sub(box2_centre(node->bounds), box2_centre(bounds));
-    return half_perimeter(box2_union(node->bounds, bounds)) - half_perimeter(node->bounds) +
+    Vec2 apart = v2_sub(box2_centre(node->bounds.area), box2_centre(bounds));
+    return half_perimeter(box2_union(node->bounds.area, bounds)) - half_perimeter(node->bounds.area) +
            (fabs(apart.x) + fabs(apart.y)) / 8;
 }
 
@@ -63,9 +65,11 @@ bool pc_tree_insert(AabbTree *tree, Allocator *allocator, Obstacle *obstacle) {
     if (!ARRAY_RESERVE(allocator, tree->nodes, 2 * (size_t)tree->count + 3)) return false;
     if (tree->nodes.count == 0) tree->nodes.count = 1;
     TreeNode *nodes = tree->nodes.at;
-    Box2 bounds = obstacle_shape(obstacle)->bounds;
-    uint32_t leaf = obstacle->place.node = take_node(tree);
-    nodes[leaf].bounds = bounds;
+    const Shape *shape = obstacle_shape(obstacle);
+    Box2 bounds = shape->bounds;
+    tree->see_through += is_see_through(obstacle);
+    uint32_t leaf = obstacle->indexed_at.node = take_node(tree);
+    nodes[leaf].bounds = box3(bounds, shape_bottom(shape), shape_top(shape));
     nodes[leaf].holds.obstacle = obstacle;
     nodes[leaf].height = 0;
     if (tree->count++ == 0) {
@@ -87,9 +91,10 @@ bool pc_tree_insert(AabbTree *tree, Allocator *allocator, Obstacle *obstacle) {
 
 void pc_tree_remove(AabbTree *tree, const Obstacle *obstacle) {
     TreeNode *nodes = tree->nodes.at;
-    uint32_t leaf = obstacle->place.node, branch = nodes[leaf].parent;
+    uint32_t leaf = obstacle->indexed_at.node, branch = nodes[leaf].parent;
     release_node(tree, leaf);
     tree->count--;
+    tree->see_through -= is_see_through(obstacle);
     if (!branch) {
         tree->root = 0;
         return;
@@ -100,30 +105,83 @@ void pc_tree_remove(AabbTree *tree, const Obstacle *obstacle) {
     refit_upward(tree, above);
 }
 
-/* Separating axes: the two of the box, and the one across the line. */
-static bool line_may_touch(const Trace *trace, Box2 box) {
-    Vec2 from = v3_xy(trace->from), step = v3_xy(trace->step);
-    box = box2_grown(box, 4 * trace_tolerance(trace, box2_max_abs(box)));
-    if (!box2_touch(box, box2_spanning(from, v2_mul_add(from, step, trace->limit)))) return false;
-    Vec2 size = box2_size(box);
-    return 2 * fabs(v2_cross(step, v2_sub(box2_centre(box), from))) <= fabs(step.x) * size.y + fabs(step.y) * size.x;
+static bool node_is_near(const TreeNode *node, Box3 bounds, double largest) {
+    double tolerance = PC_SURFACE_EPSILON * maximum(largest, box2_max_abs(node->bounds.area));
+    return box3_overlaps(box3_grown(node->bounds, 4 * tolerance), bounds);
 }
 
-void pc_tree_trace(const AabbTree *tree, Trace *trace, const Filter *filter) {
+uint32_t pc_tree_node_around(const AabbTree *tree, Box3 bounds) {
+    PC_ASSERT(tree->count > 0);
     const TreeNode *nodes = tree->nodes.at;
-    uint32_t stack[TREE_MAX_DEPTH], depth = 0;
-    stack[depth++] = tree->root;
-    while (depth > 0 && !trace->done) {
-        const TreeNode *node = &nodes[stack[--depth]];
-        if (!line_may_touch(trace, node->bounds)) continue;
-        if (node->height == 0) {
-            obstacle_trace(node->holds.obstacle, trace, filter);
-            continue;
-        }
-        const uint32_t *children = node->holds.children;
-        Vec2 apart = v2_sub(box2_centre(nodes[children[1]].bounds), box2_centre(nodes[children[0]].bounds));
-        int nearer = v2_dot(apart, v3_xy(trace->step)) < 0;
-        stack[depth++] = children[!nearer];
-        stack[depth++] = children[nearer];
+    double largest = maximum(box2_max_abs(bounds.area), maximum(fabs(bounds.bottom), fabs(bounds.top)));
+    uint32_t node = tree->root;
+    if (!node_is_near(&nodes[node], bounds, largest)) return NO_NODE;
+    while (nodes[node].height > 0) {
+        const uint32_t *children = nodes[node].holds.children;
+        bool first = node_is_near(&nodes[children[0]], bounds, largest);
+        bool second = node_is_near(&nodes[children[1]], bounds, largest);
+        if (first == second) return first ? node : NO_NODE;
+        node = children[second];
     }
+    return node;
+}
+
+/* Separating axes: the three of the box, and the one across the line on the ground. */
+static bool line_may_touch(const Trace *trace, Box3 box) {
+    Vec3 end = trace_point(trace, trace->limit);
+    box = box3_grown(box, 4 * trace_tolerance(trace, box2_max_abs(box.area)));
+    /* A ray's end is rounded at its own size, which its tolerance does not cover. */
+    box.top += PC_SURFACE_EPSILON * fabs(end.z);
+    box.bottom -= PC_SURFACE_EPSILON * fabs(end.z);
+    if (!box3_overlaps(box, box3_spanning(&trace->from, &end))) return false;
+    Vec2 step = v3_xy(trace->step), size = box2_size(box.area);
+    return 2 * fabs(v2_cross(step, v2_sub(box2_centre(box.area), v3_xy(trace->from)))) <=
+           fabs(step.x) * size.y + fabs(step.y) * size.x;
+}
+
+const Obstacle *pc_tree_walk_next(const AabbTree *tree, TreeWalk *walk, const Trace *trace) {
+    const TreeNode *nodes = tree->nodes.at;
+    while (walk->depth > 0) {
+        const TreeNode *node = &nodes[walk->stack[--walk->depth]];
+        if (!line_may_touch(trace, node->bounds)) continue;
+        if (node->height == 0) return node->holds.obstacle;
+        const uint32_t *children = node->holds.children;
+        Vec2 apart = v2_sub(box2_centre(nodes[children[1]].bounds.area), box2_centre(nodes[children[0]].bounds.area));
+        int nearer = v2_dot(apart, v3_xy(trace->step)) < 0;
+        PC_ASSERT(walk->depth + 2 <= TREE_MAX_DEPTH);
+        walk->stack[walk->depth++] = children[!nearer];
+        walk->stack[walk->depth++] = children[nearer];
+    }
+    return NULL;
+}
+
+/* A lone obstacle is usually the terrain or mesh that the whole level is on, and its own test culls as well as the
+ * tree's. NULL if the node is a branch, or the obstacle is neither. */
+static const Obstacle *lone_surface(const AabbTree *tree, uint32_t node) {
+    const Obstacle *lone = tree->nodes.at[node].height == 0 ? tree->nodes.at[node].holds.obstacle : NULL;
+    return PC_FAST_PATHS && lone && obstacle_shape(lone)->type->faces ? lone : NULL;
+}
+
+void pc_tree_trace(const AabbTree *tree, uint32_t node, Trace *trace, const Filter *filter) {
+    const Obstacle *obstacle = lone_surface(tree, node);
+    if (obstacle) {
+        obstacle_trace(obstacle, trace, filter);
+        return;
+    }
+    TreeWalk walk;
+    tree_walk_start(&walk, node);
+    while (!trace->done && (obstacle = pc_tree_walk_next(tree, &walk, trace)) != NULL)
+        obstacle_trace(obstacle, trace, filter);
+}
+
+bool pc_tree_blocks(const AabbTree *tree, uint32_t node, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    const Obstacle *lone = lone_surface(tree, node);
+    if (lone && obstacle_kind(lone) == SHAPE_TERRAIN && filter_accepts(filter, lone)) {
+        Occlusion occlusion = pc_terrain_test_fast((const Terrain *)obstacle_shape(lone), a, b);
+        if (occlusion != OCCLUSION_UNKNOWN) return occlusion == OCCLUSION_BLOCKED;
+    }
+    Trace trace;
+    trace_symmetric(&trace, TRACE_ANY, a, b);
+    pc_tree_trace(tree, node, &trace, filter);
+    return trace.found;
 }

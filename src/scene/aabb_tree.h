@@ -7,8 +7,10 @@
 /* The heights of two siblings differ by at most one, so no tree that fits in memory is deeper than this. */
 #define TREE_MAX_DEPTH 64
 
+#define NO_NODE 0
+
 typedef struct TreeNode {
-    Box2 bounds;
+    Box3 bounds;
     union {
         Obstacle *obstacle;   /* of a leaf */
         uint32_t children[2]; /* of a branch */
@@ -20,12 +22,33 @@ typedef struct TreeNode {
 /* All zeros is an empty tree. Node 0 is never used. */
 typedef struct AabbTree {
     ARRAY(TreeNode) nodes;
-    uint32_t root, free_node, count;
+    uint32_t root, free_node;
+    uint32_t count, see_through; /* of its obstacles */
 } AabbTree;
 
 /* False when memory runs out. */
 bool pc_tree_insert(AabbTree *tree, Allocator *allocator, Obstacle *obstacle);
 void pc_tree_remove(AabbTree *tree, const Obstacle *obstacle);
-void pc_tree_trace(const AabbTree *tree, Trace *trace, const Filter *filter);
+
+/* The lowest node that holds every obstacle that a line within `bounds` may touch, or NO_NODE if none may. */
+uint32_t pc_tree_node_around(const AabbTree *tree, Box3 bounds);
+
+/* Goes through the obstacles under a node whose bounds a line may touch, roughly from near to far. */
+typedef struct TreeWalk {
+    uint32_t stack[TREE_MAX_DEPTH], depth;
+} TreeWalk;
+
+static inline void tree_walk_start(TreeWalk *walk, uint32_t node) {
+    PC_ASSERT(node != NO_NODE);
+    walk->stack[0] = node;
+    walk->depth = 1;
+}
+
+/* NULL at the end. */
+const Obstacle *pc_tree_walk_next(const AabbTree *tree, TreeWalk *walk, const Trace *trace);
+
+/* Both are for the obstacles under `node`. */
+void pc_tree_trace(const AabbTree *tree, uint32_t node, Trace *trace, const Filter *filter);
+bool pc_tree_blocks(const AabbTree *tree, uint32_t node, const Vec3 *a, const Vec3 *b, const Filter *filter);
 
 #endif

@@ -1,32 +1,37 @@
 #include "scene/grid.h"
 
 #include "shape/prism.h"
+#include "simd/float.h"
 
 /* Past these, the tree does better. */
-#define MOST_BLOCKS_IN_CELL 24
+#define MAX_BLOCKS_IN_CELL 24
 #define LONGEST_EDGE 48    /* cells, in x plus y */
 #define LARGEST_BOUNDS 64  /* cells covered by an obstacle that is listed whole */
 #define CELLS_PER_EDGE 256 /* covered by a wall's bounds, which a removal searches */
 
-bool pc_grid_lay_out(Grid *grid, Allocator *allocator, Box2 area, double cell_size) {
+bool pc_grid_lay_out(Grid *grid, Allocator *allocator, const ObstaclePool *pool, Box2 area, double cell_size) {
+    PC_ASSERT(grid->count == 0);
     area = box2_grown(area, 2 * cell_size);
     int columns = 1 + nearest_cell(box2_size(area).x / cell_size, GRID_MAX_SIDE);
     int rows = 1 + nearest_cell(box2_size(area).y / cell_size, GRID_MAX_SIDE);
-    size_t cell_count = (size_t)columns * (size_t)rows;
-    if (!ARRAY_RESERVE(allocator, grid->heads, cell_count) || !ARRAY_RESERVE(allocator, grid->blocks, 1)) return false;
+    size_t head_count = CELL_LISTS * (size_t)columns * (size_t)rows;
+    if (!ARRAY_RESERVE(allocator, grid->heads, head_count) || !ARRAY_RESERVE(allocator, grid->blocks, 1)) return false;
 
-    memset(grid->heads.at, 0, cell_count * sizeof(uint32_t));
+    memset(grid->heads.at, 0, head_count * sizeof(uint32_t));
     PC_ZERO(grid->blocks.at[0]);
     grid->blocks.at[0].holds_edges = true;
     grid->blocks.count = 1;
     grid->free_block = 0;
+    grid->pool = pool;
     grid->cells.origin = area.low;
     grid->cells.size = cell_size;
     grid->cells.columns = columns;
     grid->cells.rows = rows;
     grid->cells_per_unit = 1 / cell_size;
-    grid->last_place = v2(columns - 1, rows - 1);
+    grid->interior_end = v2(columns - 1, rows - 1);
     grid->longest = 0;
+    grid->walls_bottom = -HUGE_VAL;
+    grid->walls_top = HUGE_VAL;
     grid->rounding = PC_FLOAT_ROUNDING * (columns > rows ? columns : rows);
     grid->tallest = maximum(box2_max_abs(cells_bounds(&grid->cells)), 4096 * cell_size);
     grid->tolerance = 2 * PC_SURFACE_EPSILON * grid->tallest / cell_size;
@@ -39,23 +44,27 @@ void pc_grid_free(Grid *grid, Allocator *allocator) {
     PC_ZERO(*grid);
 }
 
-typedef struct GridEntry {
-    Vec2 middle, half;
-    Obstacle *obstacle;
-    uint32_t edge;
-    bool is_edge;
-} GridEntry;
+/* Works out a cell's lists of edges and of bounds from its whole list. */
+static void relink_cell(Grid *grid, int cell) {
+    uint32_t *link = &grid_heads(grid, BOUNDS_BLOCKS)[cell], at = grid->heads.at[cell];
+    for (; at && !grid->blocks.at[at].holds_edges; at = grid->blocks.at[at].next) {
+        *link = at;
+        link = &grid->blocks.at[at].next_bounds;
+    }
+    *link = 0;
+    grid_heads(grid, EDGE_BLOCKS)[cell] = at;
+}
 
 /* A block of the cell with a free lane of the right kind, or NULL. */
-static GridBlock *block_with_room(Grid *grid, Allocator *allocator, uint32_t *head, bool for_edge) {
+static GridBlock *block_with_room(Grid *grid, Allocator *allocator, int cell, bool for_edge) {
     int length = 0;
-    uint32_t last = 0;
-    for (uint32_t at = *head; at; at = grid->blocks.at[at].next, length++) {
-        if (grid->blocks.at[at].holds_edges == for_edge && grid->blocks.at[at].used != 0xff)
-            return &grid->blocks.at[at];
-        last = at;
+    uint32_t previous = 0; /* what a new block would follow */
+    for (uint32_t at = grid->heads.at[cell]; at; at = grid->blocks.at[at].next, length++) {
+        GridBlock *block = &grid->blocks.at[at];
+        if (block->holds_edges == for_edge && block->used != 0xff) return block;
+        if (for_edge || !block->holds_edges) previous = at;
     }
-    if (length >= MOST_BLOCKS_IN_CELL) return NULL;
+    if (length >= MAX_BLOCKS_IN_CELL) return NULL;
 
     uint32_t fresh = grid->free_block;
     if (fresh) {
@@ -63,70 +72,98 @@ static GridBlock *block_with_room(Grid *grid, Allocator *allocator, uint32_t *he
     } else {
         if (!ARRAY_RESERVE_MORE(allocator, grid->blocks, 1)) return NULL;
         fresh = grid->blocks.count++;
+        PC_ZERO(grid->blocks.at[fresh]);
     }
-    *(last ? &grid->blocks.at[last].next : head) = fresh;
-    PC_ZERO(grid->blocks.at[fresh]);
-    grid->blocks.at[fresh].holds_edges = for_edge;
-    return &grid->blocks.at[fresh];
+    GridBlock *block = &grid->blocks.at[fresh];
+    uint32_t *link = previous ? &grid->blocks.at[previous].next : &grid->heads.at[cell];
+    block->holds_edges = for_edge;
+    block->layer_bits = 0;
+    block->next = *link;
+    *link = fresh;
+    relink_cell(grid, cell);
+    return block;
 }
 
 static bool is_along_an_axis(Vec2 p, Vec2 q) { return p.x == q.x || p.y == q.y; }
 
-static bool is_certain(const Obstacle *obstacle) {
+bool pc_fills_grid_entry(const Obstacle *obstacle) {
     ShapeKind kind = obstacle_kind(obstacle);
-    if (obstacle->opacity < 1 || obstacle_shape(obstacle)->height > 0) return false;
-    if (kind != SHAPE_BOX) return kind == SHAPE_WALL;
+    if (kind != SHAPE_BOX) return kind == SHAPE_WALL || kind == SHAPE_CIRCLE;
     const Vec2 *corners = prism_corners((const Prism *)obstacle_shape(obstacle));
-    return is_along_an_axis(corners[0], corners[1]) && is_along_an_axis(corners[1], corners[2]); /* it is its bounds */
+    return is_along_an_axis(corners[0], corners[1]) && is_along_an_axis(corners[1], corners[2]);
 }
 
-static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const GridEntry *entry) {
-    bool certain = is_certain(entry->obstacle);
+typedef struct GridEntry {
+    Vec2 middle, half;
+    uint32_t edge;
+} GridEntry;
+
+static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const Obstacle *obstacle, GridEntry entry) {
+    const Shape *shape = obstacle_shape(obstacle);
+    ShapeKind kind = shape->type->kind;
+    unsigned is_round = kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE;
+    unsigned blocks = PC_FAST_PATHS && !is_see_through(obstacle) && pc_fills_grid_entry(obstacle);
+    /* The tests of single lines know only edges and rectangles. */
+    unsigned always_blocks = blocks && shape->height == 0 && !is_round;
+    grid->longest = maximum(grid->longest, fabs(entry.half.x) + fabs(entry.half.y));
     for (int row = rect.first_row; row <= rect.last_row; row++) {
         for (int column = rect.first_column; column <= rect.last_column; column++) {
-            if (!grid_lists_in(entry->obstacle, column, row)) continue;
-            GridBlock *block = block_with_room(grid, allocator, grid_head(grid, column, row), entry->is_edge);
+            if (!grid_lists_in(obstacle, column, row)) continue;
+            GridBlock *block = block_with_room(grid, allocator, grid_cell(grid, column, row), kind == SHAPE_WALL);
             if (!block) return false;
             unsigned lane = lowest_bit(~(uint32_t)block->used);
-            block->x[lane] = (float)entry->middle.x;
-            block->y[lane] = (float)entry->middle.y;
-            block->half_x[lane] = (float)entry->half.x;
-            block->half_y[lane] = (float)entry->half.y;
-            block->edge[lane] = (uint16_t)entry->edge;
-            block->obstacle[lane] = entry->obstacle;
+            block->x[lane] = (float)entry.middle.x;
+            block->y[lane] = (float)entry.middle.y;
+            block->half_x[lane] = (float)entry.half.x;
+            block->half_y[lane] = (float)entry.half.y;
+            block->bottom[lane] = (float)shape_bottom(shape);
+            block->top[lane] = (float)shape_top(shape);
+            block->edge[lane] = (uint16_t)entry.edge;
+            block->obstacle[lane] = obstacle->id.index;
+            block->layer_bits |= obstacle_layer_bits(obstacle);
             block->used = (uint8_t)(block->used | 1u << lane);
-            block->certain = (uint8_t)(block->certain | (unsigned)certain << lane);
+            block->round = (uint8_t)(block->round | is_round << lane);
+            block->blocks = (uint8_t)(block->blocks | blocks << lane);
+            block->always_blocks = (uint8_t)(block->always_blocks | always_blocks << lane);
         }
     }
     return true;
 }
 
-static bool list_edges(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
+static bool list_edges(Grid *grid, Allocator *allocator, const Obstacle *obstacle) {
     const Prism *wall = (const Prism *)obstacle_shape(obstacle);
     if (prism_edge_count(wall) > UINT16_MAX) return false;
     for (uint32_t edge = 0; edge < prism_edge_count(wall); edge++) {
         Vec2 p = prism_corners(wall)[edge], q = prism_edge_end(wall, edge);
         Vec2 half = v2_scale(v2_sub(q, p), grid->cells_per_unit / 2);
-        GridEntry entry = {v2_add(grid_coordinates(grid, p), half), half, obstacle, edge, true};
-        double length = fabs(half.x) + fabs(half.y);
-        if (2 * length > LONGEST_EDGE) return false;
-        grid->longest = maximum(grid->longest, length);
+        GridEntry entry = {v2_add(grid_coordinates(grid, p), half), half, edge};
+        if (2 * (fabs(half.x) + fabs(half.y)) > LONGEST_EDGE) return false;
 
         CellWalk walk = pc_cell_walk(&grid->cells, p, q, GRID_PADDING * grid->cells.size);
         CellRect strip;
         while (cell_walk_next(&walk, &strip)) {
-            if (!list_entry(grid, allocator, strip, &entry)) return false;
+            if (!list_entry(grid, allocator, strip, obstacle, entry)) return false;
         }
     }
     return true;
 }
 
-static bool list_whole(Grid *grid, Allocator *allocator, Obstacle *obstacle, CellRect rect) {
+static bool list_bounds(Grid *grid, Allocator *allocator, const Obstacle *obstacle, CellRect rect) {
     Box2 bounds = obstacle_shape(obstacle)->bounds;
-    Vec2 half = v2_scale(box2_size(bounds), grid->cells_per_unit / 2);
-    GridEntry entry = {grid_coordinates(grid, box2_centre(bounds)), half, obstacle, 0, false};
-    grid->longest = maximum(grid->longest, half.x + half.y);
-    return list_entry(grid, allocator, rect, &entry);
+    GridEntry entry = {grid_coordinates(grid, box2_centre(bounds)),
+                       v2_scale(box2_size(bounds), grid->cells_per_unit / 2), 0};
+    return list_entry(grid, allocator, rect, obstacle, entry);
+}
+
+/* `change` is 1 or -1. */
+static void count_in_grid(Grid *grid, const Obstacle *obstacle, int change) {
+    uint32_t step = (uint32_t)change;
+    bool is_wall = obstacle_kind(obstacle) == SHAPE_WALL, has_height = obstacle_shape(obstacle)->height > 0;
+    grid->count += step;
+    grid->walls += step * is_wall;
+    grid->always_blocking_walls += step * (is_wall && !has_height && !is_see_through(obstacle));
+    grid->body_walls += step * (is_wall && obstacle->owner != NO_INDEX);
+    grid->see_through += step * is_see_through(obstacle);
 }
 
 bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
@@ -140,43 +177,46 @@ bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
     uint32_t covered = (uint32_t)((rect.last_column - rect.first_column + 1) * (rect.last_row - rect.first_row + 1));
     if (covered > (is_wall ? CELLS_PER_EDGE * prism_edge_count((const Prism *)shape) : LARGEST_BOUNDS)) return false;
 
-    obstacle->place.cells[0] = (uint16_t)rect.first_column;
-    obstacle->place.cells[1] = (uint16_t)rect.first_row;
-    obstacle->place.cells[2] = (uint16_t)rect.last_column;
-    obstacle->place.cells[3] = (uint16_t)rect.last_row;
-    grid->count++;
-    grid->plain_walls += is_wall && is_certain(obstacle);
-    if (is_wall ? list_edges(grid, allocator, obstacle) : list_whole(grid, allocator, obstacle, rect)) return true;
+    obstacle->indexed_at.cells[0] = (uint16_t)rect.first_column;
+    obstacle->indexed_at.cells[1] = (uint16_t)rect.first_row;
+    obstacle->indexed_at.cells[2] = (uint16_t)rect.last_column;
+    obstacle->indexed_at.cells[3] = (uint16_t)rect.last_row;
+    count_in_grid(grid, obstacle, 1);
+    if (is_wall) grid->walls_bottom = maximum(grid->walls_bottom, shape_bottom(shape));
+    if (is_wall) grid->walls_top = minimum(grid->walls_top, shape_top(shape));
+    if (is_wall ? list_edges(grid, allocator, obstacle) : list_bounds(grid, allocator, obstacle, rect)) return true;
     pc_grid_remove(grid, obstacle);
     return false;
 }
 
-static void unlist_from_cell(Grid *grid, uint32_t *link, const Obstacle *obstacle) {
-    while (*link) {
-        uint32_t at = *link;
+static void unlist_from_cell(Grid *grid, int cell, uint32_t index) {
+    bool has_freed = false;
+    for (uint32_t *link = &grid->heads.at[cell]; *link;) {
+        uint32_t at = *link, others = 0xff;
         GridBlock *block = &grid->blocks.at[at];
-        unsigned others = 0;
-        for (unsigned lane = 0; lane < PC_BLOCK; lane++)
-            others |= (unsigned)(block->obstacle[lane] != obstacle) << lane;
+        for (unsigned i = 0; i < PC_BLOCK; i += NARROW_WIDTH)
+            others ^= narrow_ids_equal(block->obstacle + i, index) << i;
         block->used = (uint8_t)(block->used & others);
-        block->certain = (uint8_t)(block->certain & others);
+        block->round = (uint8_t)(block->round & others);
+        block->blocks = (uint8_t)(block->blocks & others);
+        block->always_blocks = (uint8_t)(block->always_blocks & others);
         if (block->used) {
             link = &block->next;
-        } else {
-            *link = block->next;
-            block->next = grid->free_block;
-            grid->free_block = at;
+            continue;
         }
+        *link = block->next;
+        block->next = grid->free_block;
+        grid->free_block = at;
+        has_freed = true;
     }
+    if (has_freed) relink_cell(grid, cell);
 }
 
 void pc_grid_remove(Grid *grid, const Obstacle *obstacle) {
-    const uint16_t *cells = obstacle->place.cells;
+    const uint16_t *cells = obstacle->indexed_at.cells;
     for (int row = cells[1]; row <= cells[3]; row++) {
-        for (int column = cells[0]; column <= cells[2]; column++) {
-            unlist_from_cell(grid, grid_head(grid, column, row), obstacle);
-        }
+        for (int column = cells[0]; column <= cells[2]; column++)
+            unlist_from_cell(grid, grid_cell(grid, column, row), obstacle->id.index);
     }
-    grid->count--;
-    grid->plain_walls -= obstacle_kind(obstacle) == SHAPE_WALL && is_certain(obstacle);
+    count_in_grid(grid, obstacle, -1);
 }

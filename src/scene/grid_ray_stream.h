@@ -1,73 +1,49 @@
-/* Many lines through the grid at once. One line alone spends most of its time on mispredicted branches and on waiting
- * for each block. Here every unsettled line takes one step a round, with no branch, so the steps overlap.
- *
- * A line passes cells whose column and row, counted its own way from the first, add up to 0, 1, 2 and so on. After k
- * steps, drift + k * slope of them, rounded down, have been along its shorter axis. */
+/* Many lines through a grid at once. One line alone spends most of its time on mispredicted branches and on waiting
+ * for each block. Here every open line tests one block per round, with no branch, so the tests overlap. The lines pass
+ * through the walls first, and those that are still open then pass through the other obstacles. */
 #ifndef PERCEPTION_SCENE_GRID_RAY_STREAM_H
 #define PERCEPTION_SCENE_GRID_RAY_STREAM_H
 
-#include "scene/grid_walk.h"
+#include "scene/grid.h"
+#include "scene/line_batch.h"
 
-/* Within this the cells' numbers are exact as floats, and a walk strays by under a quarter of the padding. */
-#define BATCH_MAX_SIDE 4096
+/* A line that crosses more cells than this is left unfinished. */
+#define STREAM_CELLS 15
 
-/* A line that is still unsettled after this many cells is left so. */
-#define BATCH_CELLS 15
+#define STREAM_QUEUE (LINES_AT_ONCE * 3 / 2)
 
-/* Taken off the drift and slope, so that rounding never carries a walk past its last cell's row or column. */
-#define DRIFT_BIAS (1.0f / (1 << 20))
-
-/* A line that is not yet settled. */
-typedef struct BatchWalker {
+/* A line's place in its walk. */
+typedef struct StreamWalker {
     uint32_t block;
-    uint32_t slot; /* in the batch's cells */
-} BatchWalker;
+    uint32_t slot; /* in RayStream.cells, which also tells the line */
+} StreamWalker;
 
-/* Lanes of a walker's block that need a closer look. */
-typedef struct BatchDoubt {
-    BatchWalker walker;
-    uint32_t touched, crossed;
-} BatchDoubt;
+/* Lanes of a walker's block that floats could not settle. */
+typedef struct StreamDoubt {
+    StreamWalker walker;
+    uint32_t lanes; /* a bit for each that the line may touch, and above those a bit for each that it surely crosses */
+} StreamDoubt;
 
-typedef struct GridBatch {
+/* Working memory for one batch. */
+typedef struct RayStream {
+    /* Each line as in GridLine, and the heights that it spans in the game's units. */
     float x[LINES_AT_ONCE], y[LINES_AT_ONCE], half_x[LINES_AT_ONCE], half_y[LINES_AT_ONCE], margin[LINES_AT_ONCE];
+    float low[LINES_AT_ONCE], high[LINES_AT_ONCE], half_z[LINES_AT_ONCE];
 
     /* The first cell of each line, then the second of each, and so on; 0 past a line's last. */
-    int32_t cells[(BATCH_CELLS + 1) * LINES_AT_ONCE];
-    uint8_t *is_blocked;
-
-    BatchDoubt doubts[LINES_AT_ONCE]; /* of one round */
+    int32_t cells[(STREAM_CELLS + 1) * LINES_AT_ONCE];
+    StreamWalker walkers[2][LINES_AT_ONCE]; /* of this round and the next */
+    uint32_t slots[LINES_AT_ONCE];          /* of the lines that are walking among bounds */
+    StreamWalker queue[STREAM_QUEUE];       /* blocks of bounds that wait to be tested */
+    StreamDoubt doubts[STREAM_QUEUE];       /* of the last tests */
     size_t doubt_count;
-} GridBatch;
 
-/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses count of lists made without a branch */
-PC_INLINE size_t walker_line(BatchWalker walker) { return walker.slot % LINES_AT_ONCE; }
+    /* A bit for each line that was not followed from end to end, being too long or partly outside the grid. */
+    uint32_t unfinished[LINES_AT_ONCE / 32];
+} RayStream;
 
-/* False if any line is too far up or down. The lanes past the last line get a harmless one. */
-PC_INLINE bool place_batch(const Grid *grid, const SightLine *lines, uint32_t count, GridBatch *batch) {
-    Vec2 twice_origin = v2_scale(grid->cells.origin, 2);
-    double scale = grid->cells_per_unit / 2, squared_heights = 0;
-    for (size_t i = 0; i < count; i++) {
-        Vec3 a = *lines[i].a, b = *lines[i].b;
-        batch->x[i] = (float)((a.x + b.x - twice_origin.x) * scale);
-        batch->y[i] = (float)((a.y + b.y - twice_origin.y) * scale);
-        batch->half_x[i] = (float)((b.x - a.x) * scale);
-        batch->half_y[i] = (float)((b.y - a.y) * scale);
-        squared_heights = maximum(squared_heights, a.z * a.z + b.z * b.z);
-    }
-    for (uint32_t i = count; i % PC_BLOCK != 0; i++)
-        batch->x[i] = batch->y[i] = batch->half_x[i] = batch->half_y[i] = 0;
-
-    return squared_heights <= grid->tallest * grid->tallest;
-}
-
-PC_INLINE size_t drop_blocked_walkers(const GridBatch *batch, BatchWalker *walkers, size_t count) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        BatchWalker walker = walkers[kept] = walkers[i];
-        kept += !batch->is_blocked[walker_line(walker)];
-    }
-    return kept;
-}
+/* Marks the lines that the grid's obstacles block, and notes their cover. The batch's `from` and `to` are padded to a
+ * multiple of PC_BLOCK. An obstacle with any of the `suspect` bits is checked against the line's filter. */
+void pc_grid_stream_lines(const Grid *grid, RayStream *stream, LineBatch *batch, LayerBits suspect);
 
 #endif

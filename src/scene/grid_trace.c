@@ -1,7 +1,8 @@
 /* Lines through the grid. Floats sort each block's entries into those that a line surely misses, surely crosses, and is
  * too near to call; the last go on to doubles and exact predicates. */
-#include "simd/float.h"
-#include "scene/grid_ray_stream.h"
+#include "scene/grid_trace.h"
+
+#include "scene/grid_cull.h"
 #include "shape/prism.h"
 
 static PC_NOINLINE bool clip_to_grid(const Grid *grid, const Trace *trace, GridLine *line) {
@@ -13,80 +14,61 @@ static PC_NOINLINE bool clip_to_grid(const Grid *grid, const Trace *trace, GridL
     return true;
 }
 
-/* `tested` is the last cell whose whole obstacles have been traced, or -1. */
-static PC_NOINLINE void trace_lanes(const Grid *grid, const GridBlock *block, uint32_t lanes, int tested, Trace *trace,
-                                    const Filter *filter) {
+void pc_grid_trace_lanes(const Grid *grid, const GridBlock *block, uint32_t lanes, int previous_cell, Trace *trace,
+                         const Filter *filter) {
     for (; lanes && !trace->done; lanes &= lanes - 1) {
         unsigned lane = lowest_bit(lanes);
-        const Obstacle *obstacle = block->obstacle[lane];
-        if (!trace_admit(trace, filter, obstacle)) continue;
+        const Obstacle *obstacle = lane_obstacle(grid, block, lane);
+        if (!trace_begin_obstacle(trace, filter, obstacle)) continue;
         if (block->holds_edges) {
             pc_wall_trace_edge((const Prism *)obstacle_shape(obstacle), block->edge[lane], trace);
-        } else if (tested < 0 || !grid_lists_in(obstacle, tested % grid->cells.columns, tested / grid->cells.columns)) {
+        } else if (previous_cell < 0 ||
+                   !grid_lists_in(obstacle, previous_cell % grid->cells.columns, previous_cell / grid->cells.columns)) {
             shape_trace(obstacle_shape(obstacle), trace); /* once: a walk never comes back to a rectangle it has left */
         }
     }
 }
 
-static PC_NOINLINE uint32_t filter_lanes(const Filter *filter, const GridBlock *block, uint32_t lanes) {
+static PC_NOINLINE uint32_t filter_lanes(const Filter *filter, const Grid *grid, const GridBlock *block,
+                                         uint32_t lanes) {
     for (uint32_t left = lanes; left; left &= left - 1) {
-        if (!filter_accepts(filter, block->obstacle[lowest_bit(left)])) lanes &= ~(1u << lowest_bit(left));
+        if (!filter_accepts(filter, lane_obstacle(grid, block, lowest_bit(left)))) lanes &= ~(1u << lowest_bit(left));
     }
     return lanes;
 }
 
 /* Whether any of the `touched` lanes blocks the line, where floats have shown that it crosses those in `crossed`. */
 static PC_NOINLINE bool lanes_block(const Grid *grid, const GridBlock *block, uint32_t touched, uint32_t crossed,
-                                    int tested, SightLine line, const Filter *filter) {
-    crossed &= touched & block->certain;
-    if (crossed && filter_lanes(filter, block, crossed)) return true;
+                                    int previous_cell, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    crossed &= touched & block->always_blocks;
+    if (crossed && filter_lanes(filter, grid, block, crossed)) return true;
     if (touched == crossed) return false;
     Trace trace;
-    trace_either_way(&trace, TRACE_ANY, line.a, line.b);
-    trace_lanes(grid, block, touched & ~crossed, tested, &trace, filter);
+    trace_symmetric(&trace, TRACE_ANY, a, b);
+    pc_grid_trace_lanes(grid, block, touched & ~crossed, previous_cell, &trace, filter);
     return trace.found;
 }
-
-static void settle_doubts(const Grid *grid, GridBatch *batch, const SightLine *lines, const Filter *filter) {
-    for (size_t i = 0; i < batch->doubt_count; i++) {
-        const BatchDoubt *doubt = &batch->doubts[i];
-        const char *obstacle = (const char *)grid->blocks.at[doubt->walker.block].obstacle[lowest_bit(doubt->touched)];
-        for (size_t line = 0; line < 4; line++) PC_PREFETCH(obstacle + 64 * line); /* as far as a box's corners */
-    }
-    for (size_t i = 0; i < batch->doubt_count; i++) {
-        const BatchDoubt *doubt = &batch->doubts[i];
-        BatchWalker walker = doubt->walker;
-        int tested = walker.slot >= LINES_AT_ONCE ? batch->cells[walker.slot - LINES_AT_ONCE] : -1;
-        if (lanes_block(grid, &grid->blocks.at[walker.block], doubt->touched, doubt->crossed, tested,
-                        lines[walker_line(walker)], filter))
-            batch->is_blocked[walker_line(walker)] = true;
-    }
-}
-
-/* Where along the line each edge of a block is crossed: at along / slant, from -1 at its start to 1 at its end. */
-typedef struct EdgePlaces {
-    float along[PC_BLOCK], slant[PC_BLOCK];
-} EdgePlaces;
 
 /* The two nearest crossings found so far. */
 typedef struct Nearest {
     float first, second;
-    float doubt; /* the most that any place is off by */
-    const Obstacle *obstacle;
+    float error_bound; /* the most that any place is off by */
+    uint32_t obstacle; /* the index of the first's */
 } Nearest;
 
-PC_INLINE void note_crossings(Nearest *nearest, const GridBlock *block, uint32_t lanes, const EdgePlaces *places,
+PC_INLINE void note_crossings(Nearest *nearest, const GridBlock *block, uint32_t lanes, const EdgeCrossings *crossings,
                               float margin) {
     do {
         unsigned lane = lowest_bit(lanes);
-        const Obstacle *choices[] = {nearest->obstacle, block->obstacle[lane]};
-        float inverse = 1 / places->slant[lane], place = places->along[lane] * inverse, doubt = margin * fabsf(inverse);
+        const uint32_t choices[] = {nearest->obstacle, block->obstacle[lane]};
+        float inverse = 1 / crossings->slant[lane], place = crossings->along[lane] * inverse,
+              error_bound = margin * fabsf(inverse);
         /* An edge that is listed in two cells is no rival to itself. */
         float rival = (place > nearest->first ? place : nearest->first) + (float)(4 * (choices[0] == choices[1]));
         nearest->second = rival < nearest->second ? rival : nearest->second;
         nearest->obstacle = choices[place < nearest->first];
         nearest->first = place < nearest->first ? place : nearest->first;
-        nearest->doubt = doubt > nearest->doubt ? doubt : nearest->doubt;
+        nearest->error_bound = error_bound > nearest->error_bound ? error_bound : nearest->error_bound;
         lanes &= lanes - 1;
     } while (lanes);
 }
@@ -97,23 +79,15 @@ PC_INLINE void note_crossings(Nearest *nearest, const GridBlock *block, uint32_t
 #define KERNELS "scene/grid_occlusion.inc"
 #include "simd/instantiate.inc"
 
-#define KERNELS "scene/grid_ray_stream.inc"
-#include "simd/instantiate.inc"
-
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter) {
     BEST_KERNEL(trace_grid)(grid, trace, filter);
 }
 
-Occlusion pc_grid_glance(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter) {
-    return BEST_KERNEL(glance_at_any)(grid, a, b, filter);
+Occlusion pc_grid_test_line(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter) {
+    return BEST_KERNEL(test_line)(grid, a, b, filter);
 }
 
-Occlusion pc_grid_glance_at_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
-                                    const Obstacle **blocker) {
-    return BEST_KERNEL(glance_at_nearest)(grid, a, b, filter, blocker);
-}
-
-void pc_grid_glance_at_lines(const Grid *grid, const SightLine *lines, uint32_t count, const Filter *filter,
-                             uint8_t *blocked, uint32_t unsettled[LINES_AT_ONCE / 32]) {
-    BEST_KERNEL(glance_at_lines)(grid, lines, count, filter, blocked, unsettled);
+Occlusion pc_grid_test_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
+                               const Obstacle **blocker) {
+    return BEST_KERNEL(test_nearest)(grid, a, b, filter, blocker);
 }

@@ -25,15 +25,15 @@ typedef struct GridLine {
     float error;                /* the most that a sum of coordinates is off by */
 } GridLine;
 
-PC_INLINE bool grid_holds_line(const Grid *grid, const GridLine *line) {
+PC_INLINE bool grid_contains_line(const Grid *grid, const GridLine *line) {
     Box2 box = box2_spanning(line->from, line->to);
-    return minimum(box.low.x, box.low.y) >= 1 && box.high.x < grid->last_place.x && box.high.y < grid->last_place.y;
+    return minimum(box.low.x, box.low.y) >= 1 && box.high.x < grid->interior_end.x && box.high.y < grid->interior_end.y;
 }
 
 /* The margin of a line is a polynomial in l, the sum of its half step and the grid's longest. With u a float's
  * rounding, an offset between middles is off by twice the grid's rounding, and each product by 4 u of itself, so a
- * difference of cross products by under l (2 rounding + u (13 l + 12)). The tolerance, where the exact test forgives,
- * adds 16 (l + 3) of itself. */
+ * difference of cross products by under l (2 rounding + u (13 l + 12)). The tolerance, where the exact test allows for
+ * rounding, adds 16 (l + 3) of itself. */
 typedef struct Margin {
     double constant, linear, square;
 } Margin;
@@ -48,10 +48,13 @@ PC_INLINE Margin grid_margin(const Grid *grid, double tolerance) {
 /* The most that a sum of coordinates is off by. */
 PC_INLINE float grid_error(const Grid *grid, double tolerance) { return (float)(8 * (grid->rounding + tolerance)); }
 
+/* How far a line must be above or below an obstacle to miss it for certain, in the game's units. */
+PC_INLINE float grid_z_tolerance(const Grid *grid) { return (float)(4 * grid->tolerance * grid->cells.size); }
+
 PC_INLINE bool grid_is_beside(const Grid *grid, const Vec3 *a, const Vec3 *b) {
     Box2 line = box2_spanning(v2(a->x, a->y), v2(b->x, b->y));
     double tolerance = PC_SURFACE_EPSILON * maximum(v3_max_abs(*a), v3_max_abs(*b));
-    return !box2_touch(box2_grown(line, 4 * tolerance), cells_bounds(&grid->cells));
+    return !box2_overlaps(box2_grown(line, 4 * tolerance), cells_bounds(&grid->cells));
 }
 
 /* `from` and `to` are set. `tolerance` is in cells. */

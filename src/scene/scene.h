@@ -1,70 +1,79 @@
 /* The obstacles of a world, and the indexes over them.
  *
- * A change takes an obstacle out of its index at once, and the next query puts it back, so any number of changes cost
+ * A change takes an obstacle out of its index at once, and the next flush puts it back, so any number of changes cost
  * one insertion. Where an obstacle is indexed never shows in a result. */
 #ifndef PERCEPTION_SCENE_SCENE_H
 #define PERCEPTION_SCENE_SCENE_H
 
 #include "base/axes.h"
-#include "scene/grid.h"
 #include "scene/aabb_tree.h"
+#include "scene/grid.h"
 
-/* How many separate stretches of an obstacle a line crosses. */
-typedef struct Crossing {
-    const Obstacle *obstacle;
-    uint32_t stretches;
-} Crossing;
+#define MAX_GRIDS 2
 
 typedef struct Scene {
     Allocator *allocator;
     Axes axes;
-    ARRAY(Obstacle *) obstacles; /* in no order, but that the first `settled` are indexed as they are now */
-    uint32_t settled;
-    uint32_t see_through_count; /* among the settled */
-    uint32_t surface_count;     /* of terrains and meshes */
-    IndexArray layer_counts;
-    uint32_t visits;
+    ObstaclePool pool;
     uint64_t next_serial;
 
-    /* When a level outgrows its grid, obstacles move to a new one a few at a time, so that no frame pays for all. */
-    Grid grids[2];
-    uint8_t current_grid;
-    bool is_mostly_walls; /* the other grid is empty, and this one mostly plain walls */
-    uint32_t left_to_move;
-    AabbTree tree;
-    Box2 extent;     /* round everything ever indexed */
-    uint64_t weight; /* entries that the obstacles would make in one cell */
-    uint64_t weight_at_layout;
-    uint32_t in_tree_at_layout;
+    /* Counts of the obstacles that have not been removed. */
+    uint32_t surface_count; /* terrains and meshes */
+    IndexArray layer_counts;
+    uint32_t layer_bit_counts[LAYER_BIT_COUNT];
+    uint64_t entry_count; /* the entries that they would make if all lay in one cell of a grid */
 
-    IntersectionArray touches;
-    ARRAY(Crossing) crossings;
+    /* When a level outgrows its grid, obstacles move to a new one a few at a time, so that no frame pays for all. */
+    Grid grids[MAX_GRIDS];
+    uint8_t current_grid;
+    bool is_mostly_walls;  /* the current grid is the only one in use, and is mostly walls that always block */
+    uint32_t left_to_move; /* 0, or one more than the positions in the pool's list that are still to be looked at */
+    AabbTree tree;
+    Box2 extent; /* around everything that was ever indexed */
+    uint64_t entry_count_at_layout;
+    uint32_t tree_count_at_layout;
 } Scene;
 
 void pc_scene_init(Scene *scene, Allocator *allocator, Axes axes);
-
-/* Leaves an empty scene. */
 void pc_scene_free(Scene *scene);
 
-/* Makes room to add an obstacle of this layer, or give it to one. False when memory runs out. */
-bool pc_scene_reserve(Scene *scene, uint32_t layer);
+/* Makes room to add an obstacle of this layer, or to give the layer to one. False when memory runs out. */
+bool pc_scene_reserve_layer(Scene *scene, uint32_t layer);
+
+/* Takes in an obstacle that was just added to the pool, once its fields and its shape are filled in. */
 void pc_scene_add(Scene *scene, Obstacle *obstacle);
 void pc_scene_remove(Scene *scene, Obstacle *obstacle);
 void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer);
 
+/* Call before changing any field of an obstacle. */
+void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle);
+
+/* Call after moving, turning or resizing an obstacle. */
+void pc_scene_update_transform(const Scene *scene, Obstacle *obstacle);
+
 /* Whether any obstacle, enabled or not, is of these layers. */
 bool pc_scene_has_layer(const Scene *scene, const Layers *layers);
 
-/* Call before changing anything of an obstacle but its layer, and pc_scene_place after moving, turning or resizing it.
- */
-void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle);
-void pc_scene_place(const Scene *scene, Obstacle *obstacle);
+/* The bits of the obstacles that may be outside these layers. */
+LayerBits pc_scene_bits_outside(const Scene *scene, const Layers *layers);
 
 bool pc_scene_reindex(Scene *scene);
 
+static inline bool scene_is_flushed(const Scene *scene) { return scene->pool.indexed_count == scene->pool.count; }
+
 /* Brings the indexes up to date, as every query needs. False when memory runs out. */
 static inline bool pc_scene_flush(Scene *scene) {
-    return (scene->settled == scene->obstacles.count && scene->left_to_move == 0) || pc_scene_reindex(scene);
+    return (scene_is_flushed(scene) && scene->left_to_move == 0) || pc_scene_reindex(scene);
 }
+
+/* Whether a flushed scene has any see-through obstacle that is enabled. */
+static inline bool scene_has_cover(const Scene *scene) {
+    uint32_t count = scene->tree.see_through;
+    for (int i = 0; i < MAX_GRIDS; i++) count += scene->grids[i].see_through;
+    return count > 0;
+}
+
+/* Asserts that the counts and the indexes agree with the obstacles. */
+void pc_scene_validate(const Scene *scene);
 
 #endif

@@ -2,36 +2,39 @@
 
 #include "shape/prism.h"
 
-static void visit_block(const GridBlock *block, uint32_t visit, const Filter *filter, const Visitor *visitor) {
-    /* Sifting first, with no branch, lets the obstacles load from memory together. */
-    uint32_t fresh = 0;
-    for (unsigned lane = 0, first = lowest_bit(block->used); lane < PC_BLOCK; lane++) {
-        fresh |= (uint32_t)(block->obstacle[block->used >> lane & 1 ? lane : first]->last_visit != visit) << lane;
-    }
+typedef struct Traversal {
+    SceneScratch *scratch;
+    const Filter *filter;
+    const Visitor *visitor;
+} Traversal;
+
+static void visit_block(const Traversal *traversal, const Grid *grid, const GridBlock *block) {
+    const Visitor *visitor = traversal->visitor;
+    SceneScratch *scratch = traversal->scratch;
     bool by_edge = block->holds_edges && visitor->edge;
-    for (uint32_t lanes = fresh & block->used; lanes; lanes &= lanes - 1) {
+    for (uint32_t lanes = block->used; lanes; lanes &= lanes - 1) {
         unsigned lane = lowest_bit(lanes);
-        Obstacle *obstacle = block->obstacle[lane];
-        if (!filter_accepts(filter, obstacle)) continue;
+        if (scratch->last_visits.at[block->obstacle[lane]] == scratch->visit) continue;
+        const Obstacle *obstacle = lane_obstacle(grid, block, lane);
+        /* A wall of several edges has to be visited again for its others. */
+        if (!by_edge || prism_edge_count((const Prism *)obstacle_shape(obstacle)) == 1)
+            visit_once(scratch, obstacle->id.index);
+        if (!filter_accepts(traversal->filter, obstacle)) continue;
         if (by_edge) {
-            if (prism_edge_count((const Prism *)obstacle_shape(obstacle)) == 1) obstacle->last_visit = visit;
-            visitor->edge(visitor->context, obstacle, block->edge[lane]);
-        } else if (obstacle->last_visit != visit) {
-            obstacle->last_visit = visit;
-            if (search_wants(visitor->search, obstacle_shape(obstacle)->bounds))
-                visitor->whole(visitor->context, obstacle);
+            visitor->edge(visitor->user, obstacle, block->edge[lane]);
+        } else if (search_wants(visitor->search, obstacle_shape(obstacle)->bounds)) {
+            visitor->whole(visitor->user, obstacle);
         }
     }
 }
 
-static void visit_grid(const Grid *grid, uint32_t visit, const Filter *filter, const Visitor *visitor) {
+static void visit_grid(const Traversal *traversal, const Grid *grid) {
     CellSearch walk;
     CellRect cell;
-    pc_cell_search_start(&walk, &grid->cells, visitor->search, 1);
+    pc_cell_search_start(&walk, &grid->cells, traversal->visitor->search, 1);
     while (pc_cell_search_next(&walk, &cell)) {
-        for (uint32_t at = *grid_head(grid, cell.first_column, cell.first_row); at; at = grid->blocks.at[at].next) {
-            visit_block(&grid->blocks.at[at], visit, filter, visitor);
-        }
+        uint32_t at = grid->heads.at[grid_cell(grid, cell.first_column, cell.first_row)];
+        for (; at; at = grid->blocks.at[at].next) visit_block(traversal, grid, &grid->blocks.at[at]);
     }
 }
 
@@ -42,28 +45,40 @@ static void visit_tree(const AabbTree *tree, const Filter *filter, const Visitor
     stack[depth++] = tree->root;
     while (depth > 0) {
         const TreeNode *node = &nodes[stack[--depth]];
-        if (!search_wants(visitor->search, node->bounds)) continue;
+        if (!search_wants(visitor->search, node->bounds.area)) continue;
         if (node->height == 0) {
-            if (filter_accepts(filter, node->holds.obstacle)) visitor->whole(visitor->context, node->holds.obstacle);
+            if (filter_accepts(filter, node->holds.obstacle)) visitor->whole(visitor->user, node->holds.obstacle);
             continue;
         }
         const uint32_t *children = node->holds.children;
-        int nearer = box2_distance_squared(nodes[children[1]].bounds, from) <
-                     box2_distance_squared(nodes[children[0]].bounds, from);
+        int nearer = box2_distance_squared(nodes[children[1]].bounds.area, from) <
+                     box2_distance_squared(nodes[children[0]].bounds.area, from);
         stack[depth++] = children[!nearer];
         stack[depth++] = children[nearer];
     }
 }
 
-void pc_scene_visit(Scene *scene, const Filter *filter, const Visitor *visitor) {
-    if (++scene->visits == 0) {
-        for (uint32_t rank = 0; rank < scene->obstacles.count; rank++) scene->obstacles.at[rank]->last_visit = 0;
-        scene->visits = 1;
+/* Gives the traversal a number that no obstacle has been marked with. */
+static bool begin_visit(const Scene *scene, SceneScratch *scratch) {
+    IndexArray *marks = &scratch->last_visits;
+    if (!ARRAY_RESERVE(scratch->allocator, *marks, scene->pool.ids.slots.count)) return false;
+    if (++scratch->visit == 0) {
+        marks->count = 0;
+        scratch->visit = 1;
     }
-    /* The tree first: what is too large for the grid, such as a tile map, usually hides the most. */
+    while (marks->count < scene->pool.ids.slots.count) ARRAY_PUT(*marks, 0);
+    return true;
+}
+
+bool pc_scene_visit(const Scene *scene, SceneScratch *scratch, const Filter *filter, const Visitor *visitor) {
+    PC_ASSERT(scene_is_flushed(scene));
+    if (!begin_visit(scene, scratch)) return false;
+    Traversal traversal = {scratch, filter, visitor};
+    /* The tree first: what is too large for a grid, such as a tile map, usually hides the most. */
     if (scene->tree.count > 0) visit_tree(&scene->tree, filter, visitor);
-    for (const Grid *grid = scene->grids; grid < scene->grids + 2; grid++) {
-        if (grid->count == 0 || (visitor->grid && visitor->grid(visitor->context, grid))) continue;
-        visit_grid(grid, scene->visits, filter, visitor);
+    for (const Grid *grid = scene->grids; grid < scene->grids + MAX_GRIDS; grid++) {
+        if (grid->count == 0 || (visitor->grid && visitor->grid(visitor->user, grid))) continue;
+        visit_grid(&traversal, grid);
     }
+    return true;
 }

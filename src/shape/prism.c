@@ -42,7 +42,7 @@ static bool run_is_under_line(const void *trace, Box2 bounds) {
     return trace_over_box_until((const Trace *)trace, bounds, 1, &interval);
 }
 
-static bool run_touches_box(const void *box, Box2 bounds) { return box2_touch(*(const Box2 *)box, bounds); }
+static bool run_touches_box(const void *box, Box2 bounds) { return box2_overlaps(*(const Box2 *)box, bounds); }
 
 /* Recomputes the shape's bounds, and those of its runs, from the corners. */
 static void update_prism_bounds(Prism *prism) {
@@ -78,7 +78,7 @@ static void transform_box(Shape *shape, Vec2 rotation) {
 
 /* An exact point-in-polygon test by the even-odd rule. A point on the outline itself may go either way. */
 static bool outline_contains(const Prism *prism, Vec2 point) {
-    if (PC_FAST_PATHS && !box2_holds(prism->shape.bounds, point)) return false;
+    if (PC_FAST_PATHS && !box2_contains(prism->shape.bounds, point)) return false;
     Box2 rightward = box2(point, v2(HUGE_VAL, point.y));
     bool inside = false;
     FOR_EDGES(edge, prism, run_touches_box, &rightward) {

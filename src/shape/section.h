@@ -28,10 +28,10 @@ static inline Vec2 edge_at_height(Vec3 a, Vec3 b, double z) {
 
 /* A request for the triangles of a shape that reach between two heights, in world space. The callback may be given
  * others too. */
-typedef struct FaceSearch {
+typedef struct TriangleQuery {
     Search *search;
     double bottom, top;
-    void (*face)(struct FaceSearch *faces, const Vec3 corners[3]);
-} FaceSearch;
+    void (*face)(struct TriangleQuery *faces, const Vec3 corners[3]);
+} TriangleQuery;
 
 #endif

@@ -5,28 +5,12 @@
 #define PERCEPTION_SHAPE_SHAPE_H
 
 #include "base/grid_layout.h"
-#include "shape/trace.h"
 #include "shape/section.h"
-
-typedef enum ShapeKind {
-    SHAPE_WALL,
-    SHAPE_POLYGON,
-    SHAPE_BOX,
-    SHAPE_CIRCLE,
-    SHAPE_SPHERE,
-    SHAPE_TILES,
-    SHAPE_TERRAIN,
-    SHAPE_MESH
-} ShapeKind;
+#include "shape/shape_kind.h"
+#include "shape/trace.h"
 
 /* Where a point is relative to a solid. Ordered, so that the location in an intersection of solids is the minimum. */
 typedef enum Location { LOCATION_OUTSIDE, LOCATION_SURFACE, LOCATION_INSIDE } Location;
-
-/* A shape's top at some point. The normal points up, and may be of any length. */
-typedef struct Surface {
-    double height;
-    Vec3 normal;
-} Surface;
 
 /* The change of height per unit of x and of y. */
 static inline Vec2 surface_gradient(const Surface *surface) {
@@ -49,7 +33,7 @@ typedef struct ShapeType {
     ShapeKind kind;
     /* Recomputes the world-space geometry, including `bounds`, from the position, the sizes and this rotation (a cosine
      * and a sine). */
-    void (*place)(Shape *shape, Vec2 rotation);
+    void (*set_transform)(Shape *shape, Vec2 rotation);
     /* Reports where a line of non-zero length intersects the shape. A solid need only report its surface, and the part
      * of its inside that the line starts in. */
     void (*trace)(const Shape *shape, Trace *trace);
@@ -62,7 +46,7 @@ typedef struct ShapeType {
      * no area of the ground. */
     bool (*top)(const Shape *shape, Vec2 at, Surface *surface);
     /* Emits the shape's triangles. NULL for a shape that is not made of triangles. */
-    void (*faces)(const Shape *shape, FaceSearch *faces);
+    void (*faces)(const Shape *shape, TriangleQuery *faces);
 } ShapeType;
 
 /* The header of tiles and terrain. These are always axis-aligned, and ignore rotation. */
@@ -70,8 +54,6 @@ typedef struct GridShape {
     Shape shape;
     GridLayout cells;
 } GridShape;
-
-static inline bool kind_is_grid(ShapeKind kind) { return kind == SHAPE_TILES || kind == SHAPE_TERRAIN; }
 
 static inline const GridLayout *shape_cells(const Shape *shape) {
     PC_ASSERT(kind_is_grid(shape->type->kind));
@@ -97,7 +79,7 @@ static inline double shape_tolerance(const Shape *shape, Vec3 point) {
 }
 
 /* Whether the point's height is between the shape's bottom and top, within the tolerance. */
-static inline bool shape_reaches_level(const Shape *shape, Vec3 point) {
+static inline bool shape_spans_z(const Shape *shape, Vec3 point) {
     if (shape->height == 0) return true;
     double tolerance = shape_tolerance(shape, point);
     return point.z >= shape_bottom(shape) - tolerance && point.z <= shape_top(shape) + tolerance;
@@ -133,7 +115,7 @@ static inline Location locate_upright(const Shape *shape, Vec3 point, Location i
 
 static inline Location shape_locate(const Shape *shape, Vec3 point) {
     if (!shape->type->locate) return LOCATION_OUTSIDE;
-    if (!box2_holds(box2_grown(shape->bounds, shape_tolerance(shape, point)), v3_xy(point))) return LOCATION_OUTSIDE;
+    if (!box2_contains(box2_grown(shape->bounds, shape_tolerance(shape, point)), v3_xy(point))) return LOCATION_OUTSIDE;
     return shape->type->locate(shape, point);
 }
 
@@ -146,7 +128,8 @@ static inline bool upright_top(const Shape *shape, Vec2 at, Surface *surface) {
 }
 
 static inline bool shape_top_at(const Shape *shape, Vec2 at, Surface *surface) {
-    return shape->type->top && box2_holds(box2_grown(shape->bounds, shape_tolerance(shape, v2_at_height(at, 0))), at) &&
+    return shape->type->top &&
+           box2_contains(box2_grown(shape->bounds, shape_tolerance(shape, v2_at_height(at, 0))), at) &&
            shape->type->top(shape, at, surface);
 }
 

@@ -67,7 +67,7 @@ static Location locate_in_tiles(const Shape *shape, Vec3 point) {
     const Tiles *tiles = (const Tiles *)shape;
     double tolerance = shape_tolerance(shape, point);
     CellRect around = cells_under(&tiles->cells, box2_around(v3_xy(point), tolerance));
-    bool any_solid = false, any_free = !box2_holds(box2_grown(shape->bounds, -tolerance), v3_xy(point));
+    bool any_solid = false, any_free = !box2_contains(box2_grown(shape->bounds, -tolerance), v3_xy(point));
     for (int row = around.first_row; row <= around.last_row; row++) {
         for (int column = around.first_column; column <= around.last_column; column++) {
             bool is_solid = *tile_at(tiles, column, row) != 0;

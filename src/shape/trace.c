@@ -11,7 +11,7 @@ void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range) {
     trace->tolerance = PC_SURFACE_EPSILON * v3_max_abs(origin);
     trace->limit = minimum(with_tolerance(range) / v3_length(trace->step), 1);
     trace->mode = TRACE_NEAREST;
-    trace->left_out = NULL;
+    trace->skipped = NULL;
     trace->is_point = trace->found = trace->done = false;
 }
 

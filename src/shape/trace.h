@@ -38,9 +38,9 @@ typedef struct Trace {
     bool found;
     bool done; /* no more shapes need be traced */
 
-    const void *left_out; /* an obstacle to skip */
-    const void *owner;    /* the obstacle being traced; set by the caller */
-    uint64_t serial;      /* that obstacle's creation order, which breaks ties */
+    const void *skipped; /* an obstacle to skip */
+    const void *owner;   /* the obstacle being traced; set by the caller */
+    uint64_t serial;     /* that obstacle's creation order, which breaks ties */
 
     Intersection nearest;   /* the result of TRACE_NEAREST, if `found` */
     IntersectionArray *all; /* the result of TRACE_ALL, which is `done` only if memory runs out */
@@ -55,7 +55,7 @@ static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from,
     trace->tolerance = PC_SURFACE_EPSILON * maximum(v3_max_abs(*from), v3_max_abs(*to));
     trace->limit = 1;
     trace->mode = mode;
-    trace->left_out = NULL;
+    trace->skipped = NULL;
     trace->is_point = v3_max_abs(trace->step) <= trace->tolerance;
     trace->found = trace->done = false;
 }
@@ -66,7 +66,7 @@ PC_INLINE bool ends_are_in_order(const Vec3 *a, const Vec3 *b) {
 }
 
 /* Starts a trace whose result does not depend on which end is given first. */
-PC_INLINE void trace_either_way(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
+PC_INLINE void trace_symmetric(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
     const Vec3 *ends[] = {b, a};
     bool in_order = ends_are_in_order(a, b);
     trace_segment(trace, mode, ends[in_order], ends[!in_order]);

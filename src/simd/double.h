@@ -4,9 +4,10 @@
 #ifndef PERCEPTION_SIMD_DOUBLE_H
 #define PERCEPTION_SIMD_DOUBLE_H
 
+#include "base/vec.h"
 #include "simd/float.h"
 
-#define MOST_DOUBLES 4 /* in a kernel's lanes; pad its arrays to a multiple */
+#define MAX_DOUBLES 4 /* in a kernel's lanes; pad its arrays to a multiple */
 
 #if NARROW_WIDTH == 1
 
@@ -22,6 +23,18 @@ PC_INLINE NarrowDoubles narrow_doubles_div(NarrowDoubles a, NarrowDoubles b) { r
 PC_INLINE NarrowDoubles narrow_doubles_min(NarrowDoubles a, NarrowDoubles b) { return a < b ? a : b; }
 PC_INLINE NarrowDoubles narrow_doubles_max(NarrowDoubles a, NarrowDoubles b) { return a > b ? a : b; }
 PC_INLINE NarrowDoubles narrow_doubles_abs(NarrowDoubles a) { return fabs(a); }
+PC_INLINE NarrowDoubles narrow_doubles_sqrt(NarrowDoubles a) { return sqrt(a); }
+PC_INLINE void narrow_doubles_store_floats(float *at, NarrowDoubles a) { *at = (float)a; }
+/* Lane i comes from `yes` if bit i is set. */
+PC_INLINE NarrowDoubles narrow_doubles_if_bit(uint32_t bits, NarrowDoubles yes, NarrowDoubles no) {
+    return bits & 1 ? yes : no;
+}
+/* Loads the x, y and z of one point per lane. */
+PC_INLINE void narrow_doubles_gather_points(const Vec3 *const *points, NarrowDoubles out[3]) {
+    out[0] = points[0]->x;
+    out[1] = points[0]->y;
+    out[2] = points[0]->z;
+}
 PC_INLINE NarrowDoubles narrow_doubles_if_less(NarrowDoubles a, NarrowDoubles b, NarrowDoubles yes, NarrowDoubles no) {
     return a < b ? yes : no;
 }
@@ -50,6 +63,17 @@ PC_INLINE NarrowDoubles narrow_doubles_max(NarrowDoubles a, NarrowDoubles b) {
     return vbslq_f64(vcgtq_f64(a, b), a, b);
 }
 PC_INLINE NarrowDoubles narrow_doubles_abs(NarrowDoubles a) { return vabsq_f64(a); }
+PC_INLINE NarrowDoubles narrow_doubles_sqrt(NarrowDoubles a) { return vsqrtq_f64(a); }
+PC_INLINE void narrow_doubles_store_floats(float *at, NarrowDoubles a) { vst1_f32(at, vcvt_f32_f64(a)); }
+PC_INLINE NarrowDoubles narrow_doubles_if_bit(uint32_t bits, NarrowDoubles yes, NarrowDoubles no) {
+    static const uint64_t each[2] = {1, 2};
+    return vbslq_f64(vtstq_u64(vdupq_n_u64(bits), vld1q_u64(each)), yes, no);
+}
+PC_INLINE void narrow_doubles_gather_points(const Vec3 *const *points, NarrowDoubles out[3]) {
+    out[0] = vcombine_f64(vld1_f64(&points[0]->x), vld1_f64(&points[1]->x));
+    out[1] = vcombine_f64(vld1_f64(&points[0]->y), vld1_f64(&points[1]->y));
+    out[2] = vcombine_f64(vld1_f64(&points[0]->z), vld1_f64(&points[1]->z));
+}
 PC_INLINE NarrowDoubles narrow_doubles_if_less(NarrowDoubles a, NarrowDoubles b, NarrowDoubles yes, NarrowDoubles no) {
     return vbslq_f64(vcltq_f64(a, b), yes, no);
 }
@@ -76,6 +100,22 @@ PC_INLINE NarrowDoubles narrow_doubles_div(NarrowDoubles a, NarrowDoubles b) { r
 PC_INLINE NarrowDoubles narrow_doubles_min(NarrowDoubles a, NarrowDoubles b) { return _mm_min_pd(a, b); }
 PC_INLINE NarrowDoubles narrow_doubles_max(NarrowDoubles a, NarrowDoubles b) { return _mm_max_pd(a, b); }
 PC_INLINE NarrowDoubles narrow_doubles_abs(NarrowDoubles a) { return _mm_andnot_pd(_mm_set1_pd(-0.0), a); }
+PC_INLINE NarrowDoubles narrow_doubles_sqrt(NarrowDoubles a) { return _mm_sqrt_pd(a); }
+PC_INLINE void narrow_doubles_store_floats(float *at, NarrowDoubles a) {
+    float four[4];
+    _mm_storeu_ps(four, _mm_cvtpd_ps(a));
+    memcpy(at, four, 2 * sizeof *four);
+}
+PC_INLINE NarrowDoubles narrow_doubles_if_bit(uint32_t bits, NarrowDoubles yes, NarrowDoubles no) {
+    __m128i each = _mm_set_epi32(2, 2, 1, 1);
+    __m128d mask = _mm_castsi128_pd(_mm_cmpeq_epi32(_mm_and_si128(_mm_set1_epi32((int)bits), each), each));
+    return _mm_or_pd(_mm_and_pd(mask, yes), _mm_andnot_pd(mask, no));
+}
+PC_INLINE void narrow_doubles_gather_points(const Vec3 *const *points, NarrowDoubles out[3]) {
+    out[0] = _mm_set_pd(points[1]->x, points[0]->x);
+    out[1] = _mm_set_pd(points[1]->y, points[0]->y);
+    out[2] = _mm_set_pd(points[1]->z, points[0]->z);
+}
 PC_INLINE NarrowDoubles narrow_doubles_if_less(NarrowDoubles a, NarrowDoubles b, NarrowDoubles yes, NarrowDoubles no) {
     return _mm_or_pd(_mm_and_pd(_mm_cmplt_pd(a, b), yes), _mm_andnot_pd(_mm_cmplt_pd(a, b), no));
 }
@@ -103,6 +143,19 @@ WIDE_INLINE WideDoubles wide_doubles_div(WideDoubles a, WideDoubles b) { return 
 WIDE_INLINE WideDoubles wide_doubles_min(WideDoubles a, WideDoubles b) { return _mm256_min_pd(a, b); }
 WIDE_INLINE WideDoubles wide_doubles_max(WideDoubles a, WideDoubles b) { return _mm256_max_pd(a, b); }
 WIDE_INLINE WideDoubles wide_doubles_abs(WideDoubles a) { return _mm256_andnot_pd(_mm256_set1_pd(-0.0), a); }
+WIDE_INLINE WideDoubles wide_doubles_sqrt(WideDoubles a) { return _mm256_sqrt_pd(a); }
+WIDE_INLINE void wide_doubles_store_floats(float *at, WideDoubles a) { _mm_storeu_ps(at, _mm256_cvtpd_ps(a)); }
+WIDE_INLINE WideDoubles wide_doubles_if_bit(uint32_t bits, WideDoubles yes, WideDoubles no) {
+    __m256i signs = _mm256_sllv_epi64(_mm256_set1_epi64x(bits), _mm256_set_epi64x(60, 61, 62, 63));
+    return _mm256_blendv_pd(no, yes, _mm256_castsi256_pd(signs));
+}
+WIDE_INLINE void wide_doubles_gather_points(const Vec3 *const *points, WideDoubles out[3]) {
+    WideDoubles even = _mm256_set_m128d(_mm_loadu_pd(&points[2]->x), _mm_loadu_pd(&points[0]->x));
+    WideDoubles odd = _mm256_set_m128d(_mm_loadu_pd(&points[3]->x), _mm_loadu_pd(&points[1]->x));
+    out[0] = _mm256_unpacklo_pd(even, odd);
+    out[1] = _mm256_unpackhi_pd(even, odd);
+    out[2] = _mm256_set_pd(points[3]->z, points[2]->z, points[1]->z, points[0]->z);
+}
 WIDE_INLINE WideDoubles wide_doubles_if_less(WideDoubles a, WideDoubles b, WideDoubles yes, WideDoubles no) {
     return _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_LT_OQ));
 }

@@ -2,8 +2,8 @@
  * changes no answer.
  *
  * `Narrow` is four lanes of SSE2 or NEON, or one plain float. `Wide` is eight lanes of AVX2, used when the processor
- * has it. A kernel is written once with `Lanes` and `LANES(operation)`, in a .inc file that base/kernels.inc includes
- * once for each. `whole` rounds toward zero, and is for numbers that fit in 31 bits. */
+ * has it. A kernel is written once with `Lanes` and `LANES(operation)`, in a .inc file that simd/instantiate.inc
+ * includes once for each. `whole` rounds toward zero, and is for numbers that fit in 31 bits. */
 #ifndef PERCEPTION_SIMD_FLOAT_H
 #define PERCEPTION_SIMD_FLOAT_H
 
@@ -24,6 +24,11 @@ PC_INLINE Narrow narrow_add(Narrow a, Narrow b) { return _mm_add_ps(a, b); }
 PC_INLINE Narrow narrow_sub(Narrow a, Narrow b) { return _mm_sub_ps(a, b); }
 PC_INLINE Narrow narrow_mul(Narrow a, Narrow b) { return _mm_mul_ps(a, b); }
 PC_INLINE Narrow narrow_div(Narrow a, Narrow b) { return _mm_div_ps(a, b); }
+PC_INLINE Narrow narrow_sqrt(Narrow a) { return _mm_sqrt_ps(a); }
+PC_INLINE uint32_t narrow_ids_equal(const uint32_t *ids, uint32_t id) {
+    __m128i same = _mm_cmpeq_epi32(_mm_loadu_si128((const __m128i *)ids), _mm_set1_epi32((int)id));
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(same));
+}
 PC_INLINE Narrow narrow_whole(Narrow a) { return _mm_cvtepi32_ps(_mm_cvttps_epi32(a)); }
 PC_INLINE void narrow_store_whole(int32_t *at, Narrow a) { _mm_storeu_si128((__m128i *)at, _mm_cvttps_epi32(a)); }
 PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) {
@@ -56,6 +61,11 @@ PC_INLINE Narrow narrow_add(Narrow a, Narrow b) { return vaddq_f32(a, b); }
 PC_INLINE Narrow narrow_sub(Narrow a, Narrow b) { return vsubq_f32(a, b); }
 PC_INLINE Narrow narrow_mul(Narrow a, Narrow b) { return vmulq_f32(a, b); }
 PC_INLINE Narrow narrow_div(Narrow a, Narrow b) { return vdivq_f32(a, b); }
+PC_INLINE Narrow narrow_sqrt(Narrow a) { return vsqrtq_f32(a); }
+PC_INLINE uint32_t narrow_ids_equal(const uint32_t *ids, uint32_t id) {
+    static const uint32_t bits[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(vceqq_u32(vld1q_u32(ids), vdupq_n_u32(id)), vld1q_u32(bits)));
+}
 PC_INLINE Narrow narrow_whole(Narrow a) { return vrndq_f32(a); }
 PC_INLINE void narrow_store_whole(int32_t *at, Narrow a) { vst1q_s32(at, vcvtq_s32_f32(a)); }
 PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) {
@@ -89,6 +99,9 @@ PC_INLINE Narrow narrow_add(Narrow a, Narrow b) { return a + b; }
 PC_INLINE Narrow narrow_sub(Narrow a, Narrow b) { return a - b; }
 PC_INLINE Narrow narrow_mul(Narrow a, Narrow b) { return a * b; }
 PC_INLINE Narrow narrow_div(Narrow a, Narrow b) { return a / b; }
+PC_INLINE Narrow narrow_sqrt(Narrow a) { return sqrtf(a); }
+/* A bit for each lane whose id is `id`. */
+PC_INLINE uint32_t narrow_ids_equal(const uint32_t *ids, uint32_t id) { return *ids == id; }
 PC_INLINE Narrow narrow_whole(Narrow a) { return (float)(int32_t)a; }
 PC_INLINE void narrow_store_whole(int32_t *at, Narrow a) { *at = (int32_t)a; }
 PC_INLINE Narrow narrow_if_at_most(Narrow a, Narrow b, Narrow yes, Narrow no) { return a <= b ? yes : no; }
@@ -102,6 +115,24 @@ PC_INLINE Narrow narrow_gather_doubles(const double *from, const int32_t *at) { 
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) { return a <= b; }
 
 #endif
+
+/* Copies those of PC_BLOCK ids whose bit is set in `chosen` to the front of `out`, and returns how many they are. It
+ * may write all PC_BLOCK places. */
+PC_INLINE uint32_t narrow_pack_ids(uint32_t *out, const uint32_t *ids, uint32_t chosen) {
+    uint32_t count = 0;
+    PC_UNROLL
+    for (unsigned lane = 0; lane < PC_BLOCK; lane++) {
+        out[count] = ids[lane];
+        count += chosen >> lane & 1;
+    }
+    return count;
+}
+
+PC_INLINE void narrow_fill_ids(uint32_t *out, uint32_t id) {
+    const uint32_t half[] = {id, id, id, id};
+    memcpy(out, half, sizeof half);
+    memcpy(out + 4, half, sizeof half);
+}
 
 /* Not on Windows, where GCC spills AVX registers to a stack that it has not aligned for them. */
 #if NARROW_WIDTH == 4 && defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32) && !defined(PERCEPTION_NO_AVX2)
@@ -118,6 +149,27 @@ WIDE_INLINE Wide wide_add(Wide a, Wide b) { return _mm256_add_ps(a, b); }
 WIDE_INLINE Wide wide_sub(Wide a, Wide b) { return _mm256_sub_ps(a, b); }
 WIDE_INLINE Wide wide_mul(Wide a, Wide b) { return _mm256_mul_ps(a, b); }
 WIDE_INLINE Wide wide_div(Wide a, Wide b) { return _mm256_div_ps(a, b); }
+WIDE_INLINE Wide wide_sqrt(Wide a) { return _mm256_sqrt_ps(a); }
+WIDE_INLINE uint32_t wide_ids_equal(const uint32_t *ids, uint32_t id) {
+    __m256i same = _mm256_cmpeq_epi32(_mm256_loadu_si256((const __m256i *)ids), _mm256_set1_epi32((int)id));
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(same));
+}
+WIDE_INLINE uint32_t wide_pack_ids(uint32_t *out, const uint32_t *ids, uint32_t chosen) {
+    /* For each four bits, the numbers of those that are set. */
+    static const int32_t orders[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+                                          {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    uint32_t count = 0;
+    for (int half = 0; half < 2; half++, ids += 4, chosen >>= 4) {
+        __m128 four = _mm_castsi128_ps(_mm_loadu_si128((const __m128i *)ids));
+        four = _mm_permutevar_ps(four, _mm_loadu_si128((const __m128i *)orders[chosen & 15]));
+        _mm_storeu_si128((__m128i *)(out + count), _mm_castps_si128(four));
+        count += (uint32_t)__builtin_popcount(chosen & 15);
+    }
+    return count;
+}
+WIDE_INLINE void wide_fill_ids(uint32_t *out, uint32_t id) {
+    _mm256_storeu_si256((__m256i *)out, _mm256_set1_epi32((int)id));
+}
 WIDE_INLINE Wide wide_whole(Wide a) { return _mm256_round_ps(a, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
 WIDE_INLINE void wide_store_whole(int32_t *at, Wide a) { _mm256_storeu_si256((__m256i *)at, _mm256_cvttps_epi32(a)); }
 WIDE_INLINE Wide wide_if_at_most(Wide a, Wide b, Wide yes, Wide no) {

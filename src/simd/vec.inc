@@ -1,4 +1,4 @@
-/* The kernels of vec_lanes.h. */
+/* The kernels of simd/vec.h. */
 
 typedef struct {
     Doubles x, y;
@@ -47,8 +47,8 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(vecs_tolerance)(Vecs p, Vecs q, double le
     return DOUBLES(max)(DOUBLES(all)(least), DOUBLES(mul)(DOUBLES(all)(PC_SURFACE_EPSILON), largest));
 }
 
-/* The first half of passes_origin: a bit for each edge whose line does. */
-PC_INLINE KERNEL_TARGET uint32_t KERNEL(vecs_aim_at_origin)(Vecs p, Vecs q, Doubles tolerance) {
+/* The first half of segment_is_near_origin: a bit for each edge whose line does. */
+PC_INLINE KERNEL_TARGET uint32_t KERNEL(vecs_line_is_near_origin)(Vecs p, Vecs q, Doubles tolerance) {
     Vecs along = VECS(sub)(q, p);
     Doubles moment = VECS(cross)(p, along);
     return DOUBLES(at_most)(DOUBLES(mul)(moment, moment),

@@ -99,7 +99,8 @@ static PC_NOINLINE bool eye_is_on_edge(const DepthBuffer *buffer, const EdgeBatc
     Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
     Vec2 eye = buffer->slicer.section.search.from;
     double tolerance = maximum(buffer->slicer.tolerance, PC_SURFACE_EPSILON * maximum(v2_max_abs(p), v2_max_abs(q)));
-    return passes_origin(to_scan_frame(buffer, v2_sub(p, eye)), to_scan_frame(buffer, v2_sub(q, eye)), 2 * tolerance);
+    return segment_is_near_origin(to_scan_frame(buffer, v2_sub(p, eye)), to_scan_frame(buffer, v2_sub(q, eye)),
+                                  2 * tolerance);
 }
 
 /* A ray's slope relative to a quadrant's axis, as an OpenWedge measures it. */
@@ -205,16 +206,17 @@ static void drop_hidden_ambiguities(ScanScratch *scratch) {
     scratch->ambiguous_rays.count = kept;
 }
 
-DepthBufferResult pc_fill_depth_buffer(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint) {
+DepthBufferResult pc_fill_depth_buffer(const Scene *scene, SceneScratch *scene_scratch, ScanScratch *scratch,
+                                       const Viewpoint *viewpoint) {
     PC_ASSERT(viewpoint->sector_count == 1);
     PC_ASSERT(scratch->rays > 0 && scratch->half_angle > 0);
-    PC_ASSERT(scratch->distances.capacity >= (size_t)scratch->rays + SCAN_RAY_BATCH + MOST_DOUBLES);
+    PC_ASSERT(scratch->distances.capacity >= (size_t)scratch->rays + SCAN_RAY_BATCH + MAX_DOUBLES);
     static const SliceSink sink = {depth_draw_shape_at_eye, depth_draw_edges, depth_draw_disc, depth_box_visible,
                                    depth_open_wedges};
     double mirror = axes_rightward(viewpoint->axes), range = viewpoint_range(viewpoint);
     DepthBuffer buffer;
     buffer.scratch = scratch;
-    buffer.allocator = scene->allocator;
+    buffer.allocator = scene_scratch->allocator;
     buffer.ahead = viewpoint_direction(viewpoint, 0);
     buffer.right = v2_scale(v2(-buffer.ahead.y, buffer.ahead.x), mirror);
     for (int quadrant = 0; quadrant < QUADRANTS; quadrant++)
@@ -231,8 +233,8 @@ DepthBufferResult pc_fill_depth_buffer(Scene *scene, ScanScratch *scratch, const
 
     /* Depths start just beyond the farthest distance that counts as a hit. */
     BEST_KERNEL(fill_depths)(&buffer, with_tolerance(with_tolerance(range)));
-    pc_slicer_init(&buffer.slicer, &sink, scene, viewpoint);
-    pc_slice_scene(&buffer.slicer);
+    pc_slicer_init(&buffer.slicer, &sink, scene, scene_scratch, viewpoint);
+    if (!pc_slice_scene(&buffer.slicer)) return DEPTH_BUFFER_NO_MEMORY;
     drop_hidden_ambiguities(scratch);
     BEST_KERNEL(clip_depths_to_range)(&buffer, range);
     return buffer.out_of_memory   ? DEPTH_BUFFER_NO_MEMORY

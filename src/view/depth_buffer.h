@@ -4,6 +4,7 @@
 #define PERCEPTION_VIEW_DEPTH_BUFFER_H
 
 #include "scene/scene.h"
+#include "scene/scratch.h"
 #include "view/scan_scratch.h"
 #include "view/viewpoint.h"
 
@@ -16,6 +17,7 @@ typedef enum DepthBufferResult {
 } DepthBufferResult;
 
 /* Fills `scratch->distances` for the rays whose directions are in the scratch. */
-DepthBufferResult pc_fill_depth_buffer(Scene *scene, ScanScratch *scratch, const Viewpoint *viewpoint);
+DepthBufferResult pc_fill_depth_buffer(const Scene *scene, SceneScratch *scene_scratch, ScanScratch *scratch,
+                                       const Viewpoint *viewpoint);
 
 #endif

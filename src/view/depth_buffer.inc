@@ -44,7 +44,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(project_edges)(const DepthBuffer *buffer
         Doubles tolerance = VECS(tolerance)(a, b, buffer->slicer.tolerance);
         a = VECS(of)(VECS(dot)(VECS(sub)(a, eye), ahead), VECS(dot)(VECS(sub)(a, eye), right));
         b = VECS(of)(VECS(dot)(VECS(sub)(b, eye), ahead), VECS(dot)(VECS(sub)(b, eye), right));
-        edge_on |= VECS(aim_at_origin)(a, b, DOUBLES(add)(tolerance, tolerance)) << i;
+        edge_on |= VECS(line_is_near_origin)(a, b, DOUBLES(add)(tolerance, tolerance)) << i;
 
         Vecs p = VECS(if_negative)(VECS(cross)(a, b), b, a), q = VECS(if_negative)(VECS(cross)(a, b), a, b);
         Doubles extent = DOUBLES(max)(VECS(max_abs)(a), VECS(max_abs)(b));

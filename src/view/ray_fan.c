@@ -79,13 +79,13 @@ double pc_fan_width(const Viewpoint *viewpoint) {
     return viewpoint->sector_count > 0 ? -2 * viewpoint_wedge(viewpoint, has_periphery(viewpoint)).left : 0;
 }
 
-bool pc_fan_view(const Scene *scene, const UserRaycast *user_raycast, const Viewpoint *viewpoint,
-                 const FanSettings *settings, Polygon2 *polygon) {
+bool pc_fan_view(const Scene *scene, SceneScratch *scene_scratch, const UserRaycast *user_raycast,
+                 const Viewpoint *viewpoint, const FanSettings *settings, Polygon2 *polygon) {
     PC_ASSERT(settings->resolution > 0);
     PC_ASSERT(settings->peripheral_rays >= 0 && settings->peripheral_rays <= PC_MAX_RAYS);
     PC_ASSERT(settings->edge_iterations >= 0 && settings->edge_iterations <= PC_MAX_BISECTIONS);
     RayFan fan = {scene, user_raycast, viewpoint, settings, polygon};
-    pc_polygon_begin(polygon, scene->allocator, viewpoint_range(viewpoint));
+    pc_polygon_begin(polygon, scene_scratch->allocator, viewpoint_range(viewpoint));
     if (viewpoint->sector_count == 0) return true;
 
     bool full_circle = viewpoint_is_full_circle(viewpoint);

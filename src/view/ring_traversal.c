@@ -65,7 +65,8 @@ typedef struct RingTraversal {
     WedgePlanes planes;
     BlockWedgePair queue[PAIR_QUEUE_SIZE];
     EdgeMask edge_masks[MAX_EDGE_MASKS + 1]; /* the extra one is a terminator */
-    Obstacle *shapes[MAX_PENDING_SHAPES];    /* obstacles that the grid lists by their bounds, waiting to be sliced */
+    const Obstacle
+        *shapes[MAX_PENDING_SHAPES]; /* obstacles that the grid lists by their bounds, waiting to be sliced */
     uint32_t edge_mask_count, shape_count;
     const Vec2 *recent_edges[1 << RECENT_EDGE_BITS]; /* a hash table of the edges already sliced, by starting corner */
 } RingTraversal;
@@ -73,11 +74,9 @@ typedef struct RingTraversal {
 static void slice_pending_shapes(RingTraversal *traversal) {
     Slicer *slicer = traversal->slicer;
     for (uint32_t i = 0; i < traversal->shape_count; i++) {
-        Obstacle *obstacle = traversal->shapes[i];
-        if (obstacle->last_visit == slicer->scene->visits) continue;
-        obstacle->last_visit = slicer->scene->visits;
+        const Obstacle *obstacle = traversal->shapes[i];
         if (filter_accepts(&slicer->viewpoint->filter, obstacle) &&
-            box2_touch(slicer->section.search.area, obstacle_shape(obstacle)->bounds))
+            box2_overlaps(slicer->section.search.area, obstacle_shape(obstacle)->bounds))
             pc_slice_shape(slicer, obstacle_shape(obstacle));
     }
     traversal->shape_count = 0;
@@ -87,21 +86,23 @@ static void slice_pending_shapes(RingTraversal *traversal) {
 static PC_NOINLINE void add_pending_shapes(RingTraversal *traversal, const GridBlock *block, uint32_t lanes) {
     if (traversal->shape_count + PC_BLOCK > MAX_PENDING_SHAPES) slice_pending_shapes(traversal);
     for (; lanes; lanes &= lanes - 1) {
-        Obstacle *obstacle = block->obstacle[lowest_bit(lanes)];
-        PC_PREFETCH(&obstacle->last_visit);
+        const Obstacle *obstacle = lane_obstacle(traversal->grid, block, lowest_bit(lanes));
+        PC_PREFETCH(&obstacle->opacity);
         PC_PREFETCH(&obstacle_shape(obstacle)->bounds);
         PC_PREFETCH(obstacle_shape(obstacle) + 1);
         PC_ASSERT(traversal->shape_count < MAX_PENDING_SHAPES);
-        traversal->shapes[traversal->shape_count++] = obstacle;
+        traversal->shapes[traversal->shape_count] = obstacle;
+        traversal->shape_count += visit_once(traversal->slicer->scratch, block->obstacle[lowest_bit(lanes)]);
     }
 }
 
 /* Keeps the lanes whose walls pass the viewpoint's filter and reach the eye's height. */
-static PC_NOINLINE uint32_t filter_wall_lanes(const Slicer *slicer, const GridBlock *block, uint32_t lanes) {
+static PC_NOINLINE uint32_t filter_wall_lanes(const RingTraversal *traversal, const GridBlock *block, uint32_t lanes) {
+    const Slicer *slicer = traversal->slicer;
     for (uint32_t remaining = lanes; remaining; remaining &= remaining - 1) {
-        const Obstacle *wall = block->obstacle[lowest_bit(remaining)];
+        const Obstacle *wall = lane_obstacle(traversal->grid, block, lowest_bit(remaining));
         if (!filter_accepts(&slicer->viewpoint->filter, wall) ||
-            !shape_reaches_level(obstacle_shape(wall), slicer->viewpoint->eye))
+            !shape_spans_z(obstacle_shape(wall), slicer->viewpoint->eye))
             lanes &= ~(1u << lowest_bit(remaining));
     }
     return lanes;
@@ -120,12 +121,13 @@ PC_INLINE bool remember_edge(RingTraversal *traversal, const Vec2 *corner) {
 PC_INLINE size_t list_new_edges(RingTraversal *traversal, WallEdge *edges) {
     PC_ASSERT(traversal->edge_mask_count <= MAX_EDGE_MASKS);
     const EdgeMask *mask = traversal->edge_masks, *end = mask + traversal->edge_mask_count;
+    Obstacle *const *obstacles = traversal->grid->pool->by_index.at;
     size_t count = 0;
     traversal->edge_masks[traversal->edge_mask_count].lanes = 0;
     for (uint32_t lanes = mask->lanes; mask < end;) {
         PC_ASSERT(lanes != 0);
         size_t lane = lowest_bit(lanes);
-        const Prism *wall = (const Prism *)obstacle_shape(mask->block->obstacle[lane]);
+        const Prism *wall = (const Prism *)obstacle_shape(obstacles[mask->block->obstacle[lane]]);
         WallEdge edge = {wall, &prism_corners(wall)[mask->block->edge[lane]]};
         PC_PREFETCH(&wall->corner_count);
         PC_PREFETCH(&edge.corner[1].y);
@@ -194,7 +196,8 @@ static CellRing cell_ring(const RingTraversal *traversal, int number) {
 
 bool pc_slice_grid_by_rings(Slicer *slicer, const Grid *grid) {
     Vec2 eye = grid_coordinates(grid, slicer->section.search.from);
-    if (!box2_holds(box2(v2(0, 0), grid->last_place), eye) || !grid_can_trace(grid, slicer->tolerance)) return false;
+    if (!box2_contains(box2(v2(0, 0), grid->interior_end), eye) || !grid_can_trace(grid, slicer->tolerance))
+        return false;
 
     RingTraversal traversal;
     traversal.slicer = slicer;

@@ -100,7 +100,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(lanes_in_wedge)(const RingTraversal *tra
 static KERNEL_TARGET void KERNEL(test_queued_pairs)(RingTraversal *traversal, uint32_t end) {
     PC_ASSERT(end < PAIR_QUEUE_SIZE);
     const GridBlock *blocks = traversal->grid->blocks.at;
-    uint32_t unfiltered = filter_is_plain(&traversal->slicer->viewpoint->filter) ? 0xff : 0,
+    uint32_t unfiltered = filter_is_default(&traversal->slicer->viewpoint->filter) ? 0xff : 0,
              count = traversal->edge_mask_count;
     for (uint32_t at = 0; at < end; at++) {
         BlockWedgePair pair = traversal->queue[at % PAIR_QUEUE_SIZE];
@@ -113,8 +113,8 @@ static KERNEL_TARGET void KERNEL(test_queued_pairs)(RingTraversal *traversal, ui
             continue;
         }
         EdgeMask mask = {block, KERNEL(lanes_in_wedge)(traversal, block, pair.wedge, true)};
-        if (mask.lanes & ~(block->certain & unfiltered))
-            mask.lanes = filter_wall_lanes(traversal->slicer, block, mask.lanes);
+        if (mask.lanes & ~(block->always_blocks & unfiltered))
+            mask.lanes = filter_wall_lanes(traversal, block, mask.lanes);
         PC_ASSERT(count < MAX_EDGE_MASKS);
         traversal->edge_masks[count] = mask;
         count += mask.lanes != 0;

@@ -35,7 +35,7 @@ static double ray_bearing(double half_angle, int rays, int ray) { return half_an
 /* Sizes the per-ray arrays and computes the directions. These seldom change, so they are kept between scans. */
 static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half_angle, int rays) {
     if (PC_FAST_PATHS && scratch->rays == rays && scratch->half_angle == half_angle) return true;
-    int padded = rays + SCAN_RAY_BATCH + MOST_DOUBLES;
+    int padded = rays + SCAN_RAY_BATCH + MAX_DOUBLES;
     if (!ARRAY_RESERVE(allocator, scratch->distances, (size_t)padded) ||
         !ARRAY_RESERVE(allocator, scratch->ray_x, (size_t)padded) ||
         !ARRAY_RESERVE(allocator, scratch->ray_y, (size_t)padded))
@@ -53,18 +53,19 @@ static bool prepare_rays(ScanScratch *scratch, Allocator *allocator, double half
     return true;
 }
 
-bool pc_scan(Scene *scene, const UserRaycast *user_raycast, ScanScratch *scratch, const Viewpoint *viewpoint,
-             int rays) {
+bool pc_scan(const Scene *scene, SceneScratch *scene_scratch, const UserRaycast *user_raycast, ScanScratch *scratch,
+             const Viewpoint *viewpoint, int rays) {
     PC_ASSERT(rays > 0);
     PC_ASSERT(viewpoint->sector_count <= 1);
     bool has_no_sector = viewpoint->sector_count == 0;
     double range = viewpoint_range(viewpoint);
     double half_angle =
         !has_no_sector && viewpoint->sectors[0].half_angle > PC_ANGLE_EPSILON ? viewpoint->sectors[0].half_angle : 0;
-    if (!prepare_rays(scratch, scene->allocator, half_angle, rays)) return false;
+    if (!prepare_rays(scratch, scene_scratch->allocator, half_angle, rays)) return false;
 
-    DepthBufferResult result =
-        !user_raycast->cast && half_angle > 0 ? pc_fill_depth_buffer(scene, scratch, viewpoint) : DEPTH_BUFFER_UNUSABLE;
+    DepthBufferResult result = !user_raycast->cast && half_angle > 0
+                                   ? pc_fill_depth_buffer(scene, scene_scratch, scratch, viewpoint)
+                                   : DEPTH_BUFFER_UNUSABLE;
     if (result == DEPTH_BUFFER_NO_MEMORY) return false;
     bool is_filled = result == DEPTH_BUFFER_FILLED;
     int casts = is_filled ? (int)scratch->ambiguous_rays.count : rays;

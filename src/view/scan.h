@@ -3,6 +3,7 @@
 #ifndef PERCEPTION_VIEW_SCAN_H
 #define PERCEPTION_VIEW_SCAN_H
 
+#include "scene/scratch.h"
 #include "scene/user_raycast.h"
 #include "view/scan_scratch.h"
 #include "view/viewpoint.h"
@@ -15,6 +16,7 @@ double pc_distance_at_bearing(const Scene *scene, const UserRaycast *user_raycas
 
 /* Fills `scratch->distances` from left to right. The viewpoint's one sector is divided into `rays` equal angles, with a
  * ray through the middle of each. With no sector, every ray misses. Returns false when memory runs out. */
-bool pc_scan(Scene *scene, const UserRaycast *user_raycast, ScanScratch *scratch, const Viewpoint *viewpoint, int rays);
+bool pc_scan(const Scene *scene, SceneScratch *scene_scratch, const UserRaycast *user_raycast, ScanScratch *scratch,
+             const Viewpoint *viewpoint, int rays);
 
 #endif

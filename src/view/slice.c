@@ -7,7 +7,7 @@ void pc_slicer_flush(Slicer *slicer) {
     PC_ASSERT(batch->count <= EDGE_BATCH_SIZE);
     if (batch->count == 0) return;
     /* The sink's last SIMD load may read past the last edge. */
-    for (uint32_t padding = 0; padding < MOST_DOUBLES - 1; padding++)
+    for (uint32_t padding = 0; padding < MAX_DOUBLES - 1; padding++)
         edge_batch_set(batch, batch->count + padding, v2(0, 0), v2(0, 0));
     slicer->sink->edges(slicer, batch);
     batch->count = 0;
@@ -25,12 +25,14 @@ static bool slicer_wants_box(Search *search, Box2 box) {
     return slicer->sink->box_visible(slicer, box.low, box.high);
 }
 
-void pc_slicer_init(Slicer *slicer, const SliceSink *sink, Scene *scene, const Viewpoint *viewpoint) {
+void pc_slicer_init(Slicer *slicer, const SliceSink *sink, const Scene *scene, SceneScratch *scene_scratch,
+                    const Viewpoint *viewpoint) {
     Search search = {v3_xy(viewpoint->eye), pc_viewpoint_bounds(viewpoint), slicer_wants_box};
     Section section = {search, viewpoint->eye.z, slicer_on_edge, sink->disc, false, false};
     slicer->section = section;
     slicer->sink = sink;
     slicer->scene = scene;
+    slicer->scratch = scene_scratch;
     slicer->viewpoint = viewpoint;
     slicer->tolerance = PC_SURFACE_EPSILON * v3_max_abs(viewpoint->eye);
     slicer->batch.count = 0;
@@ -50,7 +52,7 @@ static void slice_box(Slicer *slicer, const Vec2 corners[4]) {
 
 void pc_slice_shape(Slicer *slicer, const Shape *shape) {
     Vec3 eye = slicer->viewpoint->eye;
-    if (!shape_reaches_level(shape, eye)) return;
+    if (!shape_spans_z(shape, eye)) return;
     if (box2_distance_squared(box2_grown(shape->bounds, 16 * shape_tolerance(shape, eye)), v3_xy(eye)) == 0) {
         slicer->sink->shape_at_eye(slicer, shape);
     } else if (PC_FAST_PATHS && shape->type->kind == SHAPE_BOX) {

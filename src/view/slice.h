@@ -4,6 +4,7 @@
 #define PERCEPTION_VIEW_SLICE_H
 
 #include "scene/scene.h"
+#include "scene/scratch.h"
 #include "simd/double.h"
 #include "view/open_wedges.h"
 #include "view/viewpoint.h"
@@ -12,8 +13,8 @@
 
 /* Edges from p to q in world coordinates, as a structure of arrays. The padding lets SIMD loads run past `count`. */
 typedef struct EdgeBatch {
-    double p_x[EDGE_BATCH_SIZE + MOST_DOUBLES], p_y[EDGE_BATCH_SIZE + MOST_DOUBLES];
-    double q_x[EDGE_BATCH_SIZE + MOST_DOUBLES], q_y[EDGE_BATCH_SIZE + MOST_DOUBLES];
+    double p_x[EDGE_BATCH_SIZE + MAX_DOUBLES], p_y[EDGE_BATCH_SIZE + MAX_DOUBLES];
+    double q_x[EDGE_BATCH_SIZE + MAX_DOUBLES], q_y[EDGE_BATCH_SIZE + MAX_DOUBLES];
     uint32_t count;
 } EdgeBatch;
 
@@ -38,14 +39,16 @@ typedef struct SliceSink {
 struct Slicer {
     Section section;
     const SliceSink *sink;
-    Scene *scene;
+    const Scene *scene;
+    SceneScratch *scratch;
     const Viewpoint *viewpoint;
     double tolerance; /* how near a surface the eye must be to be on it */
 
     EdgeBatch batch; /* edges not yet passed to the sink; never left full */
 };
 
-void pc_slicer_init(Slicer *slicer, const SliceSink *sink, Scene *scene, const Viewpoint *viewpoint);
+void pc_slicer_init(Slicer *slicer, const SliceSink *sink, const Scene *scene, SceneScratch *scene_scratch,
+                    const Viewpoint *viewpoint);
 
 /* Slices the shape of one obstacle. The caller has already applied the viewpoint's filter. */
 void pc_slice_shape(Slicer *slicer, const Shape *shape);

@@ -11,7 +11,7 @@ static void slice_obstacle(void *context, const Obstacle *obstacle) {
 static void slice_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge) {
     Slicer *slicer = (Slicer *)context;
     const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    if (shape_reaches_level(&wall->shape, slicer->viewpoint->eye))
+    if (shape_spans_z(&wall->shape, slicer->viewpoint->eye))
         slicer_add_edge(slicer, prism_corners(wall)[edge], prism_edge_end(wall, edge));
 }
 
@@ -22,8 +22,9 @@ static bool slice_grid(void *context, const Grid *grid) {
     return PC_FAST_PATHS && pc_slice_grid_by_rings(slicer, grid);
 }
 
-void pc_slice_scene(Slicer *slicer) {
+bool pc_slice_scene(Slicer *slicer) {
     Visitor visitor = {&slicer->section.search, slicer, slice_obstacle, slice_wall_edge, slice_grid};
-    pc_scene_visit(slicer->scene, &slicer->viewpoint->filter, &visitor);
+    if (!pc_scene_visit(slicer->scene, slicer->scratch, &slicer->viewpoint->filter, &visitor)) return false;
     pc_slicer_flush(slicer);
+    return true;
 }

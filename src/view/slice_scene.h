@@ -4,7 +4,8 @@
 
 #include "view/slice.h"
 
-/* Slices the slicer's scene, whose indexes must be up to date, and flushes the last edges to the sink. */
-void pc_slice_scene(Slicer *slicer);
+/* Slices the slicer's scene, whose indexes must be up to date, and flushes the last edges to the sink. False when
+ * memory runs out. */
+bool pc_slice_scene(Slicer *slicer);
 
 #endif

@@ -25,7 +25,7 @@ void pc_viewpoint_add_sector(Viewpoint *viewpoint, double fov, double range) {
     for (uint32_t i = 0; i < viewpoint->sector_count; i++) {
         if (!sector_covers(added, sectors[i])) sectors[kept++] = sectors[i];
     }
-    PC_ASSERT(kept < MOST_SECTORS);
+    PC_ASSERT(kept < MAX_SECTORS);
     viewpoint->sector_count = kept + 1;
     for (; kept > 0 && sectors[kept - 1].half_angle > added.half_angle; kept--) sectors[kept] = sectors[kept - 1];
     sectors[kept] = added;

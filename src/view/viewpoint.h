@@ -4,9 +4,9 @@
 #define PERCEPTION_VIEW_VIEWPOINT_H
 
 #include "base/axes.h"
-#include "scene/obstacle.h"
+#include "scene/filter.h"
 
-#define MOST_SECTORS (PC_MAX_ZONES + 2)
+#define MAX_SECTORS (PC_MAX_ZONES + 2)
 
 /* A sector of a circle around the eye, centred on the heading. */
 typedef struct Sector {
@@ -21,7 +21,7 @@ typedef struct Viewpoint {
     double heading;
     Filter filter; /* which obstacles block the view */
     uint32_t sector_count;
-    Sector sectors[MOST_SECTORS]; /* each is wider and shorter than the one before */
+    Sector sectors[MAX_SECTORS]; /* each is wider and shorter than the one before */
 } Viewpoint;
 
 /* The new viewpoint has no filter, and sees nothing until it is given a sector. */

@@ -191,12 +191,13 @@ static void drop_seam(Polygon2 *polygon, const Envelope *envelope) {
     memmove(corners, corners + 1, polygon->corners.count * sizeof *corners);
 }
 
-bool pc_exact_view(Scene *scene, Envelope *envelope, const Viewpoint *viewpoint, double arc_error, Polygon2 *polygon) {
+bool pc_exact_view(const Scene *scene, SceneScratch *scene_scratch, Envelope *envelope, const Viewpoint *viewpoint,
+                   double arc_error, Polygon2 *polygon) {
     PC_ASSERT(arc_error > 0 || viewpoint->sector_count == 0);
     PolygonWriter writer = {polygon, arc_error, {0, 0}, {0, 0}, 0, 0};
-    pc_polygon_begin(polygon, scene->allocator, viewpoint_range(viewpoint));
+    pc_polygon_begin(polygon, scene_scratch->allocator, viewpoint_range(viewpoint));
     if (viewpoint->sector_count == 0) return true;
-    if (!pc_envelope_build(envelope, scene, viewpoint, arc_error)) return false;
+    if (!pc_envelope_build(envelope, scene, scene_scratch, viewpoint, arc_error)) return false;
 
     if (!viewpoint_is_full_circle(viewpoint)) polygon_add_corner(polygon, v2(0, 0));
     for (const Span *span = envelope->merged.at, *end = span + envelope->merged.count - 1; span < end; span++) {

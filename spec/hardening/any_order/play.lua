@@ -3,6 +3,7 @@ local SceneState = require "spec.hardening.any_order.scene_state"
 local audit = require "spec.hardening.any_order.audit"
 local calls = require "spec.hardening.any_order.calls"
 local collector = require "spec.support.collector"
+local core = require "perception.core"
 local junk = require "spec.hardening.any_order.junk"
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -276,6 +277,7 @@ function Play:step()
       self:update_and_check()
     end
   end
+  core.private.validate(self.world)
   assert(not self.failure, self.failure)
 end
 

@@ -6,8 +6,6 @@
 
 #include "shape/shape.h"
 
-#define PC_MAX_TRIANGLES 10000000
-#define PC_MAX_VERTICES 30000000
 #define MESH_LEAF 0x80000000u /* set in a child reference if the rest indexes a leaf, not a node */
 #define MESH_STACK 80         /* traversal stack size: 7 pending siblings on each of at most 8 levels */
 

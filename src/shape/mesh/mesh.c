@@ -20,7 +20,7 @@ static void transform_mesh(Shape *shape, Vec2 rotation) {
 
 /* Finds the world bounds of one of a node's boxes. False if it is unused, or outside the heights that the search asks
  * for. */
-static bool lane_bounds(const Mesh *mesh, const MeshNode *node, int lane, const FaceSearch *faces, Box2 *bounds) {
+static bool lane_bounds(const Mesh *mesh, const MeshNode *node, int lane, const TriangleQuery *faces, Box2 *bounds) {
     Vec3 low = v3(node->sides[0][0][lane], node->sides[0][1][lane], node->sides[0][2][lane]);
     Vec3 high = v3(node->sides[1][0][lane], node->sides[1][1][lane], node->sides[1][2][lane]);
     if (low.x > high.x) return false;
@@ -33,7 +33,7 @@ static bool lane_bounds(const Mesh *mesh, const MeshNode *node, int lane, const 
 }
 
 /* Emits the triangles under a child reference, nearest box first. Triangles of zero area are skipped. */
-static void search_mesh_node(const Mesh *mesh, uint32_t parent, FaceSearch *faces) {
+static void search_mesh_node(const Mesh *mesh, uint32_t parent, TriangleQuery *faces) {
     MeshNode storage;
     const MeshNode *node = pc_mesh_boxes(mesh, parent, &storage);
     Box2 bounds[PC_BLOCK];
@@ -59,18 +59,18 @@ static void search_mesh_node(const Mesh *mesh, uint32_t parent, FaceSearch *face
     }
 }
 
-static void mesh_faces(const Shape *shape, FaceSearch *faces) {
+static void mesh_faces(const Shape *shape, TriangleQuery *faces) {
     search_mesh_node((const Mesh *)shape, ((const Mesh *)shape)->root, faces);
 }
 
 /* Turns triangles into the edges of a cross-section. A triangle that lies in the plane gives all three of its edges. */
 typedef struct MeshSlicer {
-    FaceSearch faces;
+    TriangleQuery faces;
     Section *section;
     double tolerance;
 } MeshSlicer;
 
-static void slice_triangle(FaceSearch *faces, const Vec3 corners[3]) {
+static void slice_triangle(TriangleQuery *faces, const Vec3 corners[3]) {
     const MeshSlicer *slicer = (const MeshSlicer *)faces;
     Section *section = slicer->section;
     int sides[3], count = 0;
@@ -98,12 +98,12 @@ static void section_mesh(const Shape *shape, Section *section) {
 
 /* The state of a search for the highest triangle above or below a point. Vertical triangles are ignored. */
 typedef struct HighestHit {
-    FaceSearch faces;
+    TriangleQuery faces;
     Surface surface;
     double tolerance;
 } HighestHit;
 
-static void keep_highest_triangle(FaceSearch *faces, const Vec3 corners[3]) {
+static void keep_highest_triangle(TriangleQuery *faces, const Vec3 corners[3]) {
     HighestHit *highest = (HighestHit *)faces;
     Vec2 at = faces->search->from;
     Vec3 normal = triangle_normal(corners);

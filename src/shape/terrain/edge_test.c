@@ -112,7 +112,7 @@ void pc_terrain_test_fan(const Terrain *terrain, Vec3 eye, const Vec3 *targets, 
     Box2 inner = box2_grown(box2(v2(0, 0), v2(cells->columns, cells->rows)),
                             -END_ZONE - 2 * max_tolerance * terrain->inverse_cell_size);
     Vec3 from = fan_point_in_cells(terrain, eye);
-    bool can_test = PC_FAST_PATHS && cells->columns <= FLOAT_TEST_MAX_COLUMNS && box2_holds(inner, v3_xy(from));
+    bool can_test = PC_FAST_PATHS && cells->columns <= FLOAT_TEST_MAX_COLUMNS && box2_contains(inner, v3_xy(from));
     if (!can_test) return;
 
     TerrainFan fan;
@@ -128,7 +128,7 @@ void pc_terrain_test_fan(const Terrain *terrain, Vec3 eye, const Vec3 *targets, 
     for (int i = 0; i < count; i++) {
         Vec3 to = fan_point_in_cells(terrain, targets[i]), step = v3_sub(to, from);
         double run = maximum(v2_max_abs(v3_xy(step)), fabs(step.x - step.y));
-        if (run < FLOAT_TEST_MIN_RUN || run > FAN_MAX_LENGTH || !box2_holds(inner, v3_xy(to))) continue;
+        if (run < FLOAT_TEST_MIN_RUN || run > FAN_MAX_LENGTH || !box2_contains(inner, v3_xy(to))) continue;
         fan.steps[0][lines] = (float)step.x;
         fan.steps[1][lines] = (float)step.y;
         fan.steps[2][lines] = (float)step.z;

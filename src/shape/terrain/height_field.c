@@ -42,7 +42,7 @@ static HeightRange range_of_children(const Terrain *terrain, int level, int colu
     return range_union(range_union(first[0], first[across]), range_union(last[0], last[across]));
 }
 
-void pc_terrain_update_ranges(Terrain *terrain, CellRect cells) {
+void pc_terrain_update_pyramid(Terrain *terrain, CellRect cells) {
     PC_ASSERT(cells.first_column >= 0 && cells.last_column < terrain->grid.cells.columns);
     PC_ASSERT(cells.first_row >= 0 && cells.last_row < terrain->grid.cells.rows);
     for (int level = 1; level <= terrain->levels; level++) {
@@ -60,7 +60,7 @@ void pc_terrain_set(Terrain *terrain, int column, int row, double height) {
     const GridLayout *cells = &terrain->grid.cells;
     PC_ASSERT(column >= 0 && column <= cells->columns && row >= 0 && row <= cells->rows);
     *terrain_sample(terrain, column, row) = height;
-    pc_terrain_update_ranges(terrain,
-                             cell_rect(column - (column > 0), row - (row > 0), lower_index(column, cells->columns - 1),
-                                       lower_index(row, cells->rows - 1)));
+    pc_terrain_update_pyramid(terrain,
+                              cell_rect(column - (column > 0), row - (row > 0), lower_index(column, cells->columns - 1),
+                                        lower_index(row, cells->rows - 1)));
 }

@@ -31,7 +31,7 @@ typedef struct Terrain {
 size_t pc_terrain_layout_pyramid(Terrain *terrain, int columns, int rows);
 
 /* Brings the pyramid up to date with the heights of these cells. */
-void pc_terrain_update_ranges(Terrain *terrain, CellRect cells);
+void pc_terrain_update_pyramid(Terrain *terrain, CellRect cells);
 
 /* Sets one sample, and updates the pyramid. */
 void pc_terrain_set(Terrain *terrain, int column, int row, double height);

@@ -20,7 +20,7 @@ static Location locate_in_terrain(const Shape *shape, Vec3 point) {
     double tolerance = maximum(shape_tolerance(shape, point), PC_SURFACE_EPSILON * fabs(shape->position.z));
     Location location =
         location_at((point.z - surface.height) * surface.normal.z / v3_length(surface.normal), tolerance);
-    return location == LOCATION_INSIDE && !box2_holds(box2_grown(shape->bounds, -tolerance), v3_xy(point))
+    return location == LOCATION_INSIDE && !box2_contains(box2_grown(shape->bounds, -tolerance), v3_xy(point))
                ? LOCATION_SURFACE
                : location;
 }
@@ -29,7 +29,7 @@ static Location locate_in_terrain(const Shape *shape, Vec3 point) {
  * for. */
 typedef struct HeightSearch {
     Search search;
-    FaceSearch *faces;
+    TriangleQuery *faces;
     const Terrain *terrain;
 } HeightSearch;
 
@@ -44,7 +44,7 @@ static bool heights_are_wanted(Search *search, Box2 box) {
     return search_wants(heights->faces->search, box);
 }
 
-static void terrain_faces(const Shape *shape, FaceSearch *faces) {
+static void terrain_faces(const Shape *shape, TriangleQuery *faces) {
     const Terrain *terrain = (const Terrain *)shape;
     HeightSearch heights = {{faces->search->from, faces->search->area, heights_are_wanted}, faces, terrain};
     CellSearch walk;
@@ -66,12 +66,12 @@ static void terrain_faces(const Shape *shape, FaceSearch *faces) {
 /* Turns triangles into the contour line at the height of a section. Only ground that rises above a horizontal line
  * blocks it, so a vertex right at that height counts as below. */
 typedef struct Contour {
-    FaceSearch faces;
+    TriangleQuery faces;
     Section *section;
     double above; /* the section's height plus the tolerance */
 } Contour;
 
-static void emit_contour_edge(FaceSearch *faces, const Vec3 corners[3]) {
+static void emit_contour_edge(TriangleQuery *faces, const Vec3 corners[3]) {
     const Contour *contour = (const Contour *)faces;
     Vec2 ends[2];
     int count = 0;

@@ -7,7 +7,7 @@
 #include "shape/terrain/height_field.h"
 
 /* `columns` and `rows` count samples, not cells. After pc_terrain_init the caller fills in the heights, calls
- * pc_terrain_update_ranges, and sets the transform through ShapeType. */
+ * pc_terrain_update_pyramid, and sets the transform through ShapeType. */
 size_t pc_terrain_bytes(int columns, int rows);
 void pc_terrain_init(Terrain *terrain, int columns, int rows, double cell_size);
 

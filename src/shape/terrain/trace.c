@@ -226,7 +226,7 @@ void pc_trace_terrain(const Shape *shape, Trace *trace) {
     line.side_anchor = v3(0, 0, 0);
 
     Box2 inner = box2_grown(shape->bounds, -line.tolerance);
-    bool is_within = box2_holds(inner, v3_xy(trace->from)) && box2_holds(inner, v3_xy(trace->to)) &&
+    bool is_within = box2_contains(inner, v3_xy(trace->from)) && box2_contains(inner, v3_xy(trace->to)) &&
                      fabs(trace->to.z) <= 4 * PC_MAX_COORDINATE;
     bool try_floats = PC_FAST_PATHS && trace->mode == TRACE_ANY;
     if (try_floats && is_within && v2_max_abs(v3_xy(line.step)) <= FLOAT_TEST_MAX_CELLS) {

@@ -56,8 +56,8 @@ static PC_NOINLINE void resolve_edge_on(const EnvelopeBuilder *builder, const Ed
     PC_ASSERT(index < batch->count);
     Vec2 p = v2(batch->p_x[index], batch->p_y[index]), q = v2(batch->q_x[index], batch->q_y[index]);
     double tolerance = maximum(builder->eye_tolerance, PC_SURFACE_EPSILON * maximum(v2_max_abs(p), v2_max_abs(q)));
-    if (passes_origin(to_envelope_frame(builder, p), to_envelope_frame(builder, q),
-                      maximum(tolerance, builder->slicer.tolerance))) {
+    if (segment_is_near_origin(to_envelope_frame(builder, p), to_envelope_frame(builder, q),
+                               maximum(tolerance, builder->slicer.tolerance))) {
         add_touching_angle(builder->envelope, to_envelope_frame(builder, p), tolerance);
         add_touching_angle(builder->envelope, to_envelope_frame(builder, q), tolerance);
         edge->p_angle = edge->q_angle = 0;
@@ -74,7 +74,7 @@ static PC_NOINLINE void resolve_edge_on(const EnvelopeBuilder *builder, const Ed
 static void builder_add_edges(Slicer *slicer, const EdgeBatch *batch) {
     const EnvelopeBuilder *builder = (const EnvelopeBuilder *)slicer;
     Envelope *envelope = builder->envelope;
-    envelope->out_of_memory |= !ARRAY_RESERVE_MORE(envelope->allocator, envelope->edges, batch->count + MOST_DOUBLES);
+    envelope->out_of_memory |= !ARRAY_RESERVE_MORE(envelope->allocator, envelope->edges, batch->count + MAX_DOUBLES);
     if (envelope->out_of_memory) return;
 
     uint32_t first = envelope->edges.count;
@@ -176,12 +176,13 @@ static double pseudo_angle_at_bearing(const Viewpoint *viewpoint, double bearing
     return pseudo_angle(envelope_mirror(viewpoint, viewpoint_direction(viewpoint, bearing)));
 }
 
-bool pc_envelope_build(Envelope *envelope, Scene *scene, const Viewpoint *viewpoint, double arc_error) {
+bool pc_envelope_build(Envelope *envelope, const Scene *scene, SceneScratch *scene_scratch, const Viewpoint *viewpoint,
+                       double arc_error) {
     PC_ASSERT(viewpoint->sector_count > 0);
     PC_ASSERT(arc_error > 0);
     double left = 0, right = 0;
 
-    pc_envelope_reset(envelope, scene->allocator);
+    pc_envelope_reset(envelope, scene_scratch->allocator);
     envelope->touching_angles.count = 0;
     /* Go from the widest sector to the narrowest, so that longer ranges overwrite shorter ones. The widest gives the
      * view's left and right limits. */
@@ -201,9 +202,9 @@ bool pc_envelope_build(Envelope *envelope, Scene *scene, const Viewpoint *viewpo
     EnvelopeBuilder builder;
     builder.envelope = envelope;
     builder.arc_error = arc_error;
-    pc_slicer_init(&builder.slicer, &sink, scene, viewpoint);
+    pc_slicer_init(&builder.slicer, &sink, scene, scene_scratch, viewpoint);
     builder.eye_tolerance = builder.slicer.tolerance;
-    pc_slice_scene(&builder.slicer);
+    if (!pc_slice_scene(&builder.slicer)) return false;
     pc_envelope_merge(envelope, left, right);
     return !envelope->out_of_memory;
 }

@@ -1,0 +1,50 @@
+/* The fields of an agent that a game sets and reads. */
+#ifndef PERCEPTION_AGENT_AGENT_DEF_H
+#define PERCEPTION_AGENT_AGENT_DEF_H
+
+#include "base/id.h"
+#include "base/vec.h"
+
+#define NO_TEAM 0
+
+/* The host owns the profiles, and keeps each in place for as long as an agent that has not been removed uses it. */
+typedef struct AgentDef {
+    Vec3 position;
+    double heading;
+    Vec3 forward; /* of any length. When adding an agent, zero means level along `heading` */
+    double eye_height, radius, visibility;
+    const Vec3 *sight_points;   /* offsets from `position` at heading 0. The world keeps a copy */
+    uint32_t sight_point_count; /* 0 for its eye alone */
+    uint32_t layer, team;
+    ObstacleId body;
+    const struct Vision *vision;
+    const struct Hearing *hearing;
+    const struct Awareness *awareness;
+    bool enabled;
+} AgentDef;
+
+typedef enum AgentField {
+    AGENT_POSITION,
+    AGENT_HEADING, /* setting it levels `forward` */
+    AGENT_FORWARD, /* setting it turns `heading` */
+    AGENT_EYE_HEIGHT,
+    AGENT_SIGHT_POINTS,
+    AGENT_RADIUS,
+    AGENT_LAYER,
+    AGENT_TEAM,
+    AGENT_VISIBILITY,
+    AGENT_VISION,
+    AGENT_HEARING,
+    AGENT_AWARENESS,
+    AGENT_ENABLED,
+    AGENT_BODY
+} AgentField;
+
+/* For moving many agents in one call. */
+typedef struct AgentPose {
+    AgentId agent;
+    Vec3 position;
+    double heading;
+} AgentPose;
+
+#endif

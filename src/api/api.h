@@ -1,0 +1,290 @@
+/* The core's interface, and the only header of the core that a binding includes. It is private to this project.
+ *
+ * - Points are in the core's axes, where z is up. Numbers are finite and within base/limits.h, unless a comment allows
+ *   infinity. The caller checks that.
+ * - A call that returns anything but PC_OK has changed nothing.
+ * - A query takes a const world, and a Context for its scratch memory. A list that it returns lies in that context, and
+ *   is valid until the context is used again.
+ * - While a callback runs, the world may be queried with another context, but not changed.
+ * - An id that is passed in must exist. Unless a comment says otherwise, it may be that of a removed object in a query,
+ *   but not in a change. */
+#ifndef PERCEPTION_API_API_H
+#define PERCEPTION_API_API_H
+
+#include "agent/agent_def.h"
+#include "awareness/profile.h"
+#include "base/axes.h"
+#include "base/sort.h"
+#include "fog/fog_grid.h"
+#include "hearing/profile.h"
+#include "placement/placement_def.h"
+#include "sight/explanation.h"
+#include "view/fan_settings.h"
+#include "view/polygon.h"
+#include "world/diagnosis.h"
+#include "world/event.h"
+#include "world/library.h"
+
+typedef struct World World;
+typedef struct Context Context;
+
+#define LIST(Type)                                                                                                     \
+    struct {                                                                                                           \
+        const Type *at;                                                                                                \
+        uint32_t count;                                                                                                \
+    }
+
+typedef LIST(Id) IdList;
+
+/* ---- Worlds and contexts: api/worlds.c ---- */
+
+/* Each returns NULL when memory runs out. A context serves one world only. The world and the context each count the
+ * bytes that they hold. */
+World *pc_world_new(Allocator allocator, const Library *library, Axes axes);
+Context *pc_context_new(Allocator allocator);
+void pc_world_free(World *world);
+void pc_context_free(Context *context);
+size_t pc_world_bytes(const World *world);
+size_t pc_context_bytes(const Context *context);
+
+/* Gives the number of a team, adding its name if that is new. Numbers count from 1. */
+Status pc_world_intern_team(World *world, Name name, uint32_t *team);
+
+/* Indexes are brought up to date only when they are needed. Each query says which it needs. */
+enum { INDEX_OBSTACLES = 1, INDEX_POSITIONS = 2, INDEX_WATCHERS = 4 };
+Status pc_world_prepare(World *world, unsigned indexes);
+
+/* Oldest first, without those that have been removed. */
+Status pc_world_agents(const World *world, Context *context, IdList *agents);
+Status pc_world_obstacles(const World *world, Context *context, IdList *obstacles);
+
+/* A removed agent or obstacle can still be read, so its memory is kept until the host is done with it. To free that,
+ * the host marks each removed object that it still holds, by the index of its id, and then sweeps. The sweep frees the
+ * unmarked ones that the world itself no longer names (see pc_world_release), and clears the marks. Neither may be
+ * called during a callback.
+ */
+void pc_agent_mark(World *world, uint32_t index);
+void pc_obstacle_mark(World *world, uint32_t index);
+void pc_world_sweep(World *world);
+
+/* False once the object has been swept. Any id may be passed. */
+bool pc_agent_exists(const World *world, AgentId agent);
+bool pc_obstacle_exists(const World *world, ObstacleId obstacle);
+
+/* The index that the id of the next one added will have. Indexes count from 1, and stay dense. */
+uint32_t pc_next_agent_index(const World *world);
+uint32_t pc_next_obstacle_index(const World *world);
+
+/* ---- Obstacles: api/obstacles.c ---- */
+
+/* Fields that the kind does not have are ignored. Arrays are copied when the obstacle is added. */
+typedef struct ObstacleDef {
+    ShapeKind kind;
+    Vec3 position;
+    double heading, opacity;
+    double height; /* 0 for no top and no bottom */
+    uint32_t layer;
+    bool enabled;
+
+    bool closed;        /* wall */
+    const Vec2 *points; /* wall, polygon */
+    uint32_t point_count;
+    Vec2 size;             /* box */
+    double radius;         /* circle, sphere */
+    int columns, rows;     /* tiles; the samples of terrain */
+    double cell_size;      /* tiles, terrain */
+    const uint8_t *tiles;  /* row by row; 1 for solid, else 0 */
+    const double *heights; /* terrain, row by row */
+    const Vec3 *vertices;  /* mesh */
+    const uint32_t *indices;
+    uint32_t vertex_count, triangle_count;
+} ObstacleDef;
+
+typedef enum ObstacleField {
+    OBSTACLE_POSITION,
+    OBSTACLE_HEADING, /* 0 for tiles and terrain */
+    OBSTACLE_LAYER,
+    OBSTACLE_ENABLED,
+    OBSTACLE_OPACITY,
+    OBSTACLE_HEIGHT,
+    OBSTACLE_SIZE, /* `size` and `height` */
+    OBSTACLE_RADIUS
+} ObstacleField;
+
+ObstacleDef pc_default_obstacle(ShapeKind kind);
+
+/* Whether tiles, terrain or a fog may be this large: PC_OK, PC_GRID_TOO_LARGE or PC_GRID_TOO_WIDE. */
+Status pc_check_grid_size(int columns, int rows, double cell_size);
+
+Status pc_obstacle_add(World *world, const ObstacleDef *def, ObstacleId *obstacle);
+void pc_obstacle_remove(World *world, ObstacleId obstacle);
+
+/* Takes one field from `def`. */
+Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, const ObstacleDef *def);
+
+/* Sets a tile to solid (not 0) or free, or the height of a terrain's sample. Columns and rows count from 0. */
+void pc_obstacle_set_cell(World *world, ObstacleId obstacle, int column, int row, double value);
+
+/* The arrays in `def` are the obstacle's own, and stay in place for as long as it exists. */
+void pc_obstacle_read(const World *world, ObstacleId obstacle, ObstacleDef *def);
+uint64_t pc_obstacle_number(const World *world, ObstacleId obstacle); /* counts from 1, in order of age */
+AgentId pc_obstacle_owner(const World *world, ObstacleId obstacle);   /* the agent whose body it is, or none */
+bool pc_obstacle_contains(const World *world, ObstacleId obstacle, Vec3 point);
+
+/* For tiles and terrain. False outside the grid. */
+bool pc_obstacle_cell_at(const World *world, ObstacleId obstacle, Vec2 point, int *column, int *row);
+
+/* ---- Agents: api/agents.c ---- */
+
+AgentDef pc_default_agent(void);
+
+/* These two can fail with a PC_BODY_ status. Giving an agent no awareness ends its memories. */
+Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent);
+Status pc_agent_set(World *world, AgentId agent, AgentField field, const AgentDef *def);
+
+/* `is_released` is set if the world no longer names the agent. Otherwise pc_world_release will say when. */
+Status pc_agent_remove(World *world, AgentId agent, bool *is_released);
+
+/* Returns room for `count` poses in the context, or NULL when memory runs out. */
+AgentPose *pc_context_poses(Context *context, uint32_t count);
+void pc_world_set_poses(World *world, const AgentPose *poses, uint32_t count);
+
+/* Turns by at most `max_degrees`, which may be infinite. Returns whether the agent now faces the point. */
+bool pc_agent_turn_toward(World *world, AgentId agent, Vec2 point, double max_degrees);
+
+/* `def->sight_points` is valid until they are next set, and `def->forward` is a unit vector. A removed agent has no
+ * body and no profiles. */
+void pc_agent_read(const World *world, AgentId agent, AgentDef *def);
+AgentPose pc_agent_pose(const World *world, AgentId agent);
+uint64_t pc_agent_number(const World *world, AgentId agent); /* counts from 1, in order of age */
+double pc_agent_bearing(const World *world, AgentId agent, Vec2 point);
+
+/* Nearest first. `radius` may be infinite. Needs INDEX_POSITIONS. */
+Status pc_world_agents_within(const World *world, Context *context, Vec3 centre, double radius, const Layers *layers,
+                              IdList *agents);
+
+/* ---- Updates and events: api/updates.c ---- */
+
+/* `budget` is PC_NONE for no limit. It prepares the indexes that it needs. If a callback does not return, nothing has
+ * changed. Events are added to those still waiting. */
+Status pc_world_update(World *world, Context *context, const Callbacks *callbacks, double dt, uint32_t budget);
+
+/* Until this is called, updates queue no events. */
+void pc_world_enable_events(World *world);
+
+/* The list is valid until the next update. The world may be changed while it is being read. */
+typedef LIST(Event) EventList;
+EventList pc_world_events(const World *world);
+Noise pc_event_noise(const World *world, const Event *event);
+
+typedef struct ReleaseCallbacks {
+    void (*agent)(void *user, AgentId agent); /* a removed agent that no event, memory or noise names any more */
+    void (*noise_data)(void *user, uint32_t data);
+    void *user;
+} ReleaseCallbacks;
+
+/* Call once all events have been sent. Clears them, and reports what the world is done with. A callback must not use
+ * the world. If one does not return, the next release reports that object again. */
+void pc_world_release(World *world, const ReleaseCallbacks *callbacks);
+
+/* It is heard in the next update. `range` may be infinite. */
+Status pc_world_add_noise(World *world, const Noise *noise);
+
+/* ---- What agents know: api/senses.c ---- */
+
+/* As of the observers' last looks. The last two need INDEX_WATCHERS. `team` may be one that nobody has. */
+bool pc_agent_sees(const World *world, AgentId observer, AgentId target);
+Status pc_agent_visible_targets(const World *world, Context *context, AgentId observer, IdList *targets);
+Status pc_agent_seen_by(const World *world, Context *context, AgentId target, IdList *observers);
+bool pc_team_sees(const World *world, uint32_t team, AgentId target);
+
+/* These look now, and need INDEX_OBSTACLES. The observer has not been removed. With no `target`, it looks at `point`.
+ */
+Status pc_agent_can_see(const World *world, Context *context, const Callbacks *callbacks, AgentId observer,
+                        AgentId target, Vec3 point, bool *can_see);
+Status pc_agent_explain(const World *world, Context *context, const Callbacks *callbacks, AgentId observer,
+                        AgentId target, Explanation *explanation);
+
+/* False if it has no memory of the target. */
+bool pc_agent_memory(const World *world, AgentId observer, AgentId target, MemoryCopy *memory);
+
+/* Highest level first. */
+typedef LIST(MemoryCopy) MemoryList;
+Status pc_agent_memories(const World *world, Context *context, AgentId observer, MemoryList *memories);
+
+/* Raises a memory to at least `level`. With no `target` it starts a new one. Can fail with PC_NO_AWARENESS. */
+Status pc_agent_alert(World *world, AgentId observer, AgentId target, Vec3 position, double level);
+
+/* `target` may have been removed. With none, every memory ends. */
+Status pc_agent_forget(World *world, AgentId observer, AgentId target);
+
+/* ---- Queries: api/queries.c. All need INDEX_OBSTACLES ---- */
+
+/* The obstacle nearest to `a` that blocks the line, or none. The game's raycast is a separate question. */
+ObstacleId pc_world_line_blocker(const World *world, const Vec3 *a, const Vec3 *b, const Filter *filter);
+bool pc_callbacks_block_line(const Callbacks *callbacks, Vec3 a, Vec3 b);
+
+/* `direction` is not zero, and `range` may be infinite. False for a miss. */
+bool pc_world_raycast(const World *world, const Callbacks *callbacks, Vec3 origin, Vec3 direction, double range,
+                      const Filter *filter, Hit *hit);
+
+/* `ground->obstacle` is none where there is no ground. */
+Status pc_world_ground_at(const World *world, Context *context, Vec2 at, const Layers *layers, Ground *ground);
+
+/* It has no footprint yet, and stands on the layer "ground". */
+PlacementDef pc_default_placement(void);
+
+/* Needs INDEX_POSITIONS too, if agents are in its way. */
+Status pc_world_can_place(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
+                          PlacementResult *result);
+
+/* If it fails, or a callback does not return, no cell has changed its state. */
+Status pc_fog_update(const World *world, Context *context, const Callbacks *callbacks, Fog *fog);
+
+/* By the age of their agents. A problem with a layer is given once, however many agents share it. */
+typedef LIST(Diagnosis) DiagnosisList;
+Status pc_world_diagnose(const World *world, Context *context, DiagnosisList *diagnoses);
+
+/* ---- Views and scans: api/views.c ---- */
+
+/* It points into itself, so it must stay where it was filled in. */
+typedef struct ViewDef {
+    Viewpoint viewpoint; /* its filter may be replaced */
+    AgentId observer;    /* or none */
+    ObstacleId body;
+    double range; /* the longest asked for, even if no part of that lies on the level of the eye */
+
+    /* These start at their defaults, which depend on the range. */
+    bool by_rays;
+    double arc_error; /* the manual's `tolerance` */
+    FanSettings fan;
+    int scan_rays;
+} ViewDef;
+
+void pc_view_from_point(ViewDef *def, Axes axes, Vec3 eye, double heading, double fov, double range,
+                        double peripheral_range);
+
+/* `zone` is PC_NONE for all of a view's zones, or a scan's main cone. `height` is that of the eye. The agent has
+ * vision, and the filter points into that. Fails with PC_RANGE_TOO_LONG, and then `def->range` is that range. */
+Status pc_view_from_agent(ViewDef *def, const World *world, AgentId agent, uint32_t zone, double height, bool is_scan);
+
+/* PC_OK, PC_ARC_ERROR_TOO_SMALL or PC_TOO_MANY_RAYS. */
+Status pc_check_view(const ViewDef *def);
+
+/* These need INDEX_OBSTACLES. Corners are relative to the eye, as in view/polygon.h. A ray that misses gives -1. */
+typedef LIST(Vec2) CornerList;
+typedef LIST(double) DistanceList;
+Status pc_world_view(const World *world, Context *context, const Callbacks *callbacks, const ViewDef *def,
+                     CornerList *corners);
+Status pc_world_scan(const World *world, Context *context, const Callbacks *callbacks, const ViewDef *def,
+                     DistanceList *distances);
+
+/* ---- For tests: api/worlds.c ---- */
+
+/* In a build with PERCEPTION_CHECKED, asserts every invariant of the world. Every update there ends with this. */
+void pc_world_validate(const World *world);
+
+/* How many updates have taken effect. */
+uint64_t pc_world_update_count(const World *world);
+
+#endif

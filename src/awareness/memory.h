@@ -1,0 +1,93 @@
+/* What agents with awareness remember of what they have perceived. Agents are named here by the indexes of their ids,
+ * and each memory holds a reference to its observer and its target. */
+#ifndef PERCEPTION_AWARENESS_MEMORY_H
+#define PERCEPTION_AWARENESS_MEMORY_H
+
+#include "agent/agent_table.h"
+#include "awareness/profile.h"
+#include "base/pair_map.h"
+
+#define LEVEL_EPSILON 1e-9 /* ninety steps of a ninetieth must reach 1 */
+#define NO_MEMORY 0        /* record 0 is never used */
+
+/* The part of a memory that every update reads. */
+typedef struct Memory {
+    const Awareness *awareness; /* the observer's profile. Never dangles: memories end before it is released */
+    double level, age;
+    bool in_use;
+    bool is_seen;   /* in the update under way */
+    uint32_t state; /* an index into the profile's states, unless `state_name` shows that the profile has changed */
+    uint32_t state_name;
+} Memory;
+
+/* The rest of a memory. */
+typedef struct MemoryDetail {
+    Vec3 position, velocity;
+    double looked_at; /* the time of the look that gave the position, or NAN if sight has been broken since */
+    Sense sense;
+    uint32_t observer;
+    uint32_t target;         /* NO_INDEX for a noise with no source */
+    uint32_t previous, next; /* among the observer's; `next` also links the free records */
+    uint64_t order; /* among the observer's: by the age of their targets, then those with none as they were made */
+} MemoryDetail;
+
+/* A "state" event that waits for an update to send it. */
+typedef struct StateChange {
+    uint32_t observer, target, new_name, old_name;
+    uint64_t observer_number, order; /* with `step`, what the changes of one update are sorted by */
+    uint32_t step;
+} StateChange;
+
+typedef struct Memories {
+    AgentTable *agents;
+    uint32_t unaware; /* the name of the lowest state */
+    ARRAY(Memory) records;
+    ARRAY(MemoryDetail) details; /* alongside */
+    PairMap by_pair;             /* a target and an observer give their memory */
+    uint32_t free_record, count;
+    bool were_forgotten; /* since the last update, so that a contact may name a record that has gone */
+    uint64_t sourceless_made;
+    ARRAY(StateChange) changes;
+} Memories;
+
+void pc_memories_free(Memories *memories, Allocator *allocator);
+
+/* Makes room for new memories and changes of state. Perceiving, forgetting or passing time can each change the state of
+ * a memory once for each state of its profile, and once more. False when memory runs out. */
+bool pc_memories_reserve(Memories *memories, Allocator *allocator, size_t records, size_t changes);
+
+/* NO_MEMORY if there is none. */
+uint32_t pc_memory_find(const Memories *memories, uint32_t observer, uint32_t target);
+
+/* With no `target`, it always adds one. */
+uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target);
+
+/* Raises a memory to at least `level`. Unless the sense is sight, the memory moves to `position`. */
+void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 position, double level);
+
+/* Raises the level for `dt` of sight. Call before pc_memories_pass_time. */
+static inline void memory_see(Memory *record, double strength, double dt) {
+    double fill_time = record->awareness->fill_time;
+    double level = fill_time > 0 ? record->level + strength * dt / fill_time : 1;
+    record->level = level > 1 - LEVEL_EPSILON ? 1 : level;
+    record->age = -dt;
+    record->is_seen = true;
+}
+
+void pc_memories_pass_time(Memories *memories, double dt);
+
+/* Ends the observer's memory of a target, or with no `target` all its memories. False when memory runs out. */
+bool pc_memories_forget(Memories *memories, Allocator *allocator, const Agent *observer, const Agent *target);
+
+/* Call when an agent has been given another awareness. */
+void pc_memories_follow_profile(Memories *memories, const Agent *observer);
+
+/* Puts the changes from `first` on in order of observer and target. */
+void pc_memories_sort_changes(Memories *memories, uint32_t first);
+
+MemoryCopy pc_memory_copy(const Memories *memories, uint32_t memory);
+
+/* Asserts that the records agree with each agent's list, and with the map of pairs. */
+void pc_memories_validate(const Memories *memories);
+
+#endif

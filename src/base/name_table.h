@@ -1,0 +1,27 @@
+/* Gives each distinct string of bytes a number, counting from 1. A name is never removed. */
+#ifndef PERCEPTION_BASE_NAME_TABLE_H
+#define PERCEPTION_BASE_NAME_TABLE_H
+
+#include "base/array.h"
+#include "base/status.h"
+
+/* `kind` keeps names of different types apart: the team "1" is not the team 1. */
+typedef struct Name {
+    const char *bytes;
+    size_t length;
+    char kind;
+} Name;
+
+/* All zeros is an empty table. */
+typedef struct NameTable {
+    ARRAY(char) bytes;  /* each name's kind and then its bytes */
+    IndexArray ends;    /* of each name, in `bytes` */
+    IndexArray buckets; /* a hash table of the names' numbers, with 0 where it is free; its size is a power of two */
+} NameTable;
+
+void pc_name_table_free(NameTable *table, Allocator *allocator);
+
+/* Gives the name's number, adding the name if it is new. */
+Status pc_name_table_intern(NameTable *table, Allocator *allocator, Name name, uint32_t *number);
+
+#endif

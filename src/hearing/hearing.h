@@ -1,0 +1,40 @@
+/* Who hears each noise, and how obstacles muffle it on the way. */
+#ifndef PERCEPTION_HEARING_HEARING_H
+#define PERCEPTION_HEARING_HEARING_H
+
+#include "agent/proximity_grid.h"
+#include "hearing/profile.h"
+#include "scene/crossings.h"
+
+typedef ARRAY(Noise) NoiseArray;
+
+typedef struct HeardNoise {
+    uint32_t listener; /* a row */
+    uint32_t noise;    /* its place in the array of noises */
+    double distance;
+} HeardNoise;
+
+/* Working memory, and the result. All zeros is valid. */
+typedef struct HearingScratch {
+    NearbyAgents nearby;
+    ARRAY(HeardNoise) unsorted;
+    IndexArray starts;
+    ARRAY(HeardNoise) heard; /* by listener, then noise */
+} HearingScratch;
+
+/* What hearing reads, and its scratch memory. The scene has been flushed, and the proximity grid is built. */
+typedef struct HearingQuery {
+    const Scene *scene;
+    const AgentTable *agents;
+    const ProximityGrid *proximity;
+    double highest_sensitivity; /* of any agent */
+    SceneScratch *scene_scratch;
+    HearingScratch *scratch;
+} HearingQuery;
+
+void pc_hearing_scratch_free(HearingScratch *scratch, Allocator *allocator);
+
+/* Fills scratch->heard for the noises from `first` on. False when memory runs out. */
+bool pc_hear_noises(const HearingQuery *query, const NoiseArray *noises, uint32_t first);
+
+#endif

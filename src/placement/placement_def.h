@@ -1,0 +1,58 @@
+/* The question "may this building stand here?", and its answer. */
+#ifndef PERCEPTION_PLACEMENT_PLACEMENT_DEF_H
+#define PERCEPTION_PLACEMENT_PLACEMENT_DEF_H
+
+#include "placement/footprint.h"
+#include "scene/filter.h"
+#include "shape/shape_kind.h"
+
+#define PROBE_COUNT 8
+
+/* A proposed building, and the limits that its ground must meet. */
+typedef struct PlacementDef {
+    Footprint footprint;
+    double level;  /* z of the building's position: the ground of a flat world, and the middle of a probe's ray */
+    double height; /* HUGE_VAL for no top */
+    double margin; /* the ground is measured this far beyond the footprint */
+    double reach;  /* a probe's ray runs from this far above `level` to this far below */
+    double max_slope, max_step; /* degrees, and a height; HUGE_VAL for no limit */
+    Filter ground, blocking;    /* what it may stand on, and what it may not overlap; both use ANY_OPACITY */
+    Layers agents;              /* those that are in its way; none unless `limited` */
+    bool by_probes;             /* sample PROBE_COUNT points, instead of measuring all the ground */
+} PlacementDef;
+
+/* When several apply, the first in this order is reported. */
+typedef enum PlacementFailure {
+    PLACEMENT_OK,
+    PLACEMENT_NO_GROUND,
+    PLACEMENT_COLLISION,
+    PLACEMENT_SLOPE,
+    PLACEMENT_STEP
+} PlacementFailure;
+
+/* The highest surface at a point. */
+typedef struct Ground {
+    Surface surface;
+    ObstacleId obstacle; /* none for the game's own ground */
+} Ground;
+
+/* One sample of the ground, on the outline of the footprint plus its margin. */
+typedef struct Probe {
+    Vec2 at;
+    bool hit;
+    Ground ground;
+} Probe;
+
+/* Whether the building fits, and the measurements of its ground. */
+typedef struct PlacementResult {
+    PlacementFailure failure;
+    Vec3 point;                /* where it failed */
+    ObstacleId obstacle;       /* what it failed on, if that is an obstacle */
+    AgentId agent;             /* or if that is an agent */
+    double slope;              /* the steepest, in degrees */
+    double step;               /* highest minus lowest */
+    double height;             /* the mean */
+    Probe probes[PROBE_COUNT]; /* valid if `by_probes` was set */
+} PlacementResult;
+
+#endif

@@ -1,0 +1,48 @@
+#include "scene/clearance.h"
+
+#include "scene/grid_cull.h"
+
+#define LARGEST_RADIUS 1 /* in cells; anything larger is seldom clear */
+
+/* A disc in a grid's cells, widened by what floats may be off. */
+typedef struct GridDisc {
+    float x, y, radius;
+    float z, z_tolerance;
+} GridDisc;
+
+#define KERNELS "scene/clearance.inc"
+#include "simd/instantiate.inc"
+
+static bool is_clear_in_grid(const Grid *grid, const Vec3 *point, double radius, uint32_t ignored) {
+    Box2 area = box2_around(v3_xy(*point), radius);
+    if (!box2_overlaps(area, cells_bounds(&grid->cells))) return true;
+    if (radius * grid->cells_per_unit > LARGEST_RADIUS || fabs(point->z) > grid->tallest) return false;
+    Vec2 centre = grid_coordinates(grid, v3_xy(*point));
+    GridDisc disc = {(float)centre.x, (float)centre.y,
+                     (float)(radius * grid->cells_per_unit + GRID_PADDING / 4) + 4 * grid_error(grid, grid->tolerance),
+                     (float)point->z, grid_z_tolerance(grid) + (float)(4 * PC_FLOAT_ROUNDING * fabs(point->z))};
+    CellRect cells = cells_under(&grid->cells, area);
+    for (int row = cells.first_row; row <= cells.last_row; row++) {
+        for (int column = cells.first_column; column <= cells.last_column; column++) {
+            for (uint32_t at = grid->heads.at[grid_cell(grid, column, row)]; at; at = grid->blocks.at[at].next) {
+                const GridBlock *block = &grid->blocks.at[at];
+                for (uint32_t lanes = BEST_KERNEL(lanes_near_disc)(block, &disc); lanes; lanes &= lanes - 1) {
+                    const Obstacle *obstacle = lane_obstacle(grid, block, lowest_bit(lanes));
+                    if (obstacle->id.index != ignored && !is_see_through(obstacle)) return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+bool pc_scene_is_clear_around(const Scene *scene, const Vec3 *point, double radius, uint32_t ignored) {
+    PC_ASSERT(scene_is_flushed(scene));
+    radius = with_tolerance(radius) + 4 * PC_SURFACE_EPSILON * v3_max_abs(*point);
+    Box3 bounds = box3(box2_around(v3_xy(*point), radius), point->z, point->z);
+    if (scene->tree.count > 0 && pc_tree_node_around(&scene->tree, bounds) != NO_NODE) return false;
+    for (const Grid *grid = scene->grids; grid < scene->grids + MAX_GRIDS; grid++) {
+        if (grid->count > 0 && !is_clear_in_grid(grid, point, radius, ignored)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Everything that a line passes through, for see-through cover and for muffling. */
+#ifndef PERCEPTION_SCENE_CROSSINGS_H
+#define PERCEPTION_SCENE_CROSSINGS_H
+
+#include "scene/scene.h"
+#include "scene/scratch.h"
+
+/* Fills scratch->crossings, oldest obstacle first. The scene has been flushed. False when memory runs out. */
+bool pc_scene_find_crossings(const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
+                             const Filter *filter);
+
+/* Sets crossing->stretches, perhaps to 0, for the one obstacle that it names. False when memory runs out. */
+bool pc_count_stretches(SceneScratch *scratch, const Vec3 *a, const Vec3 *b, Crossing *crossing);
+
+#endif

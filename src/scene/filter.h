@@ -1,0 +1,49 @@
+/* Filters choose which obstacles a query counts. A layer is the number of a name: see world/library.h. */
+#ifndef PERCEPTION_SCENE_FILTER_H
+#define PERCEPTION_SCENE_FILTER_H
+
+#include "base/id.h"
+
+/* A set of layers. All zeros is every layer. */
+typedef struct Layers {
+    const uint32_t *ids;
+    uint32_t count;
+    bool limited; /* to those in `ids` */
+} Layers;
+
+static inline bool layers_have(const Layers *layers, uint32_t layer) {
+    if (!layers->limited) return true;
+    for (uint32_t i = 0; i < layers->count; i++) {
+        if (layers->ids[i] == layer) return true;
+    }
+    return false;
+}
+
+/* May be false for the same layers in another order. */
+static inline bool layers_are_alike(const Layers *a, const Layers *b) {
+    return a->limited == b->limited && a->count == b->count &&
+           (a->ids == b->ids || a->count == 0 || memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0);
+}
+
+typedef enum OpacityFilter { OPAQUE_ONLY, SEE_THROUGH_ONLY, ANY_OPACITY } OpacityFilter;
+
+/* All zeros is every obstacle that stops sight. The caller owns the arrays. */
+typedef struct Filter {
+    Layers layers;
+    const ObstacleId *ignored; /* may include ids that name nothing */
+    uint32_t ignored_count;
+    OpacityFilter opacity;
+} Filter;
+
+/* Whether the filter takes every opaque obstacle, and nothing else. */
+static inline bool filter_is_default(const Filter *filter) {
+    return !filter->layers.limited && filter->ignored_count == 0 && filter->opacity == OPAQUE_ONLY;
+}
+
+/* See-through obstacles can be stood on too. */
+static inline Filter ground_filter(Layers layers) {
+    Filter filter = {layers, NULL, 0, ANY_OPACITY};
+    return filter;
+}
+
+#endif

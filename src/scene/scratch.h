@@ -1,0 +1,33 @@
+/* Working memory for queries of a scene. It is kept between queries, so that they seldom allocate. */
+#ifndef PERCEPTION_SCENE_SCRATCH_H
+#define PERCEPTION_SCENE_SCRATCH_H
+
+#include "scene/obstacle.h"
+
+/* How many separate stretches of an obstacle a line crosses. */
+typedef struct Crossing {
+    const Obstacle *obstacle;
+    uint32_t stretches;
+} Crossing;
+
+/* All zeros but for the allocator is valid and empty. */
+typedef struct SceneScratch {
+    Allocator *allocator;
+    IndexArray last_visits; /* by obstacle index: the number of the last traversal that reached it */
+    uint32_t visit;         /* the number of the traversal under way */
+    IntersectionArray intersections;
+    ARRAY(Crossing) crossings;
+    struct RayStream *stream; /* NULL until it is needed */
+} SceneScratch;
+
+/* False if the traversal under way has been to this obstacle before. */
+static inline bool visit_once(SceneScratch *scratch, uint32_t index) {
+    PC_ASSERT(index < scratch->last_visits.count);
+    bool is_first = scratch->last_visits.at[index] != scratch->visit;
+    scratch->last_visits.at[index] = scratch->visit;
+    return is_first;
+}
+
+void pc_scene_scratch_free(SceneScratch *scratch);
+
+#endif

@@ -1,0 +1,85 @@
+#include "sight/explanation.h"
+
+#include "base/axes.h"
+
+static void write_angles(const Explanation *explanation, const char *zone_name, const TextSink *sink) {
+    const Zone *zone = &explanation->nearest;
+    double rise = slope_of(explanation->forward) - slope_of(explanation->offset);
+    double aside = fabs(axes_bearing(AXES_SCREEN, v3_xy(explanation->forward), v3_xy(explanation->offset)));
+    const char *way = rise > 0 ? "above" : "below";
+    if (zone->vertical_fov < 0 && aside <= zone->fov / 2 && rise != 0) {
+        pc_write_text(
+            sink,
+            "it is %g degrees from straight ahead, being so far %s the eye, and zone \"%s\" covers only %g in "
+            "any direction (fov %g, with no vertical_fov)",
+            explanation->angle, way, zone_name, zone->fov / 2, zone->fov);
+    } else if (zone->vertical_fov >= 0 && fabs(rise) > zone->vertical_fov / 2) {
+        pc_write_text(
+            sink, "it is %g degrees %s straight ahead, and zone \"%s\" covers only %g up and down (vertical_fov %g)",
+            fabs(rise), way, zone_name, zone->vertical_fov / 2, zone->vertical_fov);
+    } else {
+        pc_write_text(sink,
+                      "it is %g degrees from straight ahead, and zone \"%s\" covers only %g to each side (fov %g)",
+                      zone->vertical_fov >= 0 ? aside : explanation->angle, zone_name, zone->fov / 2, zone->fov);
+    }
+}
+
+/* The strength, and whatever has lowered it. */
+static void write_strength(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink) {
+    const char *const labels[] = {"gain there", "exposure", "visibility", "rule"};
+    const double factors[] = {explanation->gain, explanation->exposure, explanation->visibility,
+                              explanation->rule_factor};
+    pc_write_text(sink, "it is %g away in zone \"%s\"", explanation->distance, names->zone);
+    if (explanation->obstacle.index != NO_INDEX) pc_write_text(sink, ", through %s", names->obstacle);
+    pc_write_text(sink, ", at strength %g", explanation->strength);
+    bool has_factors = false;
+    for (size_t i = 0; i < PC_COUNT(factors); i++) {
+        if (!(fabs(factors[i] - 1) > 1e-9)) continue;
+        pc_write_text(sink, "%s%s %g", has_factors ? " x " : " (", labels[i], factors[i]);
+        has_factors = true;
+    }
+    if (has_factors) pc_write_text(sink, ")");
+}
+
+static void write_cause(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink) {
+    switch (explanation->reason) {
+    case REASON_NO_VISION: pc_write_text(sink, "it has no vision"); break;
+    case REASON_OBSERVER_DISABLED: pc_write_text(sink, "it is disabled"); break;
+    case REASON_TARGET_DISABLED: pc_write_text(sink, "the target is disabled"); break;
+    case REASON_TARGET_REMOVED: pc_write_text(sink, "the target has been removed"); break;
+    case REASON_ITSELF: pc_write_text(sink, "an agent never looks at itself"); break;
+    case REASON_ALLY:
+        pc_write_text(sink, "both are in team \"%s\", and its vision does not have allies = true", names->team);
+        break;
+    case REASON_WRONG_LAYER:
+        pc_write_text(sink, "the target's layer \"%s\" is not among the targets of its vision", names->layer);
+        break;
+    case REASON_INVISIBLE: pc_write_text(sink, "the target's visibility is 0"); break;
+    case REASON_OUT_OF_RANGE:
+        pc_write_text(sink, "it is %g away, and the longest range, that of zone \"%s\", is %g", explanation->distance,
+                      names->nearest_zone, explanation->nearest.range);
+        break;
+    case REASON_OUTSIDE_FOV: write_angles(explanation, names->nearest_zone, sink); break;
+    case REASON_BLOCKED:
+        pc_write_text(sink, "it is %g away in zone \"%s\", but %s is in the way", explanation->distance, names->zone,
+                      explanation->obstacle.index != NO_INDEX ? names->obstacle
+                                                              : "something that the game's raycast hit");
+        break;
+    case REASON_RULE:
+        pc_write_text(sink, "it is in clear view, %g away in zone \"%s\", but the rule of its vision gives 0",
+                      explanation->distance, names->zone);
+        break;
+    case REASON_TOO_FAINT:
+        write_strength(explanation, names, sink);
+        pc_write_text(sink, ", and only a strength above min_strength %g is seen", explanation->min_strength);
+        break;
+    case REASON_VISIBLE: write_strength(explanation, names, sink); break;
+    }
+}
+
+void pc_write_explanation(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink) {
+    pc_write_text(sink, "%s %s %s: ", names->observer, explanation->reason == REASON_VISIBLE ? "sees" : "does not see",
+                  names->target);
+    write_cause(explanation, names, sink);
+    pc_write_text(sink, ".");
+}

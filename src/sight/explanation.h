@@ -1,0 +1,50 @@
+/* Why an observer does or does not see a target, as figures and as a sentence. */
+#ifndef PERCEPTION_SIGHT_EXPLANATION_H
+#define PERCEPTION_SIGHT_EXPLANATION_H
+
+#include "base/text.h"
+#include "sight/sighting.h"
+#include "sight/vision_profile.h"
+
+/* The first that applies. Those before REASON_INVISIBLE are all "filtered" to a game. */
+typedef enum SightReason {
+    REASON_NO_VISION,
+    REASON_OBSERVER_DISABLED,
+    REASON_TARGET_DISABLED,
+    REASON_TARGET_REMOVED,
+    REASON_ITSELF,
+    REASON_ALLY,
+    REASON_WRONG_LAYER,
+    REASON_INVISIBLE,
+    REASON_OUT_OF_RANGE,
+    REASON_OUTSIDE_FOV,
+    REASON_BLOCKED,
+    REASON_RULE,
+    REASON_TOO_FAINT,
+    REASON_VISIBLE
+} SightReason;
+
+/* It points to nothing, so it stays valid whatever happens to the world. */
+typedef struct Explanation {
+    SightReason reason;
+    double distance, angle; /* from eye to eye */
+    Vec3 forward, offset;   /* of the observer, and from its eye to the target's */
+    double strength, min_strength;
+    double gain; /* the mean over the points that count, cover included */
+    double exposure, visibility, rule_factor;
+    uint32_t zone;         /* that the target is in, or PC_NONE */
+    uint32_t nearest_zone; /* when it is in none: the longest if out of range, else the widest that reaches */
+    Zone nearest;          /* a copy of that zone, whose range is lose_range where that applies */
+    ObstacleId obstacle;   /* that blocks, or the oldest that dims */
+} Explanation;
+
+/* What the host calls the things that the sentence mentions. One that the explanation lacks may be NULL. */
+typedef struct ExplanationNames {
+    const char *observer, *target, *obstacle; /* such as: agent "guard", box #3 */
+    const char *zone, *nearest_zone;
+    const char *team, *layer; /* the observer's team, and the target's layer */
+} ExplanationNames;
+
+void pc_write_explanation(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink);
+
+#endif

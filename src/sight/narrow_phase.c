@@ -1,0 +1,390 @@
+/* Each sight point of each candidate becomes a ray. A batch of rays goes through these stages, each one flat loop that
+ * drops the rays which fail it:
+ *
+ *   1. the line from the eye is tested against the scene;
+ *   2. the point gets its zone and gain;
+ *   3. a side point must not have poked through a wall, so the line from its target's eye is tested too;
+ *   4. the game's own raycast is asked about both lines;
+ *   5. see-through cover dims the gain;
+ *   6. the rays of each candidate are added up. */
+#include "sight/narrow_phase.h"
+
+#include "scene/clearance.h"
+#include "scene/user_raycast.h"
+#include "sight/sight_points.h"
+
+#define FEWEST_RAYS_FIRST 6 /* in a smaller batch, lines cost far more than zones, so zones are checked first */
+
+typedef struct RayBatch {
+    /* By ray. The eye and the point of each are in `lines`. */
+    LineBatch lines;
+    const Agent *targets[LINES_AT_ONCE];     /* NULL for a bare point */
+    Vec3 side_points[LINES_AT_ONCE];         /* a side point's ray points to its own entry */
+    LineIndex side_pairs[LINES_AT_ONCE / 2]; /* the first ray of each pair of side points */
+    uint32_t side_pair_count;
+    bool has_several_visions, checks_zones_first;
+
+    /* The rays that have passed every stage so far, in order, and what is known of each. */
+    uint32_t passed_count;
+    LineIndex passed[LINES_AT_ONCE];
+    const Agent *passed_observers[LINES_AT_ONCE + MAX_DOUBLES], *passed_targets[LINES_AT_ONCE + MAX_DOUBLES];
+    const Vec3 *passed_points[LINES_AT_ONCE + MAX_DOUBLES];
+    double gains[LINES_AT_ONCE + MAX_DOUBLES], zones[LINES_AT_ONCE + MAX_DOUBLES]; /* NO_GAIN once it has failed */
+    bool pokes_through[LINES_AT_ONCE];
+    double dimmed[LINES_AT_ONCE];
+    uint32_t covers[LINES_AT_ONCE]; /* the index of the first obstacle that dims it */
+
+    LineIndex chosen[LINES_AT_ONCE]; /* those of the passed rays that one stage works on */
+    LineBatch side_lines;
+} RayBatch;
+
+/* The state of one call. A candidate's rays may be split between batches, so a look may be continued. */
+typedef struct NarrowPass {
+    const SightQuery *query;
+    RayBatch *batch;
+    bool is_can_see; /* it ignores lose_range and cover, and the first point that counts is enough */
+    bool wants_details;
+    const Agent *observer, *target; /* of the last ray that counted */
+} NarrowPass;
+
+void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator) {
+    deallocate(allocator, phase->batch, sizeof *phase->batch);
+    ARRAY_FREE(allocator, phase->looks);
+}
+
+Filter pc_sight_filter(const Scene *scene, const Agent *observer, const Agent *target, ObstacleId bodies[2]) {
+    Filter filter = {observer->vision->blocked_by, bodies, 0, OPAQUE_ONLY};
+    if (observer->body) bodies[filter.ignored_count++] = id_pool_at(&scene->pool.ids, observer->body);
+    if (target && target->body) bodies[filter.ignored_count++] = id_pool_at(&scene->pool.ids, target->body);
+    return filter;
+}
+
+/* A ray starts at its observer's eye, which is the first member of an Agent. */
+PC_INLINE const Agent *ray_observer(const RayBatch *batch, size_t ray) { return (const Agent *)batch->lines.from[ray]; }
+
+PC_INLINE bool is_side_ray(const RayBatch *batch, size_t ray) {
+    return batch->lines.to[ray] == &batch->side_points[ray];
+}
+
+static void set_line_bodies(const RayBatch *batch, size_t ray, LineBatch *lines, size_t line) {
+    lines->bodies[0][line] = ray_observer(batch, ray)->body;
+    lines->bodies[1][line] = batch->targets[ray] ? batch->targets[ray]->body : NO_INDEX;
+}
+
+/* Stage 2, for the rays in `passed`. */
+static void find_gains(const NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    const uint32_t count = batch->passed_count;
+    for (uint32_t i = 0; i < count + MAX_DOUBLES; i++) {
+        size_t ray = batch->passed[i < count ? i : 0];
+        batch->passed_observers[i] = ray_observer(batch, ray);
+        batch->passed_targets[i] = batch->targets[ray];
+        batch->passed_points[i] = batch->lines.to[ray];
+    }
+    const ZoneQuery zones = {batch->passed_observers,
+                             batch->passed_points,
+                             pass->is_can_see ? NULL : batch->passed_targets,
+                             pass->query->agents,
+                             pass->query->contacts,
+                             batch->gains,
+                             batch->zones};
+    for (uint32_t first = 0, end = batch->has_several_visions ? 1 : count; first < count; first = end++) {
+        while (end < count && batch->passed_observers[end]->vision == batch->passed_observers[first]->vision) end++;
+        pc_find_zones(&zones, first, end);
+    }
+}
+
+/* A shortcut before stage 1: removes from the batch the rays that stage 2 would drop. */
+static void drop_rays_outside_zones(const NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    LineBatch *lines = &batch->lines;
+    batch->passed_count = lines->count;
+    for (uint32_t ray = 0; ray < lines->count; ray++) batch->passed[ray] = (LineIndex)ray;
+    find_gains(pass);
+    lines->count = 0;
+    for (uint32_t ray = 0; ray < batch->passed_count; ray++) {
+        if (batch->gains[ray] == NO_GAIN) continue;
+        uint32_t kept = lines->count++;
+        if (is_side_ray(batch, ray)) batch->side_points[kept] = batch->side_points[ray];
+        lines->to[kept] = is_side_ray(batch, ray) ? &batch->side_points[kept] : lines->to[ray];
+        lines->from[kept] = lines->from[ray];
+        batch->targets[kept] = batch->targets[ray];
+    }
+}
+
+/* Stage 1. */
+static bool test_eye_lines(const NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    LineBatch *lines = &batch->lines;
+    for (uint32_t ray = 0; ray < lines->count && lines->has_bodies; ray++) set_line_bodies(batch, ray, lines, ray);
+    if (!pc_scene_test_lines(pass->query->scene, pass->query->scene_scratch, lines)) return false;
+    size_t count = 0;
+    for (size_t ray = 0, end = lines->count; ray < end; ray++) {
+        batch->passed[count] = (LineIndex)ray;
+        count += !lines->blocked[ray];
+    }
+    batch->passed_count = (uint32_t)count;
+    return true;
+}
+
+enum { CLEARANCE_UNKNOWN, CLEARANCE_TIGHT, CLEARANCE_FREE };
+
+/* False if nothing is near enough to the target to stand between its eye and a side point, whoever is looking. */
+PC_INLINE bool may_poke_through(const SightQuery *query, const Agent *target) {
+    if (!PC_FAST_PATHS || !query->clearances) return true;
+    uint8_t *clearance = &query->clearances[target - query->agents->rows.at];
+    if (*clearance == CLEARANCE_UNKNOWN) {
+        bool is_free =
+            target->radius == 0 || pc_scene_is_clear_around(query->scene, &target->eye, target->radius, target->body);
+        *clearance = is_free ? CLEARANCE_FREE : CLEARANCE_TIGHT;
+    }
+    return *clearance == CLEARANCE_TIGHT;
+}
+
+/* Stage 3. */
+static bool test_side_lines(const NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    const SightQuery query = *pass->query;
+    LineBatch *lines = &batch->side_lines;
+    LineIndex *owners = batch->chosen;
+    size_t count = 0;
+    lines->layers = batch->lines.layers;
+    lines->has_bodies = batch->lines.has_bodies;
+    for (size_t i = 0, end = batch->passed_count; i < end; i++) {
+        owners[count] = (LineIndex)i;
+        bool is_near_something = may_poke_through(&query, batch->passed_targets[i]);
+        count += is_side_ray(batch, batch->passed[i]) & (batch->gains[i] != NO_GAIN) & is_near_something;
+    }
+    for (size_t line = 0; line < count; line++) {
+        lines->from[line] = &batch->passed_targets[owners[line]]->eye;
+        lines->to[line] = batch->passed_points[owners[line]];
+        if (lines->has_bodies) set_line_bodies(batch, batch->passed[owners[line]], lines, line);
+    }
+    lines->count = (uint32_t)count;
+    if (!pc_scene_test_lines(pass->query->scene, pass->query->scene_scratch, lines)) return false;
+    for (size_t line = 0; line < count; line++) {
+        if (!lines->blocked[line]) continue;
+        /* The game's raycast is still asked about the line from the eye, which comes first. */
+        batch->pokes_through[owners[line]] = true;
+        if (!pass->query->callbacks->raycast.cast) batch->gains[owners[line]] = NO_GAIN;
+    }
+    return true;
+}
+
+/* Stage 4. */
+static void ask_user_raycast(NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    UserRaycast raycast = pass->query->callbacks->raycast;
+    for (uint32_t i = 0; i < batch->passed_count; i++) {
+        const Agent *observer = batch->passed_observers[i], *target = batch->passed_targets[i];
+        Vec3 point = *batch->passed_points[i];
+        if (batch->gains[i] == NO_GAIN) continue;
+        raycast.observer = agent_id(pass->query->agents, observer);
+        raycast.target = target ? agent_id(pass->query->agents, target) : no_id();
+        bool counts =
+            !pc_user_raycast_blocks(&raycast, observer->eye, point) && !batch->pokes_through[i] &&
+            !(target && is_side_ray(batch, batch->passed[i]) && pc_user_raycast_blocks(&raycast, target->eye, point));
+        if (!counts) batch->gains[i] = NO_GAIN;
+        if (counts && pass->is_can_see) batch->passed_count = i + 1;
+    }
+}
+
+/* Stage 5. Multiplies a ray's gain by what see-through cover lets through, oldest obstacle first so that it always
+ * rounds alike. */
+static bool dim_by_cover(const NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    SceneScratch *scratch = pass->query->scene_scratch;
+    LineIndex *covered = batch->chosen;
+    size_t count = 0;
+    for (size_t i = 0; i < batch->passed_count; i++) {
+        covered[count] = (LineIndex)i;
+        count += (batch->lines.cover_count[batch->passed[i]] > 0) & (batch->gains[i] != NO_GAIN);
+    }
+    for (const LineIndex *i = covered; i < covered + count; i++) {
+        if (!pc_scene_find_cover(pass->query->scene, scratch, &batch->lines, batch->passed[*i])) return false;
+        for (uint32_t j = 0; j < scratch->crossings.count; j++) {
+            Crossing crossing = scratch->crossings.at[j];
+            if (batch->covers[*i] == NO_INDEX && crossing.obstacle->opacity > 0)
+                batch->covers[*i] = crossing.obstacle->id.index;
+            while (crossing.stretches-- > 0) batch->dimmed[*i] *= 1 - crossing.obstacle->opacity;
+        }
+    }
+    return true;
+}
+
+/* Stage 6. Until finish_looks, a look's strength is the sum of its dimmed gains. */
+static bool add_up_rays(NarrowPass *pass, const double *dimmed) {
+    const RayBatch *batch = pass->batch;
+    NarrowPhase *phase = pass->query->narrow_phase;
+    if (!ARRAY_RESERVE_MORE(pass->query->scene_scratch->allocator, phase->looks, batch->passed_count + 1)) return false;
+    Look *looks = phase->looks.at;
+    const Agent *observer = pass->observer, *target = pass->target;
+    size_t count = phase->looks.count;
+    for (size_t i = 0, end = batch->passed_count; i < end; i++) {
+        if (batch->gains[i] == NO_GAIN) continue;
+        /* Whether this ray starts a new look is too hard to predict for a branch, so an empty one is always ready. */
+        Look empty = {batch->passed_observers[i], batch->passed_targets[i], 0, NO_GAIN, 0, PC_NONE, NO_INDEX};
+        looks[count] = empty;
+        count += (empty.observer != observer) | (empty.target != target);
+        observer = empty.observer;
+        target = empty.target;
+        looks[count - 1].strength += dimmed[i];
+        looks[count - 1].counted++;
+        if (!pass->wants_details) continue;
+        Look *look = &looks[count - 1];
+        uint32_t zone = (uint32_t)(int32_t)batch->zones[i];
+        if (batch->gains[i] > look->best_gain || (batch->gains[i] == look->best_gain && zone < look->zone))
+            look->zone = zone;
+        look->best_gain = maximum(batch->gains[i], look->best_gain);
+        if (dimmed != batch->gains && look->cover == NO_INDEX) look->cover = batch->covers[i];
+    }
+    phase->looks.count = (uint32_t)count;
+    pass->observer = observer;
+    pass->target = target;
+    return true;
+}
+
+static void finish_looks(const NarrowPhase *phase) {
+    for (size_t i = 0; i < phase->looks.count; i++) {
+        Look *look = &phase->looks.at[i];
+        look->strength = look->strength / sight_point_count(look->target) * look->target->visibility;
+    }
+}
+
+/* Stages 2 to 6. */
+static bool finish_clear_rays(NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    const bool has_user_raycast = pass->query->callbacks->raycast.cast != NULL;
+    find_gains(pass);
+    if (has_user_raycast) memset(batch->pokes_through, 0, batch->passed_count * sizeof(bool));
+    if (batch->side_pair_count > 0 && !test_side_lines(pass)) return false;
+    if (has_user_raycast) ask_user_raycast(pass);
+    if (pass->is_can_see || !scene_has_cover(pass->query->scene)) return add_up_rays(pass, batch->gains);
+    memcpy(batch->dimmed, batch->gains, batch->passed_count * sizeof(double));
+    memset(batch->covers, 0, batch->passed_count * sizeof(uint32_t));
+    return dim_by_cover(pass) && add_up_rays(pass, batch->dimmed);
+}
+
+/* Takes the batch through every stage, and empties it. False when memory runs out. */
+static PC_NOINLINE bool run_batch(NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    if (batch->lines.count == 0) return true;
+    const SidePointQuery sides = {batch->side_pairs, batch->side_pair_count, batch->targets,
+                                  batch->lines.from, batch->side_points,     pass->query->scene->axes};
+    pc_find_many_side_points(&sides);
+    if (PC_FAST_PATHS && (batch->checks_zones_first || batch->lines.count < FEWEST_RAYS_FIRST))
+        drop_rays_outside_zones(pass);
+    if (!test_eye_lines(pass) || (batch->passed_count > 0 && !finish_clear_rays(pass))) return false;
+    batch->lines.count = 0;
+    batch->side_pair_count = 0;
+    batch->has_several_visions = false;
+    return true;
+}
+
+PC_INLINE void set_ray(RayBatch *batch, size_t ray, const Agent *observer, const Agent *target, const Vec3 *point) {
+    PC_ASSERT(ray < LINES_AT_ONCE);
+    batch->targets[ray] = target;
+    batch->lines.from[ray] = &observer->eye;
+    batch->lines.to[ray] = point;
+}
+
+/* Adds a ray for each of the target's sight points. It leaves room for at least three more. */
+PC_INLINE bool add_rays(NarrowPass *pass, const Agent *observer, const Agent *target) {
+    RayBatch *batch = pass->batch;
+    const Vec3 *point = own_points(target), *end = point + own_point_count(target);
+    size_t count = batch->lines.count;
+    for (set_ray(batch, count++, observer, target, point++); point < end;
+         set_ray(batch, count++, observer, target, point++)) {
+        if (count + 3 <= LINES_AT_ONCE) continue;
+        batch->lines.count = (uint32_t)count;
+        if (!run_batch(pass)) return false;
+        if (pass->is_can_see && pass->query->narrow_phase->looks.count > 0) return true;
+        count = 0;
+    }
+    if (target->radius > 0) {
+        batch->side_pairs[batch->side_pair_count++] = (LineIndex)count;
+        set_ray(batch, count, observer, target, &batch->side_points[count]);
+        set_ray(batch, count + 1, observer, target, &batch->side_points[count + 1]);
+        count += 2;
+    }
+    batch->lines.count = (uint32_t)count;
+    return count + 3 <= LINES_AT_ONCE || run_batch(pass);
+}
+
+static bool begin_pass(NarrowPass *pass, const SightQuery *query, bool is_can_see, bool wants_details) {
+    NarrowPhase *phase = query->narrow_phase;
+    if (!phase->batch) phase->batch = (RayBatch *)allocate(query->scene_scratch->allocator, sizeof(RayBatch));
+    if (!phase->batch) return false;
+    NarrowPass fresh = {query, phase->batch, is_can_see, wants_details, NULL, NULL};
+    *pass = fresh;
+    phase->looks.count = 0;
+    phase->batch->lines.count = 0;
+    phase->batch->lines.has_bodies = query->agents->body_count > 0;
+    phase->batch->side_pair_count = 0;
+    return true;
+}
+
+/* The rays of one batch are blocked by the same layers. */
+static bool switch_vision(NarrowPass *pass, const Vision *vision) {
+    RayBatch *batch = pass->batch;
+    PC_ASSERT(vision);
+    if (batch->lines.count > 0 && !layers_are_alike(&batch->lines.layers, &vision->blocked_by) && !run_batch(pass))
+        return false;
+    batch->has_several_visions = batch->lines.count > 0;
+    batch->lines.layers = vision->blocked_by;
+    /* The broad phase culls such a zone only loosely. */
+    batch->checks_zones_first = vision->has_vertical_fov;
+    return true;
+}
+
+bool pc_look_at(const SightQuery *query, const uint32_t *observers, const uint32_t *targets, uint32_t count,
+                bool wants_details) {
+    NarrowPass pass;
+    if (!begin_pass(&pass, query, false, wants_details)) return false;
+    RayBatch *batch = pass.batch;
+    const Agent *rows = query->agents->rows.at;
+    const Vision *vision = NULL;
+    for (size_t i = 0; i < count; i++) {
+        /* A target that is seen at its eye alone needs less work, for as long as the vision is the same and there is
+         * room. */
+        size_t ray = batch->lines.count;
+        for (; PC_FAST_PATHS && i + 1 < count && ray + 3 < LINES_AT_ONCE; i++, ray++) {
+            const Agent *observer = &rows[observers[i]], *target = &rows[targets[i]];
+            if (observer->vision != vision || target->extent > 0) break;
+            set_ray(batch, ray, observer, target, &target->eye);
+        }
+        batch->lines.count = (uint32_t)ray;
+        const Agent *observer = &rows[observers[i]];
+        if (observer->vision != vision && !switch_vision(&pass, vision = observer->vision)) return false;
+        if (!add_rays(&pass, observer, &rows[targets[i]])) return false;
+    }
+    if (!run_batch(&pass)) return false;
+    finish_looks(query->narrow_phase);
+    return true;
+}
+
+bool pc_can_see(const SightQuery *query, const Agent *observer, const Agent *target, const Vec3 *point, bool *can_see) {
+    *can_see = false;
+    if (!agent_is_observer(observer) || (target && !agent_is_active(target))) return true;
+    NarrowPass pass;
+    if (!begin_pass(&pass, query, true, false) || !switch_vision(&pass, observer->vision)) return false;
+    if (!target) set_ray(pass.batch, pass.batch->lines.count++, observer, NULL, point);
+    if ((target && !add_rays(&pass, observer, target)) || !run_batch(&pass)) return false;
+    *can_see = query->narrow_phase->looks.count > 0;
+    return true;
+}
+
+Sighting pc_sighting_of(const SightQuery *query, const Look *look) {
+    Sighting sighting = {look->strength, (double)look->counted / sight_point_count(look->target), look->zone,
+                         id_pool_at(&query->scene->pool.ids, look->cover)};
+    return sighting;
+}
+
+double pc_rule_factor(const SightQuery *query, const Look *look) {
+    const Agent *observer = look->observer, *target = look->target;
+    if (!observer->vision->has_rule) return 1;
+    Vec3 offset = v3_sub(target->eye, observer->eye);
+    RuleArguments arguments = {agent_id(query->agents, observer), agent_id(query->agents, target), v3_length(offset),
+                               pc_angle_between(observer->forward, offset), pc_sighting_of(query, look)};
+    return query->callbacks->rule(query->callbacks->raycast.user, &arguments);
+}

@@ -1,0 +1,55 @@
+/* The narrow phase: the one place that decides whether a target is seen, and how strongly. Updates, `explain` and
+ * `can_see` all look through it. It changes nothing but its scratch memory. */
+#ifndef PERCEPTION_SIGHT_NARROW_PHASE_H
+#define PERCEPTION_SIGHT_NARROW_PHASE_H
+
+#include "scene/line_tests.h"
+#include "sight/sighting.h"
+#include "sight/zones.h"
+
+/* A candidate of which at least one sight point counts. */
+typedef struct Look {
+    const Agent *observer, *target;
+    double strength;  /* before the rule has its say */
+    double best_gain; /* of the points that count, before cover dims them */
+    uint32_t counted; /* how many points count */
+    uint32_t zone;    /* that the best is in */
+    uint32_t cover;   /* the index of the first obstacle that dims it */
+} Look;
+
+/* All zeros is valid. */
+typedef struct NarrowPhase {
+    struct RayBatch *batch; /* NULL until it is needed */
+    ARRAY(Look) looks;      /* the results of the last call */
+} NarrowPhase;
+
+/* What looking reads, and its scratch memory. The scene has been flushed. */
+typedef struct SightQuery {
+    const Scene *scene;
+    const AgentTable *agents;
+    const Contacts *contacts;
+    const Callbacks *callbacks;
+    SceneScratch *scene_scratch;
+    NarrowPhase *narrow_phase;
+    uint8_t *clearances; /* by row, and all 0 at first: what is known of the room around each target. May be NULL */
+} SightQuery;
+
+void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator);
+
+/* Fills narrow_phase->looks, in the order of the pairs of rows given. No target is invisible. Without `wants_details`,
+ * a look has no best gain, zone or cover. False when memory runs out. */
+bool pc_look_at(const SightQuery *query, const uint32_t *observers, const uint32_t *targets, uint32_t count,
+                bool wants_details);
+
+/* Whether any sight point of a target counts, leaving lose_range aside. With no `target`, whether `point` would. False
+ * when memory runs out. */
+bool pc_can_see(const SightQuery *query, const Agent *observer, const Agent *target, const Vec3 *point, bool *can_see);
+
+/* These two are for a look with details. The second gives the factor of the observer's rule, or 1 if it has none. */
+Sighting pc_sighting_of(const SightQuery *query, const Look *look);
+double pc_rule_factor(const SightQuery *query, const Look *look);
+
+/* What stops an observer's sight. `bodies` is room for the two obstacles that never do. `target` may be NULL. */
+Filter pc_sight_filter(const Scene *scene, const Agent *observer, const Agent *target, ObstacleId bodies[2]);
+
+#endif

@@ -1,0 +1,196 @@
+#include "sight/pipeline.h"
+
+#include "sight/max_targets.h"
+
+#define CANDIDATES_AT_ONCE 1024 /* enough to fill batches of rays, and few enough to stay in the cache */
+#define BY_AGE_GROUP MAX_CLASSES
+
+#define FEWEST_FOR_SPATIAL_ORDER 4096 /* due observers */
+#define OBSERVERS_PER_SQUARE 16
+#define CELLS_PER_SQUARE 3 /* of the target grid, along each side */
+
+static uint32_t group_of(const BroadPhase *phase, uint32_t row) {
+    return class_of_row(phase, row)->order == BY_AGE ? BY_AGE_GROUP : phase->classes.class_of.at[row];
+}
+
+static bool group_observers(const SightPass *pass) {
+    SightScratch *scratch = pass->scratch;
+    const IndexArray *due = &scratch->due.rows;
+    if (!counting_sort_begin(&scratch->group_starts, pass->allocator, BY_AGE_GROUP + 1) ||
+        !ARRAY_RESERVE(pass->allocator, scratch->grouped, due->count))
+        return false;
+    uint32_t *starts = scratch->group_starts.at;
+    for (uint32_t i = 0; i < due->count; i++) starts[group_of(&scratch->broad_phase, due->at[i])]++;
+    counting_sort_accumulate(&scratch->group_starts);
+    for (uint32_t i = due->count; i-- > 0;)
+        scratch->grouped.at[--starts[group_of(&scratch->broad_phase, due->at[i])]] = due->at[i];
+    return true;
+}
+
+static bool build_grid_for(const SightPass *pass, uint32_t observer) {
+    BroadPhase *phase = &pass->scratch->broad_phase;
+    return grid_of_row(phase, observer)->is_built ||
+           pc_build_target_grid(&phase->grids, pass->allocator, pass->query.agents, &phase->classes,
+                                class_of_row(phase, observer)->targets, pass->query.agents->rows.at[observer].vision);
+}
+
+/* The first observer to need a grid sets the size of its cells, so that should be a usual one: from the largest group.
+ */
+static bool build_grids(const SightPass *pass) {
+    SightScratch *scratch = pass->scratch;
+    const uint32_t *starts = scratch->group_starts.at;
+    SortItem groups[BY_AGE_GROUP + 1];
+    uint32_t count = 0;
+    if (!pc_target_grids_reset(&scratch->broad_phase.grids, pass->allocator, &scratch->broad_phase.classes))
+        return false;
+    for (uint32_t group = 0; group <= BY_AGE_GROUP; group++) {
+        uint32_t size = starts[group + 1] - starts[group];
+        if (size > 0) groups[count++] = sort_item(-(double)size, starts[group] + size / 2, NULL);
+    }
+    sort_items(groups, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!build_grid_for(pass, scratch->grouped.at[groups[i].serial])) return false;
+    }
+    for (uint32_t i = starts[BY_AGE_GROUP]; i < starts[BY_AGE_GROUP + 1]; i++) {
+        if (!build_grid_for(pass, scratch->grouped.at[i])) return false;
+    }
+    return true;
+}
+
+/* Puts observers in order of place. In a world too large for the processor's cache, neighbours then find each other's
+ * walls and targets still there. NULL when memory runs out. */
+static const uint32_t *in_spatial_order(const SightPass *pass, const uint32_t *observers, uint32_t count) {
+    SightScratch *scratch = pass->scratch;
+    const Agent *rows = pass->query.agents->rows.at;
+    const TargetGrid *grid = grid_of_row(&scratch->broad_phase, observers[0]);
+    if (!PC_FAST_PATHS || scratch->due.rows.count < FEWEST_FOR_SPATIAL_ORDER || !grid->is_sorted) return observers;
+    SpatialHash squares =
+        spatial_hash_for(count / OBSERVERS_PER_SQUARE, CELLS_PER_SQUARE / grid->buckets.cells_per_unit);
+    if (!counting_sort_begin(&scratch->spatial_starts, pass->allocator, squares.count) ||
+        !ARRAY_RESERVE(pass->allocator, scratch->spatial_order, count))
+        return NULL;
+    uint32_t *starts = scratch->spatial_starts.at;
+    for (uint32_t i = 0; i < count; i++) starts[bucket_of(&squares, v3_xy(rows[observers[i]].eye))]++;
+    counting_sort_accumulate(&scratch->spatial_starts);
+    for (uint32_t i = count; i-- > 0;)
+        scratch->spatial_order.at[--starts[bucket_of(&squares, v3_xy(rows[observers[i]].eye))]] = observers[i];
+    return scratch->spatial_order.at;
+}
+
+static bool look_in_any_order(const SightPass *pass, const uint32_t *observers, uint32_t count) {
+    const bool has_limits = !PC_FAST_PATHS; /* otherwise observers with max_targets look nearest first */
+    SightScratch *scratch = pass->scratch;
+    for (const uint32_t *end = observers + count; observers < end;) {
+        const uint32_t first = scratch->next.count;
+        for (scratch->candidates.count = 0; observers < end && scratch->candidates.count < CANDIDATES_AT_ONCE;) {
+            uint32_t taken = pc_find_candidates_of_class(&scratch->broad_phase, &pass->broad, observers,
+                                                         (uint32_t)(end - observers), &scratch->candidates);
+            if (taken == 0) return false;
+            observers += taken;
+        }
+        if (!pc_look_at_candidates(pass, 0, scratch->candidates.count, false)) return false;
+        if (has_limits && !pc_keep_nearest(pass, first)) return false;
+    }
+    return true;
+}
+
+/* The game's raycast and its rules take turns, so each candidate is finished before the next is begun. */
+static bool look_one_at_a_time(const SightPass *pass) {
+    const Candidates *candidates = &pass->scratch->candidates;
+    for (uint32_t start = 0, end = 1; start < candidates->count; start = end++) {
+        while (end < candidates->count && candidates->observers.at[end] == candidates->observers.at[start]) end++;
+        sort_indices(candidates->targets.at + start, end - start);
+    }
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        if (!pc_look_at_candidates(pass, i, 1, true)) return false;
+    }
+    return true;
+}
+
+static bool look_by_age(const SightPass *pass, const uint32_t *observers, uint32_t count) {
+    SightScratch *scratch = pass->scratch;
+    for (const uint32_t *end = observers + count; observers < end;) {
+        const uint32_t first = scratch->next.count;
+        scratch->candidates.count = 0;
+        uint32_t taken = pc_find_candidates(&scratch->broad_phase, &pass->broad, observers, (uint32_t)(end - observers),
+                                            HUGE_VAL, &scratch->candidates);
+        if (taken == 0) return false;
+        observers += taken;
+        bool has_looked = pass->query.callbacks->raycast.cast
+                              ? look_one_at_a_time(pass)
+                              : pc_look_at_candidates(pass, 0, scratch->candidates.count, true);
+        if (!has_looked || !pc_keep_nearest(pass, first)) return false;
+    }
+    return true;
+}
+
+static bool look_with_group(const SightPass *pass, const uint32_t *observers, uint32_t count) {
+    LookOrder order = class_of_row(&pass->scratch->broad_phase, observers[0])->order;
+    if (order == BY_AGE) return look_by_age(pass, observers, count);
+    observers = in_spatial_order(pass, observers, count);
+    if (!observers) return false;
+    return order == NEAREST_FIRST ? pc_look_nearest_first(pass, observers, count)
+                                  : look_in_any_order(pass, observers, count);
+}
+
+static bool look_with_due_observers(SightPass *pass) {
+    SightScratch *scratch = pass->scratch;
+    if (pass->query.agents->largest_radius > 0) {
+        if (!ARRAY_RESERVE(pass->allocator, scratch->clearances, pass->query.agents->rows.count)) return false;
+        pass->query.clearances = (uint8_t *)memset(scratch->clearances.at, 0, pass->query.agents->rows.count);
+    }
+    if (!scratch->is_classified &&
+        !pc_classify_observers(&scratch->broad_phase.classes, pass->allocator, pass->query.agents,
+                               pass->query.callbacks->raycast.cast != NULL))
+        return false;
+    scratch->is_classified = true;
+    if (!scratch->is_grouped && !group_observers(pass)) return false;
+    scratch->is_grouped = true;
+    if (!build_grids(pass)) return false;
+    const uint32_t *starts = scratch->group_starts.at;
+    for (uint32_t group = 0; group <= BY_AGE_GROUP; group++) {
+        uint32_t count = starts[group + 1] - starts[group];
+        if (count > 0 && !look_with_group(pass, scratch->grouped.at + starts[group], count)) return false;
+    }
+    return pc_sort_contacts(&scratch->next, 0, &scratch->spare, pass->allocator, pass->query.agents);
+}
+
+/* Merges into `next` the contacts of the observers that did not look, where both agents are still there. */
+static bool carry_over(const SightPass *pass) {
+    SightScratch *scratch = pass->scratch;
+    const ContactArray *old = &pass->query.contacts->list, fresh = scratch->next;
+    const Agent *rows = pass->query.agents->rows.at;
+    ContactArray *merged = &scratch->spare;
+    if (!ARRAY_RESERVE(pass->allocator, *merged, (size_t)old->count + fresh.count)) return false;
+    uint32_t taken = 0, cursor = 0;
+    merged->count = 0;
+    for (uint32_t i = 0; i < old->count; i++) {
+        Contact contact = old->at[i];
+        if (is_due(&scratch->due, contact.observer, &cursor) || !agent_is_observer(&rows[contact.observer]) ||
+            !agent_is_active(&rows[contact.target]))
+            continue;
+        for (; taken < fresh.count && fresh.at[taken].observer < contact.observer; taken++)
+            ARRAY_PUT(*merged, fresh.at[taken]);
+        contact.team = rows[contact.observer].team;
+        ARRAY_PUT(*merged, contact);
+    }
+    for (; taken < fresh.count; taken++) ARRAY_PUT(*merged, fresh.at[taken]);
+    scratch->next = *merged;
+    scratch->spare = fresh;
+    /* The two arrays take turns, so both grow now, and the next update need not allocate. */
+    return ARRAY_RESERVE(pass->allocator, scratch->spare, (size_t)old->count + fresh.count);
+}
+
+bool pc_update_sight(SightPass *pass, const Clock *clock, double now, uint32_t budget, uint64_t profiles_version) {
+    SightScratch *scratch = pass->scratch;
+    const AgentTable *agents = pass->query.agents;
+    if (!PC_FAST_PATHS || scratch->agents_version != agents->version || scratch->profiles_version != profiles_version)
+        scratch->is_classified = scratch->due.all_due = false;
+    scratch->agents_version = agents->version;
+    scratch->profiles_version = profiles_version;
+    if (!pc_choose_observers(agents, clock, now, budget, pass->allocator, &scratch->due)) return false;
+    scratch->is_grouped &= !scratch->due.is_fresh;
+    scratch->next.count = 0;
+    if (scratch->due.rows.count > 0 && !look_with_due_observers(pass)) return false;
+    return scratch->due.all_due || carry_over(pass);
+}

@@ -1,0 +1,28 @@
+/* What a look at one target finds, and the game's functions that a look may call. */
+#ifndef PERCEPTION_SIGHT_SIGHTING_H
+#define PERCEPTION_SIGHT_SIGHTING_H
+
+#include "scene/hit.h"
+
+typedef struct Sighting {
+    double strength;
+    double exposure;  /* the share of sight points that count */
+    uint32_t zone;    /* the best one that a counting point is in, or PC_NONE if none counts */
+    ObstacleId cover; /* the first see-through obstacle that dims it, if any */
+} Sighting;
+
+/* What a vision's rule is told. */
+typedef struct RuleArguments {
+    AgentId observer, target;
+    double distance, angle; /* from eye to eye */
+    Sighting sighting;
+} RuleArguments;
+
+typedef struct Callbacks {
+    UserRaycast raycast;
+    /* Calls the rule of the observer's vision, and returns its factor, which is not negative. It is passed
+     * `raycast.user`, and is called on the same terms as the raycast. */
+    double (*rule)(void *user, const RuleArguments *arguments);
+} Callbacks;
+
+#endif

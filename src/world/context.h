@@ -1,0 +1,63 @@
+/* The scratch memory of queries and updates. Nothing in it affects a result, and a query writes to nothing else. It is
+ * kept from call to call, so that a running game soon stops allocating. */
+#ifndef PERCEPTION_WORLD_CONTEXT_H
+#define PERCEPTION_WORLD_CONTEXT_H
+
+#include "awareness/profile.h"
+#include "hearing/hearing.h"
+#include "placement/scratch.h"
+#include "sight/sight_pass.h"
+#include "view/envelope/envelope.h"
+#include "view/polygon.h"
+#include "view/scan_scratch.h"
+#include "world/diagnosis.h"
+#include "world/world.h"
+
+/* The most that any agent's profiles ask for. It is kept for as long as agents and profiles stay the same. */
+typedef struct ProfileMaxima {
+    uint64_t agents_version, profiles_version;
+    bool has_hearing;
+    double sensitivity;
+    uint32_t states; /* 0 if no agent has awareness */
+} ProfileMaxima;
+
+/* It points into itself, so it must stay where it was initialised. */
+typedef struct Context {
+    Allocator allocator;
+    SceneScratch scene;
+
+    /* For updates. */
+    SightScratch sight;
+    HearingScratch hearing;
+    IndexArray lost, gained; /* places among the old contacts, and among the new */
+    ProfileMaxima maxima;
+
+    /* For queries. */
+    Envelope envelope;
+    Polygon2 polygon;
+    ScanScratch scan;
+    PlacementScratch placement;
+    NearbyAgents nearby;
+    ARRAY(SortItem) sorted;
+    ARRAY(uint8_t) layer_flags;
+
+    /* Lists that go to the host, or come from it. */
+    ARRAY(Id) ids;
+    ARRAY(MemoryCopy) memories;
+    ARRAY(Diagnosis) diagnoses;
+    ARRAY(AgentPose) poses;
+} Context;
+
+void pc_context_init(Context *context, Allocator allocator);
+
+/* Frees all that the context holds, but not the Context itself. */
+void pc_context_destroy(Context *context);
+
+static inline SightQuery sight_query(const World *world, Context *context, const Callbacks *callbacks) {
+    SightQuery query = {&world->scene, &world->agents,  &world->contacts,
+                        callbacks,     &context->scene, &context->sight.narrow_phase,
+                        NULL};
+    return query;
+}
+
+#endif

@@ -1,0 +1,79 @@
+#include "world/diagnose.h"
+
+/* Context.layer_flags has a bit for each Problem that has been reported of a layer, and this one. */
+#define SOME_AGENT_HAS_LAYER 0x80
+
+static bool check_layer_is_used(const World *world, Context *context, const Agent *agent, Problem problem,
+                                uint32_t layer) {
+    PC_ASSERT(layer < context->layer_flags.count);
+    uint8_t *flags = &context->layer_flags.at[layer];
+    Layers one = {&layer, 1, true};
+    bool is_used = problem == PROBLEM_UNUSED_TARGET_LAYER ? *flags & SOME_AGENT_HAS_LAYER
+                                                          : pc_scene_has_layer(&world->scene, &one);
+    if (is_used || *flags >> problem & 1) return true;
+    *flags = (uint8_t)(*flags | 1u << problem);
+    Diagnosis diagnosis = {problem, agent_id(&world->agents, agent), no_id(), layer};
+    return ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis);
+}
+
+static bool check_profile_layers(const World *world, Context *context, const Agent *agent) {
+    const Vision *vision = agent->vision;
+    bool ok = true;
+    for (uint32_t i = 0; ok && vision && i < vision->targets.count; i++)
+        ok = check_layer_is_used(world, context, agent, PROBLEM_UNUSED_TARGET_LAYER, vision->targets.ids[i]);
+    for (uint32_t i = 0; ok && vision && i < vision->blocked_by.count; i++)
+        ok = check_layer_is_used(world, context, agent, PROBLEM_UNUSED_BLOCKING_LAYER, vision->blocked_by.ids[i]);
+    for (uint32_t i = 0; ok && agent->hearing && i < agent->hearing->muffle_count; i++)
+        ok = check_layer_is_used(world, context, agent, PROBLEM_UNUSED_MUFFLE_LAYER, agent->hearing->muffles[i].layer);
+    return ok;
+}
+
+static bool is_eye_inside(const Agent *agent, const Shape *shape) {
+    Vec3 just_above = v3_add(agent->eye, v3(0, 0, 4 * shape_tolerance(shape, agent->eye)));
+    return shape_locate(shape, agent->eye) != LOCATION_OUTSIDE && shape_locate(shape, just_above) == LOCATION_INSIDE;
+}
+
+static bool is_eye_on_floor(const Agent *agent, const Shape *shape) {
+    bool has_top = shape->height > 0 || shape->type->faces || shape->type->kind == SHAPE_SPHERE;
+    Surface top;
+    return agent->vision && has_top && shape_top_at(shape, v3_xy(agent->eye), &top) &&
+           fabs(top.height - agent->eye.z) <= 4 * shape_tolerance(shape, agent->eye);
+}
+
+static bool check_eye(const World *world, Context *context, const Agent *agent) {
+    ObstacleList *obstacles = &context->placement.obstacles;
+    ObstacleId body = id_pool_at(&world->scene.pool.ids, agent->body);
+    Filter filter = {{NULL, 0, false}, &body, 1, OPAQUE_ONLY};
+    if (agent->vision) filter.layers = agent->vision->blocked_by;
+    if (!pc_list_obstacles(&world->scene, &context->scene, box2_around(v3_xy(agent->eye), 0), obstacles)) return false;
+    for (uint32_t i = 0; i < obstacles->count; i++) {
+        const Obstacle *obstacle = listed_obstacle(obstacles, i);
+        if (!filter_accepts(&filter, obstacle)) continue;
+        bool is_inside = is_eye_inside(agent, obstacle_shape(obstacle));
+        if (!is_inside && !is_eye_on_floor(agent, obstacle_shape(obstacle))) continue;
+        Diagnosis diagnosis = {is_inside ? PROBLEM_EYE_INSIDE : PROBLEM_EYE_ON_FLOOR, agent_id(&world->agents, agent),
+                               obstacle->id, 0};
+        return ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis);
+    }
+    return true;
+}
+
+bool pc_diagnose(const World *world, Context *context) {
+    const AgentTable *agents = &world->agents;
+    uint32_t names = world->library->names.ends.count + 1;
+    if (!ARRAY_RESERVE(&context->allocator, context->layer_flags, names)) return false;
+    memset(context->layer_flags.at, 0, names);
+    context->layer_flags.count = names;
+    context->diagnoses.count = 0;
+    for (uint32_t row = 0; row < agents->rows.count; row++) {
+        PC_ASSERT(agents->rows.at[row].layer < names);
+        if (!agents->rows.at[row].removed) context->layer_flags.at[agents->rows.at[row].layer] = SOME_AGENT_HAS_LAYER;
+    }
+    for (uint32_t row = 0; row < agents->rows.count; row++) {
+        const Agent *agent = &agents->rows.at[row];
+        if (agent->removed) continue;
+        if (!check_profile_layers(world, context, agent) || (agent->enabled && !check_eye(world, context, agent)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,10 @@
+/* Looks for likely mistakes in how a world is set up. */
+#ifndef PERCEPTION_WORLD_DIAGNOSE_H
+#define PERCEPTION_WORLD_DIAGNOSE_H
+
+#include "world/context.h"
+
+/* Fills context->diagnoses. The scene has been flushed. False when memory runs out. */
+bool pc_diagnose(const World *world, Context *context);
+
+#endif

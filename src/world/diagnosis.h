@@ -1,0 +1,26 @@
+/* A likely mistake in how a world is set up. */
+#ifndef PERCEPTION_WORLD_DIAGNOSIS_H
+#define PERCEPTION_WORLD_DIAGNOSIS_H
+
+#include "base/id.h"
+#include "base/text.h"
+
+typedef enum Problem {
+    PROBLEM_UNUSED_TARGET_LAYER, /* a profile names a layer that nothing has */
+    PROBLEM_UNUSED_BLOCKING_LAYER,
+    PROBLEM_UNUSED_MUFFLE_LAYER,
+    PROBLEM_EYE_INSIDE, /* an obstacle */
+    PROBLEM_EYE_ON_FLOOR
+} Problem;
+
+typedef struct Diagnosis {
+    Problem problem;
+    AgentId agent;
+    ObstacleId obstacle; /* none for a problem with a layer */
+    uint32_t layer;      /* 0 for a problem with an obstacle */
+} Diagnosis;
+
+/* Writes a sentence. `agent` is what the host calls the agent, and `culprit` the obstacle or the layer. */
+void pc_write_diagnosis(const Diagnosis *diagnosis, const char *agent, const char *culprit, const TextSink *sink);
+
+#endif

@@ -1,0 +1,68 @@
+/* A world: a scene, its agents, and what they perceive. */
+#ifndef PERCEPTION_WORLD_WORLD_H
+#define PERCEPTION_WORLD_WORLD_H
+
+#include "agent/proximity_grid.h"
+#include "awareness/memory.h"
+#include "hearing/hearing.h"
+#include "sight/contacts.h"
+#include "sight/schedule.h"
+#include "world/event.h"
+#include "world/library.h"
+
+/* It points into itself, so it must stay where it was initialised. */
+typedef struct World {
+    Allocator allocator;
+    const Library *library;
+    NameTable teams;
+    Scene scene;
+
+    AgentTable agents;
+    ProximityGrid proximity;
+    uint32_t first_new_row;     /* agents from this row on have been in no update, so no contact names them */
+    IndexArray pending_release; /* the indexes of removed agents that something may still name */
+
+    Clock clock;
+    Contacts contacts;
+    PairMap team_counts; /* a target's index and a team give how many of the team's observers see the target */
+    Memories memories;
+    NoiseArray noises;     /* each holds a reference to its source */
+    uint32_t noises_heard; /* the first so many are kept only until their events have been sent */
+
+    ARRAY(Event) events;
+    bool wants_events;
+} World;
+
+void pc_world_init(World *world, Allocator allocator, const Library *library, Axes axes);
+
+/* Frees all that the world holds, but not the World itself. */
+void pc_world_destroy(World *world);
+
+void pc_world_move_body(World *world, const Agent *agent);
+
+/* Call after changing the position, heading or forward of the agent in a row. */
+PC_INLINE void world_agent_moved(World *world, uint32_t row) {
+    agent_update_pose(&world->agents, row, world->scene.axes);
+    proximity_follow(&world->proximity, &world->agents, row);
+    if (world->agents.rows.at[row].body != NO_INDEX) pc_world_move_body(world, &world->agents.rows.at[row]);
+}
+
+/* Call after changing the layer, the team, a profile or being active of the agent in a row. */
+void pc_world_agent_changed(World *world, uint32_t row);
+
+/* `body` may be NULL, and is no other agent's. It does not move the body. */
+void pc_world_set_body(World *world, Agent *agent, Obstacle *body);
+
+/* Whether nothing in the world names a removed agent any more. */
+bool pc_world_is_done_with(const World *world, const Agent *agent);
+
+/* Retires the agent in a row if no contact can name it. There is room for one more retired agent. */
+void pc_world_retire_if_new(World *world, uint32_t row);
+
+/* Makes room for pc_world_retire_removed. False when memory runs out. */
+bool pc_world_reserve_retired(World *world);
+
+/* Retires every removed agent. For the end of an update, when no contact names one. */
+void pc_world_retire_removed(World *world);
+
+#endif
