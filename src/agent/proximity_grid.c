@@ -3,6 +3,7 @@
 #include "base/sample_bounds.h"
 
 #define AGENTS_PER_CELL 2.0
+#define LARGEST_CELL 6 /* in the usual distances between neighbours */
 
 void pc_proximity_free(ProximityGrid *grid, Allocator *allocator) {
     ARRAY_FREE(allocator, grid->heads);
@@ -41,7 +42,10 @@ static double proximity_cell_size(const AgentTable *agents) {
         const Agent *agent = &agents->rows.at[sample_index(i, agents->rows.count)];
         if (agent_is_active(agent)) sample_add(&sample, v3_xy(agent->eye));
     }
-    return sample.count ? cell_side_for(sample_bounds(&sample), agents->rows.count / AGENTS_PER_CELL) : 1;
+    if (sample.count == 0) return 1;
+    /* Cells sized by the bounds would be far too large for crowds that stand far apart. */
+    double largest = LARGEST_CELL * sample_spacing(&sample, agents->rows.count);
+    return minimum(cell_side_for(sample_bounds(&sample), agents->rows.count / AGENTS_PER_CELL), largest);
 }
 
 bool pc_proximity_prepare(ProximityGrid *grid, Allocator *allocator, const AgentTable *agents) {

@@ -106,7 +106,7 @@ Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, c
     pc_scene_mark_dirty(scene, changed);
     switch (field) {
     case OBSTACLE_LAYER: pc_scene_set_layer(scene, changed, def->layer); return PC_OK;
-    case OBSTACLE_ENABLED: changed->enabled = def->enabled; return PC_OK;
+    case OBSTACLE_ENABLED: pc_scene_set_enabled(scene, changed, def->enabled); return PC_OK;
     case OBSTACLE_OPACITY: changed->opacity = def->opacity; return PC_OK;
     case OBSTACLE_POSITION: shape->position = def->position; break;
     case OBSTACLE_HEADING: changed->heading = def->heading; break;

@@ -154,6 +154,10 @@ static inline Box3 box3_union(Box3 a, Box3 b) {
     return box3(box2_union(a.area, b.area), minimum(a.bottom, b.bottom), maximum(a.top, b.top));
 }
 
+static inline double box3_max_abs(Box3 box) {
+    return maximum(box2_max_abs(box.area), maximum(fabs(box.bottom), fabs(box.top)));
+}
+
 static inline Box3 box3_grown(Box3 box, double margin) {
     return box3(box2_grown(box.area, margin), box.bottom - margin, box.top + margin);
 }

@@ -113,7 +113,7 @@ static bool node_is_near(const TreeNode *node, Box3 bounds, double largest) {
 uint32_t pc_tree_node_around(const AabbTree *tree, Box3 bounds) {
     PC_ASSERT(tree->count > 0);
     const TreeNode *nodes = tree->nodes.at;
-    double largest = maximum(box2_max_abs(bounds.area), maximum(fabs(bounds.bottom), fabs(bounds.top)));
+    double largest = box3_max_abs(bounds);
     uint32_t node = tree->root;
     if (!node_is_near(&nodes[node], bounds, largest)) return NO_NODE;
     while (nodes[node].height > 0) {

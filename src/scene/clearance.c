@@ -15,7 +15,7 @@ typedef struct GridDisc {
 
 static bool is_clear_in_grid(const Grid *grid, const Vec3 *point, double radius, uint32_t ignored) {
     Box2 area = box2_around(v3_xy(*point), radius);
-    if (!box2_overlaps(area, cells_bounds(&grid->cells))) return true;
+    if (!box2_overlaps(area, grid->bounds)) return true;
     if (radius * grid->cells_per_unit > LARGEST_RADIUS || fabs(point->z) > grid->tallest) return false;
     Vec2 centre = grid_coordinates(grid, v3_xy(*point));
     GridDisc disc = {(float)centre.x, (float)centre.y,
@@ -41,7 +41,8 @@ bool pc_scene_is_clear_around(const Scene *scene, const Vec3 *point, double radi
     radius = with_tolerance(radius) + 4 * PC_SURFACE_EPSILON * v3_max_abs(*point);
     Box3 bounds = box3(box2_around(v3_xy(*point), radius), point->z, point->z);
     if (scene->tree.count > 0 && pc_tree_node_around(&scene->tree, bounds) != NO_NODE) return false;
-    for (const Grid *grid = scene->grids; grid < scene->grids + MAX_GRIDS; grid++) {
+    for (uint32_t i = 0; i < scene->grid_count; i++) {
+        const Grid *grid = scene->grids[i];
         if (grid->count > 0 && !is_clear_in_grid(grid, point, radius, ignored)) return false;
     }
     return true;

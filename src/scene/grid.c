@@ -5,9 +5,12 @@
 
 /* Past these, the tree does better. */
 #define MAX_BLOCKS_IN_CELL 24
-#define LONGEST_EDGE 48    /* cells, in x plus y */
-#define LARGEST_BOUNDS 64  /* cells covered by an obstacle that is listed whole */
-#define CELLS_PER_EDGE 256 /* covered by a wall's bounds, which a removal searches */
+#define LARGEST_BOUNDS 400  /* cells covered by an obstacle that is listed whole */
+#define LARGEST_COMPOUND 64 /* by tiles or a mesh, which have an index of their own */
+
+/* A longer edge is listed in pieces, since the longest entry sets the margin for rounding of all. In cells, x plus y.
+ */
+#define LONGEST_PIECE 8
 
 bool pc_grid_lay_out(Grid *grid, Allocator *allocator, const ObstaclePool *pool, Box2 area, double cell_size) {
     PC_ASSERT(grid->count == 0);
@@ -27,13 +30,14 @@ bool pc_grid_lay_out(Grid *grid, Allocator *allocator, const ObstaclePool *pool,
     grid->cells.size = cell_size;
     grid->cells.columns = columns;
     grid->cells.rows = rows;
+    grid->bounds = cells_bounds(&grid->cells);
     grid->cells_per_unit = 1 / cell_size;
     grid->interior_end = v2(columns - 1, rows - 1);
     grid->longest = 0;
-    grid->walls_bottom = -HUGE_VAL;
-    grid->walls_top = HUGE_VAL;
+    grid->walls_bottom = grid->highest_wall = -HUGE_VAL;
+    grid->walls_top = grid->lowest_wall = HUGE_VAL;
     grid->rounding = PC_FLOAT_ROUNDING * (columns > rows ? columns : rows);
-    grid->tallest = maximum(box2_max_abs(cells_bounds(&grid->cells)), 4096 * cell_size);
+    grid->tallest = maximum(box2_max_abs(grid->bounds), 4096 * cell_size);
     grid->tolerance = 2 * PC_SURFACE_EPSILON * grid->tallest / cell_size;
     return true;
 }
@@ -130,65 +134,6 @@ static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const Ob
     return true;
 }
 
-static bool list_edges(Grid *grid, Allocator *allocator, const Obstacle *obstacle) {
-    const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    if (prism_edge_count(wall) > UINT16_MAX) return false;
-    for (uint32_t edge = 0; edge < prism_edge_count(wall); edge++) {
-        Vec2 p = prism_corners(wall)[edge], q = prism_edge_end(wall, edge);
-        Vec2 half = v2_scale(v2_sub(q, p), grid->cells_per_unit / 2);
-        GridEntry entry = {v2_add(grid_coordinates(grid, p), half), half, edge};
-        if (2 * (fabs(half.x) + fabs(half.y)) > LONGEST_EDGE) return false;
-
-        CellWalk walk = pc_cell_walk(&grid->cells, p, q, GRID_PADDING * grid->cells.size);
-        CellRect strip;
-        while (cell_walk_next(&walk, &strip)) {
-            if (!list_entry(grid, allocator, strip, obstacle, entry)) return false;
-        }
-    }
-    return true;
-}
-
-static bool list_bounds(Grid *grid, Allocator *allocator, const Obstacle *obstacle, CellRect rect) {
-    Box2 bounds = obstacle_shape(obstacle)->bounds;
-    GridEntry entry = {grid_coordinates(grid, box2_centre(bounds)),
-                       v2_scale(box2_size(bounds), grid->cells_per_unit / 2), 0};
-    return list_entry(grid, allocator, rect, obstacle, entry);
-}
-
-/* `change` is 1 or -1. */
-static void count_in_grid(Grid *grid, const Obstacle *obstacle, int change) {
-    uint32_t step = (uint32_t)change;
-    bool is_wall = obstacle_kind(obstacle) == SHAPE_WALL, has_height = obstacle_shape(obstacle)->height > 0;
-    grid->count += step;
-    grid->walls += step * is_wall;
-    grid->always_blocking_walls += step * (is_wall && !has_height && !is_see_through(obstacle));
-    grid->body_walls += step * (is_wall && obstacle->owner != NO_INDEX);
-    grid->see_through += step * is_see_through(obstacle);
-}
-
-bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
-    if (grid->cells.columns == 0) return false;
-    const Shape *shape = obstacle_shape(obstacle);
-    CellRect rect = cells_under(&grid->cells, box2_grown(shape->bounds, GRID_PADDING * grid->cells.size));
-    if (rect.first_column == 0 || rect.last_column == grid->cells.columns - 1) return false;
-    if (rect.first_row == 0 || rect.last_row == grid->cells.rows - 1) return false;
-
-    bool is_wall = shape->type->kind == SHAPE_WALL;
-    uint32_t covered = (uint32_t)((rect.last_column - rect.first_column + 1) * (rect.last_row - rect.first_row + 1));
-    if (covered > (is_wall ? CELLS_PER_EDGE * prism_edge_count((const Prism *)shape) : LARGEST_BOUNDS)) return false;
-
-    obstacle->indexed_at.cells[0] = (uint16_t)rect.first_column;
-    obstacle->indexed_at.cells[1] = (uint16_t)rect.first_row;
-    obstacle->indexed_at.cells[2] = (uint16_t)rect.last_column;
-    obstacle->indexed_at.cells[3] = (uint16_t)rect.last_row;
-    count_in_grid(grid, obstacle, 1);
-    if (is_wall) grid->walls_bottom = maximum(grid->walls_bottom, shape_bottom(shape));
-    if (is_wall) grid->walls_top = minimum(grid->walls_top, shape_top(shape));
-    if (is_wall ? list_edges(grid, allocator, obstacle) : list_bounds(grid, allocator, obstacle, rect)) return true;
-    pc_grid_remove(grid, obstacle);
-    return false;
-}
-
 static void unlist_from_cell(Grid *grid, int cell, uint32_t index) {
     bool has_freed = false;
     for (uint32_t *link = &grid->heads.at[cell]; *link;) {
@@ -212,11 +157,97 @@ static void unlist_from_cell(Grid *grid, int cell, uint32_t index) {
     if (has_freed) relink_cell(grid, cell);
 }
 
+static void unlist_from_cells(Grid *grid, CellRect rect, uint32_t index) {
+    for (int row = rect.first_row; row <= rect.last_row; row++) {
+        for (int column = rect.first_column; column <= rect.last_column; column++)
+            unlist_from_cell(grid, grid_cell(grid, column, row), index);
+    }
+}
+
+/* Goes through the pieces of a wall's edges, and the strips of cells that each comes near. Without an `allocator`, it
+ * takes the wall out of those cells instead of putting it in. */
+static bool list_or_unlist_edges(Grid *grid, Allocator *allocator, const Obstacle *obstacle) {
+    const Prism *wall = (const Prism *)obstacle_shape(obstacle);
+    for (uint32_t edge = 0; edge < prism_edge_count(wall); edge++) {
+        Vec2 start = prism_corners(wall)[edge], end = prism_edge_end(wall, edge), step = v2_sub(end, start), p = start;
+        int pieces = 1 + (int)((fabs(step.x) + fabs(step.y)) * grid->cells_per_unit / LONGEST_PIECE);
+        for (int piece = 1; piece <= pieces; piece++) {
+            Vec2 q = piece == pieces ? end : v2_mul_add(start, step, (double)piece / pieces);
+            Vec2 half = v2_scale(v2_sub(q, p), grid->cells_per_unit / 2);
+            GridEntry entry = {v2_add(grid_coordinates(grid, p), half), half, edge};
+            CellWalk walk = pc_cell_walk(&grid->cells, p, q, GRID_PADDING * grid->cells.size);
+            CellRect strip;
+            while (cell_walk_next(&walk, &strip)) {
+                if (!allocator) unlist_from_cells(grid, strip, obstacle->id.index);
+                if (allocator && !list_entry(grid, allocator, strip, obstacle, entry)) return false;
+            }
+            p = q;
+        }
+    }
+    return true;
+}
+
+static bool list_bounds(Grid *grid, Allocator *allocator, const Obstacle *obstacle, CellRect rect) {
+    Box2 bounds = obstacle_shape(obstacle)->bounds;
+    GridEntry entry = {grid_coordinates(grid, box2_centre(bounds)),
+                       v2_scale(box2_size(bounds), grid->cells_per_unit / 2), 0};
+    return list_entry(grid, allocator, rect, obstacle, entry);
+}
+
+/* `change` is 1 or -1. */
+static void count_in_grid(Grid *grid, const Obstacle *obstacle, int change) {
+    uint32_t step = (uint32_t)change;
+    bool is_wall = obstacle_kind(obstacle) == SHAPE_WALL, has_height = obstacle_shape(obstacle)->height > 0;
+    grid->count += step;
+    grid->walls += step * is_wall;
+    grid->always_blocking_walls += step * (is_wall && !has_height && !is_see_through(obstacle));
+    grid->body_walls += step * (is_wall && obstacle->owner != NO_INDEX);
+    grid->see_through += step * is_see_through(obstacle);
+}
+
+static void note_wall_heights(Grid *grid, const Shape *wall) {
+    grid->walls_bottom = maximum(grid->walls_bottom, shape_bottom(wall));
+    grid->walls_top = minimum(grid->walls_top, shape_top(wall));
+    grid->lowest_wall = minimum(grid->lowest_wall, shape_bottom(wall));
+    grid->highest_wall = maximum(grid->highest_wall, shape_top(wall));
+}
+
+static int cells_in(CellRect rect) {
+    return (rect.last_column - rect.first_column + 1) * (rect.last_row - rect.first_row + 1);
+}
+
+bool pc_grid_insert(Grid *grid, Allocator *allocator, Obstacle *obstacle) {
+    const Shape *shape = obstacle_shape(obstacle);
+    if (!box2_overlaps(shape->bounds, grid->bounds)) return false;
+    CellRect rect = cells_under(&grid->cells, box2_grown(shape->bounds, GRID_PADDING * grid->cells.size));
+    if (rect.first_column == 0 || rect.last_column == grid->cells.columns - 1) return false;
+    if (rect.first_row == 0 || rect.last_row == grid->cells.rows - 1) return false;
+
+    bool is_wall = shape->type->kind == SHAPE_WALL;
+    bool is_compound = shape->type->kind == SHAPE_TILES || shape->type->kind == SHAPE_MESH;
+    if (is_wall ? prism_edge_count((const Prism *)shape) > UINT16_MAX
+                : cells_in(rect) > (is_compound ? LARGEST_COMPOUND : LARGEST_BOUNDS))
+        return false;
+
+    obstacle->indexed_at.cells[0] = (uint16_t)rect.first_column;
+    obstacle->indexed_at.cells[1] = (uint16_t)rect.first_row;
+    obstacle->indexed_at.cells[2] = (uint16_t)rect.last_column;
+    obstacle->indexed_at.cells[3] = (uint16_t)rect.last_row;
+    count_in_grid(grid, obstacle, 1);
+    if (is_wall) note_wall_heights(grid, shape);
+    if (is_wall ? list_or_unlist_edges(grid, allocator, obstacle) : list_bounds(grid, allocator, obstacle, rect))
+        return true;
+    pc_grid_remove(grid, obstacle);
+    return false;
+}
+
 void pc_grid_remove(Grid *grid, const Obstacle *obstacle) {
     const uint16_t *cells = obstacle->indexed_at.cells;
-    for (int row = cells[1]; row <= cells[3]; row++) {
-        for (int column = cells[0]; column <= cells[2]; column++)
-            unlist_from_cell(grid, grid_cell(grid, column, row), obstacle->id.index);
+    CellRect rect = cell_rect(cells[0], cells[1], cells[2], cells[3]);
+    if (obstacle_kind(obstacle) == SHAPE_WALL && cells_in(rect) > LONGEST_PIECE * LONGEST_PIECE) {
+        list_or_unlist_edges(grid, NULL, obstacle);
+    } else {
+        unlist_from_cells(grid, rect, obstacle->id.index);
     }
     count_in_grid(grid, obstacle, -1);
 }

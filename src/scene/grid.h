@@ -1,5 +1,5 @@
-/* A uniform grid over the bulk of a level: the fast index. A cell lists, as floats and eight to a block, the edges of
- * walls and the bounds of other obstacles that come near it. */
+/* A uniform grid over one district of a level: the fast index. A cell lists, as floats and eight to a block, the edges
+ * of walls and the bounds of other obstacles that come near it. */
 #ifndef PERCEPTION_SCENE_GRID_H
 #define PERCEPTION_SCENE_GRID_H
 
@@ -32,10 +32,10 @@ typedef struct GridBlock {
 /* Each cell has three lists of blocks. The last two are parts of the first. */
 typedef enum CellList { ALL_BLOCKS, EDGE_BLOCKS, BOUNDS_BLOCKS, CELL_LISTS } CellList;
 
-/* All zeros is a grid that takes nothing. */
 typedef struct Grid {
     const ObstaclePool *pool;
     GridLayout cells; /* the outermost ring stays empty, so a walk may look one cell ahead */
+    Box2 bounds;      /* of all its cells */
     double cells_per_unit;
     Vec2 interior_end;       /* in cells: where the far side of that ring begins */
     double rounding;         /* the most that a stored coordinate is off by */
@@ -45,7 +45,8 @@ typedef struct Grid {
     IndexArray heads;        /* for each CellList in turn, each cell's first block, or 0 */
     ARRAY(GridBlock) blocks; /* block 0 stays empty */
     uint32_t free_block;
-    double walls_bottom, walls_top; /* every wall that it has ever held spans the heights between these */
+    double walls_bottom, walls_top;   /* every wall that it has ever held spans the heights between these */
+    double lowest_wall, highest_wall; /* and none has reached beyond these */
 
     /* Counts of its obstacles. */
     uint32_t count, walls, always_blocking_walls, body_walls, see_through;

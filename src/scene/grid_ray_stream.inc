@@ -279,6 +279,9 @@ static KERNEL_TARGET void KERNEL(stream_lines)(StreamPass *pass) {
     /* A wall is seldom a body, so lines do not look for their own among the edges. */
     StreamPass among_edges = *pass;
     if (pass->batch->has_bodies && grid->body_walls > 0) among_edges.suspect |= BODY_BIT;
-    if (grid->walls > 0) KERNEL(walk_edges)(&among_edges);
+    double z_tolerance = grid_z_tolerance(grid);
+    bool may_meet_walls =
+        pass->high + z_tolerance >= grid->lowest_wall && pass->low - z_tolerance <= grid->highest_wall;
+    if (grid->walls > 0 && may_meet_walls) KERNEL(walk_edges)(&among_edges);
     if (grid->walls < grid->count) KERNEL(walk_bounds)(pass);
 }

@@ -54,7 +54,7 @@ PC_INLINE float grid_z_tolerance(const Grid *grid) { return (float)(4 * grid->to
 PC_INLINE bool grid_is_beside(const Grid *grid, const Vec3 *a, const Vec3 *b) {
     Box2 line = box2_spanning(v2(a->x, a->y), v2(b->x, b->y));
     double tolerance = PC_SURFACE_EPSILON * maximum(v3_max_abs(*a), v3_max_abs(*b));
-    return !box2_overlaps(box2_grown(line, 4 * tolerance), cells_bounds(&grid->cells));
+    return !box2_overlaps(box2_grown(line, 4 * tolerance), grid->bounds);
 }
 
 /* `from` and `to` are set. `tolerance` is in cells. */

@@ -14,6 +14,14 @@ static void test_line_alone(const Scene *scene, LineBatch *batch, uint32_t line)
     if (scene_has_cover(scene)) batch->cover_count[line] = COVER_UNKNOWN;
 }
 
+/* Also pads the lines, as a stream needs. */
+static void clear_results(LineBatch *batch) {
+    memset(batch->blocked, 0, batch->count);
+    memset(batch->cover_count, 0, batch->count);
+    for (uint32_t line = batch->count; line % PC_BLOCK != 0; line++)
+        batch->from[line] = batch->to[line] = batch->from[0];
+}
+
 static void test_lines_in_grid(const Scene *scene, const Grid *grid, RayStream *stream, LineBatch *batch) {
     pc_grid_stream_lines(grid, stream, batch, pc_scene_bits_outside(scene, &batch->layers));
     for (uint32_t first = 0; first < batch->count; first += 32) {
@@ -22,6 +30,62 @@ static void test_lines_in_grid(const Scene *scene, const Grid *grid, RayStream *
             if (line < batch->count && !batch->blocked[line] &&
                 !grid_is_beside(grid, batch->from[line], batch->to[line]))
                 test_line_alone(scene, batch, line);
+        }
+    }
+}
+
+/* Takes the lines numbered in `chosen` through one grid, as a batch of their own. */
+static void test_chosen_lines(const Scene *scene, const Grid *grid, SceneScratch *scratch, LineBatch *batch,
+                              const LineIndex *chosen, uint32_t count) {
+    LineBatch *part = scratch->part;
+    part->count = count;
+    part->layers = batch->layers;
+    part->has_bodies = batch->has_bodies;
+    for (uint32_t i = 0; i < count; i++) {
+        part->from[i] = batch->from[chosen[i]];
+        part->to[i] = batch->to[chosen[i]];
+        for (int end = 0; end < 2 && batch->has_bodies; end++) part->bodies[end][i] = batch->bodies[end][chosen[i]];
+    }
+    clear_results(part);
+    test_lines_in_grid(scene, grid, scratch->stream, part);
+    for (uint32_t i = 0; i < count; i++) {
+        batch->blocked[chosen[i]] = part->blocked[i];
+        if (part->cover_count[i] == 0) continue;
+        if (part->cover_count[i] == COVER_UNKNOWN) batch->cover_count[chosen[i]] = COVER_UNKNOWN;
+        for (uint8_t j = 0; j < part->cover_count[i] && part->cover_count[i] != COVER_UNKNOWN; j++) {
+            NearbyCover cover = part->cover[i][j];
+            batch_note_cover(batch, chosen[i], obstacle_at(&scene->pool, cover.obstacle), cover.crossed_once);
+        }
+    }
+}
+
+#define LINES_PER_RUN 16
+
+/* Each grid gets only the lines that are near it. Neighbours in a batch mostly lie together, so runs of them are ruled
+ * out at once. */
+static void test_lines_in_grids(const Scene *scene, SceneScratch *scratch, LineBatch *batch) {
+    Box2 areas[LINES_AT_ONCE / LINES_PER_RUN];
+    for (uint32_t first = 0; first < batch->count; first += LINES_PER_RUN) {
+        Box3 bounds = box3_empty();
+        for (uint32_t line = first; line < first + LINES_PER_RUN && line < batch->count; line++)
+            bounds = box3_union(bounds, box3_spanning(batch->from[line], batch->to[line]));
+        areas[first / LINES_PER_RUN] = box2_grown(bounds.area, 4 * PC_SURFACE_EPSILON * box3_max_abs(bounds));
+    }
+    for (uint32_t i = 0; i < scene->grid_count; i++) {
+        const Grid *grid = scene->grids[i];
+        LineIndex chosen[LINES_AT_ONCE];
+        uint32_t count = 0;
+        for (uint32_t first = 0; first < batch->count && grid->count > 0; first += LINES_PER_RUN) {
+            if (!box2_overlaps(areas[first / LINES_PER_RUN], grid->bounds)) continue;
+            for (uint32_t line = first; line < first + LINES_PER_RUN && line < batch->count; line++) {
+                chosen[count] = (LineIndex)line;
+                count += !batch->blocked[line];
+            }
+        }
+        if (count == batch->count) {
+            test_lines_in_grid(scene, grid, scratch->stream, batch);
+        } else if (count > 0) {
+            test_chosen_lines(scene, grid, scratch, batch, chosen, count);
         }
     }
 }
@@ -37,9 +101,14 @@ static void test_lines_in_tree(const Scene *scene, LineBatch *batch) {
     for (uint32_t i = 0; i < open_count; i++)
         bounds = box3_union(bounds, box3_spanning(batch->from[open[i]], batch->to[open[i]]));
     uint32_t node = open_count > 0 ? pc_tree_node_around(&scene->tree, bounds) : NO_NODE;
+    if (node == NO_NODE) return;
 
-    for (uint32_t i = 0; i < open_count && node != NO_NODE; i++) {
+    Box3 around_node = scene->tree.nodes.at[node].bounds;
+    around_node =
+        box3_grown(around_node, 4 * PC_SURFACE_EPSILON * maximum(box3_max_abs(bounds), box2_max_abs(around_node.area)));
+    for (uint32_t i = 0; i < open_count; i++) {
         size_t line = open[i];
+        if (!box3_overlaps(box3_spanning(batch->from[line], batch->to[line]), around_node)) continue;
         ObstacleId ignored[2];
         Filter filter = batch_line_filter(batch, &scene->pool, line, ignored);
         batch->blocked[line] = pc_tree_blocks(&scene->tree, node, batch->from[line], batch->to[line], &filter);
@@ -66,14 +135,13 @@ bool pc_scene_test_lines(const Scene *scene, SceneScratch *scratch, LineBatch *b
         return true;
     }
     if (!scratch->stream) scratch->stream = (RayStream *)allocate(scratch->allocator, sizeof(RayStream));
-    if (!scratch->stream) return false;
-    PC_ZERO(batch->blocked);
-    PC_ZERO(batch->cover_count);
-    for (uint32_t line = batch->count; line % PC_BLOCK != 0; line++)
-        batch->from[line] = batch->to[line] = batch->from[0];
-    for (const Grid *grid = scene->grids; grid < scene->grids + MAX_GRIDS; grid++) {
-        if (grid->count > 0) test_lines_in_grid(scene, grid, scratch->stream, batch);
-    }
+    if (!scratch->part && scene->grid_count > 1)
+        scratch->part = (LineBatch *)allocate(scratch->allocator, sizeof(LineBatch));
+    if (!scratch->stream || (!scratch->part && scene->grid_count > 1)) return false;
+    clear_results(batch);
+    if (scene->grid_count > 1) test_lines_in_grids(scene, scratch, batch);
+    if (scene->grid_count == 1 && scene->grids[0]->count > 0)
+        test_lines_in_grid(scene, scene->grids[0], scratch->stream, batch);
     if (scene->tree.count > 0) test_lines_in_tree(scene, batch);
     return true;
 }

@@ -9,10 +9,17 @@ static PC_NOINLINE void trace_every_obstacle(const Scene *scene, Trace *trace, c
     }
 }
 
+/* Around the part of the line that is still of interest. A ray's end is rounded at its own size. */
+PC_INLINE Box2 trace_area(const Trace *trace) {
+    Vec2 end = v3_xy(trace_point(trace, trace->limit));
+    return box2_union(box2_around(v3_xy(trace->from), 0), box2_around(end, PC_SURFACE_EPSILON * v2_max_abs(end)));
+}
+
 void pc_scene_trace(const Scene *scene, Trace *trace, const Filter *filter) {
     PC_ASSERT(scene_is_flushed(scene));
-    for (const Grid *grid = scene->grids; grid < scene->grids + MAX_GRIDS; grid++) {
-        if (grid->count == 0) continue;
+    for (uint32_t i = 0; i < scene->grid_count; i++) {
+        const Grid *grid = scene->grids[i];
+        if (!scene_grid_is_near(scene, grid, trace_area(trace), trace->tolerance)) continue;
         if (!grid_can_trace(grid, trace->tolerance)) {
             trace_every_obstacle(scene, trace, filter);
             return;
@@ -54,8 +61,9 @@ static PC_NOINLINE const Obstacle *trace_for_nearest(const Scene *scene, const V
 
 bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {
     PC_ASSERT(scene_is_flushed(scene));
-    for (const Grid *grid = scene->grids; grid < scene->grids + MAX_GRIDS; grid++) {
-        if (grid->count == 0) continue;
+    for (uint32_t i = 0; i < scene->grid_count; i++) {
+        const Grid *grid = scene->grids[i];
+        if (!scene_grid_is_near(scene, grid, box2_spanning(v3_xy(*a), v3_xy(*b)), line_tolerance(a, b))) continue;
         Occlusion occlusion = PC_FAST_PATHS ? pc_grid_test_line(grid, a, b, filter) : OCCLUSION_UNKNOWN;
         if (occlusion == OCCLUSION_BLOCKED) return true;
         if (occlusion == OCCLUSION_UNKNOWN) return trace_for_any(scene, a, b, filter) != NULL;
@@ -68,7 +76,7 @@ const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *
     const Obstacle *blocker = NULL;
     if (PC_FAST_PATHS && scene->is_mostly_walls &&
         (scene->tree.count == 0 || pc_tree_node_around(&scene->tree, box3_spanning(a, b)) == NO_NODE) &&
-        pc_grid_test_nearest(&scene->grids[scene->current_grid], a, b, filter, &blocker) != OCCLUSION_UNKNOWN) {
+        pc_grid_test_nearest(scene->grids[0], a, b, filter, &blocker) != OCCLUSION_UNKNOWN) {
         return blocker;
     }
     return trace_for_nearest(scene, a, b, filter);

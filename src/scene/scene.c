@@ -1,12 +1,8 @@
 #include "scene/scene.h"
 
-#include "base/sample_bounds.h"
-#include "shape/prism.h"
-
-/* Obstacle.index_kind. A grid's is IN_GRID plus its number. */
+/* Obstacle.index_kind. A grid's is IN_GRID, plus MAX_DISTRICTS in the second layout, plus its place there. */
 enum { NOT_INDEXED, IN_TREE, IN_GRID };
 
-#define ENTRIES_PER_CELL 4.5 /* on average over the bulk of a level; measured best on Freedoom's */
 #define MOVES_PER_FLUSH 32
 
 void pc_scene_init(Scene *scene, Allocator *allocator, Axes axes) {
@@ -16,21 +12,38 @@ void pc_scene_init(Scene *scene, Allocator *allocator, Axes axes) {
     scene->extent = box2_empty();
 }
 
+static void free_layout(Scene *scene, Layout *layout) {
+    for (uint32_t i = 0; i < layout->count; i++) pc_grid_free(&layout->at[i], scene->allocator);
+    ARRAY_FREE(scene->allocator, *layout);
+}
+
+static void list_grids(Scene *scene) {
+    scene->grid_count = 0;
+    for (int age = 0; age < 2; age++) {
+        const Layout *layout = &scene->layouts[scene->current_layout ^ age];
+        for (uint32_t i = 0; i < layout->count; i++) scene->grids[scene->grid_count++] = &layout->at[i];
+    }
+}
+
+static int layout_of(const Obstacle *obstacle) { return (obstacle->index_kind - IN_GRID) / MAX_DISTRICTS; }
+
+static Grid *grid_of(const Scene *scene, const Obstacle *obstacle) {
+    PC_ASSERT(obstacle->index_kind >= IN_GRID);
+    return &scene->layouts[layout_of(obstacle)].at[(obstacle->index_kind - IN_GRID) % MAX_DISTRICTS];
+}
+
 void pc_scene_free(Scene *scene) {
     pc_obstacle_pool_free(&scene->pool, scene->allocator);
     ARRAY_FREE(scene->allocator, scene->tree.nodes);
     ARRAY_FREE(scene->allocator, scene->layer_counts);
-    for (int i = 0; i < MAX_GRIDS; i++) pc_grid_free(&scene->grids[i], scene->allocator);
-}
-
-static uint32_t entries_of(const Obstacle *obstacle) {
-    return obstacle_kind(obstacle) == SHAPE_WALL ? prism_edge_count((const Prism *)obstacle_shape(obstacle)) : 1;
+    for (int i = 0; i < 2; i++) free_layout(scene, &scene->layouts[i]);
 }
 
 /* `change` is 1 or -1. */
 static void count_obstacle(Scene *scene, const Obstacle *obstacle, int change) {
     PC_ASSERT(obstacle->layer < scene->layer_counts.count);
-    scene->entry_count += (uint64_t)(change * (int64_t)entries_of(obstacle));
+    if (obstacle->enabled) scene->entry_count += (uint64_t)(change * (int64_t)pc_entries_of(obstacle));
+    if (!obstacle->enabled) scene->disabled_count += (uint32_t)change;
     scene->layer_counts.at[obstacle->layer] += (uint32_t)change;
     scene->layer_bit_counts[obstacle->layer % LAYER_BIT_COUNT] += (uint32_t)change;
     if (obstacle_shape(obstacle)->type->faces) scene->surface_count += (uint32_t)change;
@@ -61,11 +74,18 @@ void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer) {
     count_obstacle(scene, obstacle, 1);
 }
 
+void pc_scene_set_enabled(Scene *scene, Obstacle *obstacle, bool enabled) {
+    pc_scene_mark_dirty(scene, obstacle);
+    count_obstacle(scene, obstacle, -1);
+    obstacle->enabled = enabled;
+    count_obstacle(scene, obstacle, 1);
+}
+
 void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle) {
     PC_ASSERT(!obstacle->removed);
     if (!obstacle_is_indexed(&scene->pool, obstacle)) return;
     if (obstacle->index_kind == IN_TREE) pc_tree_remove(&scene->tree, obstacle);
-    if (obstacle->index_kind >= IN_GRID) pc_grid_remove(&scene->grids[obstacle->index_kind - IN_GRID], obstacle);
+    if (obstacle->index_kind >= IN_GRID) pc_grid_remove(grid_of(scene, obstacle), obstacle);
     obstacle->index_kind = NOT_INDEXED;
     pc_obstacle_pool_unindex(&scene->pool, obstacle);
 }
@@ -102,8 +122,10 @@ static bool index_obstacle(Scene *scene, Obstacle *obstacle) {
     if (!obstacle->enabled) return true;
     /* A terrain is under everything, and a lone obstacle is everything: a line would pay for a walk only to find it. */
     bool suits_grid = obstacle_kind(obstacle) != SHAPE_TERRAIN && scene->entry_count > 1;
-    if (suits_grid && pc_grid_insert(&scene->grids[scene->current_grid], scene->allocator, obstacle)) {
-        obstacle->index_kind = (uint8_t)(IN_GRID + scene->current_grid);
+    Layout *layout = &scene->layouts[scene->current_layout];
+    for (uint32_t i = 0; suits_grid && i < layout->count; i++) {
+        if (!pc_grid_insert(&layout->at[i], scene->allocator, obstacle)) continue;
+        obstacle->index_kind = (uint8_t)(IN_GRID + scene->current_layout * MAX_DISTRICTS + (int)i);
         return true;
     }
     if (!pc_tree_insert(&scene->tree, scene->allocator, obstacle)) return false;
@@ -111,80 +133,79 @@ static bool index_obstacle(Scene *scene, Obstacle *obstacle) {
     return true;
 }
 
-/* The bounds of one of the entries that an obstacle would make. */
-static Box2 sample_entry(const Obstacle *obstacle, uint32_t sample) {
-    if (obstacle_kind(obstacle) != SHAPE_WALL) return obstacle_shape(obstacle)->bounds;
-    const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    uint32_t edge = sample_index(sample, prism_edge_count(wall));
-    return box2_spanning(prism_corners(wall)[edge], prism_edge_end(wall, edge));
-}
-
-/* Starts a new grid, sized for the bulk of the level and reaching as far again on each side. */
-static void start_new_grid(Scene *scene) {
-    PointSample sample;
-    double sizes[SAMPLE_SIZE];
-    sample.count = 0;
-    for (uint32_t i = 0; i < SAMPLE_SIZE; i++) {
-        Box2 entry = sample_entry(pool_obstacle(&scene->pool, sample_index(i, scene->pool.count)), i);
-        sample_add(&sample, box2_centre(entry));
-        sizes[i] = v2_max_abs(box2_size(entry));
+/* If memory runs out, the old layout goes on serving. */
+static void start_new_layout(Scene *scene) {
+    Layout *layout = &scene->layouts[!scene->current_layout];
+    LevelSummary level = {scene->entry_count, scene->extent, scene->disabled_count > 0};
+    DistrictPlan plan;
+    PC_ASSERT(layout->count == 0);
+    bool had_memory = pc_plan_districts(&scene->pool, scene->allocator, &level, &plan) &&
+                      ARRAY_RESERVE(scene->allocator, *layout, plan.count);
+    for (uint32_t i = 0; had_memory && i < plan.count; i++) {
+        Grid *grid = &layout->at[layout->count++];
+        PC_ZERO(*grid);
+        had_memory =
+            pc_grid_lay_out(grid, scene->allocator, &scene->pool, plan.districts[i].area, plan.districts[i].cell_size);
     }
-    sort_numbers(sizes, SAMPLE_SIZE);
-    Box2 bulk = sample_bounds(&sample);
-
-    /* Cells are no smaller than a usual entry, than rounding allows, or than their count allows. */
-    double side = maximum(cell_side_for(bulk, (double)scene->entry_count / ENTRIES_PER_CELL), sizes[SAMPLE_SIZE / 2]);
-    side = maximum(side, maximum(box2_max_abs(bulk) / 1e8, PC_MIN_CELL_SIZE));
-    side = maximum(side, v2_max_abs(box2_size(bulk)) * 4 / GRID_MAX_SIDE);
-    Vec2 reach = v2_add(box2_size(bulk), v2(4 * side, 4 * side));
-    Box2 area = box2_intersection(box2(v2_sub(bulk.low, reach), v2_add(bulk.high, reach)), scene->extent);
-
+    if (had_memory) {
+        scene->current_layout = !scene->current_layout;
+    } else {
+        free_layout(scene, layout);
+    }
+    list_grids(scene);
     scene->entry_count_at_layout = scene->entry_count;
-    if (pc_grid_lay_out(&scene->grids[!scene->current_grid], scene->allocator, &scene->pool, box2_grown(area, side),
-                        side))
-        scene->current_grid = !scene->current_grid;
     scene->left_to_move = scene->pool.indexed_count + 1;
 }
 
-static bool has_outgrown_grid(const Scene *scene) {
-    if (scene->left_to_move > 0 || scene->pool.count == 0) return false;
+static bool has_outgrown_layout(const Scene *scene) {
+    if (scene->left_to_move > 0 || scene->entry_count == 0) return false;
     return scene->entry_count > 2 * scene->entry_count_at_layout ||
            scene->entry_count < scene->entry_count_at_layout / 4 ||
-           scene->tree.count > scene->tree_count_at_layout + 2 + scene->pool.count / 8;
+           scene->tree.count > scene->tree_count_at_layout + 2 + (scene->pool.count - scene->disabled_count) / 8;
 }
 
-/* Looks at up to `most` obstacles, and marks as dirty those that are not in the current grid. */
-static void move_some_to_new_grid(Scene *scene, uint32_t most) {
+/* Looks at up to `most` obstacles, and marks as dirty those that are not in the current layout. */
+static void move_some_to_new_layout(Scene *scene, uint32_t most) {
     if (scene->left_to_move > scene->pool.indexed_count + 1) scene->left_to_move = scene->pool.indexed_count + 1;
     for (; most > 0 && scene->left_to_move > 1; most--) {
         Obstacle *obstacle = pool_obstacle(&scene->pool, --scene->left_to_move - 1);
-        if (obstacle->index_kind != IN_GRID + scene->current_grid) pc_scene_mark_dirty(scene, obstacle);
+        bool is_in_place = obstacle->index_kind >= IN_GRID && layout_of(obstacle) == scene->current_layout;
+        if (!is_in_place) pc_scene_mark_dirty(scene, obstacle);
     }
+}
+
+/* Removals reorder the pool's list, so some obstacles may have been passed over. Then the move starts again. */
+static void finish_moving(Scene *scene) {
+    Layout *old = &scene->layouts[!scene->current_layout];
+    uint32_t left_behind = 0;
+    for (uint32_t i = 0; i < old->count; i++) left_behind += old->at[i].count;
+    if (left_behind == 0) free_layout(scene, old);
+    list_grids(scene);
+    scene->left_to_move = left_behind > 0 ? scene->pool.indexed_count + 1 : 0;
+    scene->tree_count_at_layout = scene->tree.count;
 }
 
 bool pc_scene_reindex(Scene *scene) {
     ObstaclePool *pool = &scene->pool;
-    for (uint32_t position = pool->indexed_count; position < pool->count; position++)
-        scene->extent = box2_union(scene->extent, obstacle_shape(pool_obstacle(pool, position))->bounds);
-    if (has_outgrown_grid(scene)) start_new_grid(scene);
-    if (scene->left_to_move > 0) move_some_to_new_grid(scene, MOVES_PER_FLUSH + (pool->count - pool->indexed_count));
+    for (uint32_t position = pool->indexed_count; position < pool->count; position++) {
+        const Obstacle *obstacle = pool_obstacle(pool, position);
+        if (obstacle->enabled) scene->extent = box2_union(scene->extent, obstacle_shape(obstacle)->bounds);
+    }
+    if (has_outgrown_layout(scene)) start_new_layout(scene);
+    if (scene->left_to_move > 0) move_some_to_new_layout(scene, MOVES_PER_FLUSH + (pool->count - pool->indexed_count));
 
     for (; pool->indexed_count < pool->count; pool->indexed_count++) {
         if (!index_obstacle(scene, pool_obstacle(pool, pool->indexed_count))) return false;
     }
-    Grid *grid = &scene->grids[scene->current_grid], *old_grid = &scene->grids[!scene->current_grid];
-    if (scene->left_to_move == 1) {
-        if (old_grid->count == 0) pc_grid_free(old_grid, scene->allocator);
-        scene->left_to_move = old_grid->count > 0 ? pool->indexed_count + 1 : 0;
-        scene->tree_count_at_layout = scene->tree.count;
-    }
-    scene->is_mostly_walls = old_grid->count == 0 && grid->always_blocking_walls > grid->count / 2;
+    if (scene->left_to_move == 1) finish_moving(scene);
+    scene->is_mostly_walls =
+        scene->grid_count == 1 && scene->grids[0]->always_blocking_walls > scene->grids[0]->count / 2;
     return true;
 }
 
 void pc_scene_validate(const Scene *scene) {
     const ObstaclePool *pool = &scene->pool;
-    uint32_t indexed[IN_GRID + MAX_GRIDS] = {0}, bit_counts[LAYER_BIT_COUNT] = {0};
+    uint32_t indexed[IN_GRID + 2 * MAX_DISTRICTS] = {0}, bit_counts[LAYER_BIT_COUNT] = {0};
     uint64_t entries = 0;
     PC_ASSERT(pool->indexed_count <= pool->count && pool->count <= pool->list.count);
     for (uint32_t position = 0; position < pool->list.count; position++) {
@@ -197,11 +218,15 @@ void pc_scene_validate(const Scene *scene) {
                   scene->tree.nodes.at[obstacle->indexed_at.node].holds.obstacle == obstacle);
         indexed[obstacle->index_kind]++;
         if (obstacle->removed) continue;
-        entries += entries_of(obstacle);
+        entries += obstacle->enabled ? pc_entries_of(obstacle) : 0;
         bit_counts[obstacle->layer % LAYER_BIT_COUNT]++;
     }
     PC_ASSERT(entries == scene->entry_count);
     PC_ASSERT(memcmp(bit_counts, scene->layer_bit_counts, sizeof bit_counts) == 0);
     PC_ASSERT(indexed[IN_TREE] == scene->tree.count);
-    for (int i = 0; i < MAX_GRIDS; i++) PC_ASSERT(indexed[IN_GRID + i] == scene->grids[i].count);
+    PC_ASSERT(scene->grid_count == scene->layouts[0].count + scene->layouts[1].count);
+    for (uint32_t layout = 0; layout < 2; layout++) {
+        for (uint32_t i = 0; i < scene->layouts[layout].count; i++)
+            PC_ASSERT(indexed[IN_GRID + layout * MAX_DISTRICTS + i] == scene->layouts[layout].at[i].count);
+    }
 }

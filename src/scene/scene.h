@@ -7,9 +7,11 @@
 
 #include "base/axes.h"
 #include "scene/aabb_tree.h"
+#include "scene/districts.h"
 #include "scene/grid.h"
 
-#define MAX_GRIDS 2
+/* The grids of a level's districts, from the smallest cells to the largest. */
+typedef ARRAY(Grid) Layout;
 
 typedef struct Scene {
     Allocator *allocator;
@@ -21,15 +23,20 @@ typedef struct Scene {
     uint32_t surface_count; /* terrains and meshes */
     IndexArray layer_counts;
     uint32_t layer_bit_counts[LAYER_BIT_COUNT];
-    uint64_t entry_count; /* the entries that they would make if all lay in one cell of a grid */
+    uint32_t disabled_count;
+    uint64_t entry_count; /* the entries that the enabled ones would make if all lay in one cell of a grid */
 
-    /* When a level outgrows its grid, obstacles move to a new one a few at a time, so that no frame pays for all. */
-    Grid grids[MAX_GRIDS];
-    uint8_t current_grid;
-    bool is_mostly_walls;  /* the current grid is the only one in use, and is mostly walls that always block */
+    /* What a query searches, apart from the tree: the grids of both layouts. Some may be empty. */
+    const Grid *grids[2 * MAX_DISTRICTS];
+    uint32_t grid_count;
+    bool is_mostly_walls; /* there is one grid, and it is mostly walls that always block */
+
+    /* When a level outgrows its layout, obstacles move to a new one a few at a time, so that no frame pays for all. */
+    Layout layouts[2];
+    uint8_t current_layout;
     uint32_t left_to_move; /* 0, or one more than the positions in the pool's list that are still to be looked at */
     AabbTree tree;
-    Box2 extent; /* around everything that was ever indexed */
+    Box2 extent; /* around everything that was ever in an index */
     uint64_t entry_count_at_layout;
     uint32_t tree_count_at_layout;
 } Scene;
@@ -43,6 +50,7 @@ bool pc_scene_reserve_layer(Scene *scene, uint32_t layer);
 /* Takes in an obstacle that was just added to the pool, once its fields and its shape are filled in. */
 void pc_scene_add(Scene *scene, Obstacle *obstacle);
 void pc_scene_remove(Scene *scene, Obstacle *obstacle);
+void pc_scene_set_enabled(Scene *scene, Obstacle *obstacle, bool enabled);
 void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer);
 
 /* Call before changing any field of an obstacle. */
@@ -69,8 +77,17 @@ static inline bool pc_scene_flush(Scene *scene) {
 /* Whether a flushed scene has any see-through obstacle that is enabled. */
 static inline bool scene_has_cover(const Scene *scene) {
     uint32_t count = scene->tree.see_through;
-    for (int i = 0; i < MAX_GRIDS; i++) count += scene->grids[i].see_through;
+    for (uint32_t i = 0; i < scene->grid_count; i++) count += scene->grids[i]->see_through;
     return count > 0;
+}
+
+static inline double line_tolerance(const Vec3 *a, const Vec3 *b) {
+    return PC_SURFACE_EPSILON * maximum(v3_max_abs(*a), v3_max_abs(*b));
+}
+
+/* Whether a grid may hold something that comes within `tolerance` of an area. */
+static inline bool scene_grid_is_near(const Scene *scene, const Grid *grid, Box2 area, double tolerance) {
+    return grid->count > 0 && (scene->grid_count == 1 || box2_overlaps(box2_grown(area, 4 * tolerance), grid->bounds));
 }
 
 /* Asserts that the counts and the indexes agree with the obstacles. */

@@ -6,5 +6,6 @@ void pc_scene_scratch_free(SceneScratch *scratch) {
     ARRAY_FREE(scratch->allocator, scratch->last_visits);
     ARRAY_FREE(scratch->allocator, scratch->intersections);
     ARRAY_FREE(scratch->allocator, scratch->crossings);
+    deallocate(scratch->allocator, scratch->part, sizeof *scratch->part);
     deallocate(scratch->allocator, scratch->stream, sizeof *scratch->stream);
 }

@@ -18,6 +18,7 @@ typedef struct SceneScratch {
     IntersectionArray intersections;
     ARRAY(Crossing) crossings;
     struct RayStream *stream; /* NULL until it is needed */
+    struct LineBatch *part;   /* likewise: the lines of a batch that one of several grids gets */
 } SceneScratch;
 
 /* False if the traversal under way has been to this obstacle before. */

@@ -76,8 +76,11 @@ bool pc_scene_visit(const Scene *scene, SceneScratch *scratch, const Filter *fil
     Traversal traversal = {scratch, filter, visitor};
     /* The tree first: what is too large for a grid, such as a tile map, usually hides the most. */
     if (scene->tree.count > 0) visit_tree(&scene->tree, filter, visitor);
-    for (const Grid *grid = scene->grids; grid < scene->grids + MAX_GRIDS; grid++) {
-        if (grid->count == 0 || (visitor->grid && visitor->grid(visitor->user, grid))) continue;
+    for (uint32_t i = 0; i < scene->grid_count; i++) {
+        const Grid *grid = scene->grids[i];
+        if (!scene_grid_is_near(scene, grid, visitor->search->area, 0) ||
+            (visitor->grid && visitor->grid(visitor->user, grid)))
+            continue;
         visit_grid(&traversal, grid);
     }
     return true;
