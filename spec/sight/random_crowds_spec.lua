@@ -12,8 +12,28 @@ local PLANS = {
   { name = "lines across many cells", side = 600, walls = 700, sizes = { 60, 100 }, range = 700, fov = 360 },
   { name = "a filter", side = 100, walls = 300, boxes = 60, sizes = { 400, 400 }, range = 15, fov = 90, by = "stone" },
   { name = "a throng", side = 12, walls = 6, sizes = { 150, 150 }, range = 20, fov = 180 },
+  { name = "districts", side = 120, walls = 900, boxes = 99, sizes = { 900, 900 }, range = 12, fov = 120, gap = 5000 },
+  { name = "long walls", side = 400, walls = 1500, long = 12, sizes = { 1500, 1500 }, range = 25, fov = 120 },
+  { name = "the nearest few", side = 200, walls = 300, sizes = { 700, 700 }, range = 60, fov = 120, most = 3 },
+  {
+    name = "snipers",
+    side = 300,
+    walls = 60,
+    sizes = { 600, 600 },
+    range = math.huge,
+    fov = 200,
+    most = 2,
+    apart = true,
+  },
 }
 local SAMPLES, ROUNDS = 60, 3
+
+-- With a `gap`, each square of this side is that far from the next.
+local DISTRICT_SIDE = 40
+
+local function spread(plan, coordinate)
+  return coordinate + (plan.gap or 0) * math.floor(coordinate / DISTRICT_SIDE)
+end
 
 local function cross(ax, ay, bx, by, px, py)
   return (bx - ax) * (py - ay) - (by - ay) * (px - ax)
@@ -61,7 +81,9 @@ local function build_level(world, plan, random)
   local level, shift = { walls = {}, boxes = {} }, plan.shift or 0
   for index = 1, plan.walls + (plan.boxes or 0) do
     local x, y, layer = random:whole(0, plan.side), random:whole(0, plan.side), random:pick { "stone", "glass" }
-    local far_x, far_y = x + random:whole(1, 6), y + random:whole(index > plan.walls and 1 or -6, 6)
+    local length = index <= (plan.long or 0) and plan.side or 6
+    x, y = spread(plan, x), spread(plan, y)
+    local far_x, far_y = x + random:whole(1, length), y + random:whole(index > plan.walls and 1 or -length, length)
     local sides = { { x, y, far_x, far_y } }
     if index > plan.walls then
       local centre = { (x + far_x) / 2 + shift, (y + far_y) / 2 + shift }
@@ -81,8 +103,13 @@ local function build_level(world, plan, random)
 end
 
 local function recruit(world, plan)
-  local eyes =
-    perception.vision { range = plan.range, fov = plan.fov, peripheral_range = plan.peripheral, blocked_by = plan.by }
+  local eyes = perception.vision {
+    range = plan.range,
+    fov = plan.fov,
+    peripheral_range = plan.peripheral,
+    blocked_by = plan.by,
+    max_targets = plan.most,
+  }
   local slow_eyes, agents = perception.vision { extends = eyes, interval = 1e6 }, {}
   for team, size in ipairs(plan.sizes) do
     for _ = 1, size do
@@ -98,9 +125,28 @@ local function scatter(agents, plan, random)
   local shift = plan.shift or 0
   for _, agent in ipairs(agents) do
     agent.x, agent.y = random:whole(-8, plan.side + 8), random:whole(-8, plan.side + 8)
+    if plan.apart then
+      agent.x = math.floor(agent.x / 4) + (agent.team - 1) * plan.side
+    end
+    agent.x, agent.y = spread(plan, agent.x), spread(plan, agent.y)
     agent.heading = random:chance(0.5) and 45 * random:whole(0, 7) or random:real(0, 360)
     agent.handle.position, agent.handle.heading = { agent.x + shift, agent.y + shift }, agent.heading
   end
+end
+
+local function nearest_of(numbers, agents, observer, most)
+  local function distance_squared(number)
+    return (agents[number].x - observer.x) ^ 2 + (agents[number].y - observer.y) ^ 2
+  end
+  table.sort(numbers, function(a, b)
+    local to_a, to_b = distance_squared(a), distance_squared(b)
+    return to_a < to_b or (to_a == to_b and a < b)
+  end)
+  for index = #numbers, most + 1, -1 do
+    numbers[index] = nil
+  end
+  table.sort(numbers)
+  return numbers
 end
 
 local function expected_targets(plan, level, agents, observer, counts)
@@ -111,7 +157,7 @@ local function expected_targets(plan, level, agents, observer, counts)
       numbers[#numbers + 1], counts[verdict] = verdict == "seen" and number or nil, counts[verdict] + 1
     end
   end
-  return numbers
+  return plan.most and nearest_of(numbers, agents, observer, plan.most) or numbers
 end
 
 local function numbers_seen_by(observer)

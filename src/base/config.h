@@ -48,13 +48,13 @@
 /* Test builds define PERCEPTION_CHECKED, which turns on assertions and the world's validator. */
 #ifdef PERCEPTION_CHECKED
 #undef NDEBUG
-#include <assert.h>
 #define PC_CHECKED 1
 #define PC_ASSERT(condition) assert(condition)
 #else
 #define PC_CHECKED 0
 #define PC_ASSERT(condition) ((void)sizeof(!(condition)))
 #endif
+#include <assert.h>
 
 /* A fast path is a shortcut that must not change any result. Each is taken only `if (PC_FAST_PATHS && ...)`, so that a
  * build with PERCEPTION_NO_FAST_PATHS can prove it. */

@@ -1,5 +1,6 @@
 #include "scene/aabb_tree.h"
 
+#include "shape/prism.h"
 #include "shape/terrain/terrain.h"
 
 static uint32_t take_node(AabbTree *tree) {
@@ -105,25 +106,58 @@ void pc_tree_remove(AabbTree *tree, const Obstacle *obstacle) {
     refit_upward(tree, above);
 }
 
-static bool node_is_near(const TreeNode *node, Box3 bounds, double largest) {
-    double tolerance = PC_SURFACE_EPSILON * maximum(largest, box2_max_abs(node->bounds.area));
-    return box3_overlaps(box3_grown(node->bounds, 4 * tolerance), bounds);
+#define MAX_EDGES_TO_CHECK 64
+
+/* A wall around a whole level has bounds that hold every line, although its edges are near few. */
+static bool has_no_edge_in(const Obstacle *obstacle, Box2 area) {
+    const Prism *wall = (const Prism *)obstacle_shape(obstacle);
+    if (!PC_FAST_PATHS || obstacle_kind(obstacle) != SHAPE_WALL || prism_edge_count(wall) > MAX_EDGES_TO_CHECK)
+        return false;
+    for (uint32_t edge = 0; edge < prism_edge_count(wall); edge++) {
+        if (box2_overlaps(area, box2_spanning(prism_corners(wall)[edge], prism_edge_end(wall, edge)))) return false;
+    }
+    return true;
 }
 
-uint32_t pc_tree_node_around(const AabbTree *tree, Box3 bounds) {
+static bool node_is_near(const TreeNode *node, Box3 bounds, double largest) {
+    double tolerance = PC_SURFACE_EPSILON * maximum(largest, box2_max_abs(node->bounds.area));
+    return box3_overlaps(box3_grown(node->bounds, 4 * tolerance), bounds) &&
+           !(node->height == 0 && has_no_edge_in(node->holds.obstacle, box2_grown(bounds.area, 4 * tolerance)));
+}
+
+uint32_t pc_tree_nodes_near(const AabbTree *tree, Box3 bounds, uint32_t nearby[MAX_NEARBY_NODES]) {
     PC_ASSERT(tree->count > 0);
     const TreeNode *nodes = tree->nodes.at;
-    double largest = box3_max_abs(bounds);
-    uint32_t node = tree->root;
-    if (!node_is_near(&nodes[node], bounds, largest)) return NO_NODE;
-    while (nodes[node].height > 0) {
-        const uint32_t *children = nodes[node].holds.children;
-        bool first = node_is_near(&nodes[children[0]], bounds, largest);
-        bool second = node_is_near(&nodes[children[1]], bounds, largest);
-        if (first == second) return first ? node : NO_NODE;
-        node = children[second];
+    const double largest = box3_max_abs(bounds);
+    uint32_t count = node_is_near(&nodes[tree->root], bounds, largest);
+    nearby[0] = tree->root;
+    /* Each branch is replaced by those of its children that are near, for as long as there is room. */
+    for (uint32_t at = 0; at < count;) {
+        if (nodes[nearby[at]].height == 0 || count == MAX_NEARBY_NODES) {
+            at++;
+            continue;
+        }
+        const uint32_t *children = nodes[nearby[at]].holds.children;
+        nearby[at] = nearby[--count];
+        for (int side = 0; side < 2; side++) {
+            if (node_is_near(&nodes[children[side]], bounds, largest)) nearby[count++] = children[side];
+        }
     }
-    return node;
+    return count;
+}
+
+bool pc_tree_is_near(const AabbTree *tree, Box3 bounds) {
+    const double largest = box3_max_abs(bounds);
+    TreeWalk walk;
+    if (tree->count == 0) return false;
+    for (tree_walk_start(&walk, tree->root); walk.depth > 0;) {
+        const TreeNode *node = &tree->nodes.at[walk.stack[--walk.depth]];
+        if (!node_is_near(node, bounds, largest)) continue;
+        if (node->height == 0) return true;
+        walk.stack[walk.depth++] = node->holds.children[0];
+        walk.stack[walk.depth++] = node->holds.children[1];
+    }
+    return false;
 }
 
 /* Separating axes: the three of the box, and the one across the line on the ground. */

@@ -30,8 +30,14 @@ typedef struct AabbTree {
 bool pc_tree_insert(AabbTree *tree, Allocator *allocator, Obstacle *obstacle);
 void pc_tree_remove(AabbTree *tree, const Obstacle *obstacle);
 
-/* The lowest node that holds every obstacle that a line within `bounds` may touch, or NO_NODE if none may. */
-uint32_t pc_tree_node_around(const AabbTree *tree, Box3 bounds);
+#define MAX_NEARBY_NODES 8
+
+/* Lists a few nodes that between them hold every obstacle that a line within `bounds` may touch. They are as low in the
+ * tree as so few can be. Returns how many there are, which is 0 if no obstacle is near. */
+uint32_t pc_tree_nodes_near(const AabbTree *tree, Box3 bounds, uint32_t nearby[MAX_NEARBY_NODES]);
+
+/* Whether a line within `bounds` may touch an obstacle. It stops at the first that it finds. */
+bool pc_tree_is_near(const AabbTree *tree, Box3 bounds);
 
 /* Goes through the obstacles under a node whose bounds a line may touch, roughly from near to far. */
 typedef struct TreeWalk {

@@ -40,7 +40,7 @@ bool pc_scene_is_clear_around(const Scene *scene, const Vec3 *point, double radi
     PC_ASSERT(scene_is_flushed(scene));
     radius = with_tolerance(radius) + 4 * PC_SURFACE_EPSILON * v3_max_abs(*point);
     Box3 bounds = box3(box2_around(v3_xy(*point), radius), point->z, point->z);
-    if (scene->tree.count > 0 && pc_tree_node_around(&scene->tree, bounds) != NO_NODE) return false;
+    if (pc_tree_is_near(&scene->tree, bounds)) return false;
     for (uint32_t i = 0; i < scene->grid_count; i++) {
         const Grid *grid = scene->grids[i];
         if (grid->count > 0 && !is_clear_in_grid(grid, point, radius, ignored)) return false;

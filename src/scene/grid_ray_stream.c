@@ -1,5 +1,6 @@
-/* A line passes cells whose column and row, counted its own way from the first, add up to 0, 1, 2 and so on. After k
- * steps, drift + k * slope of them, rounded down, have been along its shorter axis. */
+/* Each line's cells are listed before it walks. A walk steps to the next column or the next row, and only some of its
+ * steps are along the line's shorter axis. `slope` is the share that are, and `drift` is how near the start is to the
+ * first of them. So of the first k steps, drift + k * slope are along the shorter axis, rounded down. */
 #include "scene/grid_ray_stream.h"
 
 #include "scene/grid_cull.h"
@@ -24,7 +25,8 @@ typedef struct StreamPass {
 /* Whether some lanes are touched and none is blocking, with one comparison. */
 PC_INLINE bool is_in_doubt(uint32_t touched, uint32_t blocking) { return touched > blocking << PC_BLOCK; }
 
-/* Whether a line has a next cell and is not blocked, with one comparison. */
+/* Whether a line has a next cell and is not blocked, with one comparison. A cell's number is under STREAM_MAX_SIDE
+ * squared, which is 2^24. */
 PC_INLINE bool goes_on(uint32_t cell, uint32_t blocking) { return cell > blocking << 24; }
 
 /* All lanes if the filter surely takes every obstacle of the block, else none. */

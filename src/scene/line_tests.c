@@ -90,9 +90,25 @@ static void test_lines_in_grids(const Scene *scene, SceneScratch *scratch, LineB
     }
 }
 
+static void test_line_under_node(const Scene *scene, LineBatch *batch, size_t line, uint32_t node) {
+    ObstacleId ignored[2];
+    Filter filter = batch_line_filter(batch, &scene->pool, line, ignored);
+    batch->blocked[line] = pc_tree_blocks(&scene->tree, node, batch->from[line], batch->to[line], &filter);
+    if (batch->blocked[line] || scene->tree.see_through == 0) return;
+
+    Trace trace;
+    TreeWalk walk;
+    trace_symmetric(&trace, TRACE_ANY, batch->from[line], batch->to[line]);
+    tree_walk_start(&walk, node);
+    filter.opacity = SEE_THROUGH_ONLY;
+    for (const Obstacle *obstacle; (obstacle = pc_tree_walk_next(&scene->tree, &walk, &trace)) != NULL;) {
+        if (filter_accepts(&filter, obstacle)) batch_note_cover(batch, line, obstacle, false);
+    }
+}
+
 static void test_lines_in_tree(const Scene *scene, LineBatch *batch) {
     LineIndex open[LINES_AT_ONCE];
-    uint32_t open_count = 0;
+    uint32_t open_count = 0, nodes[MAX_NEARBY_NODES];
     for (uint32_t line = 0; line < batch->count; line++) {
         open[open_count] = (LineIndex)line;
         open_count += !batch->blocked[line];
@@ -100,27 +116,12 @@ static void test_lines_in_tree(const Scene *scene, LineBatch *batch) {
     Box3 bounds = box3_empty();
     for (uint32_t i = 0; i < open_count; i++)
         bounds = box3_union(bounds, box3_spanning(batch->from[open[i]], batch->to[open[i]]));
-    uint32_t node = open_count > 0 ? pc_tree_node_around(&scene->tree, bounds) : NO_NODE;
-    if (node == NO_NODE) return;
-
-    Box3 around_node = scene->tree.nodes.at[node].bounds;
-    around_node =
-        box3_grown(around_node, 4 * PC_SURFACE_EPSILON * maximum(box3_max_abs(bounds), box2_max_abs(around_node.area)));
-    for (uint32_t i = 0; i < open_count; i++) {
-        size_t line = open[i];
-        if (!box3_overlaps(box3_spanning(batch->from[line], batch->to[line]), around_node)) continue;
-        ObstacleId ignored[2];
-        Filter filter = batch_line_filter(batch, &scene->pool, line, ignored);
-        batch->blocked[line] = pc_tree_blocks(&scene->tree, node, batch->from[line], batch->to[line], &filter);
-        if (batch->blocked[line] || scene->tree.see_through == 0) continue;
-
-        Trace trace;
-        TreeWalk walk;
-        trace_symmetric(&trace, TRACE_ANY, batch->from[line], batch->to[line]);
-        tree_walk_start(&walk, node);
-        filter.opacity = SEE_THROUGH_ONLY;
-        for (const Obstacle *obstacle; (obstacle = pc_tree_walk_next(&scene->tree, &walk, &trace)) != NULL;) {
-            if (filter_accepts(&filter, obstacle)) batch_note_cover(batch, line, obstacle, false);
+    for (uint32_t left = open_count > 0 ? pc_tree_nodes_near(&scene->tree, bounds, nodes) : 0; left-- > 0;) {
+        Box3 around = scene->tree.nodes.at[nodes[left]].bounds;
+        around = box3_grown(around, 4 * PC_SURFACE_EPSILON * maximum(box3_max_abs(bounds), box2_max_abs(around.area)));
+        for (const LineIndex *line = open; line < open + open_count; line++) {
+            if (box3_overlaps(box3_spanning(batch->from[*line], batch->to[*line]), around) && !batch->blocked[*line])
+                test_line_under_node(scene, batch, *line, nodes[left]);
         }
     }
 }

@@ -75,7 +75,7 @@ const Obstacle *pc_scene_blocker(const Scene *scene, const Vec3 *a, const Vec3 *
     PC_ASSERT(scene_is_flushed(scene));
     const Obstacle *blocker = NULL;
     if (PC_FAST_PATHS && scene->is_mostly_walls &&
-        (scene->tree.count == 0 || pc_tree_node_around(&scene->tree, box3_spanning(a, b)) == NO_NODE) &&
+        (scene->tree.count == 0 || !pc_tree_is_near(&scene->tree, box3_spanning(a, b))) &&
         pc_grid_test_nearest(scene->grids[0], a, b, filter, &blocker) != OCCLUSION_UNKNOWN) {
         return blocker;
     }

@@ -48,6 +48,17 @@ PC_INLINE void prepare_observer(CullObserver *observer, const Agent *agent, uint
     observer->vision = agent->vision;
 }
 
+/* An agent is fetched well before its turn, and then its vision, in case that is one of its own. */
+PC_INLINE void prefetch_observers(const Agent *rows, const uint32_t *next, uint32_t count) {
+    if (count > 8) PC_PREFETCH(&rows[next[8]].vision);
+    if (count <= 4) return;
+    const Vision *vision = rows[next[4]].vision;
+    PC_PREFETCH(&vision->allies);
+    PC_PREFETCH(&vision->cull_cones);
+    PC_PREFETCH(&vision->extents[0]);
+    PC_PREFETCH(&vision->extents[CULL_DIRECTIONS]);
+}
+
 /* How far from the eye a target's eye may be along an axis, given the part of `forward` along it. */
 PC_INLINE double search_extent(const CullObserver *observer, const TargetGrid *grid, float along) {
     double extent = observer->vision->extents[(int)((along + 1) * (CULL_DIRECTIONS / 2.0f))];
@@ -118,7 +129,7 @@ uint32_t pc_find_candidates(BroadPhase *phase, const BroadQuery *query, const ui
         const Agent *agent = &query->agents->rows.at[observers[taken]];
         const TargetGrid *grid = grid_of_row(phase, observers[taken]);
         PC_ASSERT(grid->is_built);
-        if (taken + 4 < count) PC_PREFETCH(&query->agents->rows.at[observers[taken + 4]].vision);
+        prefetch_observers(query->agents->rows.at, observers + taken, count - taken);
         if (!ARRAY_RESERVE(query->allocator, phase->runs, runs.count + 2 * (size_t)grid->buckets.stride + 2)) return 0;
         runs.at = phase->runs.at;
         prepare_observer(&phase->observers.at[taken], agent, observers[taken], grid, max_distance);

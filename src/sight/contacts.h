@@ -7,7 +7,7 @@
 typedef struct Contact {
     uint32_t observer, target; /* rows */
     uint32_t team;             /* the observer's, as it was when the contact was counted for a team */
-    uint32_t memory;           /* the observer's of the target, or 0 if that is not yet known */
+    uint32_t memory;           /* the number of the observer's memory of the target, or 0 if that is not yet known */
     double strength;
 } Contact;
 
@@ -18,7 +18,8 @@ typedef struct Contacts {
     /* Sorted by observer, then target. A removed agent's contacts stay until the next update, which reports their end.
      */
     ContactArray list;
-    IndexArray starts; /* by row, where each observer's contacts start; meaningless for a row that has none */
+    IndexArray starts;       /* by row, where each observer's contacts start; meaningless for a row that has none */
+    uint64_t agents_version; /* of the table, at the update that made the list */
 
     /* The observers of each target, oldest first. They are listed only when they are needed. */
     bool has_watchers;

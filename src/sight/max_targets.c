@@ -4,6 +4,8 @@
 
 #define SEARCHES_AT_ONCE 128
 #define WAVE_GROWTH 4
+#define FEWEST_FOR_TREE 32   /* wide searches in one update */
+#define WIDEST_GRID_SEARCH 6 /* cells; beyond that radius, the tree is quicker */
 
 static SortItem by_eye_distance(const AgentTable *agents, uint32_t observer, uint32_t target, void *item) {
     Vec3 offset = v3_sub(agents->rows.at[target].eye, agents->rows.at[observer].eye);
@@ -49,20 +51,52 @@ typedef struct NearestSearch {
 
 static double limited_radius(const SightPass *pass, uint32_t observer, double radius) {
     const TargetGrid *grid = grid_of_row(&pass->scratch->broad_phase, observer);
-    bool covers_grid = !grid->is_sorted || 2 * radius * grid->buckets.cells_per_unit > grid->buckets.stride;
+    bool covers_grid = !grid->is_sorted || radius * grid->buckets.cells_per_unit > grid->buckets.stride;
     return covers_grid || radius >= pass->query.agents->rows.at[observer].vision->reach ? HUGE_VAL : radius;
+}
+
+static bool needs_tree(const SightPass *pass, const NearestSearch *search) {
+    const TargetGrid *grid = grid_of_row(&pass->scratch->broad_phase, search->observer);
+    double radius = minimum(search->radius, pass->query.agents->rows.at[search->observer].vision->reach);
+    TargetTree *tree = &pass->scratch->trees[class_of_row(&pass->scratch->broad_phase, search->observer)->targets];
+    if (!grid->is_sorted || radius * grid->buckets.cells_per_unit <= WIDEST_GRID_SEARCH) return false;
+    return tree->is_built || ++tree->requests > FEWEST_FOR_TREE;
+}
+
+/* Adds the search's next wave to the candidates, from the tree of its set. */
+static bool take_wave_from_tree(const SightPass *pass, NearestSearch *search) {
+    SightScratch *scratch = pass->scratch;
+    const ObserverClasses *classes = &scratch->broad_phase.classes;
+    const uint8_t number = class_of_row(&scratch->broad_phase, search->observer)->targets;
+    const TargetSet *set = &classes->sets[number];
+    const AgentTable *agents = pass->query.agents;
+    TargetTree *tree = &scratch->trees[number];
+    uint32_t wanted = search->wave < set->count ? search->wave : set->count;
+    if ((!tree->is_built &&
+         !pc_build_target_tree(tree, pass->allocator, agents, classes->members.at + set->first, set->count)) ||
+        !ARRAY_RESERVE(pass->allocator, scratch->by_distance, wanted) ||
+        !candidates_reserve_more(&scratch->candidates, pass->allocator, wanted))
+        return false;
+    SortItem *nearest = scratch->by_distance.at;
+    uint32_t count =
+        pc_find_nearest_targets(tree, agents, &agents->rows.at[search->observer], search->last, wanted, nearest);
+    for (uint32_t i = 0; i < count; i++) {
+        candidates_put(&scratch->candidates, search->observer, (uint32_t)nearest[i].serial);
+        if (sort_item_precedes(&search->last, &nearest[i])) search->last = nearest[i];
+    }
+    search->has_taken_all = count < search->wave;
+    return true;
 }
 
 static NearestSearch start_search(const SightPass *pass, uint32_t observer) {
     const TargetGrid *grid = grid_of_row(&pass->scratch->broad_phase, observer);
     uint32_t most = pass->query.agents->rows.at[observer].vision->max_targets;
     most = most < PC_MAX_AGENTS ? most : PC_MAX_AGENTS;
-    double spacing = grid->spacing > 0 ? grid->spacing : HUGE_VAL;
     NearestSearch search = {observer,
                             most,
                             most + most / 2,
                             false,
-                            limited_radius(pass, observer, spacing * sqrt(most + 1.0)),
+                            limited_radius(pass, observer, grid->spacing * sqrt(most + 1.0)),
                             sort_item(-1, 0, NULL)};
     return search;
 }
@@ -89,6 +123,7 @@ static bool list_untaken(const SightPass *pass, const NearestSearch *search) {
 static bool take_wave(const SightPass *pass, NearestSearch *search) {
     SightScratch *scratch = pass->scratch;
     for (;;) {
+        if (needs_tree(pass, search)) return take_wave_from_tree(pass, search);
         if (!list_untaken(pass, search)) return false;
         if (scratch->by_distance.count >= search->missing || search->radius == HUGE_VAL) break;
         search->radius = limited_radius(pass, search->observer, 2 * search->radius);
@@ -110,7 +145,6 @@ static bool take_wave(const SightPass *pass, NearestSearch *search) {
             candidates_put(&scratch->candidates, search->observer, (uint32_t)search->last.serial);
         }
     }
-    if (search->wave < PC_MAX_AGENTS) search->wave *= WAVE_GROWTH;
     return true;
 }
 
@@ -122,6 +156,7 @@ static uint32_t finish_wave(const ContactArray *next, uint32_t first, NearestSea
         NearestSearch search = searches[i];
         for (; first < next->count && next->at[first].observer == search.observer; first++)
             search.missing -= search.missing > 0;
+        if (search.wave < PC_MAX_AGENTS) search.wave *= WAVE_GROWTH;
         searches[open] = search;
         open += search.missing > 0 && !search.has_taken_all;
     }

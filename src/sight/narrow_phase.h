@@ -36,8 +36,8 @@ typedef struct SightQuery {
 
 void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator);
 
-/* Fills narrow_phase->looks, in the order of the pairs of rows given. No target is invisible. Without `wants_details`,
- * a look has no best gain, zone or cover. False when memory runs out. */
+/* Fills narrow_phase->looks, in the order of the pairs of rows given. The caller has left out targets whose visibility
+ * is 0. Without `wants_details`, a look has no best gain, zone or cover. False when memory runs out. */
 bool pc_look_at(const SightQuery *query, const uint32_t *observers, const uint32_t *targets, uint32_t count,
                 bool wants_details);
 

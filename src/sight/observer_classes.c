@@ -4,8 +4,9 @@
 
 #define TEAM_SAMPLES 32
 
-/* Past this many classes, visions that look for the same things share one. */
-#define MAX_CLASSES_OF_ONE_VISION 32
+/* Each of the first so many classes is for one vision. Later ones are shared by visions that look for the same things.
+ */
+#define UNSHARED_CLASSES 32
 
 void pc_observer_classes_free(ObserverClasses *classes, Allocator *allocator) {
     ARRAY_FREE(allocator, classes->class_of);
@@ -60,8 +61,7 @@ static uint8_t find_class(ObserverClasses *classes, const Vision *vision, uint32
         ObserverClass *known = &classes->classes[i];
         if (known->targets != targets || known->order != order) continue;
         if (known->vision == vision) return (uint8_t)i;
-        if (i < MAX_CLASSES_OF_ONE_VISION || !layers_are_alike(&known->vision->blocked_by, &vision->blocked_by))
-            continue;
+        if (i < UNSHARED_CLASSES || !layers_are_alike(&known->vision->blocked_by, &vision->blocked_by)) continue;
         known->has_one_vision = false;
         return (uint8_t)i;
     }
@@ -109,7 +109,7 @@ bool pc_classify_observers(ObserverClasses *classes, Allocator *allocator, const
         uint32_t team = team_to_skip(&large, agent);
         for (last = recent; last < recent + PC_COUNT(recent) && (last->vision != vision || last->team != team);) last++;
         if (last == recent + PC_COUNT(recent)) {
-            LookOrder order = PC_FAST_PATHS && vision->max_targets != PC_NONE ? NEAREST_FIRST : ANY_ORDER;
+            LookOrder order = vision->max_targets == PC_NONE ? ANY_ORDER : PC_FAST_PATHS ? NEAREST_FIRST : BY_AGE;
             last = &recent[replaced++ % PC_COUNT(recent)];
             last->vision = vision;
             last->team = team;

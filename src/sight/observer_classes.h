@@ -31,7 +31,7 @@ typedef enum LookOrder {
 } LookOrder;
 
 typedef struct ObserverClass {
-    const Vision *vision; /* of its first observer */
+    const Vision *vision; /* of one of its observers */
     LookOrder order;
     uint8_t targets; /* the number of a set */
     bool has_one_vision;
@@ -42,7 +42,7 @@ typedef struct ObserverClasses {
     ObserverClass classes[MAX_CLASSES];
     TargetSet sets[MAX_TARGET_SETS];
     uint32_t class_count, set_count;
-    bool has_wide_sets;      /* there were too many to list, so some observers search more layers than they look for */
+    bool has_wide_sets;      /* sets or classes ran out, so some observers search more layers than they look for */
     ARRAY(uint8_t) class_of; /* by row; meaningless for an agent that is not an observer */
     IndexArray members;      /* of every set, oldest first in each */
 } ObserverClasses;

@@ -1,8 +1,11 @@
 #include "sight/pipeline.h"
 
+#include "base/sample_bounds.h"
+#include "sight/carry_over.h"
 #include "sight/max_targets.h"
 
 #define CANDIDATES_AT_ONCE 1024 /* enough to fill batches of rays, and few enough to stay in the cache */
+#define NEED_SAMPLES 24
 #define BY_AGE_GROUP MAX_CLASSES
 
 #define FEWEST_FOR_SPATIAL_ORDER 4096 /* due observers */
@@ -27,32 +30,40 @@ static bool group_observers(const SightPass *pass) {
     return true;
 }
 
-static bool build_grid_for(const SightPass *pass, uint32_t observer) {
-    BroadPhase *phase = &pass->scratch->broad_phase;
-    return grid_of_row(phase, observer)->is_built ||
-           pc_build_target_grid(&phase->grids, pass->allocator, pass->query.agents, &phase->classes,
-                                class_of_row(phase, observer)->targets, pass->query.agents->rows.at[observer].vision);
+static void note_need(GridNeeds *needs, const Vision *vision) {
+    needs->shortest_reach = needs->is_needed ? minimum(needs->shortest_reach, vision->reach) : vision->reach;
+    needs->longest_reach = maximum(needs->longest_reach, vision->reach);
+    needs->stops_early |= vision->max_targets != PC_NONE;
+    needs->is_needed = true;
 }
 
-/* The first observer to need a grid sets the size of its cells, so that should be a usual one: from the largest group.
- */
+/* The cells of each grid suit a sample of the observers, so that no odd one decides them. */
 static bool build_grids(const SightPass *pass) {
     SightScratch *scratch = pass->scratch;
-    const uint32_t *starts = scratch->group_starts.at;
-    SortItem groups[BY_AGE_GROUP + 1];
-    uint32_t count = 0;
-    if (!pc_target_grids_reset(&scratch->broad_phase.grids, pass->allocator, &scratch->broad_phase.classes))
-        return false;
+    BroadPhase *phase = &scratch->broad_phase;
+    const Agent *rows = pass->query.agents->rows.at;
+    const uint32_t *starts = scratch->group_starts.at, due = scratch->due.rows.count;
+    GridNeeds needs[MAX_TARGET_SETS];
+    PC_ZERO(needs);
+    for (uint32_t i = 0; i < NEED_SAMPLES && i < due; i++) {
+        uint32_t row = scratch->due.rows.at[sample_index(i, due)];
+        note_need(&needs[class_of_row(phase, row)->targets], rows[row].vision);
+    }
+    /* One observer speaks for a class, but those that look by age are of many classes. */
     for (uint32_t group = 0; group <= BY_AGE_GROUP; group++) {
-        uint32_t size = starts[group + 1] - starts[group];
-        if (size > 0) groups[count++] = sort_item(-(double)size, starts[group] + size / 2, NULL);
+        for (uint32_t i = starts[group]; i < starts[group + 1] && (i == starts[group] || group == BY_AGE_GROUP); i++) {
+            GridNeeds *own = &needs[class_of_row(phase, scratch->grouped.at[i])->targets];
+            if (!own->is_needed) note_need(own, rows[scratch->grouped.at[i]].vision);
+            own->wants_spacing |= class_of_row(phase, scratch->grouped.at[i])->order == NEAREST_FIRST;
+        }
     }
-    sort_items(groups, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!build_grid_for(pass, scratch->grouped.at[groups[i].serial])) return false;
-    }
-    for (uint32_t i = starts[BY_AGE_GROUP]; i < starts[BY_AGE_GROUP + 1]; i++) {
-        if (!build_grid_for(pass, scratch->grouped.at[i])) return false;
+    if (!pc_target_grids_reset(&phase->grids, pass->allocator, &phase->classes)) return false;
+    for (uint32_t set = 0; set < MAX_TARGET_SETS; set++) {
+        scratch->trees[set].is_built = false;
+        scratch->trees[set].requests = 0;
+        if (needs[set].is_needed && !pc_build_target_grid(&phase->grids, pass->allocator, pass->query.agents,
+                                                          &phase->classes, set, &needs[set]))
+            return false;
     }
     return true;
 }
@@ -78,10 +89,8 @@ static const uint32_t *in_spatial_order(const SightPass *pass, const uint32_t *o
 }
 
 static bool look_in_any_order(const SightPass *pass, const uint32_t *observers, uint32_t count) {
-    const bool has_limits = !PC_FAST_PATHS; /* otherwise observers with max_targets look nearest first */
     SightScratch *scratch = pass->scratch;
     for (const uint32_t *end = observers + count; observers < end;) {
-        const uint32_t first = scratch->next.count;
         for (scratch->candidates.count = 0; observers < end && scratch->candidates.count < CANDIDATES_AT_ONCE;) {
             uint32_t taken = pc_find_candidates_of_class(&scratch->broad_phase, &pass->broad, observers,
                                                          (uint32_t)(end - observers), &scratch->candidates);
@@ -89,7 +98,6 @@ static bool look_in_any_order(const SightPass *pass, const uint32_t *observers, 
             observers += taken;
         }
         if (!pc_look_at_candidates(pass, 0, scratch->candidates.count, false)) return false;
-        if (has_limits && !pc_keep_nearest(pass, first)) return false;
     }
     return true;
 }
@@ -155,32 +163,6 @@ static bool look_with_due_observers(SightPass *pass) {
     return pc_sort_contacts(&scratch->next, 0, &scratch->spare, pass->allocator, pass->query.agents);
 }
 
-/* Merges into `next` the contacts of the observers that did not look, where both agents are still there. */
-static bool carry_over(const SightPass *pass) {
-    SightScratch *scratch = pass->scratch;
-    const ContactArray *old = &pass->query.contacts->list, fresh = scratch->next;
-    const Agent *rows = pass->query.agents->rows.at;
-    ContactArray *merged = &scratch->spare;
-    if (!ARRAY_RESERVE(pass->allocator, *merged, (size_t)old->count + fresh.count)) return false;
-    uint32_t taken = 0, cursor = 0;
-    merged->count = 0;
-    for (uint32_t i = 0; i < old->count; i++) {
-        Contact contact = old->at[i];
-        if (is_due(&scratch->due, contact.observer, &cursor) || !agent_is_observer(&rows[contact.observer]) ||
-            !agent_is_active(&rows[contact.target]))
-            continue;
-        for (; taken < fresh.count && fresh.at[taken].observer < contact.observer; taken++)
-            ARRAY_PUT(*merged, fresh.at[taken]);
-        contact.team = rows[contact.observer].team;
-        ARRAY_PUT(*merged, contact);
-    }
-    for (; taken < fresh.count; taken++) ARRAY_PUT(*merged, fresh.at[taken]);
-    scratch->next = *merged;
-    scratch->spare = fresh;
-    /* The two arrays take turns, so both grow now, and the next update need not allocate. */
-    return ARRAY_RESERVE(pass->allocator, scratch->spare, (size_t)old->count + fresh.count);
-}
-
 bool pc_update_sight(SightPass *pass, const Clock *clock, double now, uint32_t budget, uint64_t profiles_version) {
     SightScratch *scratch = pass->scratch;
     const AgentTable *agents = pass->query.agents;
@@ -192,5 +174,5 @@ bool pc_update_sight(SightPass *pass, const Clock *clock, double now, uint32_t b
     scratch->is_grouped &= !scratch->due.is_fresh;
     scratch->next.count = 0;
     if (scratch->due.rows.count > 0 && !look_with_due_observers(pass)) return false;
-    return scratch->due.all_due || carry_over(pass);
+    return pc_carry_over(pass);
 }

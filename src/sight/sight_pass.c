@@ -14,6 +14,8 @@ void pc_sight_scratch_free(SightScratch *scratch, Allocator *allocator) {
     ARRAY_FREE(allocator, scratch->by_distance);
     ARRAY_FREE(allocator, scratch->next);
     ARRAY_FREE(allocator, scratch->spare);
+    ARRAY_FREE(allocator, scratch->differences);
+    for (int i = 0; i < MAX_TARGET_SETS; i++) pc_target_tree_free(&scratch->trees[i], allocator);
 }
 
 static bool look_precedes(const Look *a, const Look *b) { return a->target < b->target; }

@@ -6,6 +6,12 @@
 #include "sight/broad_phase.h"
 #include "sight/narrow_phase.h"
 #include "sight/schedule.h"
+#include "sight/target_tree.h"
+
+/* Some of the old contacts, and the new ones that take their place. */
+typedef struct ContactRange {
+    uint32_t old_first, old_end, new_first, new_end;
+} ContactRange;
 
 /* Working memory, kept between updates so that a steady one allocates nothing. All zeros is valid. */
 typedef struct SightScratch {
@@ -16,12 +22,14 @@ typedef struct SightScratch {
     IndexArray grouped, group_starts; /* the due observers by class, and then all of those that look by age */
 
     BroadPhase broad_phase;
+    TargetTree trees[MAX_TARGET_SETS];
     NarrowPhase narrow_phase;
     ARRAY(uint8_t) clearances;
     IndexArray spatial_order, spatial_starts;
     Candidates candidates, nearby;
     ARRAY(SortItem) by_distance;
-    ContactArray next, spare; /* `next` is the result */
+    ContactArray next, spare;        /* `next` is the result */
+    ARRAY(ContactRange) differences; /* outside these, `next` is the same as the old contacts */
 } SightScratch;
 
 typedef struct SightPass {

@@ -7,7 +7,7 @@
 typedef struct Sighting {
     double strength;
     double exposure;  /* the share of sight points that count */
-    uint32_t zone;    /* the best one that a counting point is in, or PC_NONE if none counts */
+    uint32_t zone;    /* the best one that a counting point is in */
     ObstacleId cover; /* the first see-through obstacle that dims it, if any */
 } Sighting;
 

@@ -3,7 +3,7 @@
 #include "base/sample_bounds.h"
 
 #define CELLS_PER_REACH 1.5
-#define SPACINGS_PER_CELL 3 /* at most, where a search may stop long before its reach */
+#define SPACINGS_PER_CELL 3 /* for searches that cover far less ground than the longest */
 #define MEDIAN_SAMPLES 9
 
 void pc_target_grids_free(TargetGrids *grids, Allocator *allocator) {
@@ -99,7 +99,7 @@ static bool sort_into_buckets(TargetGrids *grids, Allocator *allocator, TargetGr
 }
 
 bool pc_build_target_grid(TargetGrids *grids, Allocator *allocator, const AgentTable *agents,
-                          const ObserverClasses *classes, uint32_t set, const Vision *vision) {
+                          const ObserverClasses *classes, uint32_t set, const GridNeeds *needs) {
     TargetGrid *grid = &grids->grids[set];
     const Agent *rows = agents->rows.at;
     const uint32_t count = classes->sets[set].count, *members = classes->members.at + classes->sets[set].first;
@@ -109,10 +109,14 @@ bool pc_build_target_grid(TargetGrids *grids, Allocator *allocator, const AgentT
     grid->is_sorted = count > LARGEST_UNSORTED_SET;
     double usual_extent = count > 0 ? measure_typical_target(grid, rows, members, count) : 0;
     if (grid->is_sorted) {
-        double cell_size = minimum(vision->reach / CELLS_PER_REACH, PC_MAX_COORDINATE);
-        if (vision->max_targets != PC_NONE || vision->reach > PC_MAX_COORDINATE) {
-            grid->spacing = measure_spacing(rows, members, count);
-            cell_size = minimum(cell_size, SPACINGS_PER_CELL * grid->spacing);
+        double cell_size = minimum(needs->longest_reach / CELLS_PER_REACH, PC_MAX_COORDINATE);
+        bool has_short_searches =
+            needs->stops_early || needs->longest_reach > minimum(2 * needs->shortest_reach, PC_MAX_COORDINATE);
+        if (has_short_searches || needs->wants_spacing) grid->spacing = measure_spacing(rows, members, count);
+        if (has_short_searches) {
+            double for_shortest =
+                needs->stops_early ? 0 : minimum(needs->shortest_reach / CELLS_PER_REACH, PC_MAX_COORDINATE);
+            cell_size = minimum(cell_size, maximum(SPACINGS_PER_CELL * grid->spacing, for_shortest));
         }
         if (!sort_into_buckets(grids, allocator, grid, rows, members, maximum(cell_size, 4 * usual_extent)))
             return false;

@@ -17,7 +17,7 @@ typedef struct TargetGrid {
     SpatialHash buckets;
     Vec3 origin;           /* the floats are measured from here */
     double largest_extent; /* of the targets in its buckets, or of all if it has none */
-    double spacing;        /* the usual distance between neighbours; set only for a search nearest first */
+    double spacing;        /* the usual distance between neighbours; 0 if it was not needed */
 } TargetGrid;
 
 /* The arrays that all grids share. Each has an item per target in each grid, and then a block of padding. */
@@ -41,8 +41,16 @@ void pc_target_grids_free(TargetGrids *grids, Allocator *allocator);
 /* Drops the last update's grids, and makes room for any of these sets. False when memory runs out. */
 bool pc_target_grids_reset(TargetGrids *grids, Allocator *allocator, const ObserverClasses *classes);
 
-/* Builds the grid of one set, with cells to suit this vision. False when memory runs out. */
+/* What the observers of one set ask of its grid. */
+typedef struct GridNeeds {
+    bool is_needed;
+    bool wants_spacing; /* at least one searches nearest first */
+    bool stops_early;   /* many have max_targets */
+    double shortest_reach, longest_reach;
+} GridNeeds;
+
+/* Builds the grid of one set. False when memory runs out. */
 bool pc_build_target_grid(TargetGrids *grids, Allocator *allocator, const AgentTable *agents,
-                          const ObserverClasses *classes, uint32_t set, const Vision *vision);
+                          const ObserverClasses *classes, uint32_t set, const GridNeeds *needs);
 
 #endif

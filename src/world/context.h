@@ -25,6 +25,7 @@ typedef struct ProfileMaxima {
 typedef struct Context {
     Allocator allocator;
     SceneScratch scene;
+    ARRAY(SortItem) sorted;
 
     /* For updates. */
     SightScratch sight;
@@ -38,7 +39,6 @@ typedef struct Context {
     ScanScratch scan;
     PlacementScratch placement;
     NearbyAgents nearby;
-    ARRAY(SortItem) sorted;
     ARRAY(uint8_t) layer_flags;
 
     /* Lists that go to the host, or come from it. */

@@ -2,11 +2,12 @@
 
 /* A contact whose observer has changed team is in both lists, so that the teams' counts follow it. One that goes on
  * keeps its memory. */
-static void list_changes(const ContactArray *old, const ContactArray *next, IndexArray *lost, IndexArray *gained) {
+static void list_changes(const ContactArray *old, const ContactArray *next, ContactRange range, IndexArray *lost,
+                         IndexArray *gained) {
     const Contact *before = old->at;
     Contact *after = next->at;
-    const uint32_t before_count = old->count, after_count = next->count;
-    uint32_t i = 0, j = 0, lost_count = 0, gained_count = 0;
+    const uint32_t before_count = range.old_end, after_count = range.new_end;
+    uint32_t i = range.old_first, j = range.new_first, lost_count = lost->count, gained_count = gained->count;
     while (i < before_count && j < after_count) {
         uint64_t was = contact_order(&before[i]), is = contact_order(&after[j]);
         bool same = (was == is) & (before[i].team == after[j].team);
@@ -30,7 +31,9 @@ bool pc_compare_contacts(World *world, Context *context, size_t *events) {
     if (!ARRAY_RESERVE(&context->allocator, context->lost, most) ||
         !ARRAY_RESERVE(&context->allocator, context->gained, most))
         return false;
-    list_changes(old, next, &context->lost, &context->gained);
+    context->lost.count = context->gained.count = 0;
+    for (uint32_t i = 0; i < context->sight.differences.count; i++)
+        list_changes(old, next, context->sight.differences.at[i], &context->lost, &context->gained);
 
     size_t changes = (size_t)context->lost.count + context->gained.count;
     uint64_t new_pairs = (uint64_t)world->agents.rows.count * (world->teams.ends.count + 1);
@@ -91,5 +94,6 @@ void pc_commit_contacts(World *world, Context *context) {
                        {(uint32_t)item.serial}};
         ARRAY_PUT(world->events, event);
     }
+    world->contacts.agents_version = world->agents.version;
     pc_contacts_replace(&world->contacts, &context->sight.next, context->lost.count + context->gained.count == 0);
 }

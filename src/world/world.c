@@ -44,7 +44,7 @@ void pc_world_agent_changed(World *world, uint32_t row) {
 static void set_owner(World *world, Obstacle *body, uint32_t owner) {
     pc_scene_mark_dirty(&world->scene, body);
     body->owner = owner;
-    world->agents.body_count += owner != NO_INDEX ? 1 : UINT32_MAX;
+    world->agents.body_count = owner != NO_INDEX ? world->agents.body_count + 1 : world->agents.body_count - 1;
 }
 
 void pc_world_set_body(World *world, Agent *agent, Obstacle *body) {

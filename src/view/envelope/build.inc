@@ -34,7 +34,7 @@ static KERNEL_TARGET uint32_t KERNEL(make_envelope_edges)(const Slicer *slicer, 
         edge_on |= DOUBLES(at_most)(line_offset, DOUBLES(mul)(extent, KERNEL(edge_on_limit)(eye_tolerance, extent)))
                    << i;
 
-        PC_ASSERT(sizeof *edges == 8 * sizeof(double));
+        static_assert(sizeof *edges == 8 * sizeof(double), "an edge is a whole number of doubles");
         const size_t stride = sizeof *edges / sizeof(double);
         Vecs left = VECS(if_negative)(order, q, p), right = VECS(if_negative)(order, p, q);
         Vecs angles = VECS(if_negative)(order, VECS(of)(q_angle, p_angle), VECS(of)(p_angle, q_angle));
