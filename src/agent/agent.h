@@ -59,9 +59,14 @@ static inline void agent_move_to(Agent *agent, Vec3 position) {
     agent->base_z = position.z;
 }
 
-static inline void agent_face(Agent *agent, Axes axes, double heading) {
+/* `direction` is that of the heading, on the ground. */
+static inline void agent_face_along(Agent *agent, double heading, Vec2 direction) {
     agent->heading = heading;
-    agent->forward = v2_at_height(axes_direction(axes, heading), 0);
+    agent->forward = v2_at_height(direction, 0);
+}
+
+static inline void agent_face(Agent *agent, Axes axes, double heading) {
+    agent_face_along(agent, heading, axes_direction(axes, heading));
 }
 
 /* Looking straight up or down leaves the heading as it was. */

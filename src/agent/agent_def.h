@@ -40,9 +40,10 @@ typedef enum AgentField {
     AGENT_BODY
 } AgentField;
 
-/* For moving many agents in one call. */
+/* A flat list of poses has x, y, z and heading for each agent, in the game's axes. */
+enum { POSE_HEADING = 3, POSE_SIZE = 4 };
+
 typedef struct AgentPose {
-    AgentId agent;
     Vec3 position;
     double heading;
 } AgentPose;

@@ -151,20 +151,6 @@ Status pc_agent_remove(World *world, AgentId agent, bool *is_released) {
     return PC_OK;
 }
 
-AgentPose *pc_context_poses(Context *context, uint32_t count) {
-    return ARRAY_RESERVE(&context->allocator, context->poses, (size_t)count + 1) ? context->poses.at : NULL;
-}
-
-void pc_world_set_poses(World *world, const AgentPose *poses, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = row_to_change(world, poses[i].agent);
-        Agent *agent = &world->agents.rows.at[row];
-        agent_move_to(agent, poses[i].position);
-        agent_face(agent, world->scene.axes, poses[i].heading);
-        world_agent_moved(world, row);
-    }
-}
-
 double pc_agent_bearing(const World *world, AgentId agent, Vec2 point) {
     const Agent *from = agent_by_id(&world->agents, agent);
     Axes axes = world->scene.axes;
@@ -206,7 +192,7 @@ void pc_agent_read(const World *world, AgentId agent, AgentDef *def) {
 
 AgentPose pc_agent_pose(const World *world, AgentId agent) {
     const Agent *read = agent_by_id(&world->agents, agent);
-    AgentPose pose = {agent, agent_position(read), read->heading};
+    AgentPose pose = {agent_position(read), read->heading};
     return pose;
 }
 

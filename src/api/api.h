@@ -145,10 +145,6 @@ Status pc_agent_set(World *world, AgentId agent, AgentField field, const AgentDe
 /* `is_released` is set if the world no longer names the agent. Otherwise pc_world_release will say when. */
 Status pc_agent_remove(World *world, AgentId agent, bool *is_released);
 
-/* Returns room for `count` poses in the context, or NULL when memory runs out. */
-AgentPose *pc_context_poses(Context *context, uint32_t count);
-void pc_world_set_poses(World *world, const AgentPose *poses, uint32_t count);
-
 /* Turns by at most `max_degrees`, which may be infinite. Returns whether the agent now faces the point. */
 bool pc_agent_turn_toward(World *world, AgentId agent, Vec2 point, double max_degrees);
 
@@ -162,6 +158,41 @@ double pc_agent_bearing(const World *world, AgentId agent, Vec2 point);
 /* Nearest first. `radius` may be infinite. Needs INDEX_POSITIONS. */
 Status pc_world_agents_within(const World *world, Context *context, Vec3 centre, double radius, const Layers *layers,
                               IdList *agents);
+
+/* ---- Crowds: api/crowds.c ---- */
+
+/* Room in the context for `count` ids, and for as many poses in a flat list. Each is NULL when memory runs out. */
+AgentId *pc_context_agents(Context *context, uint32_t count);
+double *pc_context_poses(Context *context, uint32_t count);
+
+/* In the next two, a list may hold any ids. Those that name nothing, or a removed agent, are skipped. */
+
+/* `poses` is a flat list in the game's axes, whose numbers the caller need not check. Fails with PC_BAD_POSE, and then
+ * `bad_number` is the place in it of the first that is out of range. */
+Status pc_world_set_poses(World *world, IdList agents, const double *poses, uint32_t *bad_number);
+
+/* For each observer, what pc_agent_nearest_target gives. `observers` does not lie in the context. */
+Status pc_world_nearest_targets(const World *world, Context *context, IdList observers, IdList *targets);
+
+/* The nearest of its visible targets, eye to eye as they stand now, or none. */
+AgentId pc_agent_nearest_target(const World *world, AgentId observer, double *distance);
+
+/* A group of empty slots, with room for `expected` agents, or NULL when memory runs out. It is freed with the world at
+ * the latest, and may be freed during a callback. The host keeps `buffer` in place until then: it has a pose per slot,
+ * and starts as zeros. */
+typedef struct Group Group;
+Group *pc_group_new(World *world, uint32_t size, uint32_t expected, double *buffer);
+void pc_group_free(World *world, Group *group);
+
+/* Slots count from 0. `agent` may be none; otherwise its pose is copied into the buffer. Can fail with
+ * PC_ALREADY_IN_GROUP, and then `other_slot` is where it is. */
+Status pc_group_set(World *world, Group *group, uint32_t slot, AgentId agent, uint32_t *other_slot);
+
+/* None if the slot is empty, or its agent has been removed. */
+AgentId pc_group_get(const World *world, const Group *group, uint32_t slot);
+
+/* The ids as they were set, for the calls above that take any ids. */
+IdList pc_group_slots(const Group *group);
 
 /* ---- Updates and events: api/updates.c ---- */
 
@@ -230,6 +261,13 @@ bool pc_world_raycast(const World *world, const Callbacks *callbacks, Vec3 origi
 
 /* `ground->obstacle` is none where there is no ground. */
 Status pc_world_ground_at(const World *world, Context *context, Vec2 at, const Layers *layers, Ground *ground);
+
+/* The highest ground that is not above `max_height`, which may be infinite. `height` is -HUGE_VAL if there is none. */
+Status pc_world_height_at(const World *world, Context *context, Vec2 at, const Layers *layers, double max_height,
+                          double *height);
+
+/* Room in the context for a query's list of layers, or NULL when memory runs out. */
+uint32_t *pc_context_layers(Context *context, uint32_t count);
 
 /* It has no footprint yet, and stands on the layer "ground". */
 PlacementDef pc_default_placement(void);

@@ -26,6 +26,19 @@ Status pc_world_ground_at(const World *world, Context *context, Vec2 at, const L
     return PC_OK;
 }
 
+Status pc_world_height_at(const World *world, Context *context, Vec2 at, const Layers *layers, double max_height,
+                          double *height) {
+    ObstacleList *obstacles = &context->placement.obstacles;
+    Filter filter = ground_filter(*layers);
+    if (!pc_list_obstacles(&world->scene, &context->scene, box2(at, at), obstacles)) return PC_NO_MEMORY;
+    *height = pc_ground_height_at(obstacles, &filter, at, max_height);
+    return PC_OK;
+}
+
+uint32_t *pc_context_layers(Context *context, uint32_t count) {
+    return ARRAY_RESERVE(&context->allocator, context->layers, (size_t)count + 1) ? context->layers.at : NULL;
+}
+
 PlacementDef pc_default_placement(void) {
     static const uint32_t ground_layer = LAYER_GROUND;
     Layers ground = {&ground_layer, 1, true};

@@ -17,11 +17,12 @@ static inline double axes_rightward(Axes axes) { return axes == AXES_SCREEN || a
 /* 1 where a growing heading turns from the core's +x toward +y, else -1. */
 static inline double axes_heading_sign(Axes axes) { return axes_y_is_up(axes) ? -1 : 1; }
 
-/* The unit direction of a heading on the ground. */
-static inline Vec2 axes_direction(Axes axes, double heading) {
-    Vec2 rotation = pc_cos_sin(heading);
-    return axes_y_is_up(axes) ? v2(rotation.y, rotation.x) : rotation;
+/* The unit direction of a heading on the ground, from its cosine and sine. */
+static inline Vec2 axes_direction_of(Axes axes, Vec2 cos_sin) {
+    return axes_y_is_up(axes) ? v2(cos_sin.y, cos_sin.x) : cos_sin;
 }
+
+static inline Vec2 axes_direction(Axes axes, double heading) { return axes_direction_of(axes, pc_cos_sin(heading)); }
 
 /* The rotation, as a cosine and a sine, that takes heading 0 to `heading`. */
 static inline Vec2 axes_rotation(Axes axes, double heading) { return pc_cos_sin(heading * axes_heading_sign(axes)); }

@@ -16,6 +16,8 @@ typedef enum Status {
     PC_BODY_IS_REMOVED,
     PC_BODY_IS_TAKEN,
     PC_BODY_CANNOT_TURN,
+    PC_BAD_POSE,
+    PC_ALREADY_IN_GROUP,
     PC_NO_AWARENESS,
     PC_RANGE_TOO_LONG, /* to be drawn */
     PC_ARC_ERROR_TOO_SMALL

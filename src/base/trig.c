@@ -1,5 +1,7 @@
 #include "base/trig.h"
 
+#include "base/trig_series.h"
+
 PC_INLINE double polynomial(const double *terms, size_t count, double x) {
     double sum = terms[count - 1];
     PC_UNROLL
@@ -7,20 +9,16 @@ PC_INLINE double polynomial(const double *terms, size_t count, double x) {
     return sum;
 }
 
-/* Taylor series, cut where the next term is under 2^-58 at 45 degrees. */
 PC_INLINE Vec2 cos_sin_within_45(double degrees) {
-    static const double cosine[] = {1.0 / 24,        -1.0 / 720,         1.0 / 40320,         -1.0 / 3628800,
-                                    1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
-    static const double sine[] = {-1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
-                                  -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000};
     if (fabs(degrees) == 45) return v2(sqrt(0.5), degrees > 0 ? sqrt(0.5) : -sqrt(0.5));
     double x = degrees * PC_RADIANS_PER_DEGREE, square = x * x;
-    return v2(1 - (square / 2 - square * square * polynomial(cosine, PC_COUNT(cosine), square)),
-              x + x * square * polynomial(sine, PC_COUNT(sine), square));
+    return v2(1 - (square / 2 - square * square * polynomial(cosine_terms, PC_COUNT(cosine_terms), square)),
+              x + x * square * polynomial(sine_terms, PC_COUNT(sine_terms), square));
 }
 
+/* simd/cos_sin.inc takes the same steps, and must give the same bits. */
 Vec2 pc_cos_sin(double degrees) {
-    if (fabs(degrees) > 1e9) degrees = fmod(degrees, 360);
+    if (fabs(degrees) > LARGEST_PLAIN_ANGLE) degrees = fmod(degrees, 360);
     int quarters = (int)(degrees * (1.0 / 90) + copysign(0.5, degrees));
     Vec2 rest = cos_sin_within_45(degrees - 90.0 * quarters); /* the subtraction is exact */
     /* Subtracting from zero, unlike negating, never gives -0. */

@@ -97,6 +97,7 @@ static void push_agent_def_property(Call call, const Handle *agent, int property
 static void get_agent_property(lua_State *L, void *object, int property) {
     Call call = call_of(L, "agent");
     const Handle *agent = (const Handle *)object;
+    check_not_closed(call, agent->owner);
     switch (property) {
     case AGENT_PROPERTY_POSITION: push_point(L, agent->owner->axes, check_agent_pose(call, agent).position); break;
     case AGENT_PROPERTY_HEADING: lua_pushnumber(L, check_agent_pose(call, agent).heading); break;
@@ -269,7 +270,7 @@ static int l_agent_remove(lua_State *L) {
 }
 
 static int l_agent_tostring(lua_State *L) {
-    check_agent_self(call_of(L, "tostring"));
+    check_self(call_of(L, "tostring"), &pc_agent_class);
     pc_push_title(L, 1);
     return 1;
 }

@@ -10,7 +10,7 @@ enum { AGENT_REF_VISION = HANDLE_REFS + 1, AGENT_REF_HEARING, AGENT_REF_AWARENES
 /* An agent's extras start with a list of handlers for each event. Then comes the handle of its body, or false. */
 enum { EXTRA_BODY = EVENT_KINDS + 1 };
 
-static inline Handle *check_agent_self(Call call) { return (Handle *)check_self(call, &pc_agent_class); }
+static inline Handle *check_agent_self(Call call) { return check_handle_self(call, &pc_agent_class); }
 
 /* An agent of this world, which may have been removed. */
 static inline Handle *check_agent(Arg arg, const WorldObject *owner) {

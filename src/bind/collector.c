@@ -48,7 +48,11 @@ static void sweep_if_paid_for(lua_State *L, WorldObject *owner, int world) {
 }
 
 static int make_gc_pressure(lua_State *L) {
-    if (lua_islightuserdata(L, 1)) new_userdata(L, *(const size_t *)lua_touserdata(L, 1), 0);
+    if (!lua_islightuserdata(L, 1)) return 0;
+    size_t bytes = *(const size_t *)lua_touserdata(L, 1);
+    new_userdata(L, bytes, 0);
+    lua_pop(L, 1);
+    offer_gc_steps(L, bytes);
     return 0;
 }
 

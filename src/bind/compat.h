@@ -43,6 +43,22 @@ static inline void pad_stack(lua_State *L, size_t frame_bytes) {
 #endif
 }
 
+/* Lets the collector do the work that an allocation of this size has earned it. Lua 5.1 and LuaJIT take one small step
+ * each time that a value is made, however large that is, and so fall behind a game that makes few. Pushing a string
+ * that already exists gives them such a turn, and does nothing if no step is due or the game has stopped them. */
+static inline void offer_gc_steps(lua_State *L, size_t bytes) {
+#if LUA_VERSION_NUM >= 502
+    (void)L;
+    (void)bytes;
+#else
+    const size_t bytes_per_step = 1024;
+    for (size_t step = 0; step < bytes / bytes_per_step; step++) {
+        lua_pushliteral(L, "__gc");
+        lua_pop(L, 1);
+    }
+#endif
+}
+
 /* Whether the number at `index` is a whole one that fits in 64 bits. If so, `whole` is set to it. */
 static inline bool to_int64(lua_State *L, int index, int64_t *whole) {
 #if LUA_VERSION_NUM >= 503

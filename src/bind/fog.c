@@ -36,7 +36,11 @@ static int l_fog(lua_State *L) {
     return 1;
 }
 
-static FogObject *check_fog(Call call) { return (FogObject *)check_self(call, &pc_fog_class); }
+static FogObject *check_fog(Call call) {
+    FogObject *object = (FogObject *)check_self(call, &pc_fog_class);
+    check_not_closed(call, object->owner);
+    return object;
+}
 
 static void run_fog_update(CallbackScope *scope, void *fog) {
     check_status(scope->call, pc_fog_update(scope->owner->core, scope_context(scope), &scope->callbacks, (Fog *)fog));
@@ -73,6 +77,7 @@ static int l_fog_bytes(lua_State *L) {
 static void get_fog_field(lua_State *L, void *self, int field) {
     const FogObject *object = (const FogObject *)self;
     const Fog *fog = &object->fog;
+    check_not_closed(call_of(L, "fog"), object->owner);
     switch (field) {
     case FOG_FIELD_TEAM: pc_push_team(L, push_world_of(L, 1), fog->team); break;
     case FOG_FIELD_POSITION: push_point(L, object->owner->axes, v2_at_height(fog->cells.origin, fog->level)); break;

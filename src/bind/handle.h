@@ -89,6 +89,12 @@ static inline int return_handles(lua_State *L, int world, int table, IdList ids,
     return return_list(L, list, (int)ids.count);
 }
 
+static inline Handle *check_handle_self(Call call, const Class *type) {
+    Handle *handle = (Handle *)check_self(call, type);
+    check_not_closed(call, handle->owner);
+    return handle;
+}
+
 /* Raises an error if the world is open and has freed the object. */
 void pc_check_not_swept(Call call, const Handle *handle);
 
@@ -130,6 +136,7 @@ const char *pc_push_title(lua_State *L, int index);
 
 /* Call first when setting a property of the handle at index 1. */
 static inline void check_settable(const Arg *value, const Handle *handle) {
+    check_not_closed(value->call, handle->owner);
     if (handle->removed) pc_fail_arg(value, "cannot be set: %s has been removed", pc_push_title(value->call.L, 1));
     check_changeable(value->call, handle->owner);
 }

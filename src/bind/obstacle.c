@@ -104,6 +104,7 @@ static void push_obstacle_def_property(Call call, const Handle *obstacle, int pr
 
 static void get_obstacle_property(lua_State *L, void *object, int property) {
     const Handle *obstacle = (const Handle *)object;
+    check_not_closed(call_of(L, "obstacle"), obstacle->owner);
     if (!kind_has_property((ShapeKind)obstacle->shape, property)) {
         lua_pushnil(L);
         return;
@@ -232,7 +233,7 @@ static int l_obstacle_remove(lua_State *L) {
 }
 
 static int l_obstacle_tostring(lua_State *L) {
-    check_obstacle_self(call_of(L, "tostring"));
+    check_self(call_of(L, "tostring"), &pc_obstacle_class);
     pc_push_title(L, 1);
     return 1;
 }

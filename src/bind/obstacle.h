@@ -7,7 +7,7 @@
 /* Tiles have one more ref, for their field `solid`. */
 enum { TILES_SOLID = HANDLE_REFS + 1 };
 
-static inline Handle *check_obstacle_self(Call call) { return (Handle *)check_self(call, &pc_obstacle_class); }
+static inline Handle *check_obstacle_self(Call call) { return check_handle_self(call, &pc_obstacle_class); }
 
 /* The arrays in `def` are freed with the world, so check that it is still open after making any Lua value. */
 static inline void check_obstacle_def(Call call, const Handle *obstacle, ObstacleDef *def) {

@@ -1,4 +1,4 @@
-/* world:ground_at and world:can_place. */
+/* world:ground_at, world:height_at and world:can_place. */
 #include "bind/callbacks.h"
 #include "bind/filter.h"
 #include "bind/module.h"
@@ -30,6 +30,36 @@ static int l_ground_at(lua_State *L) {
     }
     pc_push_result_with(L, 1, ground.obstacle, 4);
     set_ground_fields(L, owner->axes, at, &ground.surface);
+    return 1;
+}
+
+/* world:height_at(x, y[, layers[, max_height]]) -> height | nil. The layers go in the context, so that not even a long
+ * list makes garbage. */
+static int l_height_at(lua_State *L) {
+    Call call = call_of(L, "height_at");
+    WorldObject *owner = check_world(call);
+    double x = check_number(arg_at(call, 2, "x"), &pc_coordinate);
+    double y = check_number(arg_at(call, 3, "y"), &pc_coordinate);
+    Arg given = arg_at(call, 4, "layers");
+    int layer_count = pc_count_layers(given);
+    double max_height = opt_number(arg_at(call, 5, "max_height"), &pc_any_number, HUGE_VAL);
+
+    const World *core = check_prepared(call, owner, INDEX_OBSTACLES);
+    Context *context = current_context(call, owner);
+    const uint32_t ground_layer = LAYER_GROUND;
+    Layers layers = {&ground_layer, 1, true};
+    if (is_given(given)) {
+        uint32_t *ids = pc_context_layers(context, (uint32_t)layer_count);
+        check_memory(call, ids != NULL);
+        layers = pc_read_layers(&given, ids, layer_count, false);
+    }
+    double height = 0;
+    check_status(call, pc_world_height_at(core, context, v2(x, y), &layers, max_height, &height));
+    if (height > -HUGE_VAL) {
+        lua_pushnumber(L, height);
+    } else {
+        lua_pushnil(L);
+    }
     return 1;
 }
 
@@ -151,6 +181,6 @@ static int l_can_place(lua_State *L) {
 }
 
 void pc_open_placement(lua_State *L) {
-    static const luaL_Reg world_methods[] = {{"ground_at", l_ground_at}, {"can_place", l_can_place}, {NULL, NULL}};
+    static const luaL_Reg world_methods[] = {{"ground_at", l_ground_at}, {"height_at", l_height_at}, {"can_place", l_can_place}, {NULL, NULL}};
     pc_add_methods(L, &pc_world_class, world_methods);
 }

@@ -1,16 +1,26 @@
 /* Where agents stand and which way they face. */
+#include "bind/poses.h"
+
 #include "bind/agent.h"
 #include "bind/module.h"
 
-#define POSE_SIZE 4     /* x, y, z, heading */
-#define POSES_PER_POP 8 /* what is read piles up on the stack, and is popped together */
-
-/* Leaves the number on the stack. */
-PC_INLINE double read_pose_part(const Arg *poses, int item, const NumberRange *range) {
+void pc_set_poses_from(const Arg *poses, WorldObject *owner, IdList agents) {
     lua_State *L = poses->call.L;
-    double value = push_item(L, poses->index, item) == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : (double)NAN;
-    if (value >= range->low && value <= range->high) return value;
-    return check_number(arg_on_top(poses, NULL, item), range);
+    double *numbers = pc_context_poses(current_context(poses->call, owner), agents.count);
+    check_memory(poses->call, numbers != NULL);
+
+    /* All are read before any is applied, so that a mistake changes nothing. The core refuses the NaN that stands for
+     * what is not a number. */
+    const int list = poses->index, top = lua_gettop(L), count = (int)agents.count * POSE_SIZE;
+    for (int first = 0; first < count; first += ITEMS_PER_POP, lua_settop(L, top)) {
+        int end = first + ITEMS_PER_POP < count ? first + ITEMS_PER_POP : count;
+        for (int i = first; i < end; i++)
+            numbers[i] = push_item(L, list, i + 1) == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : (double)NAN;
+    }
+    uint32_t bad_number = 0;
+    if (pc_world_set_poses(owner->core, agents, numbers, &bad_number) == PC_OK) return;
+    Arg wrong = arg_item(poses, (int)bad_number + 1);
+    pc_fail_expected(&wrong, pose_number_range(bad_number)->expected);
 }
 
 PC_INLINE AgentId read_posed_agent(const Arg *agents, int item, const WorldObject *owner) {
@@ -29,32 +39,24 @@ static int l_set_poses(lua_State *L) {
     WorldObject *owner = check_world(call);
     Arg agents = arg_at(call, 2, "agents"), poses = arg_at(call, 3, "poses");
     int count = pc_check_list(agents, "a list of agents", PC_MAX_AGENTS);
-    int numbers = pc_check_list(poses, "a flat list of x, y, z and heading", POSE_SIZE * PC_MAX_AGENTS);
+    int numbers = pc_check_list(poses, A_LIST_OF_POSES, POSE_SIZE * PC_MAX_AGENTS);
     if (numbers != POSE_SIZE * count) {
         pc_fail_arg(&poses, "must hold 4 numbers (x, y, z, heading) an agent, so %d in all, got %d", POSE_SIZE * count,
                     numbers);
     }
-    luaL_checkstack(L, POSE_SIZE * POSES_PER_POP + LUA_MINSTACK, NULL);
-    World *core = check_changeable(call, owner);
+    lua_settop(L, poses.index);
+    luaL_checkstack(L, POSES_STACK_ROOM, NULL);
+    check_changeable(call, owner);
     if (count == 0) return 0;
-    Axes axes = owner->axes;
-    AgentPose *batch = pc_context_poses(current_context(call, owner), (uint32_t)count);
-    check_memory(call, batch != NULL);
-
-    /* All are read before any is applied, so that a mistake changes nothing. Reading runs no Lua. */
+    AgentId *ids = pc_context_agents(current_context(call, owner), (uint32_t)count);
+    check_memory(call, ids != NULL);
     for (int i = 0; i < count; i++) {
-        batch[i].agent = read_posed_agent(&agents, i + 1, owner);
-        if (i % POSES_PER_POP == 0) lua_settop(L, 3);
+        ids[i] = read_posed_agent(&agents, i + 1, owner);
+        if (i % ITEMS_PER_POP == 0) lua_settop(L, poses.index);
     }
-    for (int i = 0; i < count; i++) {
-        if (i % POSES_PER_POP == 0) lua_settop(L, 3);
-        double x = read_pose_part(&poses, POSE_SIZE * i + 1, &pc_coordinate);
-        double y = read_pose_part(&poses, POSE_SIZE * i + 2, &pc_coordinate);
-        double z = read_pose_part(&poses, POSE_SIZE * i + 3, &pc_coordinate);
-        batch[i].position = axes_swap(axes, v3(x, y, z));
-        batch[i].heading = read_pose_part(&poses, POSE_SIZE * i + 4, &pc_any_number);
-    }
-    pc_world_set_poses(core, batch, (uint32_t)count);
+    lua_settop(L, poses.index);
+    IdList moved = {ids, (uint32_t)count};
+    pc_set_poses_from(&poses, owner, moved);
     return 0;
 }
 

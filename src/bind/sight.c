@@ -22,6 +22,18 @@ static int l_visible_targets(lua_State *L) {
     return return_handles(L, push_world_of(L, 1), WORLD_AGENTS, targets, list);
 }
 
+/* agent:nearest_target() -> target, distance | nil */
+static int l_nearest_target(lua_State *L) {
+    Call call = call_of(L, "nearest_target");
+    const Handle *observer = check_agent_self(call);
+    double distance = 0;
+    AgentId target = pc_agent_nearest_target(check_readable(call, observer), observer->id, &distance);
+    push_handle(L, push_world_of(L, 1), WORLD_AGENTS, target);
+    if (target.index == NO_INDEX) return 1;
+    lua_pushnumber(L, distance);
+    return 2;
+}
+
 static int l_seen_by(lua_State *L) {
     Call call = call_of(L, "seen_by");
     const Handle *target = check_agent_self(call);
@@ -76,7 +88,8 @@ void pc_open_sight(lua_State *L) {
     static const luaL_Reg world_methods[] = {{"team_sees", l_team_sees}, {NULL, NULL}};
     static const luaL_Reg agent_methods[] = {{"sees", l_sees},
                                              {"visible_targets", l_visible_targets},
-                                             {"seen_by", l_seen_by},
+                                             {"nearest_target", l_nearest_target},
+{"seen_by", l_seen_by},
                                              {"can_see", l_can_see},
                                              {NULL, NULL}};
     pc_add_methods(L, &pc_world_class, world_methods);

@@ -44,7 +44,7 @@ static int l_world(lua_State *L) {
     copy_into_ref(L, world, WORLD_RAYCAST, raycast.index);
     for (int ref = WORLD_AGENTS; ref <= WORLD_HANDLERS; ref++) {
         lua_newtable(L);
-        if (ref == WORLD_REMOVED) make_keys_weak(L);
+        if (ref == WORLD_REMOVED || ref == WORLD_GROUP_BUFFERS) make_keys_weak(L);
         pop_into_ref(L, world, ref);
     }
     owner->core = pc_world_new(owner->allocator, pc_check_library(call), axes);
@@ -52,10 +52,33 @@ static int l_world(lua_State *L) {
     return 1;
 }
 
-static int l_world_collect(lua_State *L) {
-    WorldObject *owner = check_world(call_of(L, "__gc"));
+/* Closes the world at index 1, and lets go of its Lua values, so that a handle that the game keeps holds none of them.
+ * A call that is under way may still look in the tables, so they give way to an empty one. It cannot fail. */
+static void close_world(lua_State *L, WorldObject *owner) {
     owner->closed = true;
     pc_free_if_closed(owner);
+    if (owner->depth > 0) return; /* a finalizer has closed it under a call that still needs them */
+    for (int ref = WORLD_AGENTS; ref < WORLD_LENT_BUFFERS; ref++) {
+        if (ref <= WORLD_HANDLERS) {
+            lua_rawgeti(L, MODULE_TABLE, MODULE_NO_OPTIONS);
+        } else {
+            lua_pushnil(L);
+        }
+        pop_into_ref(L, 1, ref);
+    }
+}
+
+static int l_world_collect(lua_State *L) {
+    close_world(L, (WorldObject *)check_self(call_of(L, "__gc"), &pc_world_class));
+    return 0;
+}
+
+static int l_world_close(lua_State *L) {
+    Call call = call_of(L, "close");
+    WorldObject *owner = (WorldObject *)check_self(call, &pc_world_class);
+    if (owner->depth > 0) pc_fail(call, "the world cannot be closed from inside a handler, a rule or the game's raycast");
+    owner->closed_by_game = true;
+    close_world(L, owner);
     return 0;
 }
 
@@ -85,7 +108,7 @@ static int l_y_is_up(lua_State *L) {
 
 /* For tests. In a checked build, it asserts the invariants of a world that is still open. */
 static int l_validate(lua_State *L) {
-    const WorldObject *owner = check_world(call_of(L, "validate"));
+    const WorldObject *owner = (const WorldObject *)check_self(call_of(L, "validate"), &pc_world_class);
     if (!owner->closed) pc_world_validate(owner->core);
     return 0;
 }
@@ -97,11 +120,11 @@ static int l_update_count(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg world_list_methods[] = {
-    {"agents", l_world_agents}, {"obstacles", l_world_obstacles}, {NULL, NULL}};
-static const luaL_Reg world_metamethods[] = {{"__gc", l_world_collect}, {NULL, NULL}};
+static const luaL_Reg world_own_methods[] = {
+    {"agents", l_world_agents}, {"obstacles", l_world_obstacles}, {"close", l_world_close}, {NULL, NULL}};
+static const luaL_Reg world_metamethods[] = {{"__gc", l_world_collect}, {"__close", l_world_close}, {NULL, NULL}};
 
-const Class pc_world_class = {"world", MODULE_WORLD, world_list_methods, world_metamethods, NULL, NULL, NULL};
+const Class pc_world_class = {"world", MODULE_WORLD, world_own_methods, world_metamethods, NULL, NULL, NULL};
 
 void pc_open_world(lua_State *L) {
     static const luaL_Reg functions[] = {{"world", l_world}, {NULL, NULL}};

@@ -7,12 +7,13 @@
 /* LuaJIT does not count nested C calls, so without this limit a rule that recursed could overflow the C stack. */
 #define DEEPEST_CALLBACK 32
 
-/* A world's refs. Those up to WORLD_HANDLERS are always tables. */
+/* A world's refs. Those up to WORLD_HANDLERS are always tables. Closing the world drops all but the last. */
 enum {
     WORLD_AGENTS = 1, /* handles by the index of their id, or false: see bind/handle.h */
     WORLD_OBSTACLES,
     WORLD_REMOVED, /* the handles of removed objects, as weak keys. Each has the index of its id, negated for an
                       obstacle */
+    WORLD_GROUP_BUFFERS, /* by group, as weak keys: see bind/group.c */
     WORLD_NOISE_DATA,
     WORLD_TEAM_NUMBERS,
     WORLD_TEAM_NAMES,
@@ -20,7 +21,8 @@ enum {
     WORLD_HANDLERS_BEING_CALLED,
     WORLD_RAYCAST,
     WORLD_SIGHTING,
-    WORLD_REFS = WORLD_SIGHTING
+    WORLD_LENT_BUFFERS,
+    WORLD_REFS = WORLD_LENT_BUFFERS
 };
 
 /* How far the sending of events has got, so that it can go on after a handler's error. */
@@ -46,7 +48,8 @@ typedef struct WorldObject {
     Axes axes;
     bool has_raycast, in_raycast;
     bool frozen; /* the game's code is running in the middle of a call to the core */
-    bool updating, closed;
+    bool updating;
+    bool closed, closed_by_game; /* its finalizer closes it too */
     uint8_t listens;       /* a bit for each kind of event that the world has handlers for */
     uint8_t agents_listen; /* the same, for any agent that it has ever had */
     int depth;             /* its callback scopes that are open */
@@ -62,13 +65,24 @@ typedef struct WorldObject {
     Context *contexts[DEEPEST_CALLBACK + 1];
 } WorldObject;
 
-static inline WorldObject *check_world(Call call) { return (WorldObject *)check_self(call, &pc_world_class); }
+/* Call first in every method and property of a world and of what it holds, so that a closed world is the error that the
+ * game gets, whatever else is wrong. */
+static inline void check_not_closed(Call call, const WorldObject *owner) {
+    if (owner->closed_by_game) pc_fail(call, "the world is closed");
+}
 
-/* Call one of the next three last, once no more Lua can run. A game's finalizer can run after the world's, and still
- * hold the world. */
+static inline WorldObject *check_world(Call call) {
+    WorldObject *owner = (WorldObject *)check_self(call, &pc_world_class);
+    check_not_closed(call, owner);
+    return owner;
+}
+
+/* Call one of the next three last, once no more Lua can run. Any Lua may close the world. Also, a game's finalizer can
+ * run after the world's, and still hold the world. */
 static inline World *check_open(Call call, const WorldObject *owner) {
-    if (owner->closed) pc_fail(call, "the world has been garbage-collected");
-    return owner->core;
+    if (!owner->closed) return owner->core;
+    check_not_closed(call, owner);
+    pc_fail(call, "the world has been garbage-collected");
 }
 
 static inline World *check_changeable(Call call, const WorldObject *owner) {

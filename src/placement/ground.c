@@ -1,5 +1,7 @@
 #include "placement/ground.h"
 
+#include "shape/mesh/mesh.h"
+
 const Obstacle *pc_ground_at(const ObstacleList *list, const Filter *filter, Vec2 at, Ground *ground) {
     const Obstacle *found = NULL;
     ground->obstacle = no_id();
@@ -13,4 +15,19 @@ const Obstacle *pc_ground_at(const ObstacleList *list, const Filter *filter, Vec
         found = obstacle;
     }
     return found;
+}
+
+double pc_ground_height_at(const ObstacleList *list, const Filter *filter, Vec2 at, double max_height) {
+    double height = -HUGE_VAL;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const Obstacle *obstacle = listed_obstacle(list, i);
+        const Shape *shape = obstacle_shape(obstacle);
+        Surface surface;
+        if (!filter_accepts(filter, obstacle) || !shape_top_at(shape, at, &surface)) continue;
+        if (surface.height > max_height &&
+            (obstacle_kind(obstacle) != SHAPE_MESH || !pc_mesh_top_up_to(shape, at, max_height, &surface)))
+            continue;
+        if (surface.height > height) height = surface.height;
+    }
+    return height;
 }

@@ -9,4 +9,7 @@
  * or NULL. */
 const Obstacle *pc_ground_at(const ObstacleList *list, const Filter *filter, Vec2 at, Ground *ground);
 
+/* The height of the highest such surface that is not above `max_height`, or -HUGE_VAL. A mesh may have several. */
+double pc_ground_height_at(const ObstacleList *list, const Filter *filter, Vec2 at, double max_height);
+
 #endif

@@ -26,4 +26,5 @@ void pc_context_destroy(Context *context) {
     ARRAY_FREE(allocator, context->memories);
     ARRAY_FREE(allocator, context->diagnoses);
     ARRAY_FREE(allocator, context->poses);
+    ARRAY_FREE(allocator, context->layers);
 }

@@ -45,7 +45,8 @@ typedef struct Context {
     ARRAY(Id) ids;
     ARRAY(MemoryCopy) memories;
     ARRAY(Diagnosis) diagnoses;
-    ARRAY(AgentPose) poses;
+    ARRAY(double) poses;
+    IndexArray layers;
 } Context;
 
 void pc_context_init(Context *context, Allocator allocator);

@@ -55,6 +55,7 @@ void pc_validate_world(const World *world) {
     pc_agent_table_validate(&world->agents);
     pc_contacts_validate(&world->contacts, &world->agents);
     pc_memories_validate(&world->memories);
+    pc_groups_validate(world->groups);
     validate_bodies(world);
     validate_contacts(world);
     validate_references(world);

@@ -14,6 +14,7 @@ void pc_world_destroy(World *world) {
     pc_name_table_free(&world->teams, allocator);
     pc_scene_free(&world->scene);
     pc_agent_table_free(&world->agents, allocator);
+    while (world->groups) pc_group_destroy(&world->groups, allocator, world->groups);
     pc_proximity_free(&world->proximity, allocator);
     ARRAY_FREE(allocator, world->pending_release);
     pc_contacts_free(&world->contacts, allocator);

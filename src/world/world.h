@@ -2,6 +2,7 @@
 #ifndef PERCEPTION_WORLD_WORLD_H
 #define PERCEPTION_WORLD_WORLD_H
 
+#include "agent/group.h"
 #include "agent/proximity_grid.h"
 #include "awareness/memory.h"
 #include "hearing/hearing.h"
@@ -21,6 +22,7 @@ typedef struct World {
     ProximityGrid proximity;
     uint32_t first_new_row;     /* agents from this row on have been in no update, so no contact names them */
     IndexArray pending_release; /* the indexes of removed agents that something may still name */
+    Group *groups;              /* the first of a list, or NULL */
 
     Clock clock;
     Contacts contacts;

@@ -100,7 +100,7 @@ static void section_mesh(const Shape *shape, Section *section) {
 typedef struct HighestHit {
     TriangleQuery faces;
     Surface surface;
-    double tolerance;
+    double tolerance, max_height;
 } HighestHit;
 
 static void keep_highest_triangle(TriangleQuery *faces, const Vec3 corners[3]) {
@@ -113,19 +113,23 @@ static void keep_highest_triangle(TriangleQuery *faces, const Vec3 corners[3]) {
     double height = corners[0].z - v2_dot(v3_xy(normal), v2_sub(at, v3_xy(corners[0]))) / normal.z;
     height = clamped(height, minimum(minimum(corners[0].z, corners[1].z), corners[2].z),
                      maximum(maximum(corners[0].z, corners[1].z), corners[2].z));
-    if (height <= highest->surface.height) return;
+    if (height <= highest->surface.height || height > highest->max_height) return;
     if (PC_FAST_PATHS) faces->bottom = height; /* lets the search skip lower boxes */
     highest->surface.height = height;
     highest->surface.normal = v3_scale(normal, normal.z > 0 ? 1 : -1);
 }
 
-static bool mesh_top(const Shape *shape, Vec2 at, Surface *surface) {
+bool pc_mesh_top_up_to(const Shape *shape, Vec2 at, double max_height, Surface *surface) {
     double tolerance = shape_tolerance(shape, v2_at_height(at, 0));
     Search search = {at, box2_around(at, tolerance), NULL};
-    HighestHit highest = {{&search, -HUGE_VAL, HUGE_VAL, keep_highest_triangle}, {-HUGE_VAL, {0, 0, 1}}, tolerance};
+    HighestHit highest = {{&search, -HUGE_VAL, HUGE_VAL, keep_highest_triangle}, {-HUGE_VAL, {0, 0, 1}}, tolerance, max_height};
     mesh_faces(shape, &highest.faces);
     *surface = highest.surface;
     return surface->height > -HUGE_VAL;
+}
+
+static bool mesh_top(const Shape *shape, Vec2 at, Surface *surface) {
+    return pc_mesh_top_up_to(shape, at, HUGE_VAL, surface);
 }
 
 static const ShapeType mesh_type = {SHAPE_MESH,   transform_mesh, pc_trace_mesh, NULL,

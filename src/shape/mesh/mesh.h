@@ -9,4 +9,7 @@
 size_t pc_mesh_bytes(uint32_t vertex_count, uint32_t triangle_count);
 void pc_mesh_init(Mesh *mesh, uint32_t vertex_count, uint32_t triangle_count);
 
+/* As ShapeType.top, but for the highest surface that is not above `max_height`. */
+bool pc_mesh_top_up_to(const Shape *shape, Vec2 at, double max_height, Surface *surface);
+
 #endif
