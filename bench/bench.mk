@@ -16,8 +16,8 @@ CHART = docs/performance.svg
 
 COMMA = ,
 SUITES = $(subst $(COMMA), ,$(ONLY))
-LOVE_SUITES = $(filter love,$(SUITES))
-PLAIN_SUITES = $(filter-out love,$(SUITES))
+LOVE_SUITES = $(filter love luajit,$(SUITES))
+PLAIN_SUITES = $(filter-out love luajit,$(SUITES))
 
 BENCH_RESULTS = $(BUILD)/bench-results.txt
 BENCH_PATH = ./?.lua;$(or $(TREE),.)/lua/?.lua;$(or $(TREE),.)/lua/?/init.lua

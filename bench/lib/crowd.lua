@@ -25,6 +25,7 @@ local crowd = {}
 ---@field new_world? fun(): table makes a world with its obstacles; without it, the world has the bare walls
 ---@field customize? fun(fields: table, number: integer, world: table) changes an agent's fields before it is added
 ---@field prepare? fun(world: table, agents: table[]): fun(step: integer)? may return the changes to make in each frame
+---@field mover? fun(world: table, agents: table[]): fun(poses: number[]) returns what takes the place of set_poses
 ---@field timed_from? "poses"|"changes"|"update" a frame does these in this order; "update"
 ---@field expected? fun(step: integer): table
 
@@ -151,10 +152,15 @@ function crowd.side(scene, side)
     local world, began = side.new_world and side.new_world() or geometry.world(scene.level), {}
     local agents = add_agents(world, scene.setup, side)
     local change = side.prepare and side.prepare(world, agents)
+    local move = side.mover and side.mover(world, agents)
     local function run_step(step)
       local poses = poses_at(scene, step)
       began.poses = harness.now()
-      world:set_poses(agents, poses)
+      if move then
+        move(poses)
+      else
+        world:set_poses(agents, poses)
+      end
       if change then
         began.changes = harness.now()
         change(step)

@@ -9,6 +9,7 @@ local native_crowd = {}
 
 local PEER = "C++ over Embree's streams"
 local MOVING, MOVING_PEER = "set_poses and update", PEER .. ", moving included"
+local GROUP, BUFFER = "a group from a table, and update", "a group's buffer written from C, and update"
 
 ---@class bench.NativeLoop
 ---@field module table has `move`, `update` and `each_sighting`
@@ -50,11 +51,35 @@ function native_crowd.start(frames, loop)
   end
 end
 
+local function by_group(world, agents)
+  local group = world:group(agents)
+  return function(poses)
+    group:set_poses(poses)
+  end
+end
+
+-- Like the peer, it copies the poses from an array that C holds.
+local function by_buffer(scene, frames)
+  local packed = {}
+  for frame, poses in ipairs(scene.frames) do
+    packed[poses] = frames[frame]
+  end
+  return function(world, agents)
+    local group = world:group(agents)
+    local buffer = group:pointer()
+    return function(poses)
+      harness.write(buffer, packed[poses])
+      group:set_poses()
+    end
+  end
+end
+
 ---@param scene bench.Crowd
 ---@param cell_sizes number[] the grids for the C++ loop to try; 0 is none
 ---@param aim number
+---@param with_groups? boolean whether to time moving by a group too
 ---@return bench.Contest
-function native_crowd.contest(scene, cell_sizes, aim)
+function native_crowd.contest(scene, cell_sizes, aim, with_groups)
   local walls, frames = embree.level(geometry.pack(scene.level.walls)), native_crowd.pack_poses(scene)
   local sides = { crowd.side(scene, { name = "update" }), crowd.side(scene, { name = MOVING, timed_from = "poses" }) }
   for _, cell_size in ipairs(cell_sizes) do
@@ -69,9 +94,13 @@ function native_crowd.contest(scene, cell_sizes, aim)
       sides[#sides + 1] = { name = name, form = form, start = native_crowd.start(frames, loop) }
     end
   end
-  -- The times without moving are printed too, but a game pays for both, so only that ratio counts.
-  local ratio = { ours = MOVING, peer = MOVING_PEER, at_least = 1, aim = aim }
-  return crowd.contest(scene, { sides = sides, ratios = { ratio } })
+  -- The times without moving are printed too, but a game pays for both, so only those ratios count.
+  local ratios = { { ours = MOVING, peer = MOVING_PEER, at_least = 1, aim = aim } }
+  for _, way in ipairs(with_groups and { { GROUP, by_group }, { BUFFER, by_buffer(scene, frames) } } or {}) do
+    sides[#sides + 1] = crowd.side(scene, { name = way[1], mover = way[2], timed_from = "poses" })
+    ratios[#ratios + 1] = { ours = way[1], peer = MOVING_PEER, at_least = 1, aim = aim }
+  end
+  return crowd.contest(scene, { sides = sides, ratios = ratios })
 end
 
 return native_crowd

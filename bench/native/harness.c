@@ -89,11 +89,20 @@ static int l_clear(lua_State *L) {
     return 1;
 }
 
+/* write(pointer, lines): writes their four doubles each to a group's buffer, as a C host would */
+static int l_write(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TLIGHTUSERDATA);
+    double *buffer = lua_touserdata(L, 1);
+    const Lines *lines = bench_check_lines(L, 2);
+    for (size_t i = 0; i < 4 * lines->count; i++) buffer[i] = lines->doubles[i];
+    return 0;
+}
+
 BENCH_EXPORT int luaopen_perception_bench_harness(lua_State *L);
 
 int luaopen_perception_bench_harness(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"now", l_now}, {"lines", l_lines}, {"eyes", l_eyes}, {"clear", l_clear}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"now", l_now},     {"lines", l_lines}, {"eyes", l_eyes},
+                                         {"clear", l_clear}, {"write", l_write}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -8,5 +8,5 @@ local CELL_SIZES, AIM = { 0, 512 }, 2.5
 ---@param level bench.Level
 ---@return bench.Contest
 return function(level)
-  return native_crowd.contest(crowd.new(level, GUARDS), CELL_SIZES, AIM)
+  return native_crowd.contest(crowd.new(level, GUARDS), CELL_SIZES, AIM, true)
 end

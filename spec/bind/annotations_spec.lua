@@ -101,6 +101,7 @@ describe("the annotations", function()
     Awareness = guard.awareness,
     View = view,
     Fog = fog,
+    Group = world:group(1),
   } do
     it("list the members of " .. class, function()
       -- Lua 5.1 does not show a C function's upvalues.

@@ -9,7 +9,7 @@ turn_toward, clear, blocked, hit, miss, exact view, rays view, agent's view, in 
 explain visible, explain filtered, explain invisible, explain out_of_range, explain outside_fov, explain blocked,
 explain rule, explain too_faint, memory of sight, memory of hearing, memory of alert,
 exact accepted, exact no_ground, exact collision, exact slope, exact step,
-probes accepted, probes no_ground, probes collision, probes slope, probes step,
+probes accepted, probes no_ground, probes collision, probes slope, probes step, nearest target, height, no height,
 ]]
 
 describe("the scripted simulation", function()

@@ -30,7 +30,8 @@ static uint32_t find_bad_number(const AgentTable *table, IdList agents, const do
         if (fabs(pose[0]) + fabs(pose[1]) + fabs(pose[2]) + fabs(pose[3]) <= PC_MAX_COORDINATE) continue;
         if (row_in_play(table, agents.at[i]) == PC_NONE) continue;
         for (uint32_t part = 0; part < POSE_SIZE; part++) {
-            if (!(fabs(pose[part]) <= (part == POSE_HEADING ? DBL_MAX : PC_MAX_COORDINATE))) return i * POSE_SIZE + part;
+            if (!(fabs(pose[part]) <= (part == POSE_HEADING ? DBL_MAX : PC_MAX_COORDINATE)))
+                return i * POSE_SIZE + part;
         }
     }
     return PC_NONE;

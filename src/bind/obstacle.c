@@ -156,6 +156,7 @@ static void set_obstacle_property(const Arg *value, void *object, int property) 
     const Handle *obstacle = (const Handle *)object;
     ObstacleDef def;
     def.kind = (ShapeKind)obstacle->shape;
+    check_not_closed(value->call, obstacle->owner);
     if (!kind_has_property(def.kind, property))
         pc_fail_arg(value, "is not a field of %s", pc_push_title(value->call.L, 1));
     if (property > OBSTACLE_PROPERTY_RADIUS) pc_fail_arg(value, "is read-only");

@@ -181,6 +181,7 @@ static int l_can_place(lua_State *L) {
 }
 
 void pc_open_placement(lua_State *L) {
-    static const luaL_Reg world_methods[] = {{"ground_at", l_ground_at}, {"height_at", l_height_at}, {"can_place", l_can_place}, {NULL, NULL}};
+    static const luaL_Reg world_methods[] = {
+        {"ground_at", l_ground_at}, {"height_at", l_height_at}, {"can_place", l_can_place}, {NULL, NULL}};
     pc_add_methods(L, &pc_world_class, world_methods);
 }

@@ -89,7 +89,7 @@ void pc_open_sight(lua_State *L) {
     static const luaL_Reg agent_methods[] = {{"sees", l_sees},
                                              {"visible_targets", l_visible_targets},
                                              {"nearest_target", l_nearest_target},
-{"seen_by", l_seen_by},
+                                             {"seen_by", l_seen_by},
                                              {"can_see", l_can_see},
                                              {NULL, NULL}};
     pc_add_methods(L, &pc_world_class, world_methods);

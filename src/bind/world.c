@@ -76,7 +76,8 @@ static int l_world_collect(lua_State *L) {
 static int l_world_close(lua_State *L) {
     Call call = call_of(L, "close");
     WorldObject *owner = (WorldObject *)check_self(call, &pc_world_class);
-    if (owner->depth > 0) pc_fail(call, "the world cannot be closed from inside a handler, a rule or the game's raycast");
+    if (owner->depth > 0)
+        pc_fail(call, "the world cannot be closed from inside a handler, a rule or the game's raycast");
     owner->closed_by_game = true;
     close_world(L, owner);
     return 0;

@@ -11,8 +11,8 @@
 enum {
     WORLD_AGENTS = 1, /* handles by the index of their id, or false: see bind/handle.h */
     WORLD_OBSTACLES,
-    WORLD_REMOVED, /* the handles of removed objects, as weak keys. Each has the index of its id, negated for an
-                      obstacle */
+    WORLD_REMOVED,       /* the handles of removed objects, as weak keys. Each has the index of its id, negated for an
+                            obstacle */
     WORLD_GROUP_BUFFERS, /* by group, as weak keys: see bind/group.c */
     WORLD_NOISE_DATA,
     WORLD_TEAM_NUMBERS,
@@ -50,9 +50,9 @@ typedef struct WorldObject {
     bool frozen; /* the game's code is running in the middle of a call to the core */
     bool updating;
     bool closed, closed_by_game; /* its finalizer closes it too */
-    uint8_t listens;       /* a bit for each kind of event that the world has handlers for */
-    uint8_t agents_listen; /* the same, for any agent that it has ever had */
-    int depth;             /* its callback scopes that are open */
+    uint8_t listens;             /* a bit for each kind of event that the world has handlers for */
+    uint8_t agents_listen;       /* the same, for any agent that it has ever had */
+    int depth;                   /* its callback scopes that are open */
     Delivery delivery;
     CollectorState collector;
     uint32_t noise_slots, free_noise_slot; /* of WORLD_NOISE_DATA: see bind/noise.c */

@@ -101,6 +101,11 @@ function Agent:sees(target) end
 ---@return perception.Agent[]
 function Agent:visible_targets(list) end
 
+---The nearest of its visible targets, eye to eye as they stand now.
+---@return perception.Agent? target
+---@return number? distance
+function Agent:nearest_target() end
+
 ---As of their last looks.
 ---@param list? table to refill
 ---@return perception.Agent[]

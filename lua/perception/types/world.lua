@@ -152,6 +152,14 @@ function World:update(dt, budget) end
 ---@param poses number[] flat: x, y, z and heading for each
 function World:set_poses(agents, poses) end
 
+---A fixed number of slots for agents, to move and read many in one call.
+---@param agents (perception.Agent|false)[]|integer what fills the slots, or how many empty ones there are
+---@return perception.Group
+function World:group(agents) end
+
+---Frees the world's memory now. Any later use of it, or of what it held, is an error. Closing twice does nothing.
+function World:close() end
+
 ---Whether the target is in the team or seen by it.
 ---@param team perception.Team? nil asks the observers with no team
 ---@param target perception.Agent
@@ -183,6 +191,14 @@ function World:fog(fields) end
 ---@param layers? perception.Layers "ground"
 ---@return perception.Ground?
 function World:ground_at(point, layers) end
+
+---The height of the highest ground at these ground coordinates. It makes no garbage.
+---@param x number
+---@param y number the second ground coordinate, which is z where y is up
+---@param layers? perception.Layers "ground"
+---@param max_height? number ground above this does not count
+---@return number?
+function World:height_at(x, y, layers, max_height) end
 
 ---Whether a building may stand somewhere.
 ---@param fields perception.PlaceFields

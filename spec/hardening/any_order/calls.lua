@@ -19,6 +19,12 @@ local function define(name, traits, make_arguments)
   end
 end
 
+local function define_all(names, traits, make_arguments)
+  for name in names:gmatch("%S+") do
+    define(name, traits, make_arguments)
+  end
+end
+
 local QUERY, UNMODELLED = { is_query = true }, {}
 
 local function point(play, place)
@@ -271,19 +277,44 @@ define("turn_toward", { mend = restore_heading }, function(play)
   return play:agent(), point(play), 20
 end)
 
--- Queries.
+-- Groups. Their agents are put back after a move.
 
-local function define_all(names, traits, make_arguments)
-  for name in names:gmatch("%S+") do
-    define(name, traits, make_arguments)
+define("group", UNMODELLED, function(play, random)
+  return play.world, random:pick { 3, { play:agent(), false, play:agent() } }
+end)
+
+define_all("set set get pointer", UNMODELLED, function(play, random)
+  return play.kept.group, random:whole(1, 3), random:maybe(0.8, play:agent())
+end)
+
+local function restore_group(play)
+  for slot = 1, #play.kept.group do
+    play:restore_agent(play.kept.group:get(slot), "position")
+    play:restore_agent(play.kept.group:get(slot), "heading")
   end
 end
+
+define("set_poses", { mend = restore_group }, function(play, random)
+  return play.kept.group, random:maybe(0.5, { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 })
+end)
+
+define("nearest_targets", QUERY, function(play)
+  return play.kept.group, play:shared("list")
+end)
+
+-- Once the world is abandoned, this may come in the middle of any other call. Junk must not take the world's place,
+-- since it may be the world itself.
+define("close", { first_spoilable = 2 }, function(play)
+  return play.is_abandoned and play.world or perception.world(), nil
+end)
+
+-- Queries.
 
 define_all("contains cell_at", QUERY, function(play)
   return play:obstacle("cell_size"), point(play)
 end)
 
-define_all("side bearing pose can_see can_see", QUERY, function(play)
+define_all("side bearing pose nearest_target can_see can_see", QUERY, function(play)
   return play:agent(), point(play)
 end)
 
@@ -317,6 +348,10 @@ end)
 
 define("ground_at", QUERY, function(play)
   return play.world, point(play), layers(play)
+end)
+
+define("height_at", QUERY, function(play, random)
+  return play.world, random:real(-6, 6), random:real(-6, 6), layers(play), random:maybe(0.5, 1)
 end)
 
 define_all("can_place can_place", QUERY, function(play, random)

@@ -52,6 +52,19 @@ return function(case)
     world:add_agent {}
   end, { seconds = 120, megabytes = 6000 })
 
+  case("slots of a group", function()
+    local group, agent = world:group(4000000), world:add_agent {}
+    group:set(4000000, agent)
+    agent.heading = 90
+    group:set_poses()
+    assert(agent.heading == 0 and #group:nearest_targets() == 4000000)
+    refuses("4000000", world.group, world, 4000001)
+    refuses("4000000", world.group, world, hollow_list(4000000))
+    refuses("1e12", group.set_poses, world:group { agent }, { 1.1e12, 0, 0, 0 })
+    refuses("1e12", world.height_at, world, 0, 1.1e12)
+    refuses("100000", world.height_at, world, 0, 0, copies("ground", 100001))
+  end)
+
   case("obstacles", function()
     for index = 1, 4000000 do
       world:add_sphere { position = { index % 2000 * 3, math.floor(index / 2000) * 3 }, radius = 1 }

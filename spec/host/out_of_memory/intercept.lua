@@ -13,6 +13,7 @@ local function one_of_each_class()
     core.hearing {},
     core.awareness {},
     world:add_agent {},
+    world:group(1),
     world:add_sphere { radius = 1 },
     world:view { origin = { 5, 5 }, heading = 0, range = 1 },
     world:fog { position = { 0, 0 }, cell_size = 1, columns = 1, rows = 1 },

@@ -11,4 +11,6 @@ return {
     stray = 1e7, doors = 5, growth = 50, obstacles = 100, agents = 150, teams = 2, max_targets = 3, updates = 4 },
   { name = "armies", large = true, axes = "screen", plain = true, flat = true, spread = 2000, size = 20,
     obstacles = 50, agents = 4200, teams = 2, updates = 1 },
+  { name = "groups", plot = require "spec.host.simulation.groups", axes = "y-up", spread = 16, size = 6, samples = 5,
+    obstacles = 4, agents = 36, teams = 2, updates = 3 },
 }

@@ -25,6 +25,11 @@ end
 local describers = {
   ["perception.agent"] = describe_agent,
   ["perception.obstacle"] = describe_obstacle,
+  ["perception.group"] = function(digest, group)
+    for slot = 1, #group do
+      digest:record("slot", group:get(slot))
+    end
+  end,
   ["perception.fog"] = function(digest, fog)
     digest:record("fog", fog:bytes())
   end,

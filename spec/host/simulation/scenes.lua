@@ -7,6 +7,7 @@
 --   doors    how many obstacles turn in every update
 --   growth   obstacles added in each update, ever farther out, so that the level outgrows its index
 --   stray    how far away one more wall stands
+--   plot     a function that is played on the stage in place of the usual updates
 -- stylua: ignore
 return {
   { name = "flat ties", axes = "screen", whole = true, flat = true, spread = 12, size = 4,
@@ -37,4 +38,6 @@ return {
     obstacles = 400, agents = 300, teams = 2, updates = 10 },
   { name = "a dense crowd", axes = "z-up", plain = true, whole = true, flat = true, spread = 8, size = 3,
     obstacles = 6, agents = 200, teams = 0, max_targets = 4, updates = 5 },
+  { name = "groups", plot = require "spec.host.simulation.groups", axes = "y-up", spread = 30, size = 9, samples = 9,
+    obstacles = 24, agents = 70, teams = 2, updates = 8 },
 }

@@ -141,6 +141,9 @@ function Stage:change(update)
 end
 
 function Stage:play()
+  if self.scene.plot then
+    return self.scene.plot(self)
+  end
   local dice = self.dice
   local fog = queries.new_fog(self, dice)
   for update = 1, self.scene.updates do

@@ -122,7 +122,8 @@ static void keep_highest_triangle(TriangleQuery *faces, const Vec3 corners[3]) {
 bool pc_mesh_top_up_to(const Shape *shape, Vec2 at, double max_height, Surface *surface) {
     double tolerance = shape_tolerance(shape, v2_at_height(at, 0));
     Search search = {at, box2_around(at, tolerance), NULL};
-    HighestHit highest = {{&search, -HUGE_VAL, HUGE_VAL, keep_highest_triangle}, {-HUGE_VAL, {0, 0, 1}}, tolerance, max_height};
+    HighestHit highest = {
+        {&search, -HUGE_VAL, HUGE_VAL, keep_highest_triangle}, {-HUGE_VAL, {0, 0, 1}}, tolerance, max_height};
     mesh_faces(shape, &highest.faces);
     *surface = highest.surface;
     return surface->height > -HUGE_VAL;
