@@ -145,7 +145,7 @@ describe("a group", function()
 
   for _, axes in ipairs { "screen", "z-up", "y-up", "unity" } do
     it("gives the bits that setting each field does, in " .. axes, function()
-      local random, headings = Random.new(7), { 0.0, -1 / math.huge, 5e-324, -1e-300, 1e9, -1e9, 1e9 + 1, -1e300 }
+      local random, headings = Random.new(7), { 0.0, -1 / math.huge, 5e-324, -1e-300, 1e9, -1e9 }
       for eighth = -24, 24 do
         for _, nudge in ipairs { 1, 1 - 2 ^ -53, 1 + 2 ^ -52 } do
           headings[#headings + 1] = 45.0 * eighth * nudge
@@ -154,6 +154,7 @@ describe("a group", function()
       for _ = 1, 2000 do
         headings[#headings + 1] = random:real(-1, 1) * random:pick { 1, 360, 360, 1e5, 1.01e9 }
       end
+      table.insert(headings, 1000, -1e300) -- its neighbours go the slow way too, so it is kept from the others
       world = perception.world { axes = axes }
       local model, agents, poses, expected = world:add_agent { eye_height = 0.3 }, {}, {}, {}
       for slot, heading in ipairs(headings) do

@@ -38,23 +38,23 @@ static uint32_t find_bad_number(const AgentTable *table, IdList agents, const do
 }
 
 static void move_batch(World *world, const AgentId *agents, const double *poses, uint32_t count) {
-    PC_ASSERT(count <= POSES_PER_BATCH);
+    PC_ASSERT(count > 0 && count <= POSES_PER_BATCH);
     const Axes axes = world->scene.axes;
-    uint32_t rows[POSES_PER_BATCH];
-    double headings[POSES_PER_BATCH];
+    double headings[POSES_PER_BATCH] = {0};
     Vec2 rotations[POSES_PER_BATCH];
-    for (uint32_t i = 0; i < POSES_PER_BATCH; i++) {
-        rows[i] = i < count ? row_in_play(&world->agents, agents[i]) : PC_NONE;
-        headings[i] = rows[i] != PC_NONE ? poses[i * POSE_SIZE + POSE_HEADING] : 0;
+    for (size_t i = 0; i < count; i++) {
+        double heading = poses[i * POSE_SIZE + POSE_HEADING];
+        if (fabs(heading) <= DBL_MAX) headings[i] = heading; /* a pose that is skipped may hold anything */
     }
     pc_cos_sin_many(headings, count, rotations);
-    for (uint32_t i = 0; i < count; i++) {
-        if (rows[i] == PC_NONE) continue;
-        const double *pose = poses + (size_t)i * POSE_SIZE;
-        Agent *agent = &world->agents.rows.at[rows[i]];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t row = row_in_play(&world->agents, agents[i]);
+        if (row == PC_NONE) continue;
+        const double *pose = poses + i * POSE_SIZE;
+        Agent *agent = &world->agents.rows.at[row];
         agent_move_to(agent, axes_swap(axes, v3(pose[0], pose[1], pose[2])));
         agent_face_along(agent, headings[i], axes_direction_of(axes, rotations[i]));
-        world_agent_moved(world, rows[i]);
+        world_agent_moved(world, row);
     }
 }
 
