@@ -4,14 +4,23 @@
 local perception = require "perception"
 
 local SAMPLES, BOXES_A_SIDE = 1025, 150
+local ABOVE, BELOW = { 3, 3, 1000 }, { 3, 3, -1000 }
 
 local count, kind, ending = tonumber(arg[1]), arg[2], arg[3]
 
 local fill = {}
 
+local heights = {}
+for row = 1, kind == "terrain" and SAMPLES or 0 do
+  heights[row] = {}
+  for column = 1, SAMPLES do
+    heights[row][column] = (row + column) % 7
+  end
+end
+
 -- It makes next to no Lua values, so the collector gets few turns of its own.
 function fill.terrain(world)
-  world:add_terrain { columns = SAMPLES, rows = SAMPLES, heights = math.min }
+  world:add_terrain { heights = heights }
 end
 
 function fill.boxes(world)
@@ -32,8 +41,7 @@ end
 for level = 1, count do
   local world = perception.world()
   fill[kind](world)
-  assert(not world:line_of_sight({ 3, 3, 1000 }, { 3, 3, -1000 }), "a line missed the level")
-  world:update(1 / 60)
+  assert(not world:line_of_sight(ABOVE, BELOW), "a line missed the level")
   if ending == "closed" then
     world:close()
   end
