@@ -42,7 +42,7 @@ local function poses_and_directions(agents)
 end
 
 ---@param name string
----@param prepare fun(world: table, agents: table[], units: bench.Units): fun(), fun() returns the game's writes, and the call
+---@param prepare fun(world: table, agents: table[], units: bench.Units): fun(), fun() gives the writes, and the call
 ---@param counts_writes boolean
 ---@return bench.Side
 function moving.side(name, prepare, counts_writes)
