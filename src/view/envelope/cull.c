@@ -1,5 +1,6 @@
 #include "view/envelope/cull.h"
 
+#include "view/envelope/crowded_spans.h"
 #include "view/envelope/spans.h"
 
 #define PSEUDO_ANGLE_MARGIN 1e-12 /* widens a box's silhouette to cover rounding */
@@ -75,6 +76,7 @@ bool pc_envelope_box_visible(Envelope *envelope, Vec2 low, Vec2 high) {
     if (from < 0) from += FULL_CIRCLE;
 
     double end = from + width;
+    int steps = 0;
     for (uint32_t at = find_span(envelope, minimum(from, FULL_CIRCLE - PSEUDO_ANGLE_MARGIN));;) {
         const Span *span = &envelope->spans.at[at];
         if (nearest_squared <= span->range * span->range &&
@@ -83,6 +85,11 @@ bool pc_envelope_box_visible(Envelope *envelope, Vec2 low, Vec2 high) {
         }
         if (span->end > end) return false;
         at = span->next;
+        if (++steps > MAX_SPAN_WALK && at != 0) {
+            at = pc_envelope_skip_nearer_spans(envelope, at, sqrt(nearest_squared));
+            if ((at == 0 ? FULL_CIRCLE : envelope->spans.at[at].start) > end) return false;
+            steps = 0;
+        }
         if (at == 0) end -= FULL_CIRCLE;
     }
 }

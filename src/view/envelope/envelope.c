@@ -18,13 +18,14 @@ void pc_envelope_reset(Envelope *envelope, Allocator *allocator) {
                               blocked = {{0, 0}, {0, 0}, 0, 0, 0, -1};
     envelope->allocator = allocator;
     envelope->edges.count = envelope->spans.count = envelope->tree.count = 0;
+    envelope->long_walk_steps = 0;
     envelope->has_crossings = false;
     envelope->out_of_memory = !ARRAY_PUSH(allocator, envelope->edges, none) ||
                               !ARRAY_PUSH(allocator, envelope->edges, blocked) ||
                               !ARRAY_RESERVE(allocator, envelope->spans, BUCKET_WORDS);
     if (envelope->out_of_memory) return;
     PC_ZERO(envelope->has_bucket_start);
-    /* Start with one span per word of buckets. Spans are only ever split, so none will cross a quadrant's border. */
+    /* Start with one span per word of buckets. These are never joined, so no span will cross a quadrant's border. */
     for (uint32_t word = 0; word < BUCKET_WORDS; word++) {
         Span span = {maximum(word - 0.5, 0), minimum(word + 0.5, FULL_CIRCLE), 0, EDGE_BLOCKED,
                      (word + 1) % BUCKET_WORDS};

@@ -38,7 +38,8 @@ typedef struct Envelope {
     uint32_t bucket_start[64 * BUCKET_WORDS];
     uint64_t has_bucket_start[BUCKET_WORDS];
     SpanTree tree;
-    bool has_crossings; /* two edges crossed, so the result may depend on the order of insertion */
+    uint64_t long_walk_steps; /* taken instead of searching the tree, since it was last searched */
+    bool has_crossings;       /* two edges crossed, so the result may depend on the order of insertion */
     bool out_of_memory;
 
     IndexArray open_spans; /* those of the first `spans_examined` spans that may reach the latest ring */

@@ -2,6 +2,7 @@
 
 #include "base/predicates.h"
 #include "base/sort.h"
+#include "view/envelope/crowded_spans.h"
 #include "view/envelope/spans.h"
 
 static bool edge_precedes(const EnvelopeEdge *a, const EnvelopeEdge *b) {
@@ -82,14 +83,15 @@ PC_INLINE DepthOrder quick_depth_order(const EnvelopeEdge *incoming, const Envel
                                    : DEPTH_ORDER_UNKNOWN;
 }
 
-/* Inserts an edge between two angles that do not wrap around. The caller has made room for `reserved` more spans. Only
- * a span at either end is split unless the exact test is needed, so this uses up at most two of them. */
-PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint, double from, double to,
-                                size_t reserved) {
+/* Inserts an edge into at most MAX_SPAN_WALK spans, from span `at` up to the angle `to`. Returns the span to go on
+ * from, or PC_NONE if none is left. The caller has made room for `reserved` more spans. Only a span at either end of
+ * the edge is split unless the exact test is needed, so this uses up at most two of them. */
+PC_INLINE uint32_t insert_into_spans(Envelope *envelope, uint32_t edge, uint32_t at, double from, double to,
+                                     size_t reserved) {
     PC_ASSERT(edge >= FIRST_REAL_EDGE && edge < envelope->edges.count);
     PC_ASSERT(from >= 0 && from < to && to <= FULL_CIRCLE);
     const EnvelopeEdge *edges = envelope->edges.at;
-    for (uint32_t at = find_span_from(envelope, hint, from);;) {
+    for (int steps = 0; !PC_FAST_PATHS || steps < MAX_SPAN_WALK; steps++) {
         Span *span = &envelope->spans.at[at];
         double end = span->end;
         DepthOrder order = span->edge == EDGE_NONE      ? DEPTH_ORDER_IN_FRONT
@@ -101,11 +103,33 @@ PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint
             span->edge = edge;
         } else if (order == DEPTH_ORDER_UNKNOWN) {
             span = insert_into_span_exact(envelope, at, edge, from, to, reserved);
-            if (!span) return;
+            if (!span) return PC_NONE;
         }
-        if (end >= to) return;
+        if (end >= to) return PC_NONE;
         at = span->next;
     }
+    return at;
+}
+
+/* Goes on with an edge that covers many spans. It skips those that are clearly nearer, and joins those that it takes
+ * over, so that later edges need not walk them all again. */
+static PC_NOINLINE void insert_into_crowd(Envelope *envelope, uint32_t edge, uint32_t at, double from, double to,
+                                          size_t reserved) {
+    while (at != PC_NONE) {
+        double nearest = pc_edge_least_depth(&envelope->edges.at[edge], envelope->spans.at[at].start, to);
+        uint32_t first = pc_envelope_skip_nearer_spans(envelope, at, nearest);
+        if (first == 0 || envelope->spans.at[first].start >= to) return;
+        at = insert_into_spans(envelope, edge, first, from, to, reserved);
+        double end = at == PC_NONE ? to : envelope->spans.at[at].start;
+        if (!pc_envelope_join_spans(envelope, first, end, reserved)) return;
+    }
+}
+
+/* Inserts an edge between two angles that do not wrap around. */
+PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint, double from, double to,
+                                size_t reserved) {
+    uint32_t rest = insert_into_spans(envelope, edge, find_span_from(envelope, hint, from), from, to, reserved);
+    if (rest != PC_NONE) insert_into_crowd(envelope, edge, rest, from, to, reserved);
 }
 
 /* For an edge that straddles angle 0, inserts the part from 0 to q. */
@@ -144,5 +168,6 @@ void pc_envelope_reinsert_sorted(Envelope *envelope) {
     sort_edges(edges + FIRST_REAL_EDGE, envelope->edges.count - FIRST_REAL_EDGE);
     for (Span *span = envelope->spans.at; span < envelope->spans.at + envelope->spans.count; span++)
         span->edge = span->range > 0 ? EDGE_NONE : EDGE_BLOCKED;
+    envelope->tree.count = 0; /* its depths no longer hold */
     pc_envelope_insert(envelope, FIRST_REAL_EDGE);
 }

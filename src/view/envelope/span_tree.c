@@ -7,7 +7,9 @@ static void span_tree_insert(SpanNode *nodes, const Span *spans, uint32_t added)
     PC_ASSERT(added > 0);
     double angle = spans[added].start;
     uint32_t *link = &nodes[0].children[1];
-    while (span_priority(*link) > span_priority(added)) link = &nodes[*link].children[spans[*link].start < angle];
+    for (; span_priority(*link) > span_priority(added); link = &nodes[*link].children[spans[*link].start < angle])
+        nodes[*link].depth = HUGE_VAL;
+    nodes[added].depth = HUGE_VAL;
 
     /* The new node takes this subtree's position. Split the subtree at the angle to make its two children. */
     uint32_t *ends[] = {&nodes[added].children[0], &nodes[added].children[1]}, at = *link;
@@ -20,12 +22,37 @@ static void span_tree_insert(SpanNode *nodes, const Span *spans, uint32_t added)
     *ends[0] = *ends[1] = 0;
 }
 
-uint32_t pc_span_tree_find(SpanTree *tree, Allocator *allocator, const Span *spans, uint32_t count, double angle) {
-    PC_ASSERT(count > 0 && tree->count <= count);
-    if (!ARRAY_RESERVE(allocator, *tree, count)) return PC_NONE;
-    if (tree->count == 0) tree->at[tree->count++].children[1] = 0;
-    while (tree->count < count) span_tree_insert(tree->at, spans, tree->count++);
+void pc_span_tree_remove(SpanTree *tree, const Span *spans, uint32_t span) {
+    PC_ASSERT(span > 0 && !span_is_retired(&spans[span]));
+    if (span >= tree->count) return;
+    SpanNode *nodes = tree->at;
+    uint32_t *link = &nodes[0].children[1];
+    while (*link != span) link = &nodes[*link].children[spans[*link].start < spans[span].start];
 
+    /* Zip the two subtrees together along their facing sides. */
+    uint32_t sides[] = {nodes[span].children[0], nodes[span].children[1]};
+    while (sides[0] != 0 && sides[1] != 0) {
+        int side = span_priority(sides[1]) > span_priority(sides[0]);
+        *link = sides[side];
+        nodes[*link].depth = nodes[span].depth;
+        link = &nodes[*link].children[!side];
+        sides[side] = *link;
+    }
+    *link = sides[0] | sides[1];
+}
+
+bool pc_span_tree_update(SpanTree *tree, Allocator *allocator, const Span *spans, uint32_t count) {
+    PC_ASSERT(count > 0 && tree->count <= count);
+    if (!ARRAY_RESERVE(allocator, *tree, count)) return false;
+    if (tree->count == 0) tree->at[tree->count++].children[1] = 0;
+    for (; tree->count < count; tree->count++) {
+        if (!span_is_retired(&spans[tree->count])) span_tree_insert(tree->at, spans, tree->count);
+    }
+    return true;
+}
+
+uint32_t pc_span_tree_find(SpanTree *tree, Allocator *allocator, const Span *spans, uint32_t count, double angle) {
+    if (!pc_span_tree_update(tree, allocator, spans, count)) return PC_NONE;
     uint32_t found = 0;
     for (uint32_t at = tree->at[0].children[1]; at != 0; at = tree->at[at].children[found == at]) {
         if (spans[at].start <= angle) found = at;

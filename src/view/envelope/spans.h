@@ -6,8 +6,9 @@
 #include "view/envelope/envelope.h"
 
 #define MAX_SPAN_WALK 32 /* spans; beyond this the tree is faster */
+#define STEPS_BEFORE_NEWEST 3
 
-/* Returns the span that contains an angle, using the span tree. */
+/* Returns the span that contains an angle, for a walk that got long. */
 uint32_t pc_envelope_search_spans(Envelope *envelope, double angle);
 
 /* The offset of half a word makes each quadrant begin on a word boundary. */
@@ -45,7 +46,12 @@ PC_INLINE uint32_t find_span_from(Envelope *envelope, uint32_t span, double angl
     PC_ASSERT(envelope->spans.at[span].start <= angle && angle < FULL_CIRCLE);
     const Span *spans = envelope->spans.at;
     for (int steps = 0; spans[span].end <= angle; span = spans[span].next) {
-        if (PC_FAST_PATHS && ++steps > MAX_SPAN_WALK) return pc_envelope_search_spans(envelope, angle);
+        if (PC_FAST_PATHS && ++steps == STEPS_BEFORE_NEWEST) {
+            /* In a row of edges, each starts in the span that the one before it split off. */
+            uint32_t newest = envelope->spans.count - 1;
+            if (spans[newest].start <= angle && angle < spans[newest].end) return newest;
+        }
+        if (steps > MAX_SPAN_WALK) return pc_envelope_search_spans(envelope, angle);
     }
     return span;
 }
