@@ -47,10 +47,7 @@ static void init_shape(Shape *shape, const ObstacleDef *def, void *mesh_scratch)
         pc_prism_init((Prism *)shape, def->kind, 4, true);
         prism_points((Prism *)shape)[0] = def->size;
         break;
-    case SHAPE_TILES:
-        pc_tiles_init((Tiles *)shape, def->columns, def->rows, def->cell_size);
-        memcpy(tile_at((Tiles *)shape, 0, 0), def->tiles, cells);
-        break;
+    case SHAPE_TILES: pc_tiles_init((Tiles *)shape, def->columns, def->rows, def->cell_size, def->tiles); break;
     case SHAPE_TERRAIN:
         pc_terrain_init((Terrain *)shape, def->columns, def->rows, def->cell_size);
         memcpy(terrain_sample((Terrain *)shape, 0, 0), def->heights, cells * sizeof(double));
@@ -131,7 +128,7 @@ void pc_obstacle_set_cell(World *world, ObstacleId obstacle, int column, int row
     if (shape->type->kind == SHAPE_TERRAIN) {
         pc_terrain_set((Terrain *)shape, column, row, value);
     } else {
-        *tile_at((Tiles *)shape, column, row) = value != 0;
+        pc_tiles_set((Tiles *)shape, column, row, value != 0);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "shape/prism.h"
 #include "shape/terrain/terrain.h"
+#include "shape/tile_lines.h"
 
 static uint32_t take_node(AabbTree *tree) {
     uint32_t node = tree->free_node;
@@ -212,6 +213,11 @@ bool pc_tree_blocks(const AabbTree *tree, uint32_t node, const Vec3 *a, const Ve
     const Obstacle *lone = lone_surface(tree, node);
     if (lone && obstacle_kind(lone) == SHAPE_TERRAIN && filter_accepts(filter, lone)) {
         Occlusion occlusion = pc_terrain_test_fast((const Terrain *)obstacle_shape(lone), a, b);
+        if (occlusion != OCCLUSION_UNKNOWN) return occlusion == OCCLUSION_BLOCKED;
+    }
+    const Obstacle *leaf = tree->nodes.at[node].height == 0 ? tree->nodes.at[node].holds.obstacle : NULL;
+    if (PC_FAST_PATHS && leaf && obstacle_kind(leaf) == SHAPE_TILES && filter_accepts(filter, leaf)) {
+        Occlusion occlusion = pc_tiles_test_fast((const Tiles *)obstacle_shape(leaf), a, b);
         if (occlusion != OCCLUSION_UNKNOWN) return occlusion == OCCLUSION_BLOCKED;
     }
     Trace trace;

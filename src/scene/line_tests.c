@@ -4,6 +4,7 @@
 #include "scene/grid_ray_stream.h"
 #include "scene/grid_walk.h"
 #include "scene/raycast.h"
+#include "shape/tile_lines.h"
 
 #define FEWEST_TO_STREAM 6 /* lines; fewer do not repay the setting up */
 
@@ -106,6 +107,32 @@ static void test_line_under_node(const Scene *scene, LineBatch *batch, size_t li
     }
 }
 
+/* The tile map that is all the tree holds, if it stops every line of the batch that touches it. */
+static const Tiles *lone_blocking_tiles(const Scene *scene, const LineBatch *batch) {
+    if (scene->tree.count != 1) return NULL;
+    const Obstacle *lone = scene->tree.nodes.at[scene->tree.root].holds.obstacle;
+    Filter filter = {batch->layers, NULL, 0, OPAQUE_ONLY};
+    bool blocks = obstacle_kind(lone) == SHAPE_TILES && lone->owner == NO_INDEX && filter_accepts(&filter, lone);
+    return blocks ? (const Tiles *)obstacle_shape(lone) : NULL;
+}
+
+/* Keeps in `open` the lines that are too close to call, and returns how many there are. */
+static uint32_t test_lines_in_tiles(const Tiles *tiles, LineBatch *batch, LineIndex *open, uint32_t open_count) {
+    uint32_t kept = 0;
+    for (uint32_t first = 0; first < open_count; first += TILE_LINES_AT_ONCE) {
+        uint32_t count = open_count - first < TILE_LINES_AT_ONCE ? open_count - first : TILE_LINES_AT_ONCE;
+        Occlusion results[TILE_LINES_AT_ONCE];
+        pc_tiles_test_lines(tiles, batch->from, batch->to, open + first, count, results);
+        for (uint32_t i = 0; i < count; i++) {
+            LineIndex line = open[first + i];
+            batch->blocked[line] = results[i] == OCCLUSION_BLOCKED;
+            open[kept] = line;
+            kept += results[i] == OCCLUSION_UNKNOWN;
+        }
+    }
+    return kept;
+}
+
 static void test_lines_in_tree(const Scene *scene, LineBatch *batch) {
     LineIndex open[LINES_AT_ONCE];
     uint32_t open_count = 0, nodes[MAX_NEARBY_NODES];
@@ -113,6 +140,8 @@ static void test_lines_in_tree(const Scene *scene, LineBatch *batch) {
         open[open_count] = (LineIndex)line;
         open_count += !batch->blocked[line];
     }
+    const Tiles *tiles = lone_blocking_tiles(scene, batch);
+    if (tiles) open_count = test_lines_in_tiles(tiles, batch, open, open_count);
     Box3 bounds = box3_empty();
     for (uint32_t i = 0; i < open_count; i++)
         bounds = box3_union(bounds, box3_spanning(batch->from[open[i]], batch->to[open[i]]));

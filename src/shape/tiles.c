@@ -1,5 +1,7 @@
 #include "shape/tiles.h"
 
+#include "shape/tile_lines.h"
+
 /* Tiles outside the grid count as free. */
 static bool is_solid_tile(const Tiles *tiles, int column, int row) {
     return column >= 0 && column < tiles->cells.columns && row >= 0 && row < tiles->cells.rows &&
@@ -37,12 +39,18 @@ static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *z_slab, int
 
 static void trace_tiles(const Shape *shape, Trace *trace) {
     const Tiles *tiles = (const Tiles *)shape;
+    if (PC_FAST_PATHS && trace->mode == TRACE_ANY) {
+        Occlusion occlusion = pc_tiles_test_fast(tiles, &trace->from, &trace->to);
+        if (occlusion == OCCLUSION_BLOCKED) trace->found = trace->done = true;
+        if (occlusion != OCCLUSION_UNKNOWN) return;
+    }
     Slab z_slab;
     Interval over_grid;
     if (!shape_z_slab(shape, trace, &z_slab) || !trace_over_box(trace, shape->bounds, &over_grid)) return;
     over_grid.enter = maximum(over_grid.enter, z_slab.inside.enter);
     over_grid.leave = minimum(over_grid.leave, z_slab.inside.leave);
     if (over_grid.enter > over_grid.leave) return;
+    if (PC_FAST_PATHS && pc_tiles_trace_near_line(tiles, trace, &z_slab, over_grid, trace_tile)) return;
 
     double margin = 4 * trace_tolerance(trace, box2_max_abs(shape->bounds));
     CellWalk walk = pc_cell_walk(&tiles->cells, v3_xy(trace_point(trace, over_grid.enter)),
@@ -93,6 +101,11 @@ static void section_tile(const Tiles *tiles, Section *section, int column, int r
         section->edge(section, low_high, box.high);
 }
 
+void pc_tiles_section_one(const Tiles *tiles, Section *section, int column, int row, double tolerance) {
+    PC_ASSERT(*tile_at(tiles, column, row));
+    section_tile(tiles, section, column, row, tolerance);
+}
+
 static void section_tiles(const Shape *shape, Section *section) {
     const Tiles *tiles = (const Tiles *)shape;
     double tolerance = section->wants_far_sides
@@ -113,12 +126,22 @@ static void section_tiles(const Shape *shape, Section *section) {
 static const ShapeType tiles_type = {SHAPE_TILES,   transform_grid, trace_tiles, locate_in_tiles,
                                      section_tiles, upright_top,    NULL};
 
-size_t pc_tiles_bytes(int columns, int rows) { return sizeof(Tiles) + (size_t)columns * (size_t)rows; }
+size_t pc_tiles_bytes(int columns, int rows) {
+    return sizeof(Tiles) + (size_t)columns * (size_t)rows + pc_tile_bits_bytes(columns, rows);
+}
 
-void pc_tiles_init(Tiles *tiles, int columns, int rows, double cell_size) {
+void pc_tiles_init(Tiles *tiles, int columns, int rows, double cell_size, const uint8_t *solid) {
     PC_ASSERT(columns > 0 && rows > 0 && cell_size > 0);
     tiles->shape.type = &tiles_type;
     tiles->cells.size = cell_size;
     tiles->cells.columns = columns;
     tiles->cells.rows = rows;
+    tiles->cells_per_unit = 1 / cell_size;
+    memcpy(tiles + 1, solid, (size_t)columns * (size_t)rows);
+    pc_tile_bits_init(&tiles->bits, (uint8_t *)(tiles + 1) + (size_t)columns * (size_t)rows, solid, columns, rows);
+}
+
+void pc_tiles_set(Tiles *tiles, int column, int row, bool is_solid) {
+    ((uint8_t *)(tiles + 1))[tile_at(tiles, column, row) - tile_at(tiles, 0, 0)] = is_solid;
+    pc_tile_bits_set(&tiles->bits, column, row, is_solid);
 }

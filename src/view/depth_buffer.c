@@ -188,7 +188,7 @@ static void depth_draw_disc(Section *section, Vec2 centre, double radius) {
 static void depth_draw_shape_at_eye(Slicer *slicer, const Shape *shape) {
     DepthBuffer *buffer = (DepthBuffer *)slicer;
     buffer->must_cast_all |= shape_locate(shape, slicer->viewpoint->eye) != LOCATION_OUTSIDE;
-    if (!buffer->must_cast_all) shape->type->section(shape, &slicer->section);
+    if (!buffer->must_cast_all) pc_slice_section(slicer, shape);
     buffer->must_cast_all |= slicer->section.eye_is_on_face;
 }
 

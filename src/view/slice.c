@@ -1,6 +1,7 @@
 #include "view/slice.h"
 
 #include "shape/prism.h"
+#include "view/tile_sweep.h"
 
 void pc_slicer_flush(Slicer *slicer) {
     EdgeBatch *batch = &slicer->batch;
@@ -50,6 +51,11 @@ static void slice_box(Slicer *slicer, const Vec2 corners[4]) {
     slicer->batch.count = count;
 }
 
+void pc_slice_section(Slicer *slicer, const Shape *shape) {
+    if (PC_FAST_PATHS && shape->type->kind == SHAPE_TILES && pc_sweep_tiles(slicer, (const Tiles *)shape)) return;
+    shape->type->section(shape, &slicer->section);
+}
+
 void pc_slice_shape(Slicer *slicer, const Shape *shape) {
     Vec3 eye = slicer->viewpoint->eye;
     if (!shape_spans_z(shape, eye)) return;
@@ -58,6 +64,6 @@ void pc_slice_shape(Slicer *slicer, const Shape *shape) {
     } else if (PC_FAST_PATHS && shape->type->kind == SHAPE_BOX) {
         slice_box(slicer, prism_corners((const Prism *)shape));
     } else {
-        shape->type->section(shape, &slicer->section);
+        pc_slice_section(slicer, shape);
     }
 }

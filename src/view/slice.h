@@ -53,6 +53,9 @@ void pc_slicer_init(Slicer *slicer, const SliceSink *sink, const Scene *scene, S
 /* Slices the shape of one obstacle. The caller has already applied the viewpoint's filter. */
 void pc_slice_shape(Slicer *slicer, const Shape *shape);
 
+/* Emits a shape's cross-section, with no test of where the eye is. */
+void pc_slice_section(Slicer *slicer, const Shape *shape);
+
 /* Passes the batched edges to the sink. */
 void pc_slicer_flush(Slicer *slicer);
 

@@ -163,7 +163,7 @@ static void builder_add_shape_at_eye(Slicer *slicer, const Shape *shape) {
     bool is_terrain = shape->type->kind == SHAPE_TERRAIN;
     if (is_terrain && location == LOCATION_SURFACE)
         slicer->tolerance = GENTLEST_SLOPE * maximum(slicer->tolerance, shape_tolerance(shape, slicer->viewpoint->eye));
-    shape->type->section(shape, &slicer->section);
+    pc_slice_section(slicer, shape);
     bool is_outside = location == LOCATION_OUTSIDE && !slicer->section.eye_is_on_face;
     if (is_outside && !is_terrain) return;
     pc_slicer_flush(slicer);
