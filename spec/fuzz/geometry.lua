@@ -8,6 +8,7 @@ local CHECKS = {
   (require "spec.fuzz.geometry.lines"),
   (require "spec.fuzz.geometry.views"),
   (require "spec.fuzz.geometry.senses"),
+  (require "spec.fuzz.geometry.joints"),
 }
 
 return function(bytes)

@@ -2,6 +2,7 @@
 #include "shape/circle_sphere.h"
 
 #include "base/predicates.h"
+#include "shape/near_miss.h"
 
 static double radius_of(const Shape *shape) { return ((const Round *)shape)->radius; }
 
@@ -15,6 +16,17 @@ static int compare_lengths(Vec3 v, Vec3 w, double radius) {
     w = v3_scale(w, radius);
     const double left[] = {v.x, v.y, v.z, -w.x, -w.y, -w.z}, right[] = {v.x, v.y, v.z, w.x, w.y, w.z};
     return pc_sign_of_products(left, right, 6);
+}
+
+static bool round_is_unrounded(Vec3 start, Vec3 step, double radius) { return pc_is_unrounded(start, step, &radius, 1); }
+
+/* Whether an infinite line touches a ball around the origin. `cross` is the cross product of `start` and `step`. */
+static bool touches_ball(Vec3 start, Vec3 step, Vec3 cross, double radius, double tolerance) {
+    double aside = v3_dot(cross, cross), length_squared = v3_dot(step, step);
+    double outer = radius + tolerance, inner = maximum(radius - tolerance, 0);
+    if (aside > outer * outer * length_squared) return false;
+    return aside < inner * inner * length_squared || !round_is_unrounded(start, step, radius) ||
+           compare_lengths(cross, step, radius) <= 0;
 }
 
 /* Finds the range of t in which a line is within `radius` of the origin. False if there is none between its ends. */
@@ -32,7 +44,7 @@ static bool find_chord(Vec3 start, Vec3 end, Vec3 step, double radius, double to
         /* The point nearest the centre must lie between the ends, and be near enough. */
         if (inward <= margin || v3_dot(end, step) <= margin) return false;
         if (start_location == end_location && start_location == LOCATION_OUTSIDE &&
-            compare_lengths(cross, step, radius) > 0)
+            !touches_ball(start, step, cross, radius, tolerance))
             return false;
     }
     double half_chord = sqrt(maximum(radius * radius * length_squared - v3_dot(cross, cross), 0));
@@ -68,6 +80,29 @@ static bool pierces_cap(Vec3 start, Vec3 step, const Slab *z_slab, double cap_z,
     return compare_lengths(scaled_point, v3(z_slab->step, 0, 0), radius) <= 0;
 }
 
+/* Traces a line whose chord passes over or under a cylinder, in case it comes within the tolerance of a rim. `start` and
+ * `step` are flattened, and relative to the axis. */
+static void trace_near_rim(const Shape *shape, Trace *trace, const Slab *z_slab, Vec3 start, Vec3 step, Interval chord,
+                           double tolerance) {
+    double reach = radius_of(shape) + tolerance;
+    Interval level = {0, 1};
+    if (!interval_clip(&level, z_slab->start, z_slab->step, z_slab->low - tolerance, z_slab->high + tolerance)) return;
+    Vec3 nearest = v3_mul_add(start, step, clamped(-v3_dot(start, step) / v3_dot(step, step), level.enter, level.leave));
+    if (v3_dot(nearest, nearest) > reach * reach) return;
+
+    bool rests_on_rim = (level.enter == 0 && v3_length(start) <= reach) ||
+                        (level.leave == 1 && v3_length(v3_add(start, step)) <= reach);
+    const double coordinates[] = {shape->position.x, shape->position.y, radius_of(shape), z_slab->low, z_slab->high};
+    if (rests_on_rim || pc_is_unrounded(trace->from, trace->step, coordinates, 5)) return;
+    double t = clamped(clamped(z_slab->inside.enter, chord.enter, chord.leave), level.enter, level.leave);
+    if (z_slab->inside.enter > chord.enter) {
+        trace_report(trace, t, t, v3(0, 0, 1), v3(0, 0, slab_entrance(z_slab)), 0);
+    } else {
+        Interval touch = {t, t};
+        report_curved_hit(shape, trace, touch, v3_mul_add(start, step, t));
+    }
+}
+
 static void trace_cylinder(const Shape *shape, Trace *trace) {
     Vec3 start = flattened(v3_sub(trace->from, shape->position)), end = flattened(v3_sub(trace->to, shape->position));
     Vec3 step = flattened(trace->step);
@@ -81,6 +116,7 @@ static void trace_cylinder(const Shape *shape, Trace *trace) {
     if ((middle < z_slab.inside.enter || middle > z_slab.inside.leave) && (chord.enter > 0 || chord.leave < 1) &&
         !pierces_cap(start, step, &z_slab, z_slab.low, radius) &&
         !pierces_cap(start, step, &z_slab, z_slab.high, radius)) {
+        trace_near_rim(shape, trace, &z_slab, start, step, chord, tolerance);
         return;
     }
     chord.leave = minimum(chord.leave, z_slab.inside.leave);
@@ -107,7 +143,8 @@ static void section_cylinder(const Shape *shape, Section *section) {
 
 static void section_sphere(const Shape *shape, Section *section) {
     double radius = radius_of(shape), dz = fabs(section->level - shape->position.z);
-    if (dz <= radius) section->disc(section, v3_xy(shape->position), sqrt((radius - dz) * (radius + dz)));
+    if (dz > radius + shape_tolerance(shape, v2_at_height(section->search.from, section->level))) return;
+    section->disc(section, v3_xy(shape->position), sqrt(maximum((radius - dz) * (radius + dz), 0)));
 }
 
 static bool sphere_top(const Shape *shape, Vec2 at, Surface *surface) {

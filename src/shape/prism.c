@@ -134,7 +134,7 @@ void pc_wall_trace_edge(const Prism *wall, uint32_t edge, Trace *trace) {
 static void trace_solid_prism(const Shape *shape, Trace *trace) {
     const Prism *prism = (const Prism *)shape;
     Slab z_slab;
-    if (!shape_z_slab(shape, trace, &z_slab) || z_slab.inside.enter > trace->limit) return;
+    if (!shape_z_slab(shape, trace, &z_slab)) return;
 
     double first_side = trace_sides(prism, trace, &z_slab);
     if (trace->done || first_side <= z_slab.inside.enter) return;

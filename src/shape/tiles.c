@@ -1,11 +1,26 @@
 #include "shape/tiles.h"
 
+#include "shape/near_miss.h"
 #include "shape/tile_lines.h"
 
 /* Tiles outside the grid count as free. */
 static bool is_solid_tile(const Tiles *tiles, int column, int row) {
     return column >= 0 && column < tiles->cells.columns && row >= 0 && row < tiles->cells.rows &&
            *tile_at(tiles, column, row);
+}
+
+/* Traces a line that has missed a tile against the tile grown by the tolerance. */
+static PC_NOINLINE void trace_near_tile(const Tiles *tiles, Trace *trace, const Slab *z_slab, int column, int row) {
+    Box2 box = cells_box(&tiles->cells, one_cell(column, row));
+    const Band bands[] = {{trace->from.x, trace->step.x, box.low.x, box.high.x},
+                          {trace->from.y, trace->step.y, box.low.y, box.high.y},
+                          slab_band(z_slab)};
+    NearMiss miss;
+    if (!pc_find_near_miss(bands, 3, trace_tolerance(trace, box2_max_abs(tiles->shape.bounds)), &miss)) return;
+    Vec3 normal = v3(miss.last_entered == 0, miss.last_entered == 1, miss.last_entered == 2);
+    Vec3 anchor = v3(trace->step.x > 0 ? box.low.x : box.high.x, trace->step.y > 0 ? box.low.y : box.high.y,
+                     miss.last_entered == 2 ? slab_entrance(z_slab) : 0);
+    trace_report(trace, miss.t, miss.t, normal, anchor, (uint32_t)(tile_at(tiles, column, row) - tile_at(tiles, 0, 0)));
 }
 
 /* Traces one tile as a closed box. Two tiles that meet at a corner compute the same two values of t there, with entry
@@ -16,11 +31,15 @@ static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *z_slab, int
     Slab x, y;
     if (!slab_clip(&x, trace->from.x, trace->to.x, trace->step.x, box.low.x, box.high.x, tolerance) ||
         !slab_clip(&y, trace->from.y, trace->to.y, trace->step.y, box.low.y, box.high.y, tolerance)) {
+        trace_near_tile(tiles, trace, z_slab, column, row);
         return;
     }
     double enter = maximum(maximum(x.inside.enter, y.inside.enter), z_slab->inside.enter);
     double leave = minimum(minimum(x.inside.leave, y.inside.leave), z_slab->inside.leave);
-    if (enter > leave) return;
+    if (enter > leave) {
+        trace_near_tile(tiles, trace, z_slab, column, row);
+        return;
+    }
 
     /* At a corner, prefer a side that is not shared with another solid tile. */
     bool enters_x = slab_is_entered(&x) && x.inside.enter == enter,
@@ -47,12 +66,10 @@ static void trace_tiles(const Shape *shape, Trace *trace) {
     Slab z_slab;
     Interval over_grid;
     if (!shape_z_slab(shape, trace, &z_slab) || !trace_over_box(trace, shape->bounds, &over_grid)) return;
-    over_grid.enter = maximum(over_grid.enter, z_slab.inside.enter);
-    over_grid.leave = minimum(over_grid.leave, z_slab.inside.leave);
-    if (over_grid.enter > over_grid.leave) return;
+    double margin = 4 * trace_tolerance(trace, box2_max_abs(shape->bounds));
+    if (!interval_clip(&over_grid, z_slab.start, z_slab.step, z_slab.low - margin, z_slab.high + margin)) return;
     if (PC_FAST_PATHS && pc_tiles_trace_near_line(tiles, trace, &z_slab, over_grid, trace_tile)) return;
 
-    double margin = 4 * trace_tolerance(trace, box2_max_abs(shape->bounds));
     CellWalk walk = pc_cell_walk(&tiles->cells, v3_xy(trace_point(trace, over_grid.enter)),
                                  v3_xy(trace_point(trace, over_grid.leave)), margin);
     CellRect strip;

@@ -2,11 +2,16 @@
 
 #define RAY_EXPONENT 46 /* a ray ends at least 2^45 away, past anything built from legal coordinates */
 
+/* A ray that is level or upright but for rounding is made exactly so, as a line between two points would be. What is
+ * dropped moves no point of the ray by as much as the tolerance. */
+static double without_rounding(double step) { return fabs(step) < 1 ? 0 : step; }
+
 void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range) {
     PC_ASSERT(!v3_is_zero(direction));
     PC_ASSERT(range >= 0);
     trace->from = origin;
-    trace->step = v3_rescaled(direction, RAY_EXPONENT);
+    Vec3 step = v3_rescaled(direction, RAY_EXPONENT);
+    trace->step = v3(without_rounding(step.x), without_rounding(step.y), without_rounding(step.z));
     trace->to = v3_add(origin, trace->step);
     trace->tolerance = PC_SURFACE_EPSILON * v3_max_abs(origin);
     trace->limit = minimum(with_tolerance(range) / v3_length(trace->step), 1);

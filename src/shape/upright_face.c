@@ -1,6 +1,9 @@
 #include "shape/upright_face.h"
 
 #include "base/predicates.h"
+#include "shape/near_miss.h"
+
+#define MIN_SLIDE 16 /* in tolerances; a shorter edge has no direction for a line to slide along */
 
 /* Traces a line that lies in the face's plane, as a segment against a rectangle. Lengths are measured along `axis`. */
 static double trace_in_face_plane(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, Vec2 axis, double tolerance,
@@ -42,11 +45,9 @@ static int compare_height(const Slab *z_slab, double z, double offset, double ap
     return pc_sign_of_products(left, right, 2) * sign_of(approach);
 }
 
-double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t part) {
-    PC_ASSERT(!trace->is_point);
-    PC_ASSERT(z_slab->low <= z_slab->high);
+/* The exact test, in which only the ends of the line are given the tolerance. */
+static double trace_face_exactly(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, double tolerance, uint32_t part) {
     Vec2 from = v3_xy(trace->from), to = v3_xy(trace->to), edge = v2_sub(q, p);
-    double tolerance = trace_tolerance(trace, maximum(v2_max_abs(p), v2_max_abs(q)));
     double length_squared = v2_dot(edge, edge);
     if (length_squared == 0) return trace_pole(trace, z_slab, p, tolerance, part);
 
@@ -73,6 +74,74 @@ double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t 
         return HUGE_VAL;
     }
     double t = clamped(-offset / approach, 0, 1);
+    trace_report(trace, t, t, v3(-edge.y, edge.x, 0), v2_at_height(p, 0), part);
+    return t;
+}
+
+/* Traces a line that the exact test has missed against the face grown by the tolerance. */
+static double trace_near_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, double tolerance, uint32_t part) {
+    enum { ACROSS, ALONG, UP };
+    Vec2 edge = v2_sub(q, p), start = v2_sub(v3_xy(trace->from), p), step = v3_xy(trace->step);
+    double length = v2_length(edge);
+    Vec2 axis = length > 0 ? v2_scale(edge, 1 / length) : v2(1, 0);
+    const Band bands[] = {{v2_cross(axis, start), v2_cross(axis, step), 0, 0},
+                          {v2_dot(axis, start), v2_dot(axis, step), 0, length},
+                          slab_band(z_slab)};
+    const double coordinates[] = {p.x, p.y, q.x, q.y, z_slab->low, z_slab->high};
+    NearMiss miss;
+    if (!pc_find_near_miss(bands, 3, tolerance, &miss) || pc_is_unrounded(trace->from, trace->step, coordinates, 6))
+        return HUGE_VAL;
+    if (length > 0 && (miss.entered & 1u << ACROSS)) {
+        trace_report(trace, miss.t, miss.t, v3(-edge.y, edge.x, 0), v2_at_height(p, 0), part);
+    } else {
+        bool from_cap = miss.last_entered == UP;
+        trace_report(trace, miss.t, miss.t, v3(0, 0, from_cap), v3(0, 0, from_cap ? slab_entrance(z_slab) : 0), part);
+    }
+    return miss.t;
+}
+
+/* Traces a line that passes within a few tolerances of the face's rim, or has an end in its plane. */
+static PC_NOINLINE double trace_face_closely(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, double tolerance,
+                                             uint32_t part) {
+    Vec2 from = v3_xy(trace->from), step = v3_xy(trace->step), edge = v2_sub(q, p);
+    /* A line that passes both corners slides along the face, even if it is so long that it ends far from the plane. */
+    double aside = maximum(fabs(v2_cross(step, v2_sub(p, from))), fabs(v2_cross(step, v2_sub(q, from))));
+    double offset = v2_cross(edge, v2_sub(from, p)), end_offset = offset + v2_cross(edge, step);
+    double on_plane = tolerance * v2_length(edge);
+    bool slides = aside < tolerance * v2_length(step) && v2_max_abs(edge) > MIN_SLIDE * tolerance &&
+                  minimum(offset, end_offset) <= on_plane && maximum(offset, end_offset) >= -on_plane;
+    double t = slides ? trace_in_face_plane(trace, z_slab, p, q, edge, tolerance, part)
+                      : trace_face_exactly(trace, z_slab, p, q, tolerance, part);
+    return t < HUGE_VAL ? t : trace_near_face(trace, z_slab, p, q, tolerance, part);
+}
+
+double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t part) {
+    PC_ASSERT(!trace->is_point);
+    PC_ASSERT(z_slab->low <= z_slab->high);
+    Vec2 start = v2_sub(v3_xy(trace->from), p), step = v3_xy(trace->step), edge = v2_sub(q, p);
+    double tolerance = trace_tolerance(trace, maximum(v2_max_abs(p), v2_max_abs(q)));
+    if (!PC_FAST_PATHS) return trace_face_closely(trace, z_slab, p, q, tolerance, part);
+
+    /* Most lines miss or cross the face by a wide margin. Each margin is a distance of at least two tolerances, scaled
+     * as the cross product that it is compared with. */
+    double offset = v2_cross(edge, start), approach = v2_cross(edge, step), end_offset = offset + approach;
+    double plane_margin = 4 * tolerance * v2_max_abs(edge);
+    if (minimum(offset, end_offset) > plane_margin || maximum(offset, end_offset) < -plane_margin) return HUGE_VAL;
+
+    double p_side = v2_cross(start, step), q_side = p_side - approach, side_margin = 4 * tolerance * v2_max_abs(step);
+    if (minimum(p_side, q_side) > side_margin || maximum(p_side, q_side) < -side_margin) return HUGE_VAL;
+    if (minimum(fabs(offset), fabs(end_offset)) <= plane_margin || minimum(fabs(p_side), fabs(q_side)) <= side_margin ||
+        v2_max_abs(edge) <= MIN_SLIDE * tolerance) {
+        return trace_face_closely(trace, z_slab, p, q, tolerance, part);
+    }
+
+    double t = clamped(-offset / approach, 0, 1);
+    if (z_slab->step != 0 && z_slab->high < HUGE_VAL) {
+        double z = z_slab->start + t * z_slab->step, beyond = maximum(z - z_slab->high, z_slab->low - z);
+        double z_margin = 4 * tolerance + PC_SURFACE_EPSILON * fabs(z) + plane_margin * fabs(z_slab->step / approach);
+        if (beyond > z_margin) return HUGE_VAL;
+        if (beyond >= -z_margin) return trace_face_closely(trace, z_slab, p, q, tolerance, part);
+    }
     trace_report(trace, t, t, v3(-edge.y, edge.x, 0), v2_at_height(p, 0), part);
     return t;
 }

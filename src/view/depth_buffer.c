@@ -170,7 +170,7 @@ static void depth_draw_disc(Section *section, Vec2 centre, double radius) {
     if (buffer->must_cast_all) return;
 
     double tangent_length = sqrt((distance - radius) * (distance + radius));
-    double margin = CORNER_MARGIN * distance + tolerance;
+    double margin = CORNER_MARGIN * distance + 2 * tolerance;
     RayRun runs[2];
     int count = rays_between(buffer, approximate_bearing(v2_unrotate(local, v2(tangent_length, radius))),
                              approximate_bearing(v2_rotate(local, v2(tangent_length, radius))), runs);

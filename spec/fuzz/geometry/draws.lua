@@ -6,7 +6,7 @@ local Draws = setmetatable({}, Random)
 Draws.__index = Draws
 
 local ORIGINS = { 0, 0, 0, 0, -20, 65000, 2 ^ 24, -1e9, 4e11 }
-local UNITS = { 1, 1, 1, 1, 0.1, 32, 1000, 1e-3, 1e-8, 1e8 }
+local UNITS = { 1, 1, 1, 1, 0.1, 1.2, 2 ^ -10, 32, 1000, 1e-3, 1e-8, 1e8 }
 local SPANS = { 4, 12, 40, 40, 300 }
 local STRAYS = { 1e-320, 1e-300, 1e-40, 1e-15, 65536, 1e7, 4e11 }
 

@@ -1,6 +1,7 @@
 #include "shape/mesh/triangle.h"
 
 #include "base/predicates.h"
+#include "shape/near_miss.h"
 
 /* Projects to 2D by dropping the normal's major axis, so that the triangle keeps some area and winds from +x toward
  * +y. */
@@ -60,28 +61,33 @@ static bool passes_through(const LocalLine *line, const Vec3 corners[3]) {
     return highest - lowest < 2;
 }
 
-bool pc_intersect_triangle(const LocalLine *line, const Vec3 corners[3], Interval *interval, Vec3 *normal) {
+/* A line is clear of a triangle if it stays away from its plane, or has an end that rests on it. Any other miss may be a
+ * near one. */
+typedef enum TriangleTest { TRIANGLE_CLEAR, TRIANGLE_MISSED, TRIANGLE_HIT } TriangleTest;
+
+/* The exact test, in which only the ends of the line are given the tolerance. */
+static TriangleTest intersect_triangle_exactly(const LocalLine *line, const Vec3 corners[3], Interval *interval, Vec3 *normal) {
     Vec3 face_normal = triangle_normal(corners);
     double area_squared = v3_dot(face_normal, face_normal), on_plane = line->tolerance * line->tolerance * area_squared;
     double offset = v3_dot(face_normal, v3_sub(line->from, corners[0])), approach = v3_dot(face_normal, line->step);
     double end_offset = offset + approach;
     bool starts_on = offset * offset <= on_plane, ends_on = end_offset * end_offset <= on_plane,
          is_coplanar = starts_on && ends_on;
-    if (area_squared == 0) return false;
+    if (area_squared == 0) return TRIANGLE_CLEAR;
 
     if (!starts_on && !ends_on) {
-        if ((offset > 0) == (end_offset > 0)) return false;
+        if ((offset > 0) == (end_offset > 0)) return TRIANGLE_CLEAR;
     } else if (!is_coplanar) {
         int start_side = pc_volume_sign(corners[0], corners[1], corners[2], line->from);
         int end_side = pc_volume_sign(corners[0], corners[1], corners[2], line->to);
         is_coplanar = start_side == 0 && end_side == 0;
-        if (!is_coplanar && (start_side * end_side >= 0 ||
-                             pc_triangle_contains(corners, starts_on ? line->from : line->to, line->tolerance)))
-            return false;
+        if (!is_coplanar && pc_triangle_contains(corners, starts_on ? line->from : line->to, line->tolerance))
+            return TRIANGLE_CLEAR;
+        if (!is_coplanar && start_side * end_side >= 0) return TRIANGLE_MISSED;
     }
     *normal = is_coplanar ? v3(0, 0, 0) : face_normal;
-    if (is_coplanar) return clip_coplanar_line(line, corners, face_normal, interval);
-    if (!passes_through(line, corners)) return false;
+    if (is_coplanar) return clip_coplanar_line(line, corners, face_normal, interval) ? TRIANGLE_HIT : TRIANGLE_MISSED;
+    if (!passes_through(line, corners)) return TRIANGLE_MISSED;
 
     /* For a line nearly in the plane the quotient is mostly rounding error, so clamp it to the range of t that the
      * corners span. */
@@ -93,5 +99,45 @@ bool pc_intersect_triangle(const LocalLine *line, const Vec3 corners[3], Interva
     }
     double t = approach != 0 ? -offset / approach : 0;
     interval->enter = interval->leave = clamped(clamped(t, first / length_squared, last / length_squared), 0, 1);
+    return TRIANGLE_HIT;
+}
+
+/* The band that a triangle fills along a unit direction. */
+static Band triangle_band(const LocalLine *line, const Vec3 corners[3], Vec3 direction) {
+    double second = v3_dot(direction, v3_sub(corners[1], corners[0])),
+           third = v3_dot(direction, v3_sub(corners[2], corners[0]));
+    Band band = {v3_dot(direction, v3_sub(line->from, corners[0])), v3_dot(direction, line->step),
+                 minimum(minimum(second, third), 0), maximum(maximum(second, third), 0)};
+    return band;
+}
+
+/* Tests a line that the exact test has missed against the triangle grown by the tolerance. The bands are its plane, one
+ * for each edge, and one for each axis, without which a sharp corner would grow far beyond its tip. */
+static bool intersect_near_triangle(const LocalLine *line, const Vec3 corners[3], Interval *interval, Vec3 *normal) {
+    Vec3 face_normal = triangle_normal(corners);
+    if (v3_dot(face_normal, face_normal) == 0) return false;
+    Vec3 unit_normal = v3_normalized(face_normal);
+    Band bands[7];
+    NearMiss miss;
+    bands[0] = triangle_band(line, corners, unit_normal);
+    double coordinates[9];
+    for (int i = 0; i < 3; i++) {
+        Vec3 across = v3_cross(unit_normal, v3_sub(corners[(i + 1) % 3], corners[i]));
+        if (v3_is_zero(across)) return false;
+        bands[1 + i] = triangle_band(line, corners, v3_normalized(across));
+        bands[4 + i] = triangle_band(line, corners, v3(i == 0, i == 1, i == 2));
+        coordinates[i] = corners[i].x;
+        coordinates[3 + i] = corners[i].y;
+        coordinates[6 + i] = corners[i].z;
+    }
+    if (!pc_find_near_miss(bands, 7, line->tolerance, &miss) || pc_is_unrounded(line->from, line->step, coordinates, 9))
+        return false;
+    interval->enter = interval->leave = miss.t;
+    *normal = miss.entered & 1 ? face_normal : v3(0, 0, 0);
     return true;
+}
+
+bool pc_intersect_triangle(const LocalLine *line, const Vec3 corners[3], Interval *interval, Vec3 *normal) {
+    TriangleTest test = intersect_triangle_exactly(line, corners, interval, normal);
+    return test == TRIANGLE_HIT || (test == TRIANGLE_MISSED && intersect_near_triangle(line, corners, interval, normal));
 }
