@@ -131,7 +131,10 @@ describe("a joint that is closed but for rounding", function()
       end
       fog:update()
       assert.equal("visible", fog:get(2, 2))
-      assert.same({ "hidden", "hidden", "hidden", "hidden" }, { fog:get(1, 1), fog:get(8, 1), fog:get(1, 8), (fog:get(8, 8)) })
+      assert.same(
+        { "hidden", "hidden", "hidden", "hidden" },
+        { fog:get(1, 1), fog:get(8, 1), fog:get(1, 8), (fog:get(8, 8)) }
+      )
     end
   end)
 end)

@@ -18,7 +18,9 @@ static int compare_lengths(Vec3 v, Vec3 w, double radius) {
     return pc_sign_of_products(left, right, 6);
 }
 
-static bool round_is_unrounded(Vec3 start, Vec3 step, double radius) { return pc_is_unrounded(start, step, &radius, 1); }
+static bool round_is_unrounded(Vec3 start, Vec3 step, double radius) {
+    return pc_is_unrounded(start, step, &radius, 1);
+}
 
 /* Whether an infinite line touches a ball around the origin. `cross` is the cross product of `start` and `step`. */
 static bool touches_ball(Vec3 start, Vec3 step, Vec3 cross, double radius, double tolerance) {
@@ -80,14 +82,15 @@ static bool pierces_cap(Vec3 start, Vec3 step, const Slab *z_slab, double cap_z,
     return compare_lengths(scaled_point, v3(z_slab->step, 0, 0), radius) <= 0;
 }
 
-/* Traces a line whose chord passes over or under a cylinder, in case it comes within the tolerance of a rim. `start` and
- * `step` are flattened, and relative to the axis. */
+/* Traces a line whose chord passes over or under a cylinder, in case it comes within the tolerance of a rim. `start`
+ * and `step` are flattened, and relative to the axis. */
 static void trace_near_rim(const Shape *shape, Trace *trace, const Slab *z_slab, Vec3 start, Vec3 step, Interval chord,
                            double tolerance) {
     double reach = radius_of(shape) + tolerance;
     Interval level = {0, 1};
     if (!interval_clip(&level, z_slab->start, z_slab->step, z_slab->low - tolerance, z_slab->high + tolerance)) return;
-    Vec3 nearest = v3_mul_add(start, step, clamped(-v3_dot(start, step) / v3_dot(step, step), level.enter, level.leave));
+    Vec3 nearest =
+        v3_mul_add(start, step, clamped(-v3_dot(start, step) / v3_dot(step, step), level.enter, level.leave));
     if (v3_dot(nearest, nearest) > reach * reach) return;
 
     bool rests_on_rim = (level.enter == 0 && v3_length(start) <= reach) ||

@@ -1,6 +1,6 @@
 #include "shape/near_miss.h"
 
-#define LARGEST_EXACT 262144.0 /* covers sums and differences of coordinates and sizes up to 65,536 */
+#define LARGEST_EXACT 262144.0           /* covers sums and differences of coordinates and sizes up to 65,536 */
 #define RAY_STEP_SCALE (1.0 / 268435456) /* 2^-28 undoes the lengthening of a ray's whole direction */
 
 bool pc_find_near_miss(const Band *bands, int count, double tolerance, NearMiss *miss) {
@@ -18,7 +18,8 @@ bool pc_find_near_miss(const Band *bands, int count, double tolerance, NearMiss 
     miss->last_entered = -1;
     miss->entered = 0;
     for (int i = 0; i < count; i++) {
-        if (bands[i].step == 0) continue;
+        /* Where a line enters a band that it is parallel to but for rounding means nothing. */
+        if (fabs(bands[i].step) * (stretch.leave - stretch.enter) <= tolerance / 64) continue;
         double t = ((bands[i].step > 0 ? bands[i].low : bands[i].high) - bands[i].start) / bands[i].step;
         if (t < stretch.enter || t > stretch.leave) continue;
         if (!miss->entered || t > miss->t) {

@@ -8,6 +8,8 @@
 
 #include "shape/trace.h"
 
+#define MIN_SLIDE 16 /* in tolerances; a shorter piece has no direction for a line to slide along */
+
 /* One of the pairs of parallel planes that bound a piece. The line is between them while start + t * step is from `low`
  * to `high`. All four are distances. */
 typedef struct Band {

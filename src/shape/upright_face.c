@@ -3,8 +3,6 @@
 #include "base/predicates.h"
 #include "shape/near_miss.h"
 
-#define MIN_SLIDE 16 /* in tolerances; a shorter edge has no direction for a line to slide along */
-
 /* Traces a line that lies in the face's plane, as a segment against a rectangle. Lengths are measured along `axis`. */
 static double trace_in_face_plane(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, Vec2 axis, double tolerance,
                                   uint32_t part) {

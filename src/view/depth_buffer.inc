@@ -53,7 +53,8 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(project_edges)(const DepthBuffer *buffer
         DOUBLES(store)(projected->left + i, KERNEL(approximate_bearings)(p));
         DOUBLES(store)(projected->right + i, KERNEL(approximate_bearings)(q));
         DOUBLES(store)
-        (projected->margin + i, DOUBLES(add)(DOUBLES(mul)(DOUBLES(all)(CORNER_MARGIN), extent), DOUBLES(add)(tolerance, tolerance)));
+        (projected->margin + i,
+         DOUBLES(add)(DOUBLES(mul)(DOUBLES(all)(CORNER_MARGIN), extent), DOUBLES(add)(tolerance, tolerance)));
     }
     return edge_on & edge_batch_mask(batch);
 }

@@ -24,8 +24,32 @@ bool pc_triangle_contains(const Vec3 corners[3], Vec3 point, double tolerance) {
     return inside;
 }
 
+/* Whether a line in the triangle's plane passes both ends of the edge from p to q. */
+static bool runs_along_edge(const LocalLine *line, Vec3 p, Vec3 q, Vec3 normal) {
+    Vec2 step = projected(line->step, normal);
+    double aside = maximum(fabs(v2_cross(step, projected(v3_sub(p, line->from), normal))),
+                           fabs(v2_cross(step, projected(v3_sub(q, line->from), normal))));
+    return aside < line->tolerance * v2_length(step) && v3_max_abs(v3_sub(q, p)) > MIN_SLIDE * line->tolerance;
+}
+
+/* Clips a line that runs along an edge to the part between its ends. */
+static bool clip_to_edge(const LocalLine *line, Vec3 p, Vec3 q, Interval *interval) {
+    Vec3 edge = v3_sub(q, p);
+    Slab along;
+    if (!slab_clip(&along, v3_dot(edge, v3_sub(line->from, p)), v3_dot(edge, v3_sub(line->to, p)),
+                   v3_dot(edge, line->step), 0, v3_dot(edge, edge), line->tolerance * v3_length(edge))) {
+        return false;
+    }
+    *interval = along.inside;
+    return true;
+}
+
 /* Clips a line that lies in the triangle's plane against its three edges. */
 static bool clip_coplanar_line(const LocalLine *line, const Vec3 corners[3], Vec3 normal, Interval *interval) {
+    for (int i = 0; i < 3; i++) {
+        if (runs_along_edge(line, corners[i], corners[(i + 1) % 3], normal))
+            return clip_to_edge(line, corners[i], corners[(i + 1) % 3], interval);
+    }
     interval->enter = 0;
     interval->leave = 1;
     for (int i = 0; i < 3; i++) {
@@ -61,12 +85,31 @@ static bool passes_through(const LocalLine *line, const Vec3 corners[3]) {
     return highest - lowest < 2;
 }
 
-/* A line is clear of a triangle if it stays away from its plane, or has an end that rests on it. Any other miss may be a
- * near one. */
+static bool triangle_is_unrounded(const LocalLine *line, const Vec3 corners[3]) {
+    const Vec3 a = corners[0], b = corners[1], c = corners[2];
+    const double coordinates[] = {a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
+    return pc_is_unrounded(line->from, line->step, coordinates, 9);
+}
+
+/* The range of t that the corners span. */
+static Interval span_of_corners(const LocalLine *line, const Vec3 corners[3]) {
+    double first = HUGE_VAL, last = -HUGE_VAL, length_squared = v3_dot(line->step, line->step);
+    for (int i = 0; i < 3; i++) {
+        double along = v3_dot(v3_sub(corners[i], line->from), line->step);
+        first = minimum(first, along);
+        last = maximum(last, along);
+    }
+    Interval span = {first / length_squared, last / length_squared};
+    return span;
+}
+
+/* A line is clear of a triangle if it stays away from its plane, or has an end that rests on it. Any other miss may be
+ * a near one. */
 typedef enum TriangleTest { TRIANGLE_CLEAR, TRIANGLE_MISSED, TRIANGLE_HIT } TriangleTest;
 
 /* The exact test, in which only the ends of the line are given the tolerance. */
-static TriangleTest intersect_triangle_exactly(const LocalLine *line, const Vec3 corners[3], Interval *interval, Vec3 *normal) {
+static TriangleTest intersect_triangle_exactly(const LocalLine *line, const Vec3 corners[3], Interval *interval,
+                                               Vec3 *normal) {
     Vec3 face_normal = triangle_normal(corners);
     double area_squared = v3_dot(face_normal, face_normal), on_plane = line->tolerance * line->tolerance * area_squared;
     double offset = v3_dot(face_normal, v3_sub(line->from, corners[0])), approach = v3_dot(face_normal, line->step);
@@ -75,9 +118,15 @@ static TriangleTest intersect_triangle_exactly(const LocalLine *line, const Vec3
          is_coplanar = starts_on && ends_on;
     if (area_squared == 0) return TRIANGLE_CLEAR;
 
-    if (!starts_on && !ends_on) {
-        if ((offset > 0) == (end_offset > 0)) return TRIANGLE_CLEAR;
-    } else if (!is_coplanar) {
+    if (!starts_on && !ends_on && (offset > 0) == (end_offset > 0)) return TRIANGLE_CLEAR;
+
+    /* A line that is in the plane all across the triangle slides along it, even if it ends far from the plane. */
+    Interval span = span_of_corners(line, corners);
+    double drift = maximum(fabs(offset + span.enter * approach), fabs(offset + span.leave * approach));
+    is_coplanar |= drift * drift <= on_plane &&
+                   (span.leave - span.enter) * v3_max_abs(line->step) > MIN_SLIDE * line->tolerance &&
+                   !triangle_is_unrounded(line, corners);
+    if (!is_coplanar && (starts_on || ends_on)) {
         int start_side = pc_volume_sign(corners[0], corners[1], corners[2], line->from);
         int end_side = pc_volume_sign(corners[0], corners[1], corners[2], line->to);
         is_coplanar = start_side == 0 && end_side == 0;
@@ -91,14 +140,8 @@ static TriangleTest intersect_triangle_exactly(const LocalLine *line, const Vec3
 
     /* For a line nearly in the plane the quotient is mostly rounding error, so clamp it to the range of t that the
      * corners span. */
-    double first = HUGE_VAL, last = -HUGE_VAL, length_squared = v3_dot(line->step, line->step);
-    for (int i = 0; i < 3; i++) {
-        double along = v3_dot(v3_sub(corners[i], line->from), line->step);
-        first = minimum(first, along);
-        last = maximum(last, along);
-    }
     double t = approach != 0 ? -offset / approach : 0;
-    interval->enter = interval->leave = clamped(clamped(t, first / length_squared, last / length_squared), 0, 1);
+    interval->enter = interval->leave = clamped(clamped(t, span.enter, span.leave), 0, 1);
     return TRIANGLE_HIT;
 }
 
@@ -120,18 +163,13 @@ static bool intersect_near_triangle(const LocalLine *line, const Vec3 corners[3]
     Band bands[7];
     NearMiss miss;
     bands[0] = triangle_band(line, corners, unit_normal);
-    double coordinates[9];
     for (int i = 0; i < 3; i++) {
         Vec3 across = v3_cross(unit_normal, v3_sub(corners[(i + 1) % 3], corners[i]));
         if (v3_is_zero(across)) return false;
         bands[1 + i] = triangle_band(line, corners, v3_normalized(across));
         bands[4 + i] = triangle_band(line, corners, v3(i == 0, i == 1, i == 2));
-        coordinates[i] = corners[i].x;
-        coordinates[3 + i] = corners[i].y;
-        coordinates[6 + i] = corners[i].z;
     }
-    if (!pc_find_near_miss(bands, 7, line->tolerance, &miss) || pc_is_unrounded(line->from, line->step, coordinates, 9))
-        return false;
+    if (!pc_find_near_miss(bands, 7, line->tolerance, &miss) || triangle_is_unrounded(line, corners)) return false;
     interval->enter = interval->leave = miss.t;
     *normal = miss.entered & 1 ? face_normal : v3(0, 0, 0);
     return true;
@@ -139,5 +177,6 @@ static bool intersect_near_triangle(const LocalLine *line, const Vec3 corners[3]
 
 bool pc_intersect_triangle(const LocalLine *line, const Vec3 corners[3], Interval *interval, Vec3 *normal) {
     TriangleTest test = intersect_triangle_exactly(line, corners, interval, normal);
-    return test == TRIANGLE_HIT || (test == TRIANGLE_MISSED && intersect_near_triangle(line, corners, interval, normal));
+    return test == TRIANGLE_HIT ||
+           (test == TRIANGLE_MISSED && intersect_near_triangle(line, corners, interval, normal));
 }

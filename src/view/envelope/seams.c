@@ -56,7 +56,8 @@ void pc_envelope_close_seams(Envelope *envelope, double tolerance) {
         if (next < end && !(PC_FAST_PATHS && next_span_is_wide(envelope, span, tolerance))) {
             double shadow = shadow_past(envelope, span, false, tolerance);
             if (shadow >= 0)
-                next = far_side_of_seam(envelope, next, shadow, span->range == 0 ? MAX_SEAM_WIDTH : 2 * shadow, tolerance);
+                next =
+                    far_side_of_seam(envelope, next, shadow, span->range == 0 ? MAX_SEAM_WIDTH : 2 * shadow, tolerance);
         }
         if (kept != span) *kept = *span;
         kept++;
