@@ -158,6 +158,14 @@ describe("the tolerance along a line", function()
     assert.is_true(world:view({ origin = { 0, 0 }, range = 5 }):contains { 4, 0 })
   end)
 
+  it("does not fatten an obstacle for a line that comes from very far away", function()
+    local world = perception.world()
+    world:add_box { position = { 0, 0 }, size = { 1, 1 } }
+    world:add_circle { position = { 3, 0 }, radius = 0.5 }
+    assert.is_true(world:line_of_sight({ -5e11, -5e11 + 1.1 }, { 5e11, 5e11 + 1.1 }))
+    assert.is_true(world:line_of_sight({ -5e11, -5e11 - 3.8 }, { 5e11, 5e11 - 3.8 }))
+  end)
+
   it("keeps the exact answer where whole numbers miss by less than it", function()
     -- The line passes the circle at a distance of 2.5e-10, where the tolerance is 1.8e-9.
     for _, kind in ipairs { "circle", "sphere" } do

@@ -32,7 +32,8 @@ static bool touches_ball(Vec3 start, Vec3 step, Vec3 cross, double radius, doubl
 }
 
 /* Finds the range of t in which a line is within `radius` of the origin. False if there is none between its ends. */
-static bool find_chord(Vec3 start, Vec3 end, Vec3 step, double radius, double tolerance, Interval *chord) {
+static bool find_chord(Vec3 start, Vec3 end, Vec3 step, double radius, Nearness nearness, Interval *chord) {
+    double tolerance = nearness.at_ends;
     Location start_location = location_at(v3_length(start) - radius, tolerance);
     Location end_location = location_at(v3_length(end) - radius, tolerance);
     double length_squared = v3_dot(step, step), margin = tolerance * sqrt(length_squared);
@@ -46,7 +47,7 @@ static bool find_chord(Vec3 start, Vec3 end, Vec3 step, double radius, double to
         /* The point nearest the centre must lie between the ends, and be near enough. */
         if (inward <= margin || v3_dot(end, step) <= margin) return false;
         if (start_location == end_location && start_location == LOCATION_OUTSIDE &&
-            !touches_ball(start, step, cross, radius, tolerance))
+            !touches_ball(start, step, cross, radius, nearness.along))
             return false;
     }
     double half_chord = sqrt(maximum(radius * radius * length_squared - v3_dot(cross, cross), 0));
@@ -66,7 +67,7 @@ static void report_curved_hit(const Shape *shape, Trace *trace, Interval interva
 static void trace_sphere(const Shape *shape, Trace *trace) {
     Vec3 start = v3_sub(trace->from, shape->position), end = v3_sub(trace->to, shape->position);
     Interval chord;
-    if (find_chord(start, end, trace->step, radius_of(shape), trace_tolerance(trace, box2_max_abs(shape->bounds)),
+    if (find_chord(start, end, trace->step, radius_of(shape), trace_nearness(trace, box2_max_abs(shape->bounds)),
                    &chord)) {
         report_curved_hit(shape, trace, chord, v3_mul_add(start, trace->step, chord.enter));
     }
@@ -85,16 +86,17 @@ static bool pierces_cap(Vec3 start, Vec3 step, const Slab *z_slab, double cap_z,
 /* Traces a line whose chord passes over or under a cylinder, in case it comes within the tolerance of a rim. `start`
  * and `step` are flattened, and relative to the axis. */
 static void trace_near_rim(const Shape *shape, Trace *trace, const Slab *z_slab, Vec3 start, Vec3 step, Interval chord,
-                           double tolerance) {
-    double reach = radius_of(shape) + tolerance;
+                           Nearness nearness) {
+    double tolerance = nearness.along, reach = radius_of(shape) + tolerance,
+           end_reach = radius_of(shape) + nearness.at_ends;
     Interval level = {0, 1};
     if (!interval_clip(&level, z_slab->start, z_slab->step, z_slab->low - tolerance, z_slab->high + tolerance)) return;
     Vec3 nearest =
         v3_mul_add(start, step, clamped(-v3_dot(start, step) / v3_dot(step, step), level.enter, level.leave));
     if (v3_dot(nearest, nearest) > reach * reach) return;
 
-    bool rests_on_rim = (level.enter == 0 && v3_length(start) <= reach) ||
-                        (level.leave == 1 && v3_length(v3_add(start, step)) <= reach);
+    bool rests_on_rim = (level.enter == 0 && v3_length(start) <= end_reach) ||
+                        (level.leave == 1 && v3_length(v3_add(start, step)) <= end_reach);
     const double coordinates[] = {shape->position.x, shape->position.y, radius_of(shape), z_slab->low, z_slab->high};
     if (rests_on_rim || pc_is_unrounded(trace->from, trace->step, coordinates, 5)) return;
     double t = clamped(clamped(z_slab->inside.enter, chord.enter, chord.leave), level.enter, level.leave);
@@ -109,17 +111,18 @@ static void trace_near_rim(const Shape *shape, Trace *trace, const Slab *z_slab,
 static void trace_cylinder(const Shape *shape, Trace *trace) {
     Vec3 start = flattened(v3_sub(trace->from, shape->position)), end = flattened(v3_sub(trace->to, shape->position));
     Vec3 step = flattened(trace->step);
-    double radius = radius_of(shape), tolerance = trace_tolerance(trace, box2_max_abs(shape->bounds));
+    double radius = radius_of(shape);
+    Nearness nearness = trace_nearness(trace, box2_max_abs(shape->bounds));
     Slab z_slab;
     Interval chord;
-    if (!shape_z_slab(shape, trace, &z_slab) || !find_chord(start, end, step, radius, tolerance, &chord)) return;
+    if (!shape_z_slab(shape, trace, &z_slab) || !find_chord(start, end, step, radius, nearness, &chord)) return;
 
     /* A chord that meets neither cap is wholly between them or wholly beyond one. */
     double middle = (chord.enter + chord.leave) / 2;
     if ((middle < z_slab.inside.enter || middle > z_slab.inside.leave) && (chord.enter > 0 || chord.leave < 1) &&
         !pierces_cap(start, step, &z_slab, z_slab.low, radius) &&
         !pierces_cap(start, step, &z_slab, z_slab.high, radius)) {
-        trace_near_rim(shape, trace, &z_slab, start, step, chord, tolerance);
+        trace_near_rim(shape, trace, &z_slab, start, step, chord, nearness);
         return;
     }
     chord.leave = minimum(chord.leave, z_slab.inside.leave);

@@ -3,15 +3,25 @@
 #define LARGEST_EXACT 262144.0           /* covers sums and differences of coordinates and sizes up to 65,536 */
 #define RAY_STEP_SCALE (1.0 / 268435456) /* 2^-28 undoes the lengthening of a ray's whole direction */
 
-bool pc_find_near_miss(const Band *bands, int count, double tolerance, NearMiss *miss) {
+static bool is_near_every_band(const Band *bands, int count, double t, double tolerance) {
+    for (const Band *band = bands; band < bands + count; band++) {
+        double place = band->start + t * band->step;
+        if (place < band->low - tolerance || place > band->high + tolerance) return false;
+    }
+    return true;
+}
+
+bool pc_find_near_miss(const Band *bands, int count, Nearness nearness, NearMiss *miss) {
     PC_ASSERT(count > 0 && count <= 32);
-    PC_ASSERT(tolerance >= 0);
+    PC_ASSERT(nearness.along >= 0 && nearness.along <= nearness.at_ends);
+    double tolerance = nearness.along;
     Interval stretch = {0, 1};
     for (const Band *band = bands; band < bands + count; band++) {
         if (!interval_clip(&stretch, band->start, band->step, band->low - tolerance, band->high + tolerance))
             return false;
     }
-    if (stretch.enter == 0 || stretch.leave == 1) return false;
+    if (is_near_every_band(bands, count, 0, nearness.at_ends) || is_near_every_band(bands, count, 1, nearness.at_ends))
+        return false;
 
     /* The tolerance decides whether the line touches, but the true planes say where. */
     miss->t = (stretch.enter + stretch.leave) / 2;

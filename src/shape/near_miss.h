@@ -10,6 +10,20 @@
 
 #define MIN_SLIDE 16 /* in tolerances; a shorter piece has no direction for a line to slide along */
 
+/* How near a piece a line must come to touch it. An end of the line may be further off than the rest, so that an
+ * obstacle does not grow fat just because a line through it comes from very far away. */
+typedef struct Nearness {
+    double at_ends, along;
+} Nearness;
+
+/* For a piece whose largest coordinate is `largest`. Along the line, its own ends count for 2^-47 of their coordinates,
+ * which still covers their rounding many times over. */
+static inline Nearness trace_nearness(const Trace *trace, double largest) {
+    Nearness nearness = {trace_tolerance(trace, largest),
+                         maximum(trace->tolerance / 128, PC_SURFACE_EPSILON * largest)};
+    return nearness;
+}
+
 /* One of the pairs of parallel planes that bound a piece. The line is between them while start + t * step is from `low`
  * to `high`. All four are distances. */
 typedef struct Band {
@@ -29,7 +43,7 @@ static inline Band slab_band(const Slab *slab) {
 }
 
 /* False if the line is never that near, or is at one of its ends. */
-bool pc_find_near_miss(const Band *bands, int count, double tolerance, NearMiss *miss);
+bool pc_find_near_miss(const Band *bands, int count, Nearness nearness, NearMiss *miss);
 
 /* Whether a line and these coordinates of a piece are all small whole numbers, or the halves that the corners of a box
  * can be. Nothing has then been rounded, so the exact test stands. It matters because a line can miss a circle, or an

@@ -16,7 +16,7 @@ static PC_NOINLINE void trace_near_tile(const Tiles *tiles, Trace *trace, const 
                           {trace->from.y, trace->step.y, box.low.y, box.high.y},
                           slab_band(z_slab)};
     NearMiss miss;
-    if (!pc_find_near_miss(bands, 3, trace_tolerance(trace, box2_max_abs(tiles->shape.bounds)), &miss)) return;
+    if (!pc_find_near_miss(bands, 3, trace_nearness(trace, box2_max_abs(tiles->shape.bounds)), &miss)) return;
     Vec3 normal = v3(miss.last_entered == 0, miss.last_entered == 1, miss.last_entered == 2);
     Vec3 anchor = v3(trace->step.x > 0 ? box.low.x : box.high.x, trace->step.y > 0 ? box.low.y : box.high.y,
                      miss.last_entered == 2 ? slab_entrance(z_slab) : 0);

@@ -77,7 +77,7 @@ static double trace_face_exactly(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 
 }
 
 /* Traces a line that the exact test has missed against the face grown by the tolerance. */
-static double trace_near_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, double tolerance, uint32_t part) {
+static double trace_near_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, Nearness nearness, uint32_t part) {
     enum { ACROSS, ALONG, UP };
     Vec2 edge = v2_sub(q, p), start = v2_sub(v3_xy(trace->from), p), step = v3_xy(trace->step);
     double length = v2_length(edge);
@@ -87,7 +87,7 @@ static double trace_near_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, 
                           slab_band(z_slab)};
     const double coordinates[] = {p.x, p.y, q.x, q.y, z_slab->low, z_slab->high};
     NearMiss miss;
-    if (!pc_find_near_miss(bands, 3, tolerance, &miss) || pc_is_unrounded(trace->from, trace->step, coordinates, 6))
+    if (!pc_find_near_miss(bands, 3, nearness, &miss) || pc_is_unrounded(trace->from, trace->step, coordinates, 6))
         return HUGE_VAL;
     if (length > 0 && (miss.entered & 1u << ACROSS)) {
         trace_report(trace, miss.t, miss.t, v3(-edge.y, edge.x, 0), v2_at_height(p, 0), part);
@@ -99,18 +99,19 @@ static double trace_near_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, 
 }
 
 /* Traces a line that passes within a few tolerances of the face's rim, or has an end in its plane. */
-static PC_NOINLINE double trace_face_closely(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, double tolerance,
-                                             uint32_t part) {
+static PC_NOINLINE double trace_face_closely(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t part) {
     Vec2 from = v3_xy(trace->from), step = v3_xy(trace->step), edge = v2_sub(q, p);
+    Nearness nearness = trace_nearness(trace, maximum(v2_max_abs(p), v2_max_abs(q)));
+    double tolerance = nearness.at_ends;
     /* A line that passes both corners slides along the face, even if it is so long that it ends far from the plane. */
     double aside = maximum(fabs(v2_cross(step, v2_sub(p, from))), fabs(v2_cross(step, v2_sub(q, from))));
     double offset = v2_cross(edge, v2_sub(from, p)), end_offset = offset + v2_cross(edge, step);
     double on_plane = tolerance * v2_length(edge);
-    bool slides = aside < tolerance * v2_length(step) && v2_max_abs(edge) > MIN_SLIDE * tolerance &&
+    bool slides = aside < nearness.along * v2_length(step) && v2_max_abs(edge) > MIN_SLIDE * tolerance &&
                   minimum(offset, end_offset) <= on_plane && maximum(offset, end_offset) >= -on_plane;
     double t = slides ? trace_in_face_plane(trace, z_slab, p, q, edge, tolerance, part)
                       : trace_face_exactly(trace, z_slab, p, q, tolerance, part);
-    return t < HUGE_VAL ? t : trace_near_face(trace, z_slab, p, q, tolerance, part);
+    return t < HUGE_VAL ? t : trace_near_face(trace, z_slab, p, q, nearness, part);
 }
 
 double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t part) {
@@ -118,7 +119,7 @@ double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t 
     PC_ASSERT(z_slab->low <= z_slab->high);
     Vec2 start = v2_sub(v3_xy(trace->from), p), step = v3_xy(trace->step), edge = v2_sub(q, p);
     double tolerance = trace_tolerance(trace, maximum(v2_max_abs(p), v2_max_abs(q)));
-    if (!PC_FAST_PATHS) return trace_face_closely(trace, z_slab, p, q, tolerance, part);
+    if (!PC_FAST_PATHS) return trace_face_closely(trace, z_slab, p, q, part);
 
     /* Most lines miss or cross the face by a wide margin. Each margin is a distance of at least two tolerances, scaled
      * as the cross product that it is compared with. */
@@ -130,7 +131,7 @@ double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t 
     if (minimum(p_side, q_side) > side_margin || maximum(p_side, q_side) < -side_margin) return HUGE_VAL;
     if (minimum(fabs(offset), fabs(end_offset)) <= plane_margin || minimum(fabs(p_side), fabs(q_side)) <= side_margin ||
         v2_max_abs(edge) <= MIN_SLIDE * tolerance) {
-        return trace_face_closely(trace, z_slab, p, q, tolerance, part);
+        return trace_face_closely(trace, z_slab, p, q, part);
     }
 
     double t = clamped(-offset / approach, 0, 1);
@@ -138,7 +139,7 @@ double pc_trace_face(Trace *trace, const Slab *z_slab, Vec2 p, Vec2 q, uint32_t 
         double z = z_slab->start + t * z_slab->step, beyond = maximum(z - z_slab->high, z_slab->low - z);
         double z_margin = 4 * tolerance + PC_SURFACE_EPSILON * fabs(z) + plane_margin * fabs(z_slab->step / approach);
         if (beyond > z_margin) return HUGE_VAL;
-        if (beyond >= -z_margin) return trace_face_closely(trace, z_slab, p, q, tolerance, part);
+        if (beyond >= -z_margin) return trace_face_closely(trace, z_slab, p, q, part);
     }
     trace_report(trace, t, t, v3(-edge.y, edge.x, 0), v2_at_height(p, 0), part);
     return t;

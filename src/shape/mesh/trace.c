@@ -48,8 +48,10 @@ static bool start_bvh_line(const Mesh *mesh, const Trace *trace, BvhLine *line) 
     local->from = v3_unrotate(v3_sub(trace->from, mesh->shape.position), mesh->rotation);
     local->to = v3_unrotate(v3_sub(trace->to, mesh->shape.position), mesh->rotation);
     local->step = v3_sub(local->to, local->from);
-    local->tolerance = trace_tolerance(
+    Nearness nearness = trace_nearness(
         trace, maximum(v3_max_abs(mesh->shape.position), v3_max_abs(mesh->centre) + v3_max_abs(mesh->half)));
+    local->tolerance = nearness.at_ends;
+    local->tolerance_along = nearness.along;
 
     Vec3 from = mesh_to_bvh(mesh, local->from), step = v3_scale(local->step, mesh->scale),
          half = v3_scale(mesh->half, mesh->scale);

@@ -1,7 +1,6 @@
 #include "shape/mesh/triangle.h"
 
 #include "base/predicates.h"
-#include "shape/near_miss.h"
 
 /* Projects to 2D by dropping the normal's major axis, so that the triangle keeps some area and winds from +x toward
  * +y. */
@@ -29,7 +28,7 @@ static bool runs_along_edge(const LocalLine *line, Vec3 p, Vec3 q, Vec3 normal) 
     Vec2 step = projected(line->step, normal);
     double aside = maximum(fabs(v2_cross(step, projected(v3_sub(p, line->from), normal))),
                            fabs(v2_cross(step, projected(v3_sub(q, line->from), normal))));
-    return aside < line->tolerance * v2_length(step) && v3_max_abs(v3_sub(q, p)) > MIN_SLIDE * line->tolerance;
+    return aside < line->tolerance_along * v2_length(step) && v3_max_abs(v3_sub(q, p)) > MIN_SLIDE * line->tolerance;
 }
 
 /* Clips a line that runs along an edge to the part between its ends. */
@@ -123,7 +122,7 @@ static TriangleTest intersect_triangle_exactly(const LocalLine *line, const Vec3
     /* A line that is in the plane all across the triangle slides along it, even if it ends far from the plane. */
     Interval span = span_of_corners(line, corners);
     double drift = maximum(fabs(offset + span.enter * approach), fabs(offset + span.leave * approach));
-    is_coplanar |= drift * drift <= on_plane &&
+    is_coplanar |= drift * drift <= line->tolerance_along * line->tolerance_along * area_squared &&
                    (span.leave - span.enter) * v3_max_abs(line->step) > MIN_SLIDE * line->tolerance &&
                    !triangle_is_unrounded(line, corners);
     if (!is_coplanar && (starts_on || ends_on)) {
@@ -169,7 +168,8 @@ static bool intersect_near_triangle(const LocalLine *line, const Vec3 corners[3]
         bands[1 + i] = triangle_band(line, corners, v3_normalized(across));
         bands[4 + i] = triangle_band(line, corners, v3(i == 0, i == 1, i == 2));
     }
-    if (!pc_find_near_miss(bands, 7, line->tolerance, &miss) || triangle_is_unrounded(line, corners)) return false;
+    Nearness nearness = {line->tolerance, line->tolerance_along};
+    if (!pc_find_near_miss(bands, 7, nearness, &miss) || triangle_is_unrounded(line, corners)) return false;
     interval->enter = interval->leave = miss.t;
     *normal = miss.entered & 1 ? face_normal : v3(0, 0, 0);
     return true;

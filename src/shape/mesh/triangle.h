@@ -2,12 +2,13 @@
 #ifndef PERCEPTION_SHAPE_MESH_TRIANGLE_H
 #define PERCEPTION_SHAPE_MESH_TRIANGLE_H
 
-#include "shape/trace.h"
+#include "shape/near_miss.h"
 
 /* A trace's line in a mesh's local space. */
 typedef struct LocalLine {
     Vec3 from, to, step;
-    double tolerance;
+    double tolerance; /* at its ends */
+    double tolerance_along;
 } LocalLine;
 
 /* Whether the line touches the triangle between its ends. If so, gives the range of t and the normal, which is zero if

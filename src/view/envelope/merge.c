@@ -34,6 +34,13 @@ PC_INLINE Span *append_merged(const Envelope *envelope, Span *last, const Span *
     return last + 1;
 }
 
+/* Whether the last span is a sliver of an edge that is in range. Such an edge is seen end on, so where a ray meets it
+ * is all rounding. */
+static bool is_final_sliver(const Envelope *envelope, const Span *last, double to_angle) {
+    return pseudo_angle_width(last->start, to_angle) < MIN_SPAN_WIDTH && last->edge >= FIRST_REAL_EDGE &&
+           1.5 * envelope->edges.at[last->edge].extent <= last->range;
+}
+
 void pc_envelope_merge(Envelope *envelope, double from_angle, double to_angle) {
     PC_ASSERT(from_angle >= 0 && from_angle < FULL_CIRCLE);
     PC_ASSERT(to_angle >= 0 && to_angle < FULL_CIRCLE);
@@ -50,6 +57,7 @@ void pc_envelope_merge(Envelope *envelope, double from_angle, double to_angle) {
         if (to_angle > 0) last = append_merged(envelope, last, span = spans);
     }
     while (span->end < to_angle) last = append_merged(envelope, last, span = &spans[span->next]);
+    if (last > first && is_final_sliver(envelope, last, to_angle)) last--;
     PC_ASSERT(last + 1 < first + envelope->merged.capacity);
     last[1] = *last;
     last[1].start = to_angle;
