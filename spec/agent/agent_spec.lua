@@ -94,3 +94,31 @@ describe("an agent", function()
     )
   end)
 end)
+
+describe("a body that was moved by hand", function()
+  it("stays there until its agent's pose is set", function()
+    local world = perception.world()
+    local body = world:add_circle { radius = 1 }
+    local agent = world:add_agent { position = { 1, 2 }, body = body }
+    body.position, body.heading = { 7, 7 }, 30
+    for field, value in pairs {
+      name = "guard",
+      data = {},
+      eye_height = 2,
+      sight_points = { { 0, 0, 1 } },
+      radius = 1,
+      visibility = 0.5,
+      layer = "guards",
+      team = "red",
+      vision = { range = 1 },
+      hearing = {},
+      awareness = {},
+      enabled = false,
+    } do
+      agent[field] = value
+      assert.same({ field, 7, 30 }, { field, body.position.x, body.heading })
+    end
+    agent.heading = 90
+    assert.same({ 1, 90 }, { body.position.x, body.heading })
+  end)
+end)

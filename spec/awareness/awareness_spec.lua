@@ -195,3 +195,60 @@ describe("a memory", function()
     assert.near(0.2, guard:memory(thief).level, 1e-12)
   end)
 end)
+
+describe("a sighting that is held over between looks", function()
+  local world, guard, thief
+  before_each(function()
+    world, guard, thief = awareness_fixture.new { range = 10, fov = 90, interval = 1000 }
+    world:add_wall { points = { 7, -5, 7, 5 } }
+    world:update(0.01)
+    thief.position = { 9, 0 }
+  end)
+
+  it("does not bring back a forgotten memory", function()
+    guard:forget(thief)
+    world:update(0.01)
+    assert.is_true(guard:sees(thief))
+    assert.is_nil(guard:memory(thief))
+    thief.position = { 6, 0 }
+    world:update(1000)
+    expect.vector({ 6, 0 }, guard:memory(thief).position)
+  end)
+
+  it("gives no memory to an observer that has only now got awareness", function()
+    guard.awareness = nil
+    world:update(0.01)
+    guard.awareness = {}
+    world:update(0.01)
+    assert.is_true(guard:sees(thief))
+    assert.same({}, guard:memories())
+  end)
+
+  it("leaves it to noises to place a forgotten target", function()
+    guard:forget()
+    for y = 1, 2 do
+      world:noise { position = { 8, y }, range = 20, source = thief }
+      world:update(0.01)
+      assert.equal("hearing", guard:memory(thief).sense)
+      expect.vector({ 8, y }, guard:memory(thief).position)
+    end
+  end)
+end)
+
+describe("the greatest strength", function()
+  it("is finite, and leaves the level a number", function()
+    local world, guard, thief = awareness_fixture.new {
+      range = 1,
+      zones = { { name = "keen", range = 5, gain = 1e100, far_gain = 1e100 } },
+      rule = function()
+        return 1e100
+      end,
+    }
+    thief.visibility = 1e100
+    world:update(0)
+    assert.equal(0, guard:memory(thief).level)
+    assert.is_true(guard:explain(thief).strength < math.huge)
+    world:update(0.01)
+    assert.equal(1, guard:memory(thief).level)
+  end)
+end)

@@ -68,6 +68,57 @@ describe("fog", function()
     end
   end)
 
+  it("hides a solid cell that another obstacle hides", function()
+    world:add_tiles { cells = { "....#" } }
+    world:add_agent { position = { 0.5, 0.5 }, eye_height = 1, vision = { range = 9, blocked_by = "default" } }
+    for _, case in ipairs {
+      { "VVVV.", 3.9, {} },
+      { "VVVVV", 4, {} },
+      { "VVVVV", 4.2, {} },
+      { "VVVVV", 3.9, { opacity = 0.5 } },
+      { "VVVVV", 3.9, { layer = "glass" } },
+      { "VVVVV", 3.9, { height = 0.5 } },
+    } do
+      case[3].points = { case[2], -5, case[2], 5 }
+      local wall = world:add_wall(case[3])
+      assert.same({ case[1] }, picture(world:fog { columns = 5, rows = 1, height = 1 }))
+      wall:remove()
+    end
+  end)
+
+  it("hides a solid cell in a shadow, though its neighbour is seen", function()
+    world:add_tiles { cells = { ".....", "....#" } }
+    world:add_wall { points = { 3, 0.7, 3, 5 } }
+    world:add_agent { position = { 0.5, 0.5 }, vision = { range = 9 } }
+    assert.same({ "VVVVV", "VVV.." }, picture(world:fog { columns = 5, rows = 2 }))
+  end)
+
+  it("hides a solid cell behind what a game's raycast hits", function()
+    world = perception.world {
+      raycast = function(origin, direction, range)
+        local distance = (3.9 - origin.x) / direction.x
+        return distance > 0 and distance <= range and distance or nil
+      end,
+    }
+    world:add_tiles { cells = { "....#" } }
+    world:add_agent { position = { 0.5, 0.5 }, vision = { range = 9 } }
+    assert.same({ "VVVV." }, picture(world:fog { columns = 5, rows = 1 }))
+  end)
+
+  it("shows the walls and corners of a room of boxes, however they fit its cells", function()
+    for _, side in ipairs { 0.8, 1, 1.4 } do
+      world = perception.world()
+      for i = 0, 24 do
+        local x, y = i % 5, math.floor(i / 5)
+        if x % 4 == 0 or y % 4 == 0 then
+          world:add_box { position = { (x + 0.5) * 1.2, (y + 0.5) * 1.2 }, size = { side * 1.2, side * 1.2 } }
+        end
+      end
+      world:add_agent { position = { 3, 3 }, vision = { range = 9 } }
+      assert.equal(("V"):rep(25), table.concat(picture(world:fog { columns = 5, rows = 5, cell_size = 1.2 })))
+    end
+  end)
+
   it("shows the shadow of a ridge, which what is tall stands out of", function()
     world = ground_fixtures.field(function(x)
       return x == 4 and 2 or 0

@@ -82,3 +82,43 @@ describe("a noise", function()
     end
   end)
 end)
+
+describe("a stretch that muffles", function()
+  local function wall(x, from, to, layer)
+    return { "add_wall", { points = { x, from, x, to }, layer = layer } }
+  end
+
+  local function box(from, to, height)
+    return { "add_box", { position = { (from + to) / 2, 0 }, size = { to - from, 2, height or 0 } } }
+  end
+
+  local circle = { "add_circle", { position = { 5, 0 }, radius = 1 } }
+  local tiles = { "add_tiles", { position = { 2, -0.5 }, cells = { "#.#" } } }
+
+  -- The name, how many stretches there are, the obstacles, and how high the ear is.
+  for _, case in ipairs {
+    { "two walls that meet on the line", 1, { wall(5, -5, 0), wall(5, 0, 5) } },
+    { "two walls apart", 2, { wall(5, -5, 5), wall(5.001, -5, 5) } },
+    { "walls of two layers that meet", 2, { wall(5, -5, 0), wall(5, 0, 5, "door") } },
+    { "boxes that touch but for rounding", 1, { box(1.2, 2 * 1.2), box(2 * 1.2, 3 * 1.2), box(3.6, 4.8) } },
+    { "a box that overlaps a circle", 1, { box(2, 4.5), circle } },
+    { "walls inside a box", 1, { wall(3, -5, 5), wall(4, -5, 5), box(2, 6) } },
+    { "walls inside the boxes that hold each end", 2, { box(-1, 3), wall(2, -5, 5), box(6, 10), wall(8, -5, 5) } },
+    { "a box that fills a gap in tiles", 1, { tiles, box(3, 4) } },
+    { "another layer between two boxes", 2, { box(2, 4), wall(4, -5, 5, "door"), box(4, 6) } },
+    { "a wall that the line meets after leaving a box by its top", 2, { box(1, 8, 4), wall(5, -5, 5) }, 9 },
+  } do
+    it(("counts %d for %s, either way"):format(case[2], case[1]), function()
+      local world, ends = perception.world(), { perception.vec(0, 0), perception.vec(9, 0, case[4] or 0) }
+      for _, obstacle in ipairs(case[3]) do
+        world[obstacle[1]](world, obstacle[2])
+      end
+      local needed = ends[2]:length() * 2 ^ case[2]
+      for from = 1, 2 do
+        local ear = world:add_agent { position = ends[3 - from], hearing = { muffle = { default = 0.5, door = 0.5 } } }
+        assert.is_table(heard(world, ear, { position = ends[from], range = needed * 1.01 }))
+        assert.is_nil(heard(world, ear, { position = ends[from], range = needed * 0.99 }))
+      end
+    end)
+  end
+end)

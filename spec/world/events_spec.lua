@@ -116,3 +116,23 @@ describe("events", function()
     assert.same({ "hide thief 7", "reveal thief blue" }, update())
   end)
 end)
+
+describe("the order of teams in events", function()
+  it("is that in which agents first joined them, whatever else has named them", function()
+    local world = perception.world()
+    world:fog { team = "C", columns = 1, rows = 1 }
+    assert.is_false(pcall(world.add_agent, world, { team = "B", visibility = -1 }))
+    local late = world:add_agent { vision = { range = 9, targets = "prey" } }
+    world:add_agent { team = "A", vision = late.vision }
+    world:add_agent { team = "B", vision = late.vision }
+    world:add_agent { vision = late.vision }
+    late.team = "C"
+    local deer = world:add_agent { name = "deer", layer = "prey" }
+    local take = event_log.listen(world, { "hide", "reveal" })
+    world:update(0)
+    assert.same({ "reveal deer nil", "reveal deer A", "reveal deer B", "reveal deer C" }, take())
+    deer.enabled = false
+    world:update(0)
+    assert.same({ "hide deer nil", "hide deer A", "hide deer B", "hide deer C" }, take())
+  end)
+end)

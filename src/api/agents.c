@@ -53,7 +53,7 @@ Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
     added->visibility = def->visibility;
     added->sight_points = points;
     added->layer = def->layer;
-    added->team = def->team;
+    world_join_team(world, added, def->team);
     added->vision = def->vision;
     added->hearing = def->hearing;
     added->awareness = def->awareness;
@@ -81,7 +81,8 @@ static Status set_appearance(World *world, uint32_t row, AgentField field, const
     if (field == AGENT_VISIBILITY) agent->visibility = def->visibility;
     agent_move_to(agent, agent_position(agent));
     pc_agent_update_extent(&world->agents, agent);
-    world_agent_moved(world, row);
+    agent_update_pose(&world->agents, row, world->scene.axes);
+    proximity_follow(&world->proximity, &world->agents, row);
     return PC_OK;
 }
 
@@ -90,7 +91,7 @@ static Status set_role(World *world, uint32_t row, AgentField field, const Agent
     Agent *agent = &world->agents.rows.at[row];
     switch (field) {
     case AGENT_LAYER: agent->layer = def->layer; break;
-    case AGENT_TEAM: agent->team = def->team; break;
+    case AGENT_TEAM: world_join_team(world, agent, def->team); break;
     case AGENT_VISION: agent->vision = def->vision; break;
     case AGENT_HEARING: agent->hearing = def->hearing; break;
     case AGENT_ENABLED: agent->enabled = def->enabled; break;
@@ -102,7 +103,7 @@ static Status set_role(World *world, uint32_t row, AgentField field, const Agent
         break;
     }
     pc_world_agent_changed(world, row);
-    world_agent_moved(world, row);
+    agent_update_pose(&world->agents, row, world->scene.axes);
     return PC_OK;
 }
 

@@ -37,7 +37,11 @@ size_t pc_world_bytes(const World *world) { return world->allocator.bytes; }
 size_t pc_context_bytes(const Context *context) { return context->allocator.bytes; }
 
 Status pc_world_intern_team(World *world, Name name, uint32_t *team) {
-    return pc_name_table_intern(&world->teams, &world->allocator, name, team);
+    IndexArray *ranks = &world->team_ranks;
+    if (!ARRAY_RESERVE(&world->allocator, *ranks, (size_t)world->teams.ends.count + 2)) return PC_NO_MEMORY;
+    Status status = pc_name_table_intern(&world->teams, &world->allocator, name, team);
+    while (ranks->count <= world->teams.ends.count) ARRAY_PUT(*ranks, 0);
+    return status;
 }
 
 Status pc_world_prepare(World *world, unsigned indexes) {

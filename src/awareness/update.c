@@ -53,13 +53,15 @@ bool pc_awareness_reserve(Memories *memories, Allocator *allocator, const Percei
     return pc_memories_reserve(memories, allocator, fresh, more);
 }
 
-/* `has_looked` is false for a sighting that is held over from an earlier look. */
+/* `has_looked` is false for a sighting that is held over from an earlier look. That starts no memory, since the target
+ * may by now be somewhere that the observer has never seen. */
 PC_INLINE void remember_sighting(Memories *memories, Contact *contact, bool has_looked, double now, double dt) {
     Agent *rows = memories->agents->rows.at;
     if (contact->memory == NO_MEMORY) {
-        uint32_t known = memories->count;
-        contact->memory = pc_memory_get_or_add(memories, &rows[contact->observer], &rows[contact->target]);
-        has_looked |= memories->count > known; /* a new memory needs some position */
+        Agent *observer = &rows[contact->observer], *target = &rows[contact->target];
+        contact->memory = has_looked ? pc_memory_get_or_add(memories, observer, target)
+                                     : pc_memory_find(memories, observer->index, target->index);
+        if (contact->memory == NO_MEMORY) return;
         memories->details.at[contact->memory].looked_at = NAN;
     }
     memory_see(&memories->records.at[contact->memory], contact->strength, dt);
@@ -97,8 +99,11 @@ static void remember_sightings(Memories *memories, const Perceived *perceived, d
 static void remember_noise(Memories *memories, const Contacts *contacts, const Noise *noise, uint32_t listener) {
     const AgentTable *agents = memories->agents;
     Agent *source = noise->source.index != NO_INDEX ? agent_by_id(agents, noise->source) : NULL;
-    uint32_t memory = pc_memory_get_or_add(memories, &agents->rows.at[listener], source);
-    bool is_seen = source && !source->removed && pc_contacts_have(contacts, listener, row_of(agents, source));
+    uint32_t known = memories->count, memory = pc_memory_get_or_add(memories, &agents->rows.at[listener], source);
+    /* A noise does not move the memory of a target in sight, unless no look has placed that memory yet. */
+    bool is_placed = memories->count == known && memories->details.at[memory].sense != SENSE_HEARING;
+    bool is_seen =
+        is_placed && source && !source->removed && pc_contacts_have(contacts, listener, row_of(agents, source));
     pc_memory_perceive(memories, memory, is_seen ? SENSE_SIGHT : SENSE_HEARING, noise->position,
                        memories->records.at[memory].level + noise->level);
 }

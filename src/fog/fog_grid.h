@@ -4,8 +4,8 @@
 
 #include "base/grid_layout.h"
 
-/* The bits of a cell. The last two are used only during an update. */
-enum { FOG_EXPLORED = 1, FOG_VISIBLE = 2, FOG_SEEN_NOW = 4, FOG_WALL_NOW = 8 };
+/* The bits of a cell. The last three are used only during an update. */
+enum { FOG_EXPLORED = 1, FOG_VISIBLE = 2, FOG_SEEN_NOW = 4, FOG_WALL_NOW = 8, FOG_MAY_BE_WALL = 16 };
 
 /* The host owns it. It is followed in memory by a byte per cell, row by row, which start as 0. */
 typedef struct Fog {

@@ -6,6 +6,7 @@
 #include "fog/fog_grid.h"
 #include "placement/ground.h"
 #include "scene/hit.h"
+#include "sight/vision_profile.h"
 
 /* What one update of a fog reads and writes. The scene has been flushed. */
 typedef struct FogPass {
@@ -23,6 +24,16 @@ typedef struct FogPass {
 
 PC_INLINE Vec2 fog_centre(const Fog *fog, int column, int row) {
     return v2_mul_add(fog->cells.origin, v2(column + 0.5, row + 0.5), fog->cells.size);
+}
+
+/* No point that the observer can see is further than this from its eye, even after rounding. */
+static inline double fog_reach(const Agent *observer) {
+    return with_tolerance(with_tolerance(observer->vision->reach)) +
+           PC_SURFACE_EPSILON * v2_max_abs(v3_xy(observer->eye));
+}
+
+static inline bool lifts_fog(const Agent *agent, const Fog *fog) {
+    return agent->team == fog->team && agent_is_observer(agent);
 }
 
 static inline const ObstacleList *fog_obstacles(FogPass *pass, Box2 area) {

@@ -113,7 +113,7 @@ void pc_fog_reveal(FogPass *pass, const Agent *agent) {
     PC_ASSERT(agent_is_observer(agent));
     const GridLayout *cells = &pass->fog->cells;
     Vec2 eye = v3_xy(agent->eye);
-    double reach = with_tolerance(with_tolerance(agent->vision->reach)) + PC_SURFACE_EPSILON * v2_max_abs(eye);
+    double reach = fog_reach(agent);
     if (!box2_overlaps(box2_around(eye, reach), cells_bounds(cells))) return;
     CellRect around = cells_under(cells, box2_around(eye, reach));
     FogObserver observer;

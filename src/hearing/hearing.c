@@ -7,7 +7,10 @@ void pc_hearing_scratch_free(HearingScratch *scratch, Allocator *allocator) {
     ARRAY_FREE(allocator, scratch->heard);
 }
 
-/* Multiplies `range` by the listener's muffle for each stretch of obstacle between the noise and its ear, oldest
+/* The range is capped, so that an infinite one times a factor of 0 is 0. */
+static double scaled_range(double range, double factor) { return minimum(range, 1e150) * factor; }
+
+/* Multiplies `range` by the listener's muffle for each stretch of a layer between the noise and its ear, oldest
  * obstacle first so that it always rounds alike. False when memory runs out. */
 static bool muffle_range(const HearingQuery *query, const Noise *noise, const Agent *listener, double *range) {
     const Hearing *hearing = listener->hearing;
@@ -15,20 +18,16 @@ static bool muffle_range(const HearingQuery *query, const Noise *noise, const Ag
     uint32_t source_body = noise->source.index != NO_INDEX ? agent_by_id(query->agents, noise->source)->body : NO_INDEX;
     const ObstacleId bodies[] = {id_pool_at(obstacles, listener->body), id_pool_at(obstacles, source_body)};
     Filter filter = {{NULL, 0, false}, bodies, 2, ANY_OPACITY};
-    if (!pc_scene_find_crossings(query->scene, query->scene_scratch, &noise->position, &listener->eye, &filter))
+    if (!pc_scene_find_layer_stretches(query->scene, query->scene_scratch, &noise->position, &listener->eye, &filter))
         return false;
     for (uint32_t i = 0; i < query->scene_scratch->crossings.count; i++) {
-        Crossing crossing = query->scene_scratch->crossings.at[i];
+        uint32_t layer = query->scene_scratch->crossings.at[i].obstacle->layer;
         for (uint32_t j = 0; j < hearing->muffle_count; j++) {
-            if (hearing->muffles[j].layer != crossing.obstacle->layer) continue;
-            while (crossing.stretches-- > 0) *range *= hearing->muffles[j].share;
+            if (hearing->muffles[j].layer == layer) *range = scaled_range(*range, hearing->muffles[j].share);
         }
     }
     return true;
 }
-
-/* The range is capped, so that an infinite one times a factor of 0 is 0. */
-static double scaled_range(double range, double factor) { return minimum(range, 1e150) * factor; }
 
 static bool find_listeners(const HearingQuery *query, const Noise *noise, uint32_t number) {
     HearingScratch *scratch = query->scratch;

@@ -58,3 +58,60 @@ bool pc_count_stretches(SceneScratch *scratch, const Vec3 *a, const Vec3 *b, Cro
     crossing->stretches = trace.all->count > 0 ? take_crossing(&trace, &next).stretches : 0;
     return true;
 }
+
+static uint32_t layer_touched(const Intersection *touch) { return ((const Obstacle *)touch->owner)->layer; }
+static const Shape *shape_touched(const Intersection *touch) { return obstacle_shape((const Obstacle *)touch->owner); }
+
+static bool is_earlier_in_layer(const Intersection *a, const Intersection *b) {
+    if (layer_touched(a) != layer_touched(b)) return layer_touched(a) < layer_touched(b);
+    return a->enter != b->enter ? a->enter < b->enter : a->serial < b->serial;
+}
+
+DEFINE_SORT(sort_by_layer, Intersection, is_earlier_in_layer)
+
+static bool crossing_is_older(const Crossing *a, const Crossing *b) {
+    return a->obstacle->serial < b->obstacle->serial;
+}
+
+DEFINE_SORT(sort_crossings, Crossing, crossing_is_older)
+
+/* Whether a solid holds the line all through a gap between intersections. A shape reports every entry but not every
+ * exit, so the far end of the gap is tested as well as its middle. */
+static bool fills_gap(const Trace *trace, const Shape *shape, double from, double to) {
+    return shape_locate(shape, trace_point(trace, (from + to) / 2)) != LOCATION_OUTSIDE &&
+           shape_locate(shape, trace_point(trace, to)) != LOCATION_OUTSIDE;
+}
+
+/* Takes one stretch from intersections that are sorted by layer, starting at `first`. Returns the index after it. */
+static uint32_t end_of_stretch(const Trace *trace, uint32_t first) {
+    const Intersection *all = trace->all->at;
+    double leave = maximum(0, all[first].leave), largest = box2_max_abs(shape_touched(&all[first])->bounds);
+    uint32_t next = first + 1, open = first; /* the line has left the obstacles of those before `open` */
+    for (; next < trace->all->count && layer_touched(&all[next]) == layer_touched(&all[first]); next++) {
+        largest = maximum(largest, box2_max_abs(shape_touched(&all[next])->bounds));
+        double tolerance = trace_tolerance(trace, largest), length = v3_max_abs(trace->step);
+        if ((all[next].enter - leave) * length > tolerance) {
+            double gap_end = all[next].enter - tolerance / length;
+            while (open < next && !fills_gap(trace, shape_touched(&all[open]), leave, gap_end)) open++;
+            if (open == next) break;
+        }
+        leave = maximum(leave, all[next].leave);
+    }
+    return next;
+}
+
+bool pc_scene_find_layer_stretches(const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
+                                   const Filter *filter) {
+    Trace trace;
+    begin_listing(&trace, scratch, a, b);
+    pc_scene_trace(scene, &trace, filter);
+    scratch->crossings.count = 0;
+    if (trace.done || !ARRAY_RESERVE(scratch->allocator, scratch->crossings, trace.all->count)) return false;
+    sort_by_layer(trace.all->at, trace.all->count);
+    for (uint32_t first = 0; first < trace.all->count; first = end_of_stretch(&trace, first)) {
+        Crossing crossing = {(const Obstacle *)trace.all->at[first].owner, 1};
+        ARRAY_PUT(scratch->crossings, crossing);
+    }
+    sort_crossings(scratch->crossings.at, scratch->crossings.count);
+    return true;
+}

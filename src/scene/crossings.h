@@ -9,6 +9,11 @@
 bool pc_scene_find_crossings(const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
                              const Filter *filter);
 
+/* The same, but obstacles of one layer that touch or overlap along the line make one stretch. Each stretch is a
+ * crossing of its own, and names the obstacle with which it begins. */
+bool pc_scene_find_layer_stretches(const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
+                                   const Filter *filter);
+
 /* Sets crossing->stretches, perhaps to 0, for the one obstacle that it names. False when memory runs out. */
 bool pc_count_stretches(SceneScratch *scratch, const Vec3 *a, const Vec3 *b, Crossing *crossing);
 

@@ -44,7 +44,7 @@ bool pc_look_at_candidates(const SightPass *pass, uint32_t first, uint32_t count
     for (const Look *look = looks; look < looks + look_count; look++) {
         Contact contact = {row_of(agents, look->observer), row_of(agents, look->target), look->observer->team, 0,
                            look->strength};
-        if (by_age) contact.strength *= pc_rule_factor(&pass->query, look);
+        if (by_age) contact.strength = strength_after_rule(look->strength, pc_rule_factor(&pass->query, look));
         *out = contact;
         out += contact.strength > look->observer->vision->min_strength;
     }

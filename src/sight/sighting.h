@@ -2,6 +2,8 @@
 #ifndef PERCEPTION_SIGHT_SIGHTING_H
 #define PERCEPTION_SIGHT_SIGHTING_H
 
+#include <float.h>
+
 #include "scene/hit.h"
 
 typedef struct Sighting {
@@ -10,6 +12,9 @@ typedef struct Sighting {
     uint32_t zone;    /* the best one that a counting point is in */
     ObstacleId cover; /* the first see-through obstacle that dims it, if any */
 } Sighting;
+
+/* Only this last factor can make a strength overflow. It is kept finite, since infinity times a `dt` of 0 is NaN. */
+static inline double strength_after_rule(double strength, double factor) { return minimum(strength * factor, DBL_MAX); }
 
 /* What a vision's rule is told. */
 typedef struct RuleArguments {

@@ -69,8 +69,9 @@ static void count_for_teams(World *world, Context *context, const IndexArray *ch
         uint32_t count =
             pc_pair_map_add(&world->team_counts, world->agents.rows.at[contact->target].index, contact->team, change);
         if (world->wants_events && count == (change > 0 ? 1u : 0u)) {
+            uint32_t rank = contact->team != NO_TEAM ? world->team_ranks.at[contact->team] : 0;
             ARRAY_PUT(context->sorted, sort_item(change > 0 ? EVENT_REVEAL : EVENT_HIDE,
-                                                 (uint64_t)contact->target << 32 | contact->team, NULL));
+                                                 (uint64_t)contact->target << 32 | rank, (void *)contact));
         }
     }
 }
@@ -88,10 +89,8 @@ void pc_commit_contacts(World *world, Context *context) {
     sort_items(context->sorted.at, context->sorted.count);
     for (uint32_t i = 0; i < context->sorted.count; i++) {
         SortItem item = context->sorted.at[i];
-        Event event = {(EventKind)(int)item.key,
-                       id_in_row(&world->agents, (uint32_t)(item.serial >> 32)),
-                       no_id(),
-                       {(uint32_t)item.serial}};
+        const Contact *contact = (const Contact *)item.item;
+        Event event = {(EventKind)(int)item.key, id_in_row(&world->agents, contact->target), no_id(), {contact->team}};
         ARRAY_PUT(world->events, event);
     }
     world->contacts.agents_version = world->agents.version;

@@ -12,6 +12,7 @@ void pc_world_init(World *world, Allocator allocator, const Library *library, Ax
 void pc_world_destroy(World *world) {
     Allocator *allocator = &world->allocator;
     pc_name_table_free(&world->teams, allocator);
+    ARRAY_FREE(allocator, world->team_ranks);
     pc_scene_free(&world->scene);
     pc_agent_table_free(&world->agents, allocator);
     while (world->groups) pc_group_destroy(&world->groups, allocator, world->groups);

@@ -16,6 +16,10 @@ typedef struct World {
     Allocator allocator;
     const Library *library;
     NameTable teams;
+    /* By team: its place in the order in which agents first joined teams, from 1, or 0 if none has. Events go by this
+     * and not by a team's number, which a fog may have claimed earlier. */
+    IndexArray team_ranks;
+    uint32_t teams_joined;
     Scene scene;
 
     AgentTable agents;
@@ -47,6 +51,13 @@ PC_INLINE void world_agent_moved(World *world, uint32_t row) {
     agent_update_pose(&world->agents, row, world->scene.axes);
     proximity_follow(&world->proximity, &world->agents, row);
     if (world->agents.rows.at[row].body != NO_INDEX) pc_world_move_body(world, &world->agents.rows.at[row]);
+}
+
+/* Puts an agent in a team, which may be NO_TEAM. */
+static inline void world_join_team(World *world, Agent *agent, uint32_t team) {
+    PC_ASSERT(team == NO_TEAM || team < world->team_ranks.count);
+    agent->team = team;
+    if (team != NO_TEAM && world->team_ranks.at[team] == 0) world->team_ranks.at[team] = ++world->teams_joined;
 }
 
 /* Call after changing the layer, the team, a profile or being active of the agent in a row. */

@@ -9,9 +9,16 @@ local function eye_of(agent)
   return space.add(agent.position, { 0, 0, agent.eye_height })
 end
 
-local function count_stretches(scene, obstacle, a, b)
-  local origin = space.turn(scene.axes, space.subtract(a, obstacle.position), -obstacle.heading)
-  local spans = shapes.spans(obstacle, origin, space.turn(scene.axes, space.subtract(b, a), -obstacle.heading))
+-- Obstacles that touch or overlap along the line make one stretch.
+local function count_stretches(scene, obstacles, a, b)
+  local spans = {}
+  for _, obstacle in ipairs(obstacles) do
+    local origin = space.turn(scene.axes, space.subtract(a, obstacle.position), -obstacle.heading)
+    local step = space.turn(scene.axes, space.subtract(b, a), -obstacle.heading)
+    for _, span in ipairs(shapes.spans(obstacle, origin, step)) do
+      spans[#spans + 1] = span
+    end
+  end
   table.sort(spans, function(first, second)
     return first[1] < second[1]
   end)
@@ -30,7 +37,7 @@ local function passed_share(scene, a, b, factor_of)
   local share = 1
   for _, obstacle in ipairs(scene.obstacles) do
     if obstacle.enabled and factor_of(obstacle) ~= 1 then
-      share = share * factor_of(obstacle) ^ count_stretches(scene, obstacle, a, b)
+      share = share * factor_of(obstacle) ^ count_stretches(scene, { obstacle }, a, b)
     end
   end
   return share
@@ -132,9 +139,14 @@ function senses.hears(scene, listener, noise)
   if not hearing or noise.source == listener then
     return nil
   end
-  local share = passed_share(scene, noise.position, ear, function(obstacle)
-    return hearing.muffle[obstacle.layer] or 1
-  end)
+  local share = 1
+  for layer, factor in pairs(hearing.muffle) do
+    local obstacles = {}
+    for _, obstacle in ipairs(scene.obstacles) do
+      obstacles[#obstacles + 1] = obstacle.enabled and obstacle.layer == layer and obstacle or nil
+    end
+    share = share * factor ^ count_stretches(scene, obstacles, noise.position, ear)
+  end
   local distance = space.length(space.subtract(ear, noise.position))
   return distance <= noise.range * hearing.sensitivity * share and distance or nil
 end
