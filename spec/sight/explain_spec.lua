@@ -1,4 +1,5 @@
 local expect = require "spec.support.expect"
+local memory = require "spec.support.memory"
 local perception = require "perception"
 local sight_fixture = require "spec.support.sight_fixture"
 
@@ -107,6 +108,25 @@ describe("world:check", function()
     end)
   end
 
+  it("warns once of a fog whose team no agent has, for as long as the game keeps the fog", function()
+    local world, guard = sound_world()
+    guard.team = "red"
+    local fogs = {}
+    for i, team in ipairs { "red", "rde", "rde", 7, false } do
+      fogs[i] = world:fog { team = team or nil, columns = 1, rows = 1 }
+    end
+    local warnings = world:check()
+    assert.equal(3, #warnings)
+    for i, team in ipairs { "nil", '"rde"', "7" } do
+      assert_mentions(warnings[i], { "fog", "'team' is " .. team })
+    end
+    for i = 2, #fogs do
+      fogs[i] = nil
+    end
+    memory.collect()
+    assert.same({ {}, "red" }, { world:check(), fogs[1].team })
+  end)
+
   it("does not mind eyes at height 0 in a flat game", function()
     assert.same({}, sight_fixture.new():check())
   end)
@@ -120,6 +140,36 @@ describe("the sentence for a target seen through cover", function()
     assert_mentions(tostring(explanation), { "sees", "through", "bush", "0.5" })
     assert.is_nil(explanation.obstacle)
   end)
+
+  it("tells cover from gain, and counts each obstacle once", function()
+    local world, guard, thief = sight_fixture.new { range = 10, far_gain = 0 }
+    thief.sight_points = { { 0, 0 }, { 0, 0 } }
+    world:add_wall { points = { 0.25, -1, 0.25, 1 }, opacity = 0 }
+    for x = 0.5, 4.5 do
+      world:add_wall { name = "veil", points = { x, -1, x, 1 }, opacity = 0.99 }
+    end
+    assert_mentions(tostring(guard:explain(thief)), { "5 obstacles", "veil", "(gain there 0.5 x cover 1e-10)" })
+  end)
+end)
+
+describe("the sentence for a target with sight points", function()
+  -- The reason, where the target is, its sight points, and what the sentence holds.
+  for _, case in ipairs {
+    { "out_of_range", { 9.95, 0 }, { { 0, 0, 0.1 }, { 0, 0, 0.5 } }, "nearest sight point is 10.022 away" },
+    { "outside_fov", { 3, 0 }, { { -3, 4, 1.7 }, { 0, 4, 1.7 }, { 20, 0, 1.7 } }, "sight point is 53.13 degrees" },
+    { "outside_fov", { 1, 0 }, { { 0, 0, 0.7 - 1 } }, "63.435 degrees from straight ahead, being so far below" },
+    { "blocked", { 11, 0 }, { { -2, 0, 1.7 } }, "sight point is 9 away" },
+    { "visible", { 11, 0 }, { { 0, 0, 1.7 }, { -4, 0, 1.7 } }, "sight point is 7 away" },
+  } do
+    it("gives the figures of the point that was judged: " .. case[4], function()
+      local world, guard, thief = sight_fixture.new()
+      world:add_wall { points = { 8, -1, 8, 1 } }
+      guard.eye_height, thief.eye_height, thief.position, thief.sight_points = 1.7, 1.7, case[2], case[3]
+      local found = guard:explain(thief)
+      assert.same({ case[1], case[2][1] }, { found.reason, found.distance })
+      assert_mentions(tostring(found), { case[4] })
+    end)
+  end
 end)
 
 describe("a rule that returns the wrong thing", function()

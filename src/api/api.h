@@ -279,9 +279,11 @@ Status pc_world_can_place(const World *world, Context *context, const Callbacks 
 /* If it fails, or a callback does not return, no cell has changed its state. */
 Status pc_fog_update(const World *world, Context *context, const Callbacks *callbacks, Fog *fog);
 
-/* By the age of their agents. A problem with a layer is given once, however many agents share it. */
+/* By the age of their agents. A problem with a layer is given once, however many agents share it. Problems
+ * with fogs come last; the host owns the fogs, so it lists their teams, in any order. */
 typedef LIST(Diagnosis) DiagnosisList;
-Status pc_world_diagnose(const World *world, Context *context, DiagnosisList *diagnoses);
+Status pc_world_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count,
+                         DiagnosisList *diagnoses);
 
 /* ---- Views and scans: api/views.c ---- */
 

@@ -95,8 +95,9 @@ Status pc_fog_update(const World *world, Context *context, const Callbacks *call
     return memory_status(pc_update_fog(&pass));
 }
 
-Status pc_world_diagnose(const World *world, Context *context, DiagnosisList *diagnoses) {
-    if (!pc_diagnose(world, context)) return PC_NO_MEMORY;
+Status pc_world_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count,
+                         DiagnosisList *diagnoses) {
+    if (!pc_diagnose(world, context, fog_teams, fog_count)) return PC_NO_MEMORY;
     diagnoses->at = context->diagnoses.at;
     diagnoses->count = context->diagnoses.count;
     return PC_OK;

@@ -44,6 +44,34 @@ static const char *push_path(lua_State *L, const Arg *arg) {
     return lua_tostring(L, -1);
 }
 
+/* Whether the running function is a method of this class, and was not seen to be called with a colon. */
+static bool may_lack_colon(Call call, const Class *type) {
+    lua_State *L = call.L;
+    lua_Debug frame;
+    int top = lua_gettop(L);
+    if (!lua_getstack(L, 0, &frame) || !lua_getinfo(L, "nf", &frame)) return false;
+    lua_rawgeti(L, MODULE_TABLE, MODULE_MEMBERS);
+    lua_rawgeti(L, -1, (int)type->slot);
+    lua_getfield(L, -1, call.name);
+    bool is_method = lua_rawequal(L, -1, top + 1);
+    lua_settop(L, top);
+    return is_method && !(frame.namewhat && strcmp(frame.namewhat, "method") == 0);
+}
+
+/* In guard.sees(thief) the thief passes for self, so the slip shows only as a wrong first argument. That can happen to
+ * agents and vecs, whose methods take their own kind. Pushes a hint, or an empty string. */
+static void push_colon_hint(const Arg *arg) {
+    const Class *type = pc_class_of(arg->call.L, 1);
+    bool is_likely = arg->index == 2 && !arg->parent && (type == &pc_agent_class || type == &pc_vec_class) &&
+                     may_lack_colon(arg->call, type);
+    if (is_likely) {
+        lua_pushfstring(arg->call.L, " (call it with a colon, not a dot, as in %s:%s(...))", type->name,
+                        arg->call.name);
+    } else {
+        lua_pushliteral(arg->call.L, "");
+    }
+}
+
 void pc_fail_arg(const Arg *arg, const char *format, ...) {
     lua_State *L = arg->call.L;
     va_list values;
@@ -53,7 +81,8 @@ void pc_fail_arg(const Arg *arg, const char *format, ...) {
     va_start(values, format);
     lua_pushvfstring(L, format, values);
     va_end(values);
-    raise_parts(arg->call, 2);
+    push_colon_hint(arg);
+    raise_parts(arg->call, 3);
 }
 
 void pc_fail_expected(const Arg *arg, const char *expected) {

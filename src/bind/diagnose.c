@@ -4,21 +4,44 @@
 #include "bind/module.h"
 #include "bind/names.h"
 
-/* Leaves other values on the stack, below the sentence. */
-static void push_diagnosis_text(lua_State *L, int world, const Diagnosis *diagnosis) {
-    push_handle(L, world, WORLD_AGENTS, diagnosis->agent);
-    const char *agent = pc_push_title(L, lua_gettop(L));
+/* Pushes the name of a diagnosis's team, obstacle or layer. This and the next may leave other values below theirs. */
+static const char *push_culprit(lua_State *L, int world, const Diagnosis *diagnosis) {
+    if (diagnosis->agent.index == NO_INDEX) {
+        pc_push_team(L, world, diagnosis->team);
+        if (lua_type(L, -1) == LUA_TSTRING) return lua_pushfstring(L, "\"%s\"", lua_tostring(L, -1));
+        return pc_push_description(L, lua_gettop(L));
+    }
     if (diagnosis->obstacle.index == NO_INDEX) {
         pc_push_layer(L, diagnosis->layer);
-    } else {
-        push_handle(L, world, WORLD_OBSTACLES, diagnosis->obstacle);
-        pc_push_title(L, lua_gettop(L));
+        return lua_tostring(L, -1);
     }
-    const char *culprit = lua_tostring(L, -1);
+    push_handle(L, world, WORLD_OBSTACLES, diagnosis->obstacle);
+    return pc_push_title(L, lua_gettop(L));
+}
+
+static void push_diagnosis_text(lua_State *L, int world, const Diagnosis *diagnosis) {
+    push_handle(L, world, WORLD_AGENTS, diagnosis->agent);
+    const char *subject = diagnosis->agent.index != NO_INDEX ? pc_push_title(L, lua_gettop(L)) : "a fog";
+    const char *culprit = push_culprit(L, world, diagnosis);
     luaL_Buffer buffer;
     TextSink sink = pc_begin_text(L, &buffer);
-    pc_write_diagnosis(diagnosis, agent, culprit, &sink);
+    pc_write_diagnosis(diagnosis, subject, culprit, &sink);
     luaL_pushresult(&buffer);
+}
+
+/* Lists the team of each fog in a userdata, which is left on the stack. Making that may collect fogs or make new ones.
+ */
+static const uint32_t *push_fog_teams(lua_State *L, int world, uint32_t *count) {
+    push_ref(L, world, WORLD_FOGS);
+    int fogs = lua_gettop(L);
+    uint32_t room = 0;
+    for (lua_pushnil(L); lua_next(L, fogs); lua_pop(L, 1)) room++;
+    uint32_t *teams = (uint32_t *)new_userdata(L, room * sizeof(uint32_t), 0);
+    *count = 0;
+    for (lua_pushnil(L); lua_next(L, fogs); lua_pop(L, 1)) {
+        if (*count < room) teams[(*count)++] = (uint32_t)lua_tointeger(L, -1);
+    }
+    return teams;
 }
 
 /* It calls no callback. The scope is there so that no finalizer can change the world, or use the context that holds the
@@ -26,8 +49,11 @@ static void push_diagnosis_text(lua_State *L, int world, const Diagnosis *diagno
 static void push_diagnoses(CallbackScope *scope, void *task) {
     (void)task;
     lua_State *L = scope->call.L;
+    uint32_t fog_count = 0;
+    const uint32_t *fog_teams = push_fog_teams(L, scope->world, &fog_count);
     DiagnosisList diagnoses;
-    check_status(scope->call, pc_world_diagnose(scope->owner->core, scope_context(scope), &diagnoses));
+    check_status(scope->call,
+                 pc_world_diagnose(scope->owner->core, scope_context(scope), fog_teams, fog_count, &diagnoses));
     lua_createtable(L, (int)diagnoses.count, 0);
     for (int i = 0, list = lua_gettop(L); i < (int)diagnoses.count; i++, lua_settop(L, list)) {
         push_diagnosis_text(L, scope->world, &diagnoses.at[i]);

@@ -33,6 +33,11 @@ static int l_fog(lua_State *L) {
     copy_into_ref(L, lua_gettop(L), HANDLE_WORLD, 1);
     object->owner = owner;
     object->fog = fog;
+    push_ref(L, 1, WORLD_FOGS);
+    lua_pushvalue(L, -2);
+    lua_pushinteger(L, (lua_Integer)fog.team);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
     return 1;
 }
 

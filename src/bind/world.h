@@ -17,6 +17,7 @@ enum {
     WORLD_NOISE_DATA,
     WORLD_TEAM_NUMBERS,
     WORLD_TEAM_NAMES,
+    WORLD_FOGS, /* its fogs, as weak keys. Each has the number of its team */
     WORLD_HANDLERS,
     WORLD_HANDLERS_BEING_CALLED,
     WORLD_RAYCAST,

@@ -1,5 +1,6 @@
 #include "sight/explain.h"
 
+#include "scene/crossings.h"
 #include "scene/raycast.h"
 #include "sight/observer_classes.h"
 #include "sight/sight_points.h"
@@ -28,7 +29,22 @@ static uint32_t zone_of_point(const SightQuery *query, const Agent *observer, co
     return gains[0] == NO_GAIN ? PC_NONE : (uint32_t)zones[0];
 }
 
-static void note_nearest_zone(const Vision *vision, double distance_squared, bool is_tracked,
+static JudgedPoint judged_point(const Agent *observer, const Agent *target, Vec3 point) {
+    Vec3 offset = v3_sub(point, observer->eye);
+    JudgedPoint judged = {offset, v3_length(offset), pc_angle_between(observer->forward, offset),
+                          v3_equal(point, target->eye)};
+    return judged;
+}
+
+/* Whether a point misses a zone by less than the pair noted so far. A zone that reaches it beats any that does not. */
+static bool is_nearer_miss(const Explanation *explanation, const Zone *zone, const JudgedPoint *point, bool reaches) {
+    const Zone *noted = &explanation->nearest;
+    if (reaches != (explanation->reason == REASON_OUTSIDE_FOV)) return reaches;
+    if (reaches) return zone->fov != noted->fov ? zone->fov > noted->fov : point->angle < explanation->judged.angle;
+    return zone->range != noted->range ? zone->range > noted->range : point->distance < explanation->judged.distance;
+}
+
+static void note_nearest_zone(const Vision *vision, const JudgedPoint *point, bool is_tracked,
                               Explanation *explanation) {
     for (uint32_t i = 0; i < vision->zone_count; i++) {
         Zone zone = vision->zones[i];
@@ -36,13 +52,12 @@ static void note_nearest_zone(const Vision *vision, double distance_squared, boo
             zone.range = vision->lose_range;
             zone.range_squared = vision->lose_range_squared;
         }
-        bool reaches = distance_squared <= zone.range_squared;
-        bool is_better = explanation->reason == REASON_OUT_OF_RANGE ? reaches || zone.range > explanation->nearest.range
-                                                                    : reaches && zone.fov > explanation->nearest.fov;
-        if (!is_better) continue;
+        bool reaches = v3_dot(point->offset, point->offset) <= zone.range_squared;
+        if (!is_nearer_miss(explanation, &zone, point, reaches)) continue;
         if (reaches) explanation->reason = REASON_OUTSIDE_FOV;
         explanation->nearest_zone = i;
         explanation->nearest = zone;
+        explanation->judged = *point;
     }
 }
 
@@ -58,44 +73,86 @@ static void explain_geometry(const SightQuery *query, const Agent *observer, con
     explanation->nearest.range = -1;
     for (uint32_t i = 0, own = own_point_count(target); i < sight_point_count(target); i++) {
         const Vec3 *point = i < own ? &own_points(target)[i] : &sides[i - own];
-        Vec3 offset = v3_sub(*point, observer->eye);
+        JudgedPoint judged = judged_point(observer, target, *point);
         explanation->zone = zone_of_point(query, observer, target, point);
-        note_nearest_zone(observer->vision, v3_dot(offset, offset), is_tracked, explanation);
+        note_nearest_zone(observer->vision, &judged, is_tracked, explanation);
         if (explanation->zone == PC_NONE) continue;
         const Obstacle *blocker = pc_scene_blocker(query->scene, &observer->eye, point, &filter);
         if (!blocker && i >= own) blocker = pc_scene_blocker(query->scene, &target->eye, point, &filter);
         explanation->reason = REASON_BLOCKED;
+        explanation->judged = judged;
         explanation->obstacle = obstacle_id(blocker);
         return;
     }
+}
+
+/* Counts the obstacles that dim any of the points that count. False when memory runs out. */
+static bool count_cover(const SightQuery *query, const Look *look, uint32_t *count) {
+    NarrowPhase *phase = query->narrow_phase;
+    SceneScratch *scratch = query->scene_scratch;
+    ObstacleId bodies[2];
+    Filter filter = pc_sight_filter(query->scene, look->observer, look->target, bodies);
+    filter.opacity = SEE_THROUGH_ONLY;
+    phase->covers.count = 0;
+    for (uint32_t i = 0; i < phase->points.count; i++) {
+        if (!pc_scene_find_crossings(query->scene, scratch, &look->observer->eye, &phase->points.at[i].point, &filter))
+            return false;
+        for (uint32_t j = 0; j < scratch->crossings.count; j++) {
+            const Obstacle *cover = scratch->crossings.at[j].obstacle;
+            if (cover->opacity > 0 && !ARRAY_PUSH(scratch->allocator, phase->covers, sort_item(0, cover->serial, NULL)))
+                return false;
+        }
+    }
+    const SortItem *covers = phase->covers.at;
+    sort_items(phase->covers.at, phase->covers.count);
+    *count = 0;
+    for (uint32_t i = 0; i < phase->covers.count; i++) *count += i == 0 || covers[i].serial != covers[i - 1].serial;
+    return true;
+}
+
+/* Splits a look's strength into gain and cover, and judges the nearest point that counts in its zone. False when memory
+ * runs out. */
+static bool explain_counted_points(const SightQuery *query, const Look *look, Explanation *explanation) {
+    const NarrowPhase *phase = query->narrow_phase;
+    double gains = 0;
+    explanation->judged.distance = HUGE_VAL;
+    for (uint32_t i = 0; i < phase->points.count; i++) {
+        const CountedPoint *counted = &phase->points.at[i];
+        JudgedPoint judged = judged_point(look->observer, look->target, counted->point);
+        if (counted->zone == look->zone && judged.distance < explanation->judged.distance) explanation->judged = judged;
+        gains += counted->gain;
+    }
+    double undimmed = gains / sight_point_count(look->target) * look->target->visibility;
+    explanation->gain = gains / look->counted;
+    explanation->cover = undimmed > 0 ? look->strength / undimmed : 1;
+    return look->cover == NO_INDEX || count_cover(query, look, &explanation->cover_count);
 }
 
 bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *target, Explanation *explanation) {
     PC_ZERO(*explanation);
     explanation->reason = check_filters(observer, target);
     explanation->forward = observer->forward;
-    explanation->offset = v3_sub(target->eye, observer->eye);
-    explanation->distance = v3_length(explanation->offset);
-    explanation->angle = pc_angle_between(observer->forward, explanation->offset);
+    explanation->judged = judged_point(observer, target, target->eye);
+    explanation->distance = explanation->judged.distance;
+    explanation->angle = explanation->judged.angle;
     explanation->visibility = target->visibility;
     explanation->rule_factor = 1;
     explanation->zone = PC_NONE;
     if (explanation->reason != REASON_VISIBLE) return true;
 
-    uint32_t observer_row = row_of(query->agents, observer), target_row = row_of(query->agents, target);
     explanation->min_strength = observer->vision->min_strength;
-    if (!pc_look_at(query, &observer_row, &target_row, 1, true)) return false;
+    if (!pc_look_closely(query, observer, target)) return false;
     if (query->narrow_phase->looks.count == 0) {
         explain_geometry(query, observer, target, explanation);
         return true;
     }
     const Look *look = &query->narrow_phase->looks.at[0];
     const Sighting sighting = pc_sighting_of(query, look);
+    if (!explain_counted_points(query, look, explanation)) return false;
     explanation->rule_factor = pc_rule_factor(query, look);
     explanation->zone = sighting.zone;
     explanation->exposure = sighting.exposure;
-    explanation->gain = sighting.strength / sighting.exposure / target->visibility;
-    explanation->strength = sighting.strength * explanation->rule_factor;
+    explanation->strength = strength_after_rule(sighting.strength, explanation->rule_factor);
     if (explanation->rule_factor != 0) explanation->obstacle = sighting.cover;
     if (explanation->strength > explanation->min_strength) return true;
     explanation->reason = explanation->rule_factor == 0 ? REASON_RULE : REASON_TOO_FAINT;

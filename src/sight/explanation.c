@@ -2,35 +2,45 @@
 
 #include "base/axes.h"
 
+/* Begins a clause about the point that was judged. */
+static void write_subject(const Explanation *explanation, const TextSink *sink) {
+    if (explanation->judged.is_eye) {
+        pc_write_text(sink, "it is ");
+    } else {
+        pc_write_text(sink, explanation->reason == REASON_OUT_OF_RANGE ? "its nearest sight point is "
+                                                                       : "its best sight point is ");
+    }
+}
+
 static void write_angles(const Explanation *explanation, const char *zone_name, const TextSink *sink) {
     const Zone *zone = &explanation->nearest;
-    double rise = slope_of(explanation->forward) - slope_of(explanation->offset);
-    double aside = fabs(axes_bearing(AXES_SCREEN, v3_xy(explanation->forward), v3_xy(explanation->offset)));
+    double rise = slope_of(explanation->forward) - slope_of(explanation->judged.offset);
+    double aside = fabs(axes_bearing(AXES_SCREEN, v3_xy(explanation->forward), v3_xy(explanation->judged.offset)));
     const char *way = rise > 0 ? "above" : "below";
     if (zone->vertical_fov < 0 && aside <= zone->fov / 2 && rise != 0) {
-        pc_write_text(
-            sink,
-            "it is %g degrees from straight ahead, being so far %s the eye, and zone \"%s\" covers only %g in "
-            "any direction (fov %g, with no vertical_fov)",
-            explanation->angle, way, zone_name, zone->fov / 2, zone->fov);
-    } else if (zone->vertical_fov >= 0 && fabs(rise) > zone->vertical_fov / 2) {
-        pc_write_text(
-            sink, "it is %g degrees %s straight ahead, and zone \"%s\" covers only %g up and down (vertical_fov %g)",
-            fabs(rise), way, zone_name, zone->vertical_fov / 2, zone->vertical_fov);
-    } else {
         pc_write_text(sink,
-                      "it is %g degrees from straight ahead, and zone \"%s\" covers only %g to each side (fov %g)",
-                      zone->vertical_fov >= 0 ? aside : explanation->angle, zone_name, zone->fov / 2, zone->fov);
+                      "%g degrees from straight ahead, being so far %s the eye, and zone \"%s\" covers only %g in "
+                      "any direction (fov %g, with no vertical_fov)",
+                      explanation->judged.angle, way, zone_name, zone->fov / 2, zone->fov);
+    } else if (zone->vertical_fov >= 0 && fabs(rise) > zone->vertical_fov / 2) {
+        pc_write_text(sink,
+                      "%g degrees %s straight ahead, and zone \"%s\" covers only %g up and down (vertical_fov %g)",
+                      fabs(rise), way, zone_name, zone->vertical_fov / 2, zone->vertical_fov);
+    } else {
+        pc_write_text(sink, "%g degrees from straight ahead, and zone \"%s\" covers only %g to each side (fov %g)",
+                      zone->vertical_fov >= 0 ? aside : explanation->judged.angle, zone_name, zone->fov / 2, zone->fov);
     }
 }
 
 /* The strength, and whatever has lowered it. */
 static void write_strength(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink) {
-    const char *const labels[] = {"gain there", "exposure", "visibility", "rule"};
-    const double factors[] = {explanation->gain, explanation->exposure, explanation->visibility,
+    const char *const labels[] = {"gain there", "cover", "exposure", "visibility", "rule"};
+    const double factors[] = {explanation->gain, explanation->cover, explanation->exposure, explanation->visibility,
                               explanation->rule_factor};
-    pc_write_text(sink, "it is %g away in zone \"%s\"", explanation->distance, names->zone);
-    if (explanation->obstacle.index != NO_INDEX) pc_write_text(sink, ", through %s", names->obstacle);
+    pc_write_text(sink, "%g away in zone \"%s\"", explanation->judged.distance, names->zone);
+    if (explanation->cover_count == 1) pc_write_text(sink, ", through %s", names->obstacle);
+    if (explanation->cover_count > 1)
+        pc_write_text(sink, ", through %g obstacles, among them %s", (double)explanation->cover_count, names->obstacle);
     pc_write_text(sink, ", at strength %g", explanation->strength);
     bool has_factors = false;
     for (size_t i = 0; i < PC_COUNT(factors); i++) {
@@ -42,6 +52,7 @@ static void write_strength(const Explanation *explanation, const ExplanationName
 }
 
 static void write_cause(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink) {
+    if (explanation->reason >= REASON_OUT_OF_RANGE) write_subject(explanation, sink);
     switch (explanation->reason) {
     case REASON_NO_VISION: pc_write_text(sink, "it has no vision"); break;
     case REASON_OBSERVER_DISABLED: pc_write_text(sink, "it is disabled"); break;
@@ -56,18 +67,18 @@ static void write_cause(const Explanation *explanation, const ExplanationNames *
         break;
     case REASON_INVISIBLE: pc_write_text(sink, "the target's visibility is 0"); break;
     case REASON_OUT_OF_RANGE:
-        pc_write_text(sink, "it is %g away, and the longest range, that of zone \"%s\", is %g", explanation->distance,
+        pc_write_text(sink, "%g away, and the longest range, that of zone \"%s\", is %g", explanation->judged.distance,
                       names->nearest_zone, explanation->nearest.range);
         break;
     case REASON_OUTSIDE_FOV: write_angles(explanation, names->nearest_zone, sink); break;
     case REASON_BLOCKED:
-        pc_write_text(sink, "it is %g away in zone \"%s\", but %s is in the way", explanation->distance, names->zone,
+        pc_write_text(sink, "%g away in zone \"%s\", but %s is in the way", explanation->judged.distance, names->zone,
                       explanation->obstacle.index != NO_INDEX ? names->obstacle
                                                               : "something that the game's raycast hit");
         break;
     case REASON_RULE:
-        pc_write_text(sink, "it is in clear view, %g away in zone \"%s\", but the rule of its vision gives 0",
-                      explanation->distance, names->zone);
+        pc_write_text(sink, "in clear view, %g away in zone \"%s\", but the rule of its vision gives 0",
+                      explanation->judged.distance, names->zone);
         break;
     case REASON_TOO_FAINT:
         write_strength(explanation, names, sink);

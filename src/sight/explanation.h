@@ -24,13 +24,23 @@ typedef enum SightReason {
     REASON_VISIBLE
 } SightReason;
 
+/* The sight point whose figures the sentence gives: the one that came closest to being seen. */
+typedef struct JudgedPoint {
+    Vec3 offset; /* from the observer's eye */
+    double distance, angle;
+    bool is_eye; /* of the target */
+} JudgedPoint;
+
 /* It points to nothing, so it stays valid whatever happens to the world. */
 typedef struct Explanation {
     SightReason reason;
     double distance, angle; /* from eye to eye */
-    Vec3 forward, offset;   /* of the observer, and from its eye to the target's */
+    Vec3 forward;           /* of the observer */
+    JudgedPoint judged;
     double strength, min_strength;
-    double gain; /* the mean over the points that count, cover included */
+    double gain;          /* the mean over the points that count, before cover dims it */
+    double cover;         /* the share of that gain which cover lets through */
+    uint32_t cover_count; /* of the obstacles that dim any point */
     double exposure, visibility, rule_factor;
     uint32_t zone;         /* that the target is in, or PC_NONE */
     uint32_t nearest_zone; /* when it is in none: the longest if out of range, else the widest that reaches */

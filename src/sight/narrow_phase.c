@@ -43,13 +43,15 @@ typedef struct NarrowPass {
     const SightQuery *query;
     RayBatch *batch;
     bool is_can_see; /* it ignores lose_range and cover, and the first point that counts is enough */
-    bool wants_details;
+    bool wants_details, lists_points;
     const Agent *observer, *target; /* of the last ray that counted */
 } NarrowPass;
 
 void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator) {
     deallocate(allocator, phase->batch, sizeof *phase->batch);
     ARRAY_FREE(allocator, phase->looks);
+    ARRAY_FREE(allocator, phase->points);
+    ARRAY_FREE(allocator, phase->covers);
 }
 
 Filter pc_sight_filter(const Scene *scene, const Agent *observer, const Agent *target, ObstacleId bodies[2]) {
@@ -251,6 +253,17 @@ static void finish_looks(const NarrowPhase *phase) {
     }
 }
 
+static PC_NOINLINE bool list_counted_points(const NarrowPass *pass) {
+    const RayBatch *batch = pass->batch;
+    for (uint32_t i = 0; i < batch->passed_count; i++) {
+        if (batch->gains[i] == NO_GAIN) continue;
+        CountedPoint counted = {*batch->passed_points[i], batch->gains[i], (uint32_t)batch->zones[i]};
+        if (!ARRAY_PUSH(pass->query->scene_scratch->allocator, pass->query->narrow_phase->points, counted))
+            return false;
+    }
+    return true;
+}
+
 /* Stages 2 to 6. */
 static bool finish_clear_rays(NarrowPass *pass) {
     RayBatch *batch = pass->batch;
@@ -259,6 +272,7 @@ static bool finish_clear_rays(NarrowPass *pass) {
     if (has_user_raycast) memset(batch->pokes_through, 0, batch->passed_count * sizeof(bool));
     if (batch->side_pair_count > 0 && !test_side_lines(pass)) return false;
     if (has_user_raycast) ask_user_raycast(pass);
+    if (pass->lists_points && !list_counted_points(pass)) return false;
     if (pass->is_can_see || !scene_has_cover(pass->query->scene)) return add_up_rays(pass, batch->gains);
     memcpy(batch->dimmed, batch->gains, batch->passed_count * sizeof(double));
     memset(batch->covers, 0, batch->passed_count * sizeof(uint32_t));
@@ -315,7 +329,7 @@ static bool begin_pass(NarrowPass *pass, const SightQuery *query, bool is_can_se
     NarrowPhase *phase = query->narrow_phase;
     if (!phase->batch) phase->batch = (RayBatch *)allocate(query->scene_scratch->allocator, sizeof(RayBatch));
     if (!phase->batch) return false;
-    NarrowPass fresh = {query, phase->batch, is_can_see, wants_details, NULL, NULL};
+    NarrowPass fresh = {query, phase->batch, is_can_see, wants_details, false, NULL, NULL};
     *pass = fresh;
     phase->looks.count = 0;
     phase->batch->lines.count = 0;
@@ -359,6 +373,17 @@ bool pc_look_at(const SightQuery *query, const uint32_t *observers, const uint32
         if (!add_rays(&pass, observer, &rows[targets[i]])) return false;
     }
     if (!run_batch(&pass)) return false;
+    finish_looks(query->narrow_phase);
+    return true;
+}
+
+bool pc_look_closely(const SightQuery *query, const Agent *observer, const Agent *target) {
+    NarrowPass pass;
+    if (!begin_pass(&pass, query, false, true)) return false;
+    pass.lists_points = true;
+    query->narrow_phase->points.count = 0;
+    if (!switch_vision(&pass, observer->vision) || !add_rays(&pass, observer, target) || !run_batch(&pass))
+        return false;
     finish_looks(query->narrow_phase);
     return true;
 }

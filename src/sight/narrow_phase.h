@@ -3,6 +3,7 @@
 #ifndef PERCEPTION_SIGHT_NARROW_PHASE_H
 #define PERCEPTION_SIGHT_NARROW_PHASE_H
 
+#include "base/sort.h"
 #include "scene/line_tests.h"
 #include "sight/sighting.h"
 #include "sight/zones.h"
@@ -17,10 +18,19 @@ typedef struct Look {
     uint32_t cover;   /* the index of the first obstacle that dims it */
 } Look;
 
+/* A sight point that counts. */
+typedef struct CountedPoint {
+    Vec3 point;
+    double gain; /* before cover dims it */
+    uint32_t zone;
+} CountedPoint;
+
 /* All zeros is valid. */
 typedef struct NarrowPhase {
-    struct RayBatch *batch; /* NULL until it is needed */
-    ARRAY(Look) looks;      /* the results of the last call */
+    struct RayBatch *batch;     /* NULL until it is needed */
+    ARRAY(Look) looks;          /* the results of the last call */
+    ARRAY(CountedPoint) points; /* filled only by pc_look_closely */
+    ARRAY(SortItem) covers;     /* scratch for sight/explain.c */
 } NarrowPhase;
 
 /* What looking reads, and its scratch memory. The scene has been flushed. */
@@ -40,6 +50,9 @@ void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator);
  * is 0. Without `wants_details`, a look has no best gain, zone or cover. False when memory runs out. */
 bool pc_look_at(const SightQuery *query, const uint32_t *observers, const uint32_t *targets, uint32_t count,
                 bool wants_details);
+
+/* As pc_look_at with details for one pair, and also fills narrow_phase->points. */
+bool pc_look_closely(const SightQuery *query, const Agent *observer, const Agent *target);
 
 /* Whether any sight point of a target counts, leaving lose_range aside. With no `target`, whether `point` would. False
  * when memory runs out. */

@@ -12,7 +12,7 @@ static bool check_layer_is_used(const World *world, Context *context, const Agen
                                                           : pc_scene_has_layer(&world->scene, &one);
     if (is_used || *flags >> problem & 1) return true;
     *flags = (uint8_t)(*flags | 1u << problem);
-    Diagnosis diagnosis = {problem, agent_id(&world->agents, agent), no_id(), layer};
+    Diagnosis diagnosis = {problem, agent_id(&world->agents, agent), no_id(), layer, NO_TEAM};
     return ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis);
 }
 
@@ -52,13 +52,35 @@ static bool check_eye(const World *world, Context *context, const Agent *agent) 
         bool is_inside = is_eye_inside(agent, obstacle_shape(obstacle));
         if (!is_inside && !is_eye_on_floor(agent, obstacle_shape(obstacle))) continue;
         Diagnosis diagnosis = {is_inside ? PROBLEM_EYE_INSIDE : PROBLEM_EYE_ON_FLOOR, agent_id(&world->agents, agent),
-                               obstacle->id, 0};
+                               obstacle->id, 0, NO_TEAM};
         return ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis);
     }
     return true;
 }
 
-bool pc_diagnose(const World *world, Context *context) {
+/* Reports each team that has a fog and no agent. context->layer_flags is reused, with a flag per team. */
+static bool check_fog_teams(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count) {
+    uint32_t teams = world->teams.ends.count + 1;
+    if (!ARRAY_RESERVE(&context->allocator, context->layer_flags, teams)) return false;
+    uint8_t *is_wanting = context->layer_flags.at;
+    memset(is_wanting, 0, teams);
+    for (uint32_t i = 0; i < fog_count; i++) {
+        PC_ASSERT(fog_teams[i] < teams);
+        is_wanting[fog_teams[i]] = true;
+    }
+    for (uint32_t row = 0; row < world->agents.rows.count; row++) {
+        const Agent *agent = &world->agents.rows.at[row];
+        if (!agent->removed && (agent->team != NO_TEAM || agent->vision)) is_wanting[agent->team] = false;
+    }
+    for (uint32_t team = 0; team < teams; team++) {
+        Diagnosis diagnosis = {team != NO_TEAM ? PROBLEM_UNUSED_FOG_TEAM : PROBLEM_FOG_WITHOUT_TEAM, no_id(), no_id(),
+                               0, team};
+        if (is_wanting[team] && !ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis)) return false;
+    }
+    return true;
+}
+
+bool pc_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count) {
     const AgentTable *agents = &world->agents;
     uint32_t names = world->library->names.ends.count + 1;
     if (!ARRAY_RESERVE(&context->allocator, context->layer_flags, names)) return false;
@@ -75,5 +97,5 @@ bool pc_diagnose(const World *world, Context *context) {
         if (!check_profile_layers(world, context, agent) || (agent->enabled && !check_eye(world, context, agent)))
             return false;
     }
-    return true;
+    return check_fog_teams(world, context, fog_teams, fog_count);
 }

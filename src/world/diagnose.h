@@ -5,6 +5,6 @@
 #include "world/context.h"
 
 /* Fills context->diagnoses. The scene has been flushed. False when memory runs out. */
-bool pc_diagnose(const World *world, Context *context);
+bool pc_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count);
 
 #endif

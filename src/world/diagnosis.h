@@ -10,17 +10,20 @@ typedef enum Problem {
     PROBLEM_UNUSED_BLOCKING_LAYER,
     PROBLEM_UNUSED_MUFFLE_LAYER,
     PROBLEM_EYE_INSIDE, /* an obstacle */
-    PROBLEM_EYE_ON_FLOOR
+    PROBLEM_EYE_ON_FLOOR,
+    PROBLEM_UNUSED_FOG_TEAM, /* a fog that nobody can lift */
+    PROBLEM_FOG_WITHOUT_TEAM
 } Problem;
 
 typedef struct Diagnosis {
     Problem problem;
-    AgentId agent;
+    AgentId agent;       /* none for a problem with a fog */
     ObstacleId obstacle; /* none for a problem with a layer */
     uint32_t layer;      /* 0 for a problem with an obstacle */
+    uint32_t team;       /* of a fog */
 } Diagnosis;
 
-/* Writes a sentence. `agent` is what the host calls the agent, and `culprit` the obstacle or the layer. */
-void pc_write_diagnosis(const Diagnosis *diagnosis, const char *agent, const char *culprit, const TextSink *sink);
+/* Writes a sentence. `subject` is what the host calls the agent or fog, and `culprit` the obstacle, layer or team. */
+void pc_write_diagnosis(const Diagnosis *diagnosis, const char *subject, const char *culprit, const TextSink *sink);
 
 #endif
