@@ -111,6 +111,8 @@ void pc_with_callbacks(Call call, WorldObject *owner, int world, unsigned indexe
         pc_fail(call, "rules and handlers are nested more than %d deep", DEEPEST_CALLBACK);
     }
     ScopeJob job = scope_job(call, owner, 1, indexes, work, task);
+    lua_rawgeti(L, MODULE_TABLE, MODULE_ADD_FRAMES);
+    int message_handler = lua_gettop(L);
     lua_rawgeti(L, MODULE_TABLE, MODULE_RUN_SCOPE);
     lua_pushvalue(L, world);
     lua_pushlightuserdata(L, &job);
@@ -120,7 +122,8 @@ void pc_with_callbacks(Call call, WorldObject *owner, int world, unsigned indexe
     state->callback_depth++;
     owner->depth++;
     owner->frozen = true;
-    int status = lua_pcall(L, 2, LUA_MULTRET, 0);
+    int status = lua_pcall(L, 2, LUA_MULTRET, message_handler);
+    lua_remove(L, message_handler);
     owner->frozen = was_frozen;
     owner->in_raycast = was_in_raycast;
     owner->updating = was_updating;

@@ -15,8 +15,10 @@ extern "C" {
 
 #if LUA_VERSION_NUM >= 502
 static inline size_t raw_length(lua_State *L, int index) { return (size_t)lua_rawlen(L, index); }
+static inline void push_globals(lua_State *L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS); }
 #else
 static inline size_t raw_length(lua_State *L, int index) { return lua_objlen(L, index); }
+static inline void push_globals(lua_State *L) { lua_pushvalue(L, LUA_GLOBALSINDEX); }
 #endif
 
 /* Calls the function with one light userdata. Raises no error, not even for lack of memory, but returns its status. */

@@ -4,6 +4,7 @@
 #include "bind/callbacks.h"
 #include "bind/names.h"
 #include "bind/point.h"
+#include "bind/traceback.h"
 
 #if defined(_WIN32)
 #define PC_EXPORT __declspec(dllexport)
@@ -69,6 +70,7 @@ static void create_shared_values(lua_State *L) {
     lua_rawseti(L, MODULE_TABLE, MODULE_WEAK_KEYS);
     pc_push_function(L, pc_run_scope);
     lua_rawseti(L, MODULE_TABLE, MODULE_RUN_SCOPE);
+    pc_create_message_handler(L);
     pc_push_function(L, pc_get_field);
     lua_rawseti(L, MODULE_TABLE, MODULE_GET_FIELD);
 }

@@ -25,6 +25,9 @@ typedef enum ModuleSlot {
     MODULE_LAYER_NAMES,
     MODULE_STATE,
     MODULE_RUN_SCOPE,
+    MODULE_ADD_FRAMES, /* see bind/traceback.h */
+    MODULE_PCALL,      /* these two are only compared, never called */
+    MODULE_XPCALL,
     MODULE_GET_FIELD,
     MODULE_NO_OPTIONS, /* an empty table */
     MODULE_WEAK_KEYS,  /* a metatable */
