@@ -127,6 +127,24 @@ function CLAIMS.Searching(game)
   assert.is_nil(game.place_to_search())
 end
 
+CLAIMS["Dead bodies"] = function(game, reading)
+  reading.run "Searching"
+  game.player:remove() -- so that the corpse is older than the thief, and wins a tie
+  local corpse = game.leave_corpse { 6, 1 }
+  local thief = game.world:add_agent { layer = "player", position = { 10, 0 }, eye_height = 1.7 }
+  game.guard:alert(thief)
+  for _ = 1, 30 do
+    game.world:update(0.1)
+    expect.vector({ 10, 0 }, game.place_to_search())
+  end
+  assert.is_false(corpse.enabled)
+  game.guard:forget(thief)
+  thief:remove()
+  expect.vector({ 6, 1 }, game.place_to_search())
+  game.world:update(8)
+  assert.is_nil(game.place_to_search())
+end
+
 CLAIMS["Saving and loading suspicion"] = function(game, reading)
   game.world:update(1)
   local saved = game.save_suspicion()
