@@ -33,6 +33,7 @@ static int l_fog(lua_State *L) {
     copy_into_ref(L, lua_gettop(L), HANDLE_WORLD, 1);
     object->owner = owner;
     object->fog = fog;
+    check_open(call, owner); /* a finalizer may have closed it, and so dropped its table of fogs */
     push_ref(L, 1, WORLD_FOGS);
     lua_pushvalue(L, -2);
     lua_pushinteger(L, (lua_Integer)fog.team);
