@@ -36,6 +36,7 @@ static float extent_of(const Agent *agent) {
 void pc_agent_update_extent(AgentTable *table, Agent *agent) {
     agent->extent = extent_of(agent);
     table->largest_radius = maximum(table->largest_radius, agent->radius);
+    table->has_visibility |= agent->visibility != 1;
 }
 
 void pc_agent_table_free(AgentTable *table, Allocator *allocator) {

@@ -29,6 +29,7 @@ typedef struct AgentTable {
      * What is worked out from those alone can be kept for as long as this stays the same. */
     uint64_t version;
     double largest_radius; /* that any agent has had */
+    bool has_visibility;   /* some agent has had a visibility other than 1 */
 } AgentTable;
 
 /* PC_NONE for an agent that has been retired. */

@@ -246,9 +246,11 @@ static bool add_up_rays(NarrowPass *pass, const double *dimmed) {
     return true;
 }
 
-static void finish_looks(const NarrowPhase *phase) {
+static void finish_looks(const NarrowPhase *phase, bool has_visibility) {
     for (size_t i = 0; i < phase->looks.count; i++) {
         Look *look = &phase->looks.at[i];
+        /* Both factors are then 1, and reading them would bring more of the target into the cache. */
+        if (PC_FAST_PATHS && !has_visibility && look->target->extent == 0) continue;
         look->strength = look->strength / sight_point_count(look->target) * look->target->visibility;
     }
 }
@@ -373,7 +375,7 @@ bool pc_look_at(const SightQuery *query, const uint32_t *observers, const uint32
         if (!add_rays(&pass, observer, &rows[targets[i]])) return false;
     }
     if (!run_batch(&pass)) return false;
-    finish_looks(query->narrow_phase);
+    finish_looks(query->narrow_phase, query->agents->has_visibility);
     return true;
 }
 
@@ -384,7 +386,7 @@ bool pc_look_closely(const SightQuery *query, const Agent *observer, const Agent
     query->narrow_phase->points.count = 0;
     if (!switch_vision(&pass, observer->vision) || !add_rays(&pass, observer, target) || !run_batch(&pass))
         return false;
-    finish_looks(query->narrow_phase);
+    finish_looks(query->narrow_phase, query->agents->has_visibility);
     return true;
 }
 
