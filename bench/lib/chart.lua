@@ -9,6 +9,8 @@ local HEADER, SECTION_HEADER, FOOTER = 88, 34, 12
 local BAR_PITCH, BAR_HEIGHT, ROW_PADDING, LEAST_BARS = 12, 10, 5, 2.5
 -- Kept free at each end of the scale for a bar's label.
 local LABEL_ROOM = 76
+-- In characters. A longer caption takes two lines, to stay clear of the bars.
+local LONGEST_CAPTION = 68
 local INK, FAINT_INK, RULE, PAPER = "#1f2328", "#59636e", "#d8dee4", "#ffffff"
 local FASTER, SLOWER, SLOWER_ROW, OWN = "#1f6fb5", "#cf3a1e", "#fdece7", "#8793a0"
 
@@ -103,8 +105,15 @@ local function draw_group(out, scale, group, top)
   for _, tick in ipairs(scale.ticks) do
     out[#out + 1] = rectangle(scale.x_of(tick) - 0.5, top, 1, height, tick == 1 and INK or RULE)
   end
-  out[#out + 1] = text(MARGIN, middle - 2, 13, INK, "start", first.work)
-  out[#out + 1] = text(MARGIN, middle + 12, 11, FAINT_INK, "start", ("%s against %s"):format(first.ours, first.peer))
+  local sides = { first.ours, "against " .. first.peer }
+  if #sides[1] + #sides[2] < LONGEST_CAPTION then
+    sides = { table.concat(sides, " ") }
+  end
+  local title_y = middle + 4 - 6 * #sides
+  out[#out + 1] = text(MARGIN, title_y, 13, INK, "start", first.work)
+  for line, caption in ipairs(sides) do
+    out[#out + 1] = text(MARGIN, title_y + 2 + 12 * line, 11, FAINT_INK, "start", caption)
+  end
   for index, row in ipairs(group) do
     draw_bar(out, scale, row, middle + (index - 1 - #group / 2) * BAR_PITCH + 1)
   end
