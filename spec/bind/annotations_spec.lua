@@ -86,6 +86,7 @@ describe("the annotations", function()
   local wall = world:add_wall { points = { 5, -1, 5, 1 }, layer = "ground" }
   local guard = world:add_agent { vision = { range = 10 }, hearing = {}, awareness = {} }
   local view, fog = guard:view(), world:fog { columns = 1, rows = 1 }
+  local light = world:add_light { range = 1 }
 
   it("list the module's functions", function()
     assert.same(keys_of(perception), declared "perception")
@@ -101,6 +102,7 @@ describe("the annotations", function()
     Awareness = guard.awareness,
     View = view,
     Fog = fog,
+    Light = light,
     Group = world:group(1),
   } do
     it("list the members of " .. class, function()
@@ -124,6 +126,9 @@ describe("the annotations", function()
     WorldScanOptions = method(world, "scan"),
     AgentViewOptions = method(guard, "view"),
     AgentScanOptions = method(guard, "scan"),
+    LightFields = method(world, "add_light"),
+    LightViewOptions = method(light, "view"),
+    LightScanOptions = method(light, "scan"),
     AlertOptions = method(guard, "alert", world:add_agent { position = { 50, 50 } }),
     ViewMeshOptions = method(view, "mesh"),
     Zone = function(fields)

@@ -10,6 +10,7 @@ explain visible, explain filtered, explain invisible, explain out_of_range, expl
 explain rule, explain too_faint, memory of sight, memory of hearing, memory of alert,
 exact accepted, exact no_ground, exact collision, exact slope, exact step,
 probes accepted, probes no_ground, probes collision, probes slope, probes step, nearest target, height, no height,
+explain too_dark, light at, light's view,
 ]]
 
 describe("the scripted simulation", function()

@@ -9,7 +9,7 @@ local MODEL_ONLY = { kind = true, reach = true, handle = true }
 
 function PairedWorld.new(axes, raycast)
   local world = perception.world { axes = axes, raycast = raycast }
-  return setmetatable({ axes = axes, world = world, obstacles = {}, agents = {} }, PairedWorld)
+  return setmetatable({ axes = axes, world = world, obstacles = {}, agents = {}, lights = {} }, PairedWorld)
 end
 
 function PairedWorld:point(place)
@@ -31,7 +31,7 @@ end
 function PairedWorld:convert(field, value)
   if field == "position" or field == "size" then
     return self:point(value)
-  elseif field == "body" then
+  elseif field == "body" or field == "follows" then
     return value and value.handle
   elseif field == "sight_points" and value then
     local points = {}
@@ -51,7 +51,7 @@ function PairedWorld:convert(field, value)
 end
 
 function PairedWorld:list_for(record)
-  return record.kind == "agent" and self.agents or self.obstacles
+  return record.kind == "agent" and self.agents or record.kind == "light" and self.lights or self.obstacles
 end
 
 local function carry_body(record)

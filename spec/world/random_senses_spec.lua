@@ -103,6 +103,49 @@ function Trial.new(seed, tally)
   return trial
 end
 
+function Trial:add_light()
+  local random, light = self.random, random_cone(self.random)
+  light.kind, light.enabled, light.brightness = "light", random:chance(0.9), random:real(0.05, 0.6)
+  light.blocked_by, light.follows = random:maybe(0.3, { "wall" }), random:maybe(0.3, random:pick(self.paired.agents))
+  if not light.follows then
+    light.position, light.heading = place(random), random:real(0, 360)
+  end
+  self.paired:add(light)
+end
+
+function Trial:darken()
+  local random, paired = self.random, self.paired
+  paired.ambient = random:pick { 0, 0.05, 0.3 }
+  paired.world.ambient = paired.ambient
+  for _ = 1, random:pick { 3, 5, 20 } do
+    self:add_light()
+  end
+  for _, agent in ipairs(paired.agents) do
+    for _, cone in ipairs { agent.vision, agent.vision.zones[1] } do
+      cone.dark_gain = random:maybe(0.4, random:real(0, 1))
+    end
+    paired:set(agent, "vision", agent.vision)
+  end
+end
+
+function Trial:change_lights()
+  local random, paired = self.random, self.paired
+  local light, door = random:pick(paired.lights), random:pick(paired.obstacles)
+  paired:set(door, "position", place(random))
+  if not light.follows then
+    paired:set(light, "position", place(random))
+  end
+  if random:chance(0.3) then
+    paired:remove(random:pick(paired.lights))
+    self:add_light()
+  end
+  self.subject = "a point"
+  for _ = 1, 10 do
+    local at = place(random)
+    self:agree("light_at", senses.light_at(paired, at), paired.world:light_at(paired:point(at)))
+  end
+end
+
 function Trial:count(case)
   self.tally[case] = (self.tally[case] or 0) + 1
 end
@@ -141,7 +184,7 @@ function Trial:check_explanation(observer, target, expected)
   self:agree("visible", expected.reason == "visible", found.visible)
   self:count(expected.reason)
   if expected.exposure > 0 then
-    for _, field in ipairs { "strength", "distance", "angle", not target.sight_points and "zone" or nil } do
+    for _, field in ipairs { "strength", "distance", "angle", "light", not target.sight_points and "zone" or nil } do
       self:agree(field, expected[field], found[field])
     end
     self:count(expected.zone)
@@ -246,6 +289,21 @@ describe("in seeded scenes with cover and noises,", function()
     local cases = "visible,filtered,invisible,out_of_range,outside_fov,blocked,rule,too_faint,over max_targets,"
       .. "main,peripheral,zone1,zone2,sight,hearing,no source,hunting searching,searching hunting,unaware curious"
     for case in cases:gmatch("[^,]+") do
+      assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
+    end
+  end)
+
+  it("they agree in the dark too, among lights and obstacles that move", function()
+    local tally = {}
+    for seed = 101, 112 do
+      local trial = Trial.new(seed, tally)
+      trial:darken()
+      for _ = 1, 10 do
+        trial:change_lights()
+        trial:play_round()
+      end
+    end
+    for case in ("visible too_dark too_faint peripheral zone1"):gmatch "%S+" do
       assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
     end
   end)

@@ -17,6 +17,7 @@
 #include "base/sort.h"
 #include "fog/fog_grid.h"
 #include "hearing/profile.h"
+#include "light/light_def.h"
 #include "placement/placement_def.h"
 #include "sight/explanation.h"
 #include "view/fan_settings.h"
@@ -51,17 +52,17 @@ size_t pc_context_bytes(const Context *context);
 Status pc_world_intern_team(World *world, Name name, uint32_t *team);
 
 /* Indexes are brought up to date only when they are needed. Each query says which it needs. */
-enum { INDEX_OBSTACLES = 1, INDEX_POSITIONS = 2, INDEX_WATCHERS = 4 };
+enum { INDEX_OBSTACLES = 1, INDEX_POSITIONS = 2, INDEX_WATCHERS = 4, INDEX_LIGHTS = 8 };
 Status pc_world_prepare(World *world, unsigned indexes);
 
 /* Oldest first, without those that have been removed. */
 Status pc_world_agents(const World *world, Context *context, IdList *agents);
 Status pc_world_obstacles(const World *world, Context *context, IdList *obstacles);
 
-/* A removed agent or obstacle can still be read, so its memory is kept until the host is done with it. To free that,
- * the host marks each removed object that it still holds, by the index of its id, and then sweeps. The sweep frees the
- * unmarked ones that the world itself no longer names (see pc_world_release), and clears the marks. Neither may be
- * called during a callback.
+/* A removed agent, obstacle or light can still be read, so its memory is kept until the host is done with it. To free
+ * that, the host marks each removed object that it still holds, by the index of its id, and then sweeps. The sweep
+ * frees the unmarked ones that the world itself no longer names (see pc_world_release), and clears the marks. Neither
+ * may be called during a callback.
  */
 void pc_agent_mark(World *world, uint32_t index);
 void pc_obstacle_mark(World *world, uint32_t index);
@@ -194,6 +195,32 @@ AgentId pc_group_get(const World *world, const Group *group, uint32_t slot);
 /* The ids as they were set, for the calls above that take any ids. */
 IdList pc_group_slots(const Group *group);
 
+/* ---- Lights: api/lights.c ---- */
+
+LightDef pc_default_light(void); /* its range is 0 */
+Status pc_light_add(World *world, const LightDef *def, LightId *id);
+void pc_light_remove(World *world, LightId id);
+
+/* Takes one field from `def`. Can fail with PC_LIGHT_FOLLOWS. */
+Status pc_light_set(World *world, LightId id, LightField field, const LightDef *def);
+
+/* `def->blocked_by` is valid until it is next set, and `def->forward` is a unit vector. */
+void pc_light_read(const World *world, LightId id, LightDef *def);
+
+/* These do what their like for agents and obstacles do. */
+uint64_t pc_light_number(const World *world, LightId id);
+void pc_light_mark(World *world, uint32_t index);
+bool pc_light_exists(const World *world, LightId id);
+uint32_t pc_next_light_index(const World *world);
+Status pc_world_lights(const World *world, Context *context, IdList *lights);
+
+/* From 0 to 1. A new world has 1. */
+void pc_world_set_ambient(World *world, double ambient);
+
+/* The light on a target, or with no `target` at `point`. Needs INDEX_OBSTACLES and INDEX_LIGHTS. */
+Status pc_world_light_at(const World *world, Context *context, const Callbacks *callbacks, AgentId target, Vec3 point,
+                         double *level);
+
 /* ---- Updates and events: api/updates.c ---- */
 
 /* `budget` is PC_NONE for no limit. It prepares the indexes that it needs. If a callback does not return, nothing has
@@ -229,8 +256,8 @@ Status pc_agent_visible_targets(const World *world, Context *context, AgentId ob
 Status pc_agent_seen_by(const World *world, Context *context, AgentId target, IdList *observers);
 bool pc_team_sees(const World *world, uint32_t team, AgentId target);
 
-/* These look now, and need INDEX_OBSTACLES. The observer has not been removed. With no `target`, it looks at `point`.
- */
+/* These look now, and need INDEX_OBSTACLES; the second needs INDEX_LIGHTS too. The observer has not been removed. With
+ * no `target`, it looks at `point`. */
 Status pc_agent_can_see(const World *world, Context *context, const Callbacks *callbacks, AgentId observer,
                         AgentId target, Vec3 point, bool *can_see);
 Status pc_agent_explain(const World *world, Context *context, const Callbacks *callbacks, AgentId observer,
@@ -307,6 +334,10 @@ void pc_view_from_point(ViewDef *def, Axes axes, Vec3 eye, double heading, doubl
 /* `zone` is PC_NONE for all of a view's zones, or a scan's main cone. `height` is that of the eye. The agent has
  * vision, and the filter points into that. Fails with PC_RANGE_TOO_LONG, and then `def->range` is that range. */
 Status pc_view_from_agent(ViewDef *def, const World *world, AgentId agent, uint32_t zone, double height, bool is_scan);
+
+/* `height` may be NULL for the light's own; otherwise it is measured from the position of the light, or of the agent
+ * that it follows. The filter points into the light. It can fail as the one above does. */
+Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const double *height, bool is_scan);
 
 /* PC_OK, PC_ARC_ERROR_TOO_SMALL or PC_TOO_MANY_RAYS. */
 Status pc_check_view(const ViewDef *def);

@@ -67,6 +67,31 @@ Status pc_view_from_agent(ViewDef *def, const World *world, AgentId agent, uint3
     return PC_OK;
 }
 
+Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const double *height, bool is_scan) {
+    LightDef source;
+    pc_light_read(world, light, &source);
+    const Agent *agent = pc_agent_exists(world, source.follows) ? agent_by_id(&world->agents, source.follows) : NULL;
+    if (height) source.position.z = (agent ? agent->base_z : source.position.z) + *height;
+    pc_viewpoint_init(&def->viewpoint, world->scene.axes, source.position, source.heading);
+    def->observer = agent && !agent->removed ? source.follows : no_id();
+    def->body = id_pool_at(&world->scene.pool.ids, agent ? agent->body : NO_INDEX);
+    Filter filter = {source.blocked_by, &def->body, def->body.index != NO_INDEX, OPAQUE_ONLY};
+    def->viewpoint.filter = filter;
+    def->range = source.range;
+    if (def->range > PC_MAX_COORDINATE) return PC_RANGE_TOO_LONG;
+    Zone zone = pc_default_zone(source.range, source.fov);
+    zone.vertical_fov = source.vertical_fov;
+    zone.cone = light_by_id(&world->lights, light)->cone;
+    zone.vertical = light_by_id(&world->lights, light)->vertical;
+    if (is_scan) {
+        pc_viewpoint_add_sector(&def->viewpoint, zone.fov, zone.range);
+    } else if (source.enabled && (!agent || agent_is_active(agent))) {
+        add_zone_to_viewpoint(&def->viewpoint, &zone, source.forward);
+    }
+    set_default_options(def);
+    return PC_OK;
+}
+
 Status pc_check_view(const ViewDef *def) {
     if (def->arc_error < def->range * FINEST_ARC_ERROR) return PC_ARC_ERROR_TOO_SMALL;
     return pc_fan_width(&def->viewpoint) * def->fan.resolution > PC_MAX_RAYS ? PC_TOO_MANY_RAYS : PC_OK;

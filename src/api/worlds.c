@@ -48,6 +48,7 @@ Status pc_world_prepare(World *world, unsigned indexes) {
     return memory_status(
         (!(indexes & INDEX_OBSTACLES) || pc_scene_flush(&world->scene)) &&
         (!(indexes & INDEX_POSITIONS) || pc_proximity_prepare(&world->proximity, &world->allocator, &world->agents)) &&
+        (!(indexes & INDEX_LIGHTS) || pc_lights_prepare(&world->lights, &world->allocator, &world->agents)) &&
         (!(indexes & INDEX_WATCHERS) ||
          pc_contacts_prepare_watchers(&world->contacts, &world->allocator, &world->agents)));
 }
@@ -85,6 +86,7 @@ void pc_obstacle_mark(World *world, uint32_t index) { pc_obstacle_pool_mark(&wor
 void pc_world_sweep(World *world) {
     pc_agent_table_sweep(&world->agents, &world->allocator);
     pc_obstacle_pool_sweep(&world->scene.pool, &world->allocator);
+    pc_light_pool_sweep(&world->lights, &world->allocator);
 }
 
 bool pc_agent_exists(const World *world, AgentId agent) { return id_pool_has(&world->agents.ids, agent); }

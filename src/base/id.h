@@ -1,5 +1,6 @@
-/* Ids name a world's agents and obstacles. `index` is a slot of a pool, and is used again once its object is freed;
- * `generation` tells the slot's objects apart. An id of all zeros names nothing. No result depends on an id's value. */
+/* Ids name a world's agents, obstacles and lights. `index` is a slot of a pool, and is used again once its object is
+ * freed; `generation` tells the slot's objects apart. An id of all zeros names nothing. No result depends on an id's
+ * value. */
 #ifndef PERCEPTION_BASE_ID_H
 #define PERCEPTION_BASE_ID_H
 

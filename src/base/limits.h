@@ -6,6 +6,7 @@
 #define PC_MIN_CELL_SIZE 1e-9
 #define PC_MAX_AGENTS 4000000
 #define PC_MAX_OBSTACLES 4000000
+#define PC_MAX_LIGHTS 100000
 #define PC_MAX_POINTS 1000000 /* of one wall or polygon */
 #define PC_MAX_SIGHT_POINTS 1024
 #define PC_MAX_ZONES 64

@@ -9,6 +9,7 @@ typedef enum Status {
     PC_NO_MEMORY,
     PC_TOO_MANY_AGENTS,
     PC_TOO_MANY_OBSTACLES,
+    PC_TOO_MANY_LIGHTS,
     PC_TOO_MANY_NAMES,
     PC_TOO_MANY_RAYS,
     PC_GRID_TOO_LARGE, /* in cells */
@@ -18,6 +19,7 @@ typedef enum Status {
     PC_BODY_CANNOT_TURN,
     PC_BAD_POSE,
     PC_ALREADY_IN_GROUP,
+    PC_LIGHT_FOLLOWS, /* an agent, so its pose cannot be set */
     PC_NO_AWARENESS,
     PC_RANGE_TOO_LONG, /* to be drawn */
     PC_ARC_ERROR_TOO_SMALL

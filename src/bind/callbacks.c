@@ -41,6 +41,7 @@ static void push_sighting(const CallbackScope *scope, int vision, const RuleArgu
     set_number_field(L, "angle", arguments->angle);
     set_number_field(L, "exposure", arguments->sighting.exposure);
     set_number_field(L, "strength", arguments->sighting.strength);
+    set_number_field(L, "light", arguments->sighting.light);
     pc_push_zone_name(L, vision, arguments->sighting.zone);
     lua_setfield(L, -2, "zone");
 }

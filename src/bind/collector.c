@@ -13,15 +13,12 @@
 
 /* Returns how many it marked. A key leaves a weak table only once no finalizer can reach it either. */
 static size_t mark_removed_handles(lua_State *L, World *core, int world) {
+    static void (*const mark[HANDLE_KINDS])(World *, uint32_t) = {pc_agent_mark, pc_obstacle_mark, pc_light_mark};
     size_t count = 0;
     int removed = push_handles(L, world, WORLD_REMOVED);
     for (lua_pushnil(L); lua_next(L, removed); lua_pop(L, 1), count++) {
-        lua_Integer index = lua_tointeger(L, -1);
-        if (index > 0) {
-            pc_agent_mark(core, (uint32_t)index);
-        } else {
-            pc_obstacle_mark(core, (uint32_t)-index);
-        }
+        uint32_t value = (uint32_t)lua_tointeger(L, -1);
+        mark[value % HANDLE_KINDS](core, value / HANDLE_KINDS);
     }
     lua_pop(L, 1);
     return count;

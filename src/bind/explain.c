@@ -84,6 +84,7 @@ static const char *sight_reason_name(SightReason reason) {
     case REASON_OUTSIDE_FOV: return "outside_fov";
     case REASON_BLOCKED: return "blocked";
     case REASON_RULE: return "rule";
+    case REASON_TOO_DARK: return "too_dark";
     case REASON_TOO_FAINT: return "too_faint";
     case REASON_VISIBLE: return "visible";
     default: PC_ASSERT(reason < REASON_INVISIBLE); return "filtered";
@@ -98,11 +99,12 @@ static int l_explain(lua_State *L) {
     task.target = check_agent(arg_at(call, EXPLAIN_TARGET, "target"), observer->owner)->id;
     check_not_removed(call, EXPLAIN_OBSERVER, observer);
     lua_settop(L, EXPLAIN_TARGET);
-    pc_with_callbacks(call, observer->owner, push_world_of(L, EXPLAIN_OBSERVER), INDEX_OBSTACLES, run_explain, &task);
+    pc_with_callbacks(call, observer->owner, push_world_of(L, EXPLAIN_OBSERVER), INDEX_OBSTACLES | INDEX_LIGHTS,
+                      run_explain, &task);
     push_explained_values(L, &task);
 
     const Explanation *explanation = &task.explanation;
-    lua_createtable(L, 0, 7);
+    lua_createtable(L, 0, 8);
     lua_pushboolean(L, explanation->reason == REASON_VISIBLE);
     lua_setfield(L, -2, "visible");
     lua_pushstring(L, sight_reason_name(explanation->reason));
@@ -110,6 +112,7 @@ static int l_explain(lua_State *L) {
     set_number_field(L, "distance", explanation->distance);
     set_number_field(L, "angle", explanation->angle);
     set_number_field(L, "strength", explanation->strength);
+    set_number_field(L, "light", explanation->light);
     copy_into_field(L, "zone", EXPLAIN_ZONE);
     if (explanation->reason != REASON_VISIBLE) copy_into_field(L, "obstacle", EXPLAIN_OBSTACLE);
     push_metatable_with_sentence(L, explanation);

@@ -20,7 +20,7 @@ void pc_list_as_removed(lua_State *L, int world, int index, bool is_listed) {
     lua_pushvalue(L, index);
     if (is_listed) {
         const Handle *handle = (const Handle *)lua_touserdata(L, index);
-        lua_pushinteger(L, (lua_Integer)handle->id.index * (handle->type == &pc_agent_class ? 1 : -1));
+        lua_pushinteger(L, (lua_Integer)handle->id.index * HANDLE_KINDS + handle_kind(handle));
     } else {
         lua_pushnil(L);
     }
@@ -37,10 +37,9 @@ void pc_release_handle(lua_State *L, int world, int table, Id id) {
 }
 
 void pc_check_not_swept(Call call, const Handle *handle) {
-    if (handle->owner->closed) return;
-    const World *core = handle->owner->core;
-    if (handle->type == &pc_agent_class ? pc_agent_exists(core, handle->id) : pc_obstacle_exists(core, handle->id))
-        return;
+    static bool (*const exists[HANDLE_KINDS])(const World *, Id) = {pc_agent_exists, pc_obstacle_exists,
+                                                                    pc_light_exists};
+    if (handle->owner->closed || exists[handle_kind(handle)](handle->owner->core, handle->id)) return;
     pc_fail(call, "the %s has been removed and garbage-collected", handle->type->name);
 }
 

@@ -1,4 +1,5 @@
-/* A handle is the Lua value of an agent or obstacle. The object itself lives in the core, and the handle holds its id.
+/* A handle is the Lua value of an agent, obstacle or light. The object itself lives in the core, and the handle holds
+ * its id.
  *
  * Every handle keeps its world alive. While the core can still return an id, the world keeps the handle alive too, in a
  * table by the id's index. The handle of a removed object is also a weak key of WORLD_REMOVED, which tells
@@ -25,6 +26,16 @@ typedef struct Handle {
 enum { HANDLE_WORLD = 1, HANDLE_NAME_OR_EXTRAS, HANDLE_DATA, HANDLE_REFS = HANDLE_DATA };
 
 #define EXTRA_NAME 0
+
+/* In WORLD_REMOVED, a handle has the value `index of its id * HANDLE_KINDS + kind`, so that a sweep need not read it.
+ */
+enum { AGENT_HANDLE, OBSTACLE_HANDLE, LIGHT_HANDLE, HANDLE_KINDS };
+
+static inline int handle_kind(const Handle *handle) {
+    return handle->type == &pc_agent_class   ? AGENT_HANDLE
+           : handle->type == &pc_light_class ? LIGHT_HANDLE
+                                             : OBSTACLE_HANDLE;
+}
 
 /* In this file `world` and `index` are places on the stack, of a world and of a handle. `table` is the ref of the world
  * that holds one type of handle, such as WORLD_AGENTS. */

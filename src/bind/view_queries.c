@@ -1,7 +1,8 @@
-/* view and scan, of a world and of an agent. */
+/* view and scan, of a world, an agent and a light. */
 #include "bind/agent.h"
 #include "bind/callbacks.h"
 #include "bind/filter.h"
+#include "bind/light.h"
 #include "bind/module.h"
 #include "bind/profile.h"
 #include "bind/view_object.h"
@@ -16,7 +17,7 @@
 typedef struct ViewTask {
     WorldObject *owner;
     int world;              /* its index */
-    const Handle *observer; /* NULL for a view from a point */
+    const Handle *observer; /* an agent or a light; NULL for a view from a point */
     ViewDef def;
     FilterRoom room;
     CornerList corners;
@@ -90,6 +91,30 @@ static void read_agent_viewpoint(ViewTask *task, const Arg *options, bool is_sca
     check_status(call, status);
 }
 
+static void read_light_viewpoint(ViewTask *task, const Arg *options, bool is_scan) {
+    Call call = options->call;
+    const Handle *light = check_handle_self(call, &pc_light_class);
+    Arg given_height = arg_field(options, "height");
+    double height = opt_number(given_height, &pc_coordinate, 0);
+    check_not_removed(call, 1, light);
+    task->owner = light->owner;
+    task->world = push_world_of(call.L, 1);
+    task->observer = light;
+    const World *core = check_readable(call, light);
+    if (pc_view_from_light(&task->def, core, light->id, is_given(given_height) ? &height : NULL, is_scan) != PC_OK) {
+        pc_fail(call, "the light's 'range' must be finite, and at most 1e12, to be drawn; got %s",
+                pc_push_number_text(call.L, task->def.range));
+    }
+}
+
+/* Lua has run since the viewpoint was read, and may have replaced the light's layers or removed its agent. */
+static void refresh_light_viewpoint(Call call, ViewTask *task) {
+    ViewDef fresh;
+    pc_view_from_light(&fresh, check_readable(call, task->observer), task->observer->id, NULL, true);
+    task->def.viewpoint.filter.layers = fresh.viewpoint.filter.layers;
+    task->def.observer = fresh.observer;
+}
+
 static void read_view_settings(ViewTask *task, const Arg *options) {
     static const char *const methods[] = {"exact", "rays", NULL};
     ViewDef *def = &task->def;
@@ -114,6 +139,7 @@ static void read_view_settings(ViewTask *task, const Arg *options) {
 /* Reading the options may have removed the agent, and the game's raycast may let the world be collected. */
 static void run_view_task(Call call, ViewTask *task, ScopeWork *work) {
     if (task->observer) check_not_removed(call, 1, task->observer);
+    if (task->observer && task->observer->type == &pc_light_class) refresh_light_viewpoint(call, task);
     pc_with_raycast(call, task->owner, task->world, INDEX_OBSTACLES, work, task);
     check_open(call, task->owner);
 }
@@ -207,9 +233,21 @@ static int l_agent_scan(lua_State *L) {
     return take_scan(call_of(L, "scan"), known, read_agent_viewpoint);
 }
 
+static int l_light_view(lua_State *L) {
+    static const char *const known[] = {"height", VIEW_FIELDS};
+    return take_view(call_of(L, "view"), known, read_light_viewpoint);
+}
+
+static int l_light_scan(lua_State *L) {
+    static const char *const known[] = {"height", SCAN_FIELDS};
+    return take_scan(call_of(L, "scan"), known, read_light_viewpoint);
+}
+
 void pc_open_view_queries(lua_State *L) {
     static const luaL_Reg world_methods[] = {{"view", l_world_view}, {"scan", l_world_scan}, {NULL, NULL}};
     static const luaL_Reg agent_methods[] = {{"view", l_agent_view}, {"scan", l_agent_scan}, {NULL, NULL}};
+    static const luaL_Reg light_methods[] = {{"view", l_light_view}, {"scan", l_light_scan}, {NULL, NULL}};
+    pc_add_methods(L, &pc_light_class, light_methods);
     pc_add_methods(L, &pc_world_class, world_methods);
     pc_add_methods(L, &pc_agent_class, agent_methods);
 }

@@ -10,18 +10,21 @@ enum {
     VISION_ALLIES,
     VISION_PERIPHERAL_RANGE,
     VISION_INTERVAL,
-    VISION_MIN_STRENGTH
+    VISION_MIN_STRENGTH,
+    VISION_DARK_GAIN
 };
 
 static const char *const vision_fields[] = {
-    "fov",          "far_gain", "lose_range", "allies",     "peripheral_range", "interval", "min_strength", "range",
-    "vertical_fov", "zones",    "targets",    "blocked_by", "max_targets",      "rule",     "extends",      NULL,
+    "fov",       "far_gain", "lose_range",   "allies", "peripheral_range", "interval",   "min_strength",
+    "dark_gain", "range",    "vertical_fov", "zones",  "targets",          "blocked_by", "max_targets",
+    "rule",      "extends",  NULL,
 };
 
 static Zone read_cone(const Arg *fields) {
     double range = check_number(arg_field(fields, "range"), &pc_range);
     Zone zone = pc_default_zone(range, opt_number(arg_field(fields, "fov"), &pc_opening, 360));
     zone.far_gain = opt_number(arg_field(fields, "far_gain"), &pc_amount, zone.far_gain);
+    zone.dark_gain = opt_number(arg_field(fields, "dark_gain"), &pc_share, zone.dark_gain);
     zone.vertical_fov = opt_number(arg_field(fields, "vertical_fov"), &pc_opening, zone.vertical_fov);
     return zone;
 }
@@ -33,7 +36,7 @@ static void add_zone(lua_State *L, Vision *vision, int names, Zone zone) {
 }
 
 static void read_zone(const Arg *fields, Vision *vision, int names) {
-    static const char *const known[] = {"name", "range", "fov", "gain", "far_gain", "vertical_fov", NULL};
+    static const char *const known[] = {"name", "range", "fov", "gain", "far_gain", "dark_gain", "vertical_fov", NULL};
     lua_State *L = fields->call.L;
     pc_check_fields(fields, known);
     Zone zone = read_cone(fields);
@@ -57,9 +60,10 @@ static void read_zones(const Arg *fields, const Arg *zones, int count, Vision *v
     Zone main_cone = read_cone(fields);
     lua_pushliteral(L, "main");
     add_zone(L, vision, names, main_cone);
-    double peripheral_range = opt_number(arg_field(fields, "peripheral_range"), &pc_range, 0);
+    Zone peripheral = pc_default_zone(opt_number(arg_field(fields, "peripheral_range"), &pc_range, 0), 360);
+    peripheral.dark_gain = main_cone.dark_gain;
     lua_pushliteral(L, "peripheral");
-    if (peripheral_range > 0) add_zone(L, vision, names, pc_default_zone(peripheral_range, 360));
+    if (peripheral.range > 0) add_zone(L, vision, names, peripheral);
     for (int i = 1; i <= count; i++) {
         Arg zone = arg_item(zones, i);
         read_zone(&zone, vision, names);
@@ -104,6 +108,7 @@ static void get_vision_field(lua_State *L, void *object, int field) {
     case VISION_ALLIES: lua_pushboolean(L, vision->allies); break;
     case VISION_PERIPHERAL_RANGE:
     case VISION_INTERVAL:
+    case VISION_DARK_GAIN:
     case VISION_MIN_STRENGTH: lua_pushinteger(L, 0); break;
     default: break;
     }

@@ -1,6 +1,6 @@
 #include "bind/world.h"
 
-#include "bind/handle.h"
+#include "bind/light.h"
 #include "bind/module.h"
 
 void pc_create_context(Call call, WorldObject *owner, int depth) {
@@ -28,10 +28,11 @@ void pc_free_if_closed(WorldObject *owner) {
 }
 
 static int l_world(lua_State *L) {
-    static const char *const known[] = {"axes", "raycast", NULL};
+    static const char *const known[] = {"axes", "raycast", "ambient", NULL};
     Call call = call_of(L, "world");
     Arg fields = pc_options_at(call, 1, known);
     Arg axes_name = arg_field(&fields, "axes"), raycast = arg_field(&fields, "raycast");
+    Arg ambient = arg_field(&fields, "ambient");
     Axes axes = is_given(axes_name) ? pc_check_axes(axes_name) : AXES_SCREEN;
     bool has_raycast = pc_opt_type(raycast, LUA_TFUNCTION);
 
@@ -49,6 +50,8 @@ static int l_world(lua_State *L) {
     }
     owner->core = pc_world_new(owner->allocator, pc_check_library(call), axes);
     check_memory(call, owner->core != NULL);
+    if (is_given(ambient)) pc_set_ambient(&ambient, owner, world);
+    lua_settop(L, world);
     return 1;
 }
 
@@ -99,6 +102,8 @@ static int l_world_obstacles(lua_State *L) {
     return list_objects(call_of(L, "obstacles"), pc_world_obstacles, WORLD_OBSTACLES);
 }
 
+static int l_world_lights(lua_State *L) { return list_objects(call_of(L, "lights"), pc_world_lights, WORLD_LIGHTS); }
+
 /* Gives nil for what is not a world. */
 static int l_y_is_up(lua_State *L) {
     const WorldObject *owner = (const WorldObject *)test_object(L, 1, &pc_world_class);
@@ -121,8 +126,11 @@ static int l_update_count(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg world_own_methods[] = {
-    {"agents", l_world_agents}, {"obstacles", l_world_obstacles}, {"close", l_world_close}, {NULL, NULL}};
+static const luaL_Reg world_own_methods[] = {{"agents", l_world_agents},
+                                             {"obstacles", l_world_obstacles},
+                                             {"lights", l_world_lights},
+                                             {"close", l_world_close},
+                                             {NULL, NULL}};
 static const luaL_Reg world_metamethods[] = {{"__gc", l_world_collect}, {"__close", l_world_close}, {NULL, NULL}};
 
 const Class pc_world_class = {"world", MODULE_WORLD, world_own_methods, world_metamethods, NULL, NULL, NULL};

@@ -11,8 +11,8 @@
 enum {
     WORLD_AGENTS = 1, /* handles by the index of their id, or false: see bind/handle.h */
     WORLD_OBSTACLES,
-    WORLD_REMOVED,       /* the handles of removed objects, as weak keys. Each has the index of its id, negated for an
-                            obstacle */
+    WORLD_LIGHTS,
+    WORLD_REMOVED,       /* the handles of removed objects, as weak keys: see bind/handle.h */
     WORLD_GROUP_BUFFERS, /* by group, as weak keys: see bind/group.c */
     WORLD_NOISE_DATA,
     WORLD_TEAM_NUMBERS,
@@ -22,6 +22,7 @@ enum {
     WORLD_HANDLERS_BEING_CALLED,
     WORLD_RAYCAST,
     WORLD_SIGHTING,
+    WORLD_OWN_MEMBERS, /* see bind/light_level.c */
     WORLD_LENT_BUFFERS,
     WORLD_REFS = WORLD_LENT_BUFFERS
 };

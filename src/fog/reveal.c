@@ -65,7 +65,7 @@ static void begin_observer(FogPass *pass, FogObserver *observer, const Agent *ag
 
 static void drop_cells_outside_zones(FogObserver *observer) {
     double gains[PADDED_FAN], zones[PADDED_FAN];
-    const ZoneQuery query = {observer->zone_observers, observer->zone_points, NULL, NULL, NULL, gains, zones};
+    const ZoneQuery query = {observer->zone_observers, observer->zone_points, NULL, NULL, NULL, NULL, gains, zones};
     uint32_t kept = observer->in_zones;
     if (kept == observer->count) return;
     pc_find_zones(&query, kept, observer->count);

@@ -103,7 +103,7 @@ static void find_neighbour_gains(const Agent *observer, const Vec3 *neighbours, 
         observers[i] = observer;
         points[i] = &neighbours[i < count ? i : 0];
     }
-    const ZoneQuery query = {observers, points, NULL, NULL, NULL, gains, zones};
+    const ZoneQuery query = {observers, points, NULL, NULL, NULL, NULL, gains, zones};
     pc_find_zones(&query, 0, count);
 }
 

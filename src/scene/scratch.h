@@ -29,6 +29,16 @@ static inline bool visit_once(SceneScratch *scratch, uint32_t index) {
     return is_first;
 }
 
+/* What the see-through obstacles in `crossings` leave of a gain. They are in order of age, so it always rounds alike.
+ */
+static inline double dimmed_by_crossings(const SceneScratch *scratch, double gain) {
+    for (uint32_t i = 0; i < scratch->crossings.count; i++) {
+        Crossing crossing = scratch->crossings.at[i];
+        while (crossing.stretches-- > 0) gain *= 1 - crossing.obstacle->opacity;
+    }
+    return gain;
+}
+
 void pc_scene_scratch_free(SceneScratch *scratch);
 
 #endif

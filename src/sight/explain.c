@@ -24,7 +24,7 @@ static uint32_t zone_of_point(const SightQuery *query, const Agent *observer, co
         observers[i] = observer;
         points[i] = point;
     }
-    const ZoneQuery one = {observers, points, &target, query->agents, query->contacts, gains, zones};
+    const ZoneQuery one = {observers, points, NULL, &target, query->agents, query->contacts, gains, zones};
     pc_find_zones(&one, 0, 1);
     return gains[0] == NO_GAIN ? PC_NONE : (uint32_t)zones[0];
 }
@@ -128,6 +128,20 @@ static bool explain_counted_points(const SightQuery *query, const Look *look, Ex
     return look->cover == NO_INDEX || count_cover(query, look, &explanation->cover_count);
 }
 
+/* Tells a target that is too dark from one that would be too faint in any light. False when memory runs out. */
+static bool check_darkness(const SightQuery *query, const Agent *observer, const Agent *target,
+                           Explanation *explanation) {
+    const uint32_t observer_row = row_of(query->agents, observer), target_row = row_of(query->agents, target);
+    SightQuery in_full_light = *query;
+    in_full_light.has_darkness = false;
+    if (!pc_look_at(&in_full_light, &observer_row, &target_row, 1, false)) return false;
+    const NarrowPhase *phase = query->narrow_phase;
+    if (phase->looks.count > 0 &&
+        strength_after_rule(phase->looks.at[0].strength, explanation->rule_factor) > explanation->min_strength)
+        explanation->reason = REASON_TOO_DARK;
+    return true;
+}
+
 bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *target, Explanation *explanation) {
     PC_ZERO(*explanation);
     explanation->reason = check_filters(observer, target);
@@ -138,6 +152,8 @@ bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *tar
     explanation->visibility = target->visibility;
     explanation->rule_factor = 1;
     explanation->zone = PC_NONE;
+    const LightingQuery lighting = lighting_query(query);
+    if (!pc_light_at(&query->narrow_phase->light, &lighting, target, NULL, &explanation->light)) return false;
     if (explanation->reason != REASON_VISIBLE) return true;
 
     explanation->min_strength = observer->vision->min_strength;
@@ -156,5 +172,6 @@ bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *tar
     if (explanation->rule_factor != 0) explanation->obstacle = sighting.cover;
     if (explanation->strength > explanation->min_strength) return true;
     explanation->reason = explanation->rule_factor == 0 ? REASON_RULE : REASON_TOO_FAINT;
-    return true;
+    return explanation->reason == REASON_RULE || !query->has_darkness ||
+           check_darkness(query, observer, target, explanation);
 }

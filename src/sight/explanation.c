@@ -41,6 +41,7 @@ static void write_strength(const Explanation *explanation, const ExplanationName
     if (explanation->cover_count == 1) pc_write_text(sink, ", through %s", names->obstacle);
     if (explanation->cover_count > 1)
         pc_write_text(sink, ", through %g obstacles, among them %s", (double)explanation->cover_count, names->obstacle);
+    if (explanation->light < 1) pc_write_text(sink, ", in light %g", explanation->light);
     pc_write_text(sink, ", at strength %g", explanation->strength);
     bool has_factors = false;
     for (size_t i = 0; i < PC_COUNT(factors); i++) {
@@ -80,9 +81,11 @@ static void write_cause(const Explanation *explanation, const ExplanationNames *
         pc_write_text(sink, "in clear view, %g away in zone \"%s\", but the rule of its vision gives 0",
                       explanation->judged.distance, names->zone);
         break;
+    case REASON_TOO_DARK:
     case REASON_TOO_FAINT:
         write_strength(explanation, names, sink);
         pc_write_text(sink, ", and only a strength above min_strength %g is seen", explanation->min_strength);
+        if (explanation->reason == REASON_TOO_DARK) pc_write_text(sink, ". In full light it would be");
         break;
     case REASON_VISIBLE: write_strength(explanation, names, sink); break;
     }

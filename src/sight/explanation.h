@@ -20,6 +20,7 @@ typedef enum SightReason {
     REASON_OUTSIDE_FOV,
     REASON_BLOCKED,
     REASON_RULE,
+    REASON_TOO_DARK,
     REASON_TOO_FAINT,
     REASON_VISIBLE
 } SightReason;
@@ -38,10 +39,10 @@ typedef struct Explanation {
     Vec3 forward;           /* of the observer */
     JudgedPoint judged;
     double strength, min_strength;
-    double gain;          /* the mean over the points that count, before cover dims it */
+    double gain;          /* the mean over the points that count, in their light, before cover dims it */
     double cover;         /* the share of that gain which cover lets through */
     uint32_t cover_count; /* of the obstacles that dim any point */
-    double exposure, visibility, rule_factor;
+    double exposure, visibility, rule_factor, light;
     uint32_t zone;         /* that the target is in, or PC_NONE */
     uint32_t nearest_zone; /* when it is in none: the longest if out of range, else the widest that reaches */
     Zone nearest;          /* a copy of that zone, whose range is lose_range where that applies */

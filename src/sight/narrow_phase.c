@@ -5,8 +5,9 @@
  *   2. the point gets its zone and gain;
  *   3. a side point must not have poked through a wall, so the line from its target's eye is tested too;
  *   4. the game's own raycast is asked about both lines;
- *   5. see-through cover dims the gain;
- *   6. the rays of each candidate are added up. */
+ *   5. in a world with darkness, the zone and gain are chosen again for the light on the point;
+ *   6. see-through cover dims the gain;
+ *   7. the rays of each candidate are added up. */
 #include "sight/narrow_phase.h"
 
 #include "scene/clearance.h"
@@ -31,7 +32,8 @@ typedef struct RayBatch {
     const Vec3 *passed_points[LINES_AT_ONCE + MAX_DOUBLES];
     double gains[LINES_AT_ONCE + MAX_DOUBLES], zones[LINES_AT_ONCE + MAX_DOUBLES]; /* NO_GAIN once it has failed */
     bool pokes_through[LINES_AT_ONCE];
-    double dimmed[LINES_AT_ONCE];
+    double lights[LINES_AT_ONCE + MAX_DOUBLES];
+    double dimmed[LINES_AT_ONCE + MAX_DOUBLES];
     uint32_t covers[LINES_AT_ONCE]; /* the index of the first obstacle that dims it */
 
     LineIndex chosen[LINES_AT_ONCE]; /* those of the passed rays that one stage works on */
@@ -42,7 +44,7 @@ typedef struct RayBatch {
 typedef struct NarrowPass {
     const SightQuery *query;
     RayBatch *batch;
-    bool is_can_see; /* it ignores lose_range and cover, and the first point that counts is enough */
+    bool is_can_see; /* it ignores lose_range, light and cover, and the first point that counts is enough */
     bool wants_details, lists_points;
     const Agent *observer, *target; /* of the last ray that counted */
 } NarrowPass;
@@ -52,6 +54,7 @@ void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator) {
     ARRAY_FREE(allocator, phase->looks);
     ARRAY_FREE(allocator, phase->points);
     ARRAY_FREE(allocator, phase->covers);
+    pc_target_light_free(&phase->light, allocator);
 }
 
 Filter pc_sight_filter(const Scene *scene, const Agent *observer, const Agent *target, ObstacleId bodies[2]) {
@@ -73,6 +76,19 @@ static void set_line_bodies(const RayBatch *batch, size_t ray, LineBatch *lines,
     lines->bodies[1][line] = batch->targets[ray] ? batch->targets[ray]->body : NO_INDEX;
 }
 
+/* Gives each passed ray its zone, and its gain in `gains`. `lights` is NULL for full light. */
+static void choose_zones(const NarrowPass *pass, const double *lights, double *gains) {
+    RayBatch *batch = pass->batch;
+    const uint32_t count = batch->passed_count;
+    const ZoneQuery zones = {
+        batch->passed_observers, batch->passed_points,  lights, pass->is_can_see ? NULL : batch->passed_targets,
+        pass->query->agents,     pass->query->contacts, gains,  batch->zones};
+    for (uint32_t first = 0, end = batch->has_several_visions ? 1 : count; first < count; first = end++) {
+        while (end < count && batch->passed_observers[end]->vision == batch->passed_observers[first]->vision) end++;
+        pc_find_zones(&zones, first, end);
+    }
+}
+
 /* Stage 2, for the rays in `passed`. */
 static void find_gains(const NarrowPass *pass) {
     RayBatch *batch = pass->batch;
@@ -83,17 +99,7 @@ static void find_gains(const NarrowPass *pass) {
         batch->passed_targets[i] = batch->targets[ray];
         batch->passed_points[i] = batch->lines.to[ray];
     }
-    const ZoneQuery zones = {batch->passed_observers,
-                             batch->passed_points,
-                             pass->is_can_see ? NULL : batch->passed_targets,
-                             pass->query->agents,
-                             pass->query->contacts,
-                             batch->gains,
-                             batch->zones};
-    for (uint32_t first = 0, end = batch->has_several_visions ? 1 : count; first < count; first = end++) {
-        while (end < count && batch->passed_observers[end]->vision == batch->passed_observers[first]->vision) end++;
-        pc_find_zones(&zones, first, end);
-    }
+    choose_zones(pass, NULL, batch->gains);
 }
 
 /* A shortcut before stage 1: removes from the batch the rays that stage 2 would drop. */
@@ -191,8 +197,29 @@ static void ask_user_raycast(NarrowPass *pass) {
     }
 }
 
-/* Stage 5. Multiplies a ray's gain by what see-through cover lets through, oldest obstacle first so that it always
- * rounds alike. */
+/* Stage 5. Only the targets of rays that still count are lit. */
+static bool dim_by_darkness(const NarrowPass *pass) {
+    RayBatch *batch = pass->batch;
+    const uint32_t count = batch->passed_count;
+    const LightingQuery lighting = lighting_query(pass->query);
+    TargetLight *light = &pass->query->narrow_phase->light;
+    for (uint32_t i = 0; i < count; i++) {
+        if (batch->gains[i] != NO_GAIN && !pc_target_light_queue(light, &lighting, batch->passed_targets[i]))
+            return false;
+    }
+    if (!pc_lighting_finish(&lighting)) return false;
+    memset(batch->lights, 0, (count + MAX_DOUBLES) * sizeof(double));
+    for (uint32_t i = 0; i < count; i++) {
+        if (batch->gains[i] == NO_GAIN) continue;
+        const Vec3 *own_point = is_side_ray(batch, batch->passed[i]) ? NULL : batch->passed_points[i];
+        batch->lights[i] = pc_light_on_point(light, &lighting, batch->passed_targets[i], own_point);
+    }
+    choose_zones(pass, batch->lights, batch->dimmed);
+    for (uint32_t i = 0; i < count; i++) batch->gains[i] = batch->gains[i] == NO_GAIN ? NO_GAIN : batch->dimmed[i];
+    return true;
+}
+
+/* Stage 6. */
 static bool dim_by_cover(const NarrowPass *pass) {
     RayBatch *batch = pass->batch;
     SceneScratch *scratch = pass->query->scene_scratch;
@@ -204,17 +231,16 @@ static bool dim_by_cover(const NarrowPass *pass) {
     }
     for (const LineIndex *i = covered; i < covered + count; i++) {
         if (!pc_scene_find_cover(pass->query->scene, scratch, &batch->lines, batch->passed[*i])) return false;
-        for (uint32_t j = 0; j < scratch->crossings.count; j++) {
-            Crossing crossing = scratch->crossings.at[j];
-            if (batch->covers[*i] == NO_INDEX && crossing.obstacle->opacity > 0)
-                batch->covers[*i] = crossing.obstacle->id.index;
-            while (crossing.stretches-- > 0) batch->dimmed[*i] *= 1 - crossing.obstacle->opacity;
+        batch->dimmed[*i] = dimmed_by_crossings(scratch, batch->dimmed[*i]);
+        for (uint32_t j = 0; j < scratch->crossings.count && batch->covers[*i] == NO_INDEX; j++) {
+            const Obstacle *cover = scratch->crossings.at[j].obstacle;
+            if (cover->opacity > 0) batch->covers[*i] = cover->id.index;
         }
     }
     return true;
 }
 
-/* Stage 6. Until finish_looks, a look's strength is the sum of its dimmed gains. */
+/* Stage 7. Until finish_looks, a look's strength is the sum of its dimmed gains. */
 static bool add_up_rays(NarrowPass *pass, const double *dimmed) {
     const RayBatch *batch = pass->batch;
     NarrowPhase *phase = pass->query->narrow_phase;
@@ -266,7 +292,7 @@ static PC_NOINLINE bool list_counted_points(const NarrowPass *pass) {
     return true;
 }
 
-/* Stages 2 to 6. */
+/* Stages 2 to 7. */
 static bool finish_clear_rays(NarrowPass *pass) {
     RayBatch *batch = pass->batch;
     const bool has_user_raycast = pass->query->callbacks->raycast.cast != NULL;
@@ -274,6 +300,7 @@ static bool finish_clear_rays(NarrowPass *pass) {
     if (has_user_raycast) memset(batch->pokes_through, 0, batch->passed_count * sizeof(bool));
     if (batch->side_pair_count > 0 && !test_side_lines(pass)) return false;
     if (has_user_raycast) ask_user_raycast(pass);
+    if (pass->query->has_darkness && !pass->is_can_see && !dim_by_darkness(pass)) return false;
     if (pass->lists_points && !list_counted_points(pass)) return false;
     if (pass->is_can_see || !scene_has_cover(pass->query->scene)) return add_up_rays(pass, batch->gains);
     memcpy(batch->dimmed, batch->gains, batch->passed_count * sizeof(double));
@@ -402,7 +429,9 @@ bool pc_can_see(const SightQuery *query, const Agent *observer, const Agent *tar
 }
 
 Sighting pc_sighting_of(const SightQuery *query, const Look *look) {
-    Sighting sighting = {look->strength, (double)look->counted / sight_point_count(look->target), look->zone,
+    const LightingQuery lighting = lighting_query(query);
+    double light = query->has_darkness ? pc_light_on_target(&query->narrow_phase->light, &lighting, look->target) : 1;
+    Sighting sighting = {look->strength, (double)look->counted / sight_point_count(look->target), light, look->zone,
                          id_pool_at(&query->scene->pool.ids, look->cover)};
     return sighting;
 }

@@ -6,13 +6,14 @@
 #include "base/sort.h"
 #include "scene/line_tests.h"
 #include "sight/sighting.h"
+#include "sight/target_light.h"
 #include "sight/zones.h"
 
 /* A candidate of which at least one sight point counts. */
 typedef struct Look {
     const Agent *observer, *target;
     double strength;  /* before the rule has its say */
-    double best_gain; /* of the points that count, before cover dims them */
+    double best_gain; /* of the points that count, in their light, before cover dims them */
     uint32_t counted; /* how many points count */
     uint32_t zone;    /* that the best is in */
     uint32_t cover;   /* the index of the first obstacle that dims it */
@@ -31,18 +32,28 @@ typedef struct NarrowPhase {
     ARRAY(Look) looks;          /* the results of the last call */
     ARRAY(CountedPoint) points; /* filled only by pc_look_closely */
     ARRAY(SortItem) covers;     /* scratch for sight/explain.c */
+    TargetLight light;
 } NarrowPhase;
 
-/* What looking reads, and its scratch memory. The scene has been flushed. */
+/* What looking reads, and its scratch memory. The scene has been flushed, and the lights prepared. */
 typedef struct SightQuery {
     const Scene *scene;
     const AgentTable *agents;
+    const LightPool *lights;
     const Contacts *contacts;
     const Callbacks *callbacks;
     SceneScratch *scene_scratch;
     NarrowPhase *narrow_phase;
     uint8_t *clearances; /* by row, and all 0 at first: what is known of the room around each target. May be NULL */
+    bool has_darkness;   /* if not, everything is taken to be in full light */
 } SightQuery;
+
+static inline LightingQuery lighting_query(const SightQuery *query) {
+    LightingQuery lighting = {query->lights,        query->scene,
+                              query->agents,        &query->callbacks->raycast,
+                              query->scene_scratch, &query->narrow_phase->light.lighting};
+    return lighting;
+}
 
 void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator);
 

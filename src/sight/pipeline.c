@@ -173,6 +173,7 @@ bool pc_update_sight(SightPass *pass, const Clock *clock, double now, uint32_t b
     if (!pc_choose_observers(agents, clock, now, budget, pass->allocator, &scratch->due)) return false;
     scratch->is_grouped &= !scratch->due.is_fresh;
     scratch->next.count = 0;
+    target_light_forget(&scratch->narrow_phase.light);
     if (scratch->due.rows.count > 0 && !look_with_due_observers(pass)) return false;
     return pc_carry_over(pass);
 }

@@ -9,6 +9,7 @@
 typedef struct Sighting {
     double strength;
     double exposure;  /* the share of sight points that count */
+    double light;     /* on the target, from 0 to 1 */
     uint32_t zone;    /* the best one that a counting point is in */
     ObstacleId cover; /* the first see-through obstacle that dims it, if any */
 } Sighting;

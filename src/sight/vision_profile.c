@@ -7,7 +7,7 @@
 #define LONGEST_CULL_RANGE 1e18 /* its square fits in a float, and no two points are so far apart */
 
 Zone pc_default_zone(double range, double fov) {
-    Zone zone = {range, fov, 1, 1, -1, 0, {0, 0}, {0, 0}};
+    Zone zone = {range, fov, 1, 1, 0, -1, 0, {0, 0}, {0, 0}};
     return zone;
 }
 

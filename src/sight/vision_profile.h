@@ -9,6 +9,7 @@
 typedef struct Zone {
     double range, fov;
     double gain, far_gain; /* the gain at the eye, and the share of that left at `range` */
+    double dark_gain;      /* the share of the gain that is left with no light */
     double vertical_fov;   /* negative for none; with one, `fov` is measured on the ground */
 
     /* Worked out by pc_vision_prepare. */

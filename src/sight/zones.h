@@ -12,6 +12,7 @@
 typedef struct ZoneQuery {
     const Agent *const *observers;
     const Vec3 *const *points;
+    const double *lights; /* on each point; NULL for full light */
 
     /* If `targets` is not NULL, the main cone reaches as far as lose_range for those that are already seen. */
     const Agent *const *targets;

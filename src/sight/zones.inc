@@ -49,6 +49,11 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(zone_gain)(const Zone *zone, Doubles dist
     return DOUBLES(mul)(DOUBLES(all)(zone->gain), DOUBLES(if_less)(DOUBLES(all)(0), distance_squared, share, one));
 }
 
+PC_INLINE KERNEL_TARGET Doubles KERNEL(share_in_light)(const Zone *zone, Doubles light) {
+    Doubles one = DOUBLES(all)(1);
+    return DOUBLES(sub)(one, DOUBLES(mul)(DOUBLES(all)(1 - zone->dark_gain), DOUBLES(sub)(one, light)));
+}
+
 static KERNEL_TARGET void KERNEL(find_zones)(const ZoneQuery *query, uint32_t first, uint32_t end) {
     const Vision *vision = query->observers[first]->vision;
     const bool can_track = query->targets && vision->lose_range > vision->zones[MAIN_ZONE].range;
@@ -83,8 +88,10 @@ static KERNEL_TARGET void KERNEL(find_zones)(const ZoneQuery *query, uint32_t fi
                                       DOUBLES(at_most)(distance_squared, DOUBLES(all)(vision->lose_range_squared));
                 if (if_tracked) is_reached |= tracked_lanes(query, first, if_tracked);
             }
-            Doubles gain = DOUBLES(if_bit)(is_faced & is_reached, KERNEL(zone_gain)(zone, distance_squared),
-                                           DOUBLES(all)(NO_GAIN));
+            Doubles gain = KERNEL(zone_gain)(zone, distance_squared);
+            if (query->lights)
+                gain = DOUBLES(mul)(gain, KERNEL(share_in_light)(zone, DOUBLES(load)(query->lights + first)));
+            gain = DOUBLES(if_bit)(is_faced & is_reached, gain, DOUBLES(all)(NO_GAIN));
             best_zone = DOUBLES(if_less)(best_gain, gain, DOUBLES(all)(number), best_zone);
             best_gain = DOUBLES(max)(gain, best_gain);
         }

@@ -55,9 +55,15 @@ void pc_context_init(Context *context, Allocator allocator);
 void pc_context_destroy(Context *context);
 
 static inline SightQuery sight_query(const World *world, Context *context, const Callbacks *callbacks) {
-    SightQuery query = {&world->scene, &world->agents,  &world->contacts,
-                        callbacks,     &context->scene, &context->sight.narrow_phase,
-                        NULL};
+    SightQuery query = {&world->scene,
+                        &world->agents,
+                        &world->lights,
+                        &world->contacts,
+                        callbacks,
+                        &context->scene,
+                        &context->sight.narrow_phase,
+                        NULL,
+                        world->lights.ambient < 1};
     return query;
 }
 

@@ -58,7 +58,7 @@ bool pc_update_world(World *world, Context *context, const Callbacks *callbacks,
                        &context->sight,
                        &context->allocator};
     update_maxima(world, &context->maxima);
-    if (!pc_scene_flush(&world->scene) ||
+    if (!pc_scene_flush(&world->scene) || !pc_lights_prepare(&world->lights, &world->allocator, &world->agents) ||
         !pc_update_sight(&sight, &world->clock, now, budget, world->library->profile_changes) ||
         !listen_to_noises(world, context))
         return false;

@@ -53,6 +53,7 @@ void pc_validate_world(const World *world) {
     if (!PC_CHECKED) return;
     pc_scene_validate(&world->scene);
     pc_agent_table_validate(&world->agents);
+    pc_light_pool_validate(&world->lights);
     pc_contacts_validate(&world->contacts, &world->agents);
     pc_memories_validate(&world->memories);
     pc_groups_validate(world->groups);

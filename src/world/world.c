@@ -4,6 +4,7 @@ void pc_world_init(World *world, Allocator allocator, const Library *library, Ax
     PC_ZERO(*world);
     world->allocator = allocator;
     world->library = library;
+    world->lights.ambient = 1;
     world->memories.agents = &world->agents;
     world->memories.unaware = STATE_UNAWARE;
     pc_scene_init(&world->scene, &world->allocator, axes);
@@ -18,6 +19,7 @@ void pc_world_destroy(World *world) {
     while (world->groups) pc_group_destroy(&world->groups, allocator, world->groups);
     pc_proximity_free(&world->proximity, allocator);
     ARRAY_FREE(allocator, world->pending_release);
+    pc_light_pool_free(&world->lights, allocator);
     pc_contacts_free(&world->contacts, allocator);
     ARRAY_FREE(allocator, world->team_counts.entries);
     pc_memories_free(&world->memories, allocator);

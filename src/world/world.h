@@ -1,4 +1,4 @@
-/* A world: a scene, its agents, and what they perceive. */
+/* A world: a scene, its agents and lights, and what they perceive. */
 #ifndef PERCEPTION_WORLD_WORLD_H
 #define PERCEPTION_WORLD_WORLD_H
 
@@ -6,6 +6,7 @@
 #include "agent/proximity_grid.h"
 #include "awareness/memory.h"
 #include "hearing/hearing.h"
+#include "light/light_pool.h"
 #include "sight/contacts.h"
 #include "sight/schedule.h"
 #include "world/event.h"
@@ -27,6 +28,8 @@ typedef struct World {
     uint32_t first_new_row;     /* agents from this row on have been in no update, so no contact names them */
     IndexArray pending_release; /* the indexes of removed agents that something may still name */
     Group *groups;              /* the first of a list, or NULL */
+
+    LightPool lights;
 
     Clock clock;
     Contacts contacts;

@@ -40,11 +40,12 @@
 ---`tostring` makes a sentence of it.
 ---@class perception.Explanation
 ---@field visible boolean
----@field reason "visible"|"filtered"|"invisible"|"out_of_range"|"outside_fov"|"blocked"|"rule"|"too_faint"
+---@field reason "visible"|"filtered"|"invisible"|"out_of_range"|"outside_fov"|"blocked"|"rule"|"too_dark"|"too_faint"
 ---@field distance number
 ---@field angle number
 ---@field zone? string
 ---@field strength number
+---@field light number on the target, from 0 to 1
 ---@field obstacle? perception.Obstacle what is in the way
 
 ---Anything that perceives or can be perceived.

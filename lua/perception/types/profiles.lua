@@ -8,6 +8,7 @@
 ---@field zone string "main", "peripheral" or a name of yours
 ---@field exposure number the share of the target's sight points that count
 ---@field strength number
+---@field light number on the target, from 0 to 1
 
 ---Returns what multiplies the strength: false is 0, and true or nothing is 1.
 ---@alias perception.Rule
@@ -21,12 +22,14 @@
 ---@field vertical_fov? number
 ---@field gain? number 1
 ---@field far_gain? number 1
+---@field dark_gain? number 0
 
 ---@class perception.VisionFields
 ---@field range? number required, here or by `extends`; may be `math.huge`
 ---@field fov? number|false the full angle; 360
 ---@field vertical_fov? number|false the full angle up and down; `fov` is then measured on the ground
 ---@field far_gain? number|false gain falls evenly from 1 at the eye to this at `range`; 1
+---@field dark_gain? number|false the share of its gain that is left with no light; 0
 ---@field lose_range? number|false a target already seen is kept out to here; `range`
 ---@field peripheral_range? number|false a zone all round; 0
 ---@field zones? perception.Zone[]|false
@@ -45,6 +48,7 @@
 ---@field fov number
 ---@field vertical_fov? number
 ---@field far_gain number
+---@field dark_gain number
 ---@field lose_range number
 ---@field peripheral_range number
 ---@field zones? perception.Zone[]

@@ -7,6 +7,7 @@
 ---@class perception.WorldFields
 ---@field axes? perception.Axes "screen"
 ---@field raycast? perception.Raycast asked as well as the world's own obstacles
+---@field ambient? number the light everywhere, from 0 to 1; 1
 
 ---@class perception.Filter
 ---@field blocked_by? perception.Layers all
@@ -67,6 +68,7 @@
 ---@field probes? perception.Probe[] eight, with "probes"
 
 ---@class perception.World
+---@field ambient number the light everywhere, from 0 to 1
 local World = {}
 
 ---A thin polyline.
@@ -156,6 +158,19 @@ function World:set_poses(agents, poses) end
 ---@param agents (perception.Agent|false)[]|integer what fills the slots, or how many empty ones there are
 ---@return perception.Group
 function World:group(agents) end
+
+---@param fields perception.LightFields
+---@return perception.Light
+function World:add_light(fields) end
+
+---@param list? table to refill
+---@return perception.Light[]
+function World:lights(list) end
+
+---The light at a point, or the mean over an agent's sight points.
+---@param point perception.Point
+---@return number level from 0 to 1
+function World:light_at(point) end
 
 ---Frees the world's memory now. Any later use of it, or of what it held, is an error. Closing twice does nothing.
 function World:close() end

@@ -45,6 +45,20 @@ function CLAIMS.Crouching(game, reading)
   assert.is_true(sees(game))
 end
 
+CLAIMS["Lamps and shadows"] = function(game, reading)
+  assert.is_true(sees(game))
+  game.torch.enabled = false
+  assert_strength(0.075, game)
+  assert.equal("too_dark", game.guard:explain(game.player).reason)
+  assert.equal(0.1, game.light_gem())
+  game.flashlight.enabled = true
+  assert.is_true(sees(game))
+  game.flashlight.enabled = false
+  rewrite_rules(reading, "far_gain", "dark_gain = 1, far_gain")
+  assert(game.reload())
+  assert_strength(0.75, game)
+end
+
 function CLAIMS.Darkness(game, reading)
   game.set_dark(true)
   assert_strength(0.3, game)

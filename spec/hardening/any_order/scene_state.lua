@@ -80,6 +80,7 @@ function SceneState:build(seed)
   local fog = self.world:fog { team = "red", position = self.paired:point { -6, -6, 0 }, columns = 5, rows = 4 }
   self.kept = { list = {}, view = self.world:view { origin = { 0, 0 }, range = 0 }, fog = fog }
   self.kept.group = self.world:group(3)
+  self.kept.light = self.world:add_light { range = 20 }
   self.strangers = make_strangers(self.raycast)
 end
 
@@ -105,6 +106,7 @@ end
 function SceneState:any_object()
   local own = { self.world, self.kept.view, self.kept.fog, self.profiles.eyes, self.profiles.ears, self.profiles.wits }
   own[#own + 1] = self.kept.group
+  own[#own + 1] = self.kept.light
   return self.random:pick { self:agent(), self:obstacle(), self.random:pick(own), self.random:pick(self.strangers) }
 end
 

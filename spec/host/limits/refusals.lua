@@ -65,6 +65,15 @@ return function(case)
     refuses("100000", world.height_at, world, 0, 0, copies("ground", 100001))
   end)
 
+  case("lights", function()
+    world.ambient = 0
+    for index = 1, 100000 do
+      world:add_light { position = { index % 300, 0 }, range = math.huge, brightness = 1e-6 }
+    end
+    assert(math.abs(world:light_at { 5, 5 } - 0.1) < 1e-9)
+    refuses("100000", world.add_light, world, { range = 1 })
+  end)
+
   case("obstacles", function()
     for index = 1, 4000000 do
       world:add_sphere { position = { index % 2000 * 3, math.floor(index / 2000) * 3 }, radius = 1 }

@@ -14,6 +14,7 @@ local function one_of_each_class()
     core.awareness {},
     world:add_agent {},
     world:group(1),
+    world:add_light { range = 1 },
     world:add_sphere { radius = 1 },
     world:view { origin = { 5, 5 }, heading = 0, range = 1 },
     world:fog { position = { 0, 0 }, cell_size = 1, columns = 1, rows = 1 },
@@ -55,6 +56,7 @@ return function(through)
     end
     if type(metatable.__index) == "table" then
       route_all(metatable.__index, class .. ":")
+      metatable.__newindex = metatable.__newindex and routed(class .. ".__newindex", metatable.__newindex)
     else
       route_members(metatable, class)
     end

@@ -13,4 +13,6 @@ return {
     obstacles = 50, agents = 4200, teams = 2, updates = 1 },
   { name = "groups", plot = require "spec.host.simulation.groups", axes = "y-up", spread = 16, size = 6, samples = 5,
     obstacles = 4, agents = 36, teams = 2, updates = 3 },
+  { name = "lights", plot = require "spec.host.simulation.lights", axes = "z-up", spread = 14, size = 5, lights = 10,
+    obstacles = 6, agents = 20, teams = 2, updates = 3 },
 }

@@ -15,6 +15,10 @@ local function describe_obstacle(digest, obstacle)
   digest:record("part", obstacle.height, obstacle.layer, obstacle.enabled, obstacle.opacity, obstacle.removed)
 end
 
+local function describe_light(digest, light)
+  digest:record("light", light.name, light.position, light.forward, light.range, light.blocked_by, light.follows)
+end
+
 local function describe_some(digest, list, describe)
   digest:record("count", #list)
   for index = 1, #list, math.ceil((#list + 1) / MOST_DESCRIBED) do
@@ -25,6 +29,7 @@ end
 local describers = {
   ["perception.agent"] = describe_agent,
   ["perception.obstacle"] = describe_obstacle,
+  ["perception.light"] = describe_light,
   ["perception.group"] = function(digest, group)
     for slot = 1, #group do
       digest:record("slot", group:get(slot))
@@ -43,5 +48,7 @@ return function(world, subject)
   end
   describe_some(digest, world:agents(), describe_agent)
   describe_some(digest, world:obstacles(), describe_obstacle)
+  describe_some(digest, world:lights(), describe_light)
+  digest:record("ambient", world.ambient)
   return digest:hash()
 end

@@ -7,6 +7,7 @@
 --   doors    how many obstacles turn in every update
 --   growth   obstacles added in each update, ever farther out, so that the level outgrows its index
 --   stray    how far away one more wall stands
+--   lights   how many lights a plot in the dark has
 --   plot     a function that is played on the stage in place of the usual updates
 -- stylua: ignore
 return {
@@ -40,4 +41,8 @@ return {
     obstacles = 6, agents = 200, teams = 0, max_targets = 4, updates = 5 },
   { name = "groups", plot = require "spec.host.simulation.groups", axes = "y-up", spread = 30, size = 9, samples = 9,
     obstacles = 24, agents = 70, teams = 2, updates = 8 },
+  { name = "lights", plot = require "spec.host.simulation.lights", axes = "unity", spread = 30, size = 7, lights = 40,
+    obstacles = 30, agents = 90, teams = 2, updates = 10 },
+  { name = "lights and the game's raycast", plot = require "spec.host.simulation.lights", axes = "y-up", whole = true,
+    raycast = true, spread = 14, size = 4, lights = 6, obstacles = 8, agents = 16, teams = 2, updates = 6 },
 }

@@ -1,4 +1,4 @@
--- Strength of sight and reach of sound, by brute force. Observers look level, and agents have no radius or body.
+-- Light, strength of sight and reach of sound, by brute force. Observers look level, and agents have no radius or body.
 local model = require "spec.support.model.scene"
 local shapes = require "spec.support.model.shapes"
 local space = require "spec.support.space"
@@ -45,8 +45,9 @@ end
 
 local function zones_of(vision, was_seen)
   local main = { name = "main", range = vision.range, fov = vision.fov, far_gain = vision.far_gain }
+  main.dark_gain = vision.dark_gain
   main.vertical_fov, main.reach = vision.vertical_fov, was_seen and vision.lose_range or nil
-  local zones = { main, { name = "peripheral", range = vision.peripheral_range or 0 } }
+  local zones = { main, { name = "peripheral", range = vision.peripheral_range or 0, dark_gain = vision.dark_gain } }
   for _, zone in ipairs(vision.zones or {}) do
     zones[#zones + 1] = zone
   end
@@ -56,17 +57,57 @@ end
 local function is_in_cone(zone, forward, offset)
   local half, level = (zone.fov or 360) / 2, { offset[1], offset[2], 0 }
   if zone.vertical_fov then
-    return space.angle(forward, level) <= half and space.angle(level, offset) <= zone.vertical_fov / 2
+    local rise = math.abs(90 - space.angle({ 0, 0, 1 }, offset)) -- also right for what is straight above
+    return space.angle(forward, level) <= half and rise <= zone.vertical_fov / 2
   end
   return space.angle(forward, offset) <= half
 end
 
+local function lets_through(layers)
+  return function(obstacle)
+    return model.in_layers(layers, obstacle) and 1 - obstacle.opacity or 1
+  end
+end
+
+local function sight_places(scene, target)
+  local places = {}
+  for i, offset in ipairs(target.sight_points or { { 0, 0, target.eye_height } }) do
+    places[i] = space.add(target.position, space.turn(scene.axes, offset, target.heading))
+  end
+  return places
+end
+
+function senses.light_at(scene, place)
+  local level = scene.ambient or 1
+  for _, light in ipairs(scene.lights) do
+    local from = light.follows and eye_of(light.follows) or light.position
+    local offset = space.subtract(place, from)
+    local distance, forward = space.length(offset), space.forward(scene.axes, (light.follows or light).heading)
+    if light.enabled and distance == 0 then
+      level = level + light.brightness
+    elseif light.enabled and distance <= light.range and is_in_cone(light, forward, offset) then
+      local gain = 1 - (1 - (light.far_gain or 0)) * distance / light.range
+      level = level + light.brightness * gain * passed_share(scene, from, place, lets_through(light.blocked_by))
+    end
+  end
+  return math.min(level, 1)
+end
+
+function senses.light_on(scene, target)
+  local places, level = sight_places(scene, target), 0
+  for _, place in ipairs(places) do
+    level = level + senses.light_at(scene, place) / #places
+  end
+  return level
+end
+
 -- The best gain and its zone's name, or nil and the reason.
-local function best_zone(zones, forward, offset)
+local function best_zone(zones, forward, offset, light)
   local distance, best, name = space.length(offset), nil, "out_of_range"
   for _, zone in ipairs(zones) do
     if distance <= (zone.reach or zone.range) then
       local gain = (zone.gain or 1) * (1 - (1 - (zone.far_gain or 1)) * math.min(distance / zone.range, 1))
+      gain = gain * (1 - (1 - (zone.dark_gain or 0)) * (1 - light))
       if is_in_cone(zone, forward, offset) and gain > (best or -1) then
         best, name = gain, zone.name
       elseif not best then
@@ -79,7 +120,7 @@ end
 
 local PROGRESS = { out_of_range = 1, outside_fov = 2, blocked = 3 }
 
--- Returns { reason, strength, exposure, distance, angle, zone }. The zone is that of the last point that counts.
+-- Returns { reason, strength, exposure, distance, angle, zone, light }. The zone is that of the last point that counts.
 function senses.sighting(scene, observer, target, was_seen)
   local vision, eye, forward = observer.vision, eye_of(observer), space.forward(scene.axes, observer.heading)
   local line = space.subtract(eye_of(target), eye)
@@ -91,19 +132,18 @@ function senses.sighting(scene, observer, target, was_seen)
     found.reason = "invisible"
     return found
   end
-  local function lets_through(obstacle)
-    return model.in_layers(vision.blocked_by, obstacle) and 1 - obstacle.opacity or 1
-  end
-  local offsets, furthest = target.sight_points or { { 0, 0, target.eye_height } }, "out_of_range"
-  for _, offset in ipairs(offsets) do
-    local place = space.add(target.position, space.turn(scene.axes, offset, target.heading))
-    local gain, name = best_zone(zones_of(vision, was_seen), forward, space.subtract(place, eye))
-    local share = gain and passed_share(scene, eye, place, lets_through) or 0
+  local places, furthest, in_full_light = sight_places(scene, target), "out_of_range", 0
+  for _, place in ipairs(places) do
+    local zones, offset = zones_of(vision, was_seen), space.subtract(place, eye)
+    local full_gain, name = best_zone(zones, forward, offset, 1)
+    local share = full_gain and passed_share(scene, eye, place, lets_through(vision.blocked_by)) or 0
     if share > 0 then
-      found.zone, found.exposure = name, found.exposure + 1 / #offsets
-      found.strength = found.strength + gain * share * target.visibility / #offsets
+      local gain, zone = best_zone(zones, forward, offset, senses.light_at(scene, place))
+      found.zone, found.exposure = zone, found.exposure + 1 / #places
+      found.strength = found.strength + gain * share * target.visibility / #places
+      in_full_light = in_full_light + full_gain * share * target.visibility / #places
     else
-      local reason = gain and "blocked" or name
+      local reason = full_gain and "blocked" or name
       furthest = PROGRESS[reason] > PROGRESS[furthest] and reason or furthest
     end
   end
@@ -111,9 +151,13 @@ function senses.sighting(scene, observer, target, was_seen)
     found.reason = furthest
     return found
   end
+  found.light = senses.light_on(scene, target)
   local factor = vision.rule and vision.rule(observer, target, found) or 1
   found.strength = found.strength * factor
   found.reason = factor == 0 and "rule" or found.strength > (vision.min_strength or 0) and "visible" or "too_faint"
+  if found.reason == "too_faint" and in_full_light * factor > (vision.min_strength or 0) then
+    found.reason = "too_dark"
+  end
   return found
 end
 

@@ -1,0 +1,69 @@
+/* Owns the lights of a world, and keeps their index up to date. */
+#ifndef PERCEPTION_LIGHT_LIGHT_POOL_H
+#define PERCEPTION_LIGHT_LIGHT_POOL_H
+
+#include "agent/agent_table.h"
+#include "base/cone.h"
+#include "light/light_def.h"
+#include "light/light_tree.h"
+
+typedef struct Light {
+    LightDef def;    /* `forward` is a unit vector */
+    uint64_t number; /* counts from 1 in order of age; 0 in a free slot */
+    bool removed;
+    bool is_marked; /* the host still holds it, although it has been removed */
+
+    /* Worked out by pc_light_changed. */
+    double range_squared;
+    Cone cone, vertical;
+    uint32_t layers_hash; /* equal for lights that the same layers block */
+
+    /* Worked out by pc_lights_prepare. */
+    uint32_t place;         /* of its area in the tree */
+    uint32_t body;          /* of the agent that it follows, or NO_INDEX */
+    bool is_agent_inactive; /* that agent is disabled or removed */
+} Light;
+
+/* All zeros is an empty pool, in the dark. */
+typedef struct LightPool {
+    double ambient;
+    IdPool ids;
+    ARRAY(Light) slots; /* by the index of their id */
+    uint32_t count;     /* of those that have not been removed */
+    uint64_t lights_made;
+
+    bool is_indexed; /* the next three are up to date, but for where agents have moved to */
+    LightTree tree;
+    IndexArray followers;
+    uint32_t moves; /* since the tree was built */
+} LightPool;
+
+static inline Light *light_by_id(const LightPool *pool, LightId id) {
+    PC_ASSERT(id_pool_has(&pool->ids, id));
+    return &pool->slots.at[id.index];
+}
+
+static inline bool light_is_present(const Light *light) { return light->number > 0 && !light->removed; }
+
+void pc_light_pool_free(LightPool *pool, Allocator *allocator);
+
+/* Replaces a light's `blocked_by` with a copy of `layers`. False when memory runs out, with the light unchanged. */
+bool pc_light_set_layers(Light *light, Allocator *allocator, Layers layers);
+void pc_light_free_layers(Light *light, Allocator *allocator);
+
+/* Call after changing the `def` of a light in the pool. A change to `follows` must also clear `is_indexed`. */
+void pc_light_changed(LightPool *pool, Light *light);
+
+/* If `def` follows an agent, gives it the pose of that agent's eye. */
+void pc_light_follow(LightDef *def, const AgentTable *agents);
+
+/* Moves the lights that follow agents, and brings the tree up to date. False when memory runs out. */
+bool pc_lights_prepare(LightPool *pool, Allocator *allocator, const AgentTable *agents);
+
+/* Frees the removed lights that are not marked, and clears the marks. */
+void pc_light_pool_sweep(LightPool *pool, Allocator *allocator);
+
+/* Asserts that the ids, the slots and the tree agree. */
+void pc_light_pool_validate(const LightPool *pool);
+
+#endif
