@@ -19,6 +19,7 @@ local stealth = {}
 ---@field bodies? boolean
 ---@field teams? integer how many, if not two
 ---@field reactions? boolean hearing, awareness, noises and handlers
+---@field lights? boolean darkness, with lamps near the monsters and items; needs `reactions`
 
 local WALL_HEIGHT, STANDING, CROUCHING, BODY_RADIUS = 128, 48, 24, 8
 local CRATES, CRATE_SIZE = 100, { 48, 24, 32 }
@@ -28,6 +29,7 @@ local COVER_REACH = 80
 local FAR_GAIN, PERIPHERAL_RANGE, LOSE_RANGE = 0.4, 48, 560
 local SIDE_ZONE = { name = "side", range = 256, fov = 160, gain = 0.4 }
 local NOISES, NOISE_RANGE = 20, 400
+local AMBIENT, LIGHTS, MOVING_LIGHTS, LIGHT_RANGE, LIGHT_HEIGHT = 0.1, 200, 50, 256, 96
 local CELL_SIZES = { 128, 256, 512 }
 -- Single rays, and casts that are marked as coherent, take 1.4 to 2.2 times as long as a stream on these lines.
 local CASTINGS = { "stream", "packet of 8", "packet of 16" }
@@ -98,15 +100,39 @@ local function add_reactions(world, agents)
   end
 end
 
+-- Returns what moves some of the lights in each frame, by a walking step to and fro.
+local function add_lights(world, level)
+  local random, places, lights, poses = new_random(), crowd.places(level), {}, {}
+  world.ambient = AMBIENT
+  for index = 1, LIGHTS do
+    local place = places[math.ceil(random(0, #places))]
+    poses[index] = { place[1], place[2], LIGHT_HEIGHT }
+    lights[index] = world:add_light { position = poses[index], range = LIGHT_RANGE }
+  end
+  return function(frame)
+    for index = 1, MOVING_LIGHTS do
+      poses[index][1] = poses[index][1] + (frame % 8 < 4 and 4 or -4)
+      lights[index].position = poses[index]
+    end
+  end
+end
+
 ---@return bench.CrowdSide
 local function crowd_side(scene, name, features, rule)
   local hearing = features.reactions and perception.hearing { muffle = { wall = 0.5 } } or nil
+  local function add_lights_and_reactions(world, agents)
+    local move_lights, make_noises = add_lights(world, scene.level), add_reactions(world, agents)
+    return function(frame)
+      move_lights(frame)
+      make_noises(frame)
+    end
+  end
   return {
     name = name,
     timed_from = "poses",
     vision = vision_fields(features, rule),
     awareness = features.reactions and perception.awareness {} or nil,
-    prepare = features.reactions and add_reactions or nil,
+    prepare = features.lights and add_lights_and_reactions or features.reactions and add_reactions or nil,
     new_world = function()
       return new_world(scene.level, features)
     end,

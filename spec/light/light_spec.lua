@@ -129,6 +129,20 @@ describe("a light", function()
     end
   end)
 
+  it("is named by world:check if it is buried, names a layer that nothing has, or can add nothing", function()
+    world:add_box { name = "pillar", size = { 2, 2 } }
+    world:add_light { name = "fine", position = { 5, 0 }, range = 3 }
+    assert.same({}, world:check())
+    world:add_light { name = "buried", range = 3 }
+    world:add_light { name = "typo", range = 3, blocked_by = "wal" }
+    world.ambient = 1
+    local found = world:check()
+    assert.equal(3, #found)
+    assert.matches("'ambient' is 1", found[1])
+    assert.matches('^light "buried": it is inside box "pillar"', found[2])
+    assert.matches('^light "typo".*"wal"', found[3])
+  end)
+
   it("refuses bad fields, and says which", function()
     local guard = world:add_agent {}
     for words, fields in pairs {

@@ -96,20 +96,9 @@ bool pc_light_exists(const World *world, LightId id) { return id_pool_has(&world
 uint32_t pc_next_light_index(const World *world) { return id_pool_next(&world->lights.ids); }
 
 Status pc_world_lights(const World *world, Context *context, IdList *lights) {
-    const LightPool *pool = &world->lights;
-    if (!ARRAY_RESERVE(&context->allocator, context->sorted, pool->count) ||
-        !ARRAY_RESERVE(&context->allocator, context->ids, pool->count))
-        return PC_NO_MEMORY;
-    context->sorted.count = 0;
-    for (uint32_t index = 0; index < pool->slots.count; index++) {
-        Light *light = &pool->slots.at[index];
-        if (light_is_present(light)) ARRAY_PUT(context->sorted, sort_item(0, light->number, light));
-    }
-    sort_items(context->sorted.at, pool->count);
-    for (uint32_t i = 0; i < pool->count; i++)
-        context->ids.at[i] = id_pool_at(&pool->ids, (uint32_t)((Light *)context->sorted.at[i].item - pool->slots.at));
+    if (!pc_list_lights(&world->lights, &context->allocator, &context->sorted, &context->ids)) return PC_NO_MEMORY;
     lights->at = context->ids.at;
-    lights->count = pool->count;
+    lights->count = context->ids.count;
     return PC_OK;
 }
 

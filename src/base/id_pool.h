@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "base/id.h"
 
+typedef ARRAY(Id) IdArray;
+
 typedef struct IdSlot {
     uint32_t generation; /* odd while the slot is in use */
     uint32_t value;      /* for the pool's owner to set; in a free slot, the next free one */

@@ -29,6 +29,8 @@ typedef struct SortItem {
     void *item;
 } SortItem;
 
+typedef ARRAY(SortItem) SortItemArray;
+
 static inline SortItem sort_item(double key, uint64_t serial, void *item) {
     SortItem entry = {key, serial, item};
     return entry;

@@ -4,9 +4,14 @@
 #include "bind/module.h"
 #include "bind/names.h"
 
+static bool is_about_fog(const Diagnosis *diagnosis) {
+    return diagnosis->agent.index == NO_INDEX && diagnosis->light.index == NO_INDEX;
+}
+
 /* Pushes the name of a diagnosis's team, obstacle or layer. This and the next may leave other values below theirs. */
 static const char *push_culprit(lua_State *L, int world, const Diagnosis *diagnosis) {
-    if (diagnosis->agent.index == NO_INDEX) {
+    if (diagnosis->problem == PROBLEM_LIGHT_IN_DAYLIGHT) return "";
+    if (is_about_fog(diagnosis)) {
         pc_push_team(L, world, diagnosis->team);
         if (lua_type(L, -1) == LUA_TSTRING) return lua_pushfstring(L, "\"%s\"", lua_tostring(L, -1));
         return pc_push_description(L, lua_gettop(L));
@@ -21,7 +26,8 @@ static const char *push_culprit(lua_State *L, int world, const Diagnosis *diagno
 
 static void push_diagnosis_text(lua_State *L, int world, const Diagnosis *diagnosis) {
     push_handle(L, world, WORLD_AGENTS, diagnosis->agent);
-    const char *subject = diagnosis->agent.index != NO_INDEX ? pc_push_title(L, lua_gettop(L)) : "a fog";
+    if (diagnosis->light.index != NO_INDEX) push_handle(L, world, WORLD_LIGHTS, diagnosis->light);
+    const char *subject = is_about_fog(diagnosis) ? "a fog" : pc_push_title(L, lua_gettop(L));
     const char *culprit = push_culprit(L, world, diagnosis);
     luaL_Buffer buffer;
     TextSink sink = pc_begin_text(L, &buffer);

@@ -99,6 +99,20 @@ bool pc_lights_prepare(LightPool *pool, Allocator *allocator, const AgentTable *
     return pool->is_indexed || rebuild_light_index(pool, allocator, agents);
 }
 
+bool pc_list_lights(const LightPool *pool, Allocator *allocator, SortItemArray *scratch, IdArray *lights) {
+    if (!ARRAY_RESERVE(allocator, *scratch, pool->count) || !ARRAY_RESERVE(allocator, *lights, pool->count))
+        return false;
+    scratch->count = lights->count = 0;
+    for (uint32_t index = 0; index < pool->slots.count; index++) {
+        Light *light = &pool->slots.at[index];
+        if (light_is_present(light)) ARRAY_PUT(*scratch, sort_item(0, light->number, light));
+    }
+    sort_items(scratch->at, scratch->count);
+    for (uint32_t i = 0; i < scratch->count; i++)
+        ARRAY_PUT(*lights, id_pool_at(&pool->ids, (uint32_t)((Light *)scratch->at[i].item - pool->slots.at)));
+    return true;
+}
+
 void pc_light_pool_sweep(LightPool *pool, Allocator *allocator) {
     for (uint32_t index = 0; index < pool->slots.count; index++) {
         Light *light = &pool->slots.at[index];

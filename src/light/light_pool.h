@@ -60,6 +60,9 @@ void pc_light_follow(LightDef *def, const AgentTable *agents);
 /* Moves the lights that follow agents, and brings the tree up to date. False when memory runs out. */
 bool pc_lights_prepare(LightPool *pool, Allocator *allocator, const AgentTable *agents);
 
+/* Oldest first, without those that have been removed. False when memory runs out. */
+bool pc_list_lights(const LightPool *pool, Allocator *allocator, SortItemArray *scratch, IdArray *lights);
+
 /* Frees the removed lights that are not marked, and clears the marks. */
 void pc_light_pool_sweep(LightPool *pool, Allocator *allocator);
 

@@ -25,7 +25,7 @@ typedef struct ProfileMaxima {
 typedef struct Context {
     Allocator allocator;
     SceneScratch scene;
-    ARRAY(SortItem) sorted;
+    SortItemArray sorted;
 
     /* For updates. */
     SightScratch sight;
@@ -42,7 +42,7 @@ typedef struct Context {
     ARRAY(uint8_t) layer_flags;
 
     /* Lists that go to the host, or come from it. */
-    ARRAY(Id) ids;
+    IdArray ids;
     ARRAY(MemoryCopy) memories;
     ARRAY(Diagnosis) diagnoses;
     ARRAY(double) poses;

@@ -12,7 +12,7 @@ static bool check_layer_is_used(const World *world, Context *context, const Agen
                                                           : pc_scene_has_layer(&world->scene, &one);
     if (is_used || *flags >> problem & 1) return true;
     *flags = (uint8_t)(*flags | 1u << problem);
-    Diagnosis diagnosis = {problem, agent_id(&world->agents, agent), no_id(), layer, NO_TEAM};
+    Diagnosis diagnosis = {problem, agent_id(&world->agents, agent), no_id(), layer, NO_TEAM, no_id()};
     return ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis);
 }
 
@@ -28,9 +28,9 @@ static bool check_profile_layers(const World *world, Context *context, const Age
     return ok;
 }
 
-static bool is_eye_inside(const Agent *agent, const Shape *shape) {
-    Vec3 just_above = v3_add(agent->eye, v3(0, 0, 4 * shape_tolerance(shape, agent->eye)));
-    return shape_locate(shape, agent->eye) != LOCATION_OUTSIDE && shape_locate(shape, just_above) == LOCATION_INSIDE;
+static bool is_buried(Vec3 point, const Shape *shape) {
+    Vec3 just_above = v3_add(point, v3(0, 0, 4 * shape_tolerance(shape, point)));
+    return shape_locate(shape, point) != LOCATION_OUTSIDE && shape_locate(shape, just_above) == LOCATION_INSIDE;
 }
 
 static bool is_eye_on_floor(const Agent *agent, const Shape *shape) {
@@ -49,10 +49,14 @@ static bool check_eye(const World *world, Context *context, const Agent *agent) 
     for (uint32_t i = 0; i < obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(obstacles, i);
         if (!filter_accepts(&filter, obstacle)) continue;
-        bool is_inside = is_eye_inside(agent, obstacle_shape(obstacle));
+        bool is_inside = is_buried(agent->eye, obstacle_shape(obstacle));
         if (!is_inside && !is_eye_on_floor(agent, obstacle_shape(obstacle))) continue;
-        Diagnosis diagnosis = {is_inside ? PROBLEM_EYE_INSIDE : PROBLEM_EYE_ON_FLOOR, agent_id(&world->agents, agent),
-                               obstacle->id, 0, NO_TEAM};
+        Diagnosis diagnosis = {is_inside ? PROBLEM_EYE_INSIDE : PROBLEM_EYE_ON_FLOOR,
+                               agent_id(&world->agents, agent),
+                               obstacle->id,
+                               0,
+                               NO_TEAM,
+                               no_id()};
         return ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis);
     }
     return true;
@@ -73,9 +77,46 @@ static bool check_fog_teams(const World *world, Context *context, const uint32_t
         if (!agent->removed && (agent->team != NO_TEAM || agent->vision)) is_wanting[agent->team] = false;
     }
     for (uint32_t team = 0; team < teams; team++) {
-        Diagnosis diagnosis = {team != NO_TEAM ? PROBLEM_UNUSED_FOG_TEAM : PROBLEM_FOG_WITHOUT_TEAM, no_id(), no_id(),
-                               0, team};
+        Diagnosis diagnosis = {
+            team != NO_TEAM ? PROBLEM_UNUSED_FOG_TEAM : PROBLEM_FOG_WITHOUT_TEAM, no_id(), no_id(), 0, team, no_id()};
         if (is_wanting[team] && !ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis)) return false;
+    }
+    return true;
+}
+
+static bool report_light(Context *context, Problem problem, LightId light, ObstacleId obstacle, uint32_t layer) {
+    Diagnosis diagnosis = {problem, no_id(), obstacle, layer, NO_TEAM, light};
+    return ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis);
+}
+
+/* A light that follows an agent is at its eye, which has been checked. */
+static bool check_light(const World *world, Context *context, LightId id) {
+    const LightDef *light = &light_by_id(&world->lights, id)->def;
+    for (uint32_t i = 0; i < light->blocked_by.count; i++) {
+        const Layers one = {&light->blocked_by.ids[i], 1, true};
+        if (!pc_scene_has_layer(&world->scene, &one))
+            return report_light(context, PROBLEM_UNUSED_SHADOW_LAYER, id, no_id(), light->blocked_by.ids[i]);
+    }
+    if (!light->enabled || light->follows.index != NO_INDEX) return true;
+    ObstacleList *obstacles = &context->placement.obstacles;
+    const Filter filter = {light->blocked_by, NULL, 0, OPAQUE_ONLY};
+    if (!pc_list_obstacles(&world->scene, &context->scene, box2_around(v3_xy(light->position), 0), obstacles))
+        return false;
+    for (uint32_t i = 0; i < obstacles->count; i++) {
+        const Obstacle *obstacle = listed_obstacle(obstacles, i);
+        if (filter_accepts(&filter, obstacle) && is_buried(light->position, obstacle_shape(obstacle)))
+            return report_light(context, PROBLEM_LIGHT_INSIDE, id, obstacle->id, 0);
+    }
+    return true;
+}
+
+static bool check_lights(const World *world, Context *context) {
+    if (!pc_list_lights(&world->lights, &context->allocator, &context->sorted, &context->ids)) return false;
+    if (context->ids.count > 0 && world->lights.ambient == 1 &&
+        !report_light(context, PROBLEM_LIGHT_IN_DAYLIGHT, context->ids.at[0], no_id(), 0))
+        return false;
+    for (uint32_t i = 0; i < context->ids.count; i++) {
+        if (!check_light(world, context, context->ids.at[i])) return false;
     }
     return true;
 }
@@ -97,5 +138,5 @@ bool pc_diagnose(const World *world, Context *context, const uint32_t *fog_teams
         if (!check_profile_layers(world, context, agent) || (agent->enabled && !check_eye(world, context, agent)))
             return false;
     }
-    return check_fog_teams(world, context, fog_teams, fog_count);
+    return check_lights(world, context) && check_fog_teams(world, context, fog_teams, fog_count);
 }

@@ -12,18 +12,23 @@ typedef enum Problem {
     PROBLEM_EYE_INSIDE, /* an obstacle */
     PROBLEM_EYE_ON_FLOOR,
     PROBLEM_UNUSED_FOG_TEAM, /* a fog that nobody can lift */
-    PROBLEM_FOG_WITHOUT_TEAM
+    PROBLEM_FOG_WITHOUT_TEAM,
+    PROBLEM_UNUSED_SHADOW_LAYER,
+    PROBLEM_LIGHT_INSIDE,
+    PROBLEM_LIGHT_IN_DAYLIGHT /* given for the oldest light only */
 } Problem;
 
 typedef struct Diagnosis {
     Problem problem;
-    AgentId agent;       /* none for a problem with a fog */
+    AgentId agent;       /* none for a problem with a fog or a light */
     ObstacleId obstacle; /* none for a problem with a layer */
     uint32_t layer;      /* 0 for a problem with an obstacle */
     uint32_t team;       /* of a fog */
+    Id light;            /* or none */
 } Diagnosis;
 
-/* Writes a sentence. `subject` is what the host calls the agent or fog, and `culprit` the obstacle, layer or team. */
+/* Writes a sentence. `subject` is what the host calls the agent, light or fog, and `culprit` the obstacle, layer or
+ * team. */
 void pc_write_diagnosis(const Diagnosis *diagnosis, const char *subject, const char *culprit, const TextSink *sink);
 
 #endif
