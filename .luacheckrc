@@ -6,7 +6,8 @@ codes = true
 files["spec"] = { std = "+busted" }
 
 -- What a scene or rule file is given.
-local designer = { read_globals = { "vision", "hearing", "awareness", "wall", "box", "circle", "agent", "at" } }
+local designer =
+  { read_globals = { "vision", "hearing", "awareness", "wall", "box", "circle", "agent", "light", "at" } }
 files["examples/stealth"] = designer
 files["spec/cli/replay_scene.lua"] = designer
 files["examples/love/rules.lua"] = designer

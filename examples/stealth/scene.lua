@@ -1,4 +1,5 @@
--- A thief crosses a courtyard, draws the sentry off with a stone, and opens the vault. Distances are metres.
+-- A thief crosses a courtyard by night, draws the sentry off with a stone, puts out a lantern and opens the vault.
+-- Distances are metres.
 
 local function crouch(crouching)
   return function(scene)
@@ -11,6 +12,11 @@ end
 local function throw_stone(scene)
   scene:log "the thief throws a stone"
   scene:noise { position = { 23, 3 }, range = 8 }
+end
+
+local function put_out_lantern(scene)
+  scene:log "the thief puts out the lantern"
+  scene:get("door lantern").enabled = false
 end
 
 local function open_door(scene)
@@ -42,6 +48,7 @@ return {
   title = "The vault",
   duration = 21,
   rules = "rules.lua",
+  ambient = 0.12,
 
   obstacles = {
     wall { layer = "wall", points = { 0, 0, 38, 0, 38, 20, 0, 20 }, closed = true },
@@ -92,10 +99,18 @@ return {
     },
   },
 
+  lights = {
+    light { name = "yard lantern", position = { 16.5, 5.5, 2 }, range = 11, brightness = 1.2 },
+    light { name = "door lantern", position = { 25.6, 16.4, 2 }, range = 7, brightness = 1.2 },
+    light { name = "vault lamp", position = { 31.5, 11.5, 2 }, range = 10, brightness = 1.3 },
+    light { name = "flashlight", follows = "Ada", range = 14, fov = 24, vertical_fov = 180, brightness = 1.3 },
+  },
+
   actions = {
     at(3.5, crouch(true)),
     at(8, throw_stone),
     at(11.5, crouch(false)),
+    at(13.6, put_out_lantern),
     at(14.2, open_door),
   },
 }

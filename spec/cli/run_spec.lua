@@ -53,6 +53,7 @@ describe("perception run", function()
     local out, from = command.run('run "$root/examples/stealth/scene.lua"').out, 1
     for _, line in ipairs {
       "Bruno hears a noise",
+      "puts out the lantern",
       "opens the door",
       "camera sees thief",
       "raises the alarm",

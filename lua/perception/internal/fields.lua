@@ -29,6 +29,7 @@ end
 fields.number = fields.between("a finite number", -1e300, 1e300)
 fields.positive = fields.between("a number above 0", 1e-300, 1e300)
 fields.seconds = fields.between("a number of seconds, 0 or more", 0, 1e300)
+fields.ambient = fields.between("a number from 0 (dark) to 1 (full light)", 0, 1)
 fields.string = typed("a string", "string")
 fields.boolean = typed("true or false", "boolean")
 fields.table = typed("a table", "table")

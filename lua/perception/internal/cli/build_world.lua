@@ -131,11 +131,29 @@ end
 
 ---@param self perception.BuiltScene
 ---@param entry perception.Entry
+local function add_light(self, entry)
+  local given, agents = copy_fields(entry), {}
+  if given.follows ~= nil and type(given.follows) ~= "string" then
+    fields.fail("'follows' must be the name of an agent, in quotes, not %s", fields.describe(given.follows))
+  end
+  for _, actor in ipairs(self.actors) do
+    agents[actor.name] = actor.agent
+  end
+  resolve(given, "follows", agents, "the scene's agents")
+  register(self, self.world:add_light(given), entry)
+end
+
+---@param self perception.BuiltScene
+---@param entry perception.Entry
 local function add_action(self, entry)
   local time, run = entry.arguments[1], entry.arguments[2]
   fields.check("at(seconds, action)", { seconds = time, action = run }, ACTION, { "seconds", "action" })
   self.actions[#self.actions + 1] = { time = time, run = run, order = #self.actions }
 end
+
+-- Each may name things of those before it.
+local PARTS =
+  { { "obstacles", add_obstacle }, { "agents", add_agent }, { "lights", add_light }, { "actions", add_action } }
 
 ---@param file perception.SceneFile
 ---@return table<string, any>, string?
@@ -178,7 +196,8 @@ function build_world.from_scene(file)
     lines = {},
     actions = {},
   }
-  for _, part in ipairs { { "obstacles", add_obstacle }, { "agents", add_agent }, { "actions", add_action } } do
+  self.world.ambient = content.ambient or 1
+  for _, part in ipairs(PARTS) do
     for _, entry in ipairs(file:list(part[1])) do
       file:attempt(entry, part[2], self, entry, profiles)
     end
@@ -203,6 +222,11 @@ function build_world.warnings(self)
       end
     end
     warnings[index] = ("%s:%d: warning: %s"):format(self.file.path, line, sentence)
+  end
+  local light = self.file:list("lights")[1]
+  if light and self.file.content.ambient == nil then
+    local advice = "%s:%d: warning: lights add nothing to full light: give the scene an 'ambient' below 1, such as 0.1"
+    warnings[#warnings + 1] = advice:format(self.file.path, light.line)
   end
   return warnings
 end

@@ -1,6 +1,7 @@
 -- Draws one moment of a scene as pieces of SVG, for both the still picture and the replay.
 local markup = require "perception.internal.cli.markup"
 local perception = require "perception"
+local picture_lights = require "perception.internal.cli.picture_lights"
 local projection = require "perception.internal.cli.projection"
 local style = require "perception.internal.cli.picture_style"
 
@@ -169,6 +170,7 @@ function Painter:pieces(playback)
     end
   end
   add(format('<rect class="floor" width="%d" height="%d"/>', self.projection.width, self.projection.height))
+  picture_lights.floor(add, self.scene, self.projection)
   for _, actor in ipairs(self.scene.actors) do
     if actor.route then
       local outline = self.projection:route_outline(actor.route)
@@ -177,6 +179,7 @@ function Painter:pieces(playback)
   end
   each_agent(self.view)
   self:obstacles(add, playback.edits)
+  picture_lights.lamps(add, self.scene.world, self.projection)
   self:noises(add, playback)
   each_agent(self.knowledge)
   each_agent(self.figure)

@@ -3,6 +3,8 @@ return [[
 .calm { color: #5cc8ff } .wary { color: #ffc247 } .alarmed { color: #ff6363 } .quarry { color: #7df0b2 }
 .plan text { font: 600 13px system-ui, sans-serif; text-anchor: middle; fill: #e8edf5 }
 .floor { fill: #141a24 } .strip { fill: #0d1118 }
+.dark { fill: #05070c } .ambient { fill: #5d6677 } .glow stop { stop-color: #94763c }
+.lamp { fill: #fff1c2; stroke: #fff1c2; stroke-linejoin: round } .lamp.out { fill: none; stroke: #8796b0 }
 .route { fill: none; stroke: #4b586e; stroke-width: 1.5; stroke-dasharray: 1 6; stroke-linecap: round }
 .view path { fill: currentColor; fill-opacity: .13; stroke: currentColor; stroke-opacity: .35; stroke-linejoin: round }
 .wall { fill: none; stroke: #a9b6cc; stroke-width: 4; stroke-linecap: round; stroke-linejoin: round }

@@ -84,7 +84,22 @@ local function make_controls(self)
       return result
     end
   end
-  return controls
+
+  -- Any other field is the scene's own to keep things in.
+  return setmetatable(controls, {
+    __index = function(_, key)
+      return key == "ambient" and scene.world.ambient or nil
+    end,
+    __newindex = function(_, key, value)
+      if key ~= "ambient" then
+        rawset(controls, key, value)
+      elseif fields.ambient.test(value) then
+        scene.world.ambient = value
+      else
+        error(("scene.ambient must be %s, not %s"):format(fields.ambient.wanted, fields.describe(value)), 2)
+      end
+    end,
+  })
 end
 
 ---@param self perception.Playback

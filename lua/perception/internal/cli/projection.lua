@@ -147,7 +147,7 @@ function Projection:draw_obstacle(obstacle)
   return markup.format('<path class="%s" d="%s"><title>%s</title></path>', class, table.concat(data), title)
 end
 
----Fits the level, the routes and what the agents see at the start into the picture.
+---Fits the level, the routes, the lights and what the agents see at the start into the picture.
 ---@param scene perception.BuiltScene
 ---@param views_of fun(agent: any): number[][]
 ---@return perception.Projection
@@ -172,6 +172,12 @@ function projection.new(scene, views_of)
     local position = actor.agent.position
     include { { position.x, position[self.second] }, actor.route and self:route_outline(actor.route) }
     include(views_of(actor.agent))
+  end
+  for _, light in ipairs(scene.world:lights()) do
+    -- One with no limit, such as the moon, may be far outside the level.
+    if light.range < math.huge then
+      include { { light.position.x, light.position[self.second] } }
+    end
   end
   if left > right then
     left, top, right, bottom = 0, 0, 0, 0

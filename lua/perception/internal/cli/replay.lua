@@ -67,6 +67,9 @@ local function card(agent, index, target, memory, why)
     parts[5] =
       format("<small>%s, %d%%; last by %s, %.1f s ago</small>", memory.state, percent, memory.sense, memory.age)
   end
+  if why and why.reason ~= "filtered" and why.light < 1 then
+    parts[#parts + 1] = format("<small>in %.0f%% light</small>", why.light * 100)
+  end
   return table.concat(parts) .. "</article>"
 end
 

@@ -14,11 +14,12 @@ local scene_file = {}
 local SceneFile = {}
 SceneFile.__index = SceneFile
 
-local LIST_OF = { agent = "agents", at = "actions" }
+local LIST_OF = { agent = "agents", light = "lights", at = "actions" }
 for kind in ("wall polygon box circle sphere tiles mesh terrain tiled"):gmatch "%a+" do
   LIST_OF[kind] = "obstacles"
 end
-local EXAMPLES = { obstacles = "wall { ... }", agents = "agent { ... }", actions = "at(seconds, function)" }
+local EXAMPLES =
+  { obstacles = "wall { ... }", agents = "agent { ... }", lights = "light { ... }", actions = "at(seconds, function)" }
 
 local SCENE = {
   version = fields.between("1, the only version that this command reads", 1, 1),
@@ -29,6 +30,8 @@ local SCENE = {
   rules = fields.string,
   obstacles = fields.table,
   agents = fields.table,
+  lights = fields.table,
+  ambient = fields.ambient,
   actions = fields.table,
 }
 
@@ -118,7 +121,7 @@ function SceneFile:check()
   self:attempt(nil, fields.check, "the scene", self.content, SCENE, { "version", "duration" })
 end
 
----@param list "obstacles"|"agents"|"actions"
+---@param list "obstacles"|"agents"|"lights"|"actions"
 ---@return perception.Entry[]
 function SceneFile:list(list)
   return self:attempt(nil, function()
