@@ -77,3 +77,32 @@ check.that("the overlay shows every kind of obstacle, views and sightings, and l
   near(0.15, red(pixel, 200, 500))
   near(0, red(pixel, 50, 200))
 end)
+
+check.that("the overlay shows lights, their shadows, and the light on an agent", function()
+  local world = perception.world()
+  world:add_box { position = { 150, 100 }, size = { 20, 40 } }
+  world:add_light { position = { 100, 100 }, range = 90 }
+  world:add_light { position = { 400, 100 }, range = 90, enabled = false }
+  local carrier = world:add_agent { position = { 100, 300 } }
+  world:add_light { follows = carrier, range = math.huge, fov = 10 }
+  local function draw()
+    perception_love.draw_overlay(world)
+  end
+  local function ink_under_carrier(pixel)
+    local sum = 0
+    for x = 105, 160 do
+      sum = sum + red(pixel, x, 326)
+    end
+    return sum
+  end
+  local pixel = check.render(draw)
+  for _, case in ipairs { { 1, 100, 100 }, { 0.12, 50, 100 }, { 0, 175, 100 }, { 0.5, 400, 100 }, { 0, 350, 100 } } do
+    near(case[1], red(pixel, case[2], case[3]))
+  end
+  near(0.12, red(pixel, 700, 300))
+  assert(ink_under_carrier(pixel) == 0)
+  world.ambient = 0.5
+  assert(ink_under_carrier(check.render(draw)) > 1)
+  carrier:remove()
+  near(0, red(check.render(draw), 700, 300))
+end)

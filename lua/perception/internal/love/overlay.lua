@@ -1,6 +1,7 @@
 -- The debug overlay: everything that a world holds, seen from above.
 local drawables = require "perception.internal.love.drawables"
 local expect = require "perception.internal.love.expect"
+local light_view = require "perception.internal.light_view"
 
 local overlay = {}
 
@@ -9,6 +10,8 @@ local COLORS = {
   see_through = { 0.4, 0.9, 0.4 },
   disabled = { 0.5, 0.5, 0.5 },
   view = { 1, 1, 0.6, 0.15 },
+  light = { 1, 0.6, 1 },
+  lit = { 1, 0.6, 1, 0.12 },
   agent = { 1, 1, 1 },
   sighting = { 1, 0.2, 0.2 },
   memory = { 1, 0.6, 0.1 },
@@ -108,9 +111,28 @@ local function label(text, point, pixel)
   love.graphics.print(text, point.x + MARK * pixel, point.y + MARK * pixel, 0, pixel)
 end
 
+---@param world perception.World
+---@param light perception.Light
+---@param pixel number
+local function draw_light(world, light, pixel)
+  local view = light_view.of(world, light, light.range <= LONGEST_VIEW and LONGEST_VIEW or ENDLESS_VIEW)
+  if view then
+    view_mesh = drawables.view_mesh(view, view_mesh)
+    love.graphics.setColor(COLORS.lit)
+    love.graphics.draw(view_mesh)
+  end
+  if not light.follows then -- or the mark and the name would cover its agent's
+    local at, arm = light.position, MARK * pixel
+    love.graphics.setColor(light.enabled and COLORS.light or COLORS.disabled)
+    love.graphics.circle("fill", at.x, at.y, arm, 4)
+    label(light.name or "", at, pixel)
+  end
+end
+
+---@param world perception.World
 ---@param agent perception.Agent
 ---@param pixel number
-local function draw_agent(agent, pixel)
+local function draw_agent(world, agent, pixel)
   local eye, radius = agent.eye, math.max(agent.radius, MARK * pixel)
   love.graphics.setColor(COLORS.sighting)
   for _, target in ipairs(agent:visible_targets()) do
@@ -125,7 +147,8 @@ local function draw_agent(agent, pixel)
   love.graphics.circle("line", eye.x, eye.y, radius, 24)
   love.graphics.line(eye.x, eye.y, eye.x + 2 * radius * agent.forward.x, eye.y + 2 * radius * agent.forward.y)
   local mind = memories[1] and ("\n%s %.2f"):format(memories[1].state, memories[1].level) or ""
-  label((agent.name or "") .. mind, eye, pixel)
+  local lit = world.ambient < 1 and ("\nlight %.2f"):format(world:light_at(agent)) or ""
+  label((agent.name or "") .. mind .. lit, eye, pixel)
 end
 
 ---@return number size of a screen pixel under the current transform
@@ -142,6 +165,9 @@ local function draw_all(world)
   love.graphics.setLineWidth(pixel)
   love.graphics.setLineStyle "rough"
   love.graphics.setLineJoin "none"
+  for _, light in ipairs(world:lights()) do
+    draw_light(world, light, pixel)
+  end
   love.graphics.setColor(COLORS.view)
   for _, agent in ipairs(agents) do
     expect.screen_axes(agent)
@@ -155,7 +181,7 @@ local function draw_all(world)
     draw_obstacle(obstacle)
   end
   for _, agent in ipairs(agents) do
-    draw_agent(agent, pixel)
+    draw_agent(world, agent, pixel)
   end
 end
 
