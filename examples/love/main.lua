@@ -55,6 +55,8 @@ end
 function love.keypressed(key)
   if key == "tab" then
     with_overlay = not with_overlay
+  elseif key == "e" or key == "space" then
+    round:put_out_torch()
   elseif key == "r" then
     round = Round.new(profiles)
   elseif key == "escape" then

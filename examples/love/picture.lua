@@ -1,41 +1,99 @@
 -- Draws a round as the player sees it.
+local hud = require "hud"
 local level = require "level"
 local perception_love = require "perception.love"
+local shadows = require "shadows"
 
 local picture = {}
 
-local TILE_COLORS = { ["#"] = { 0.45, 0.48, 0.56 }, c = { 0.55, 0.38, 0.2 }, ["."] = { 0.16, 0.18, 0.23 } }
-local CALM = { outside = 0, side_fade = 0.15 }
-local ALARMED = { outside = 0, side_fade = 0.15, color = { 1, 0.2, 0.2, 0.8 } }
-local NEARBY = { zone = "peripheral", color = { 1, 0.9, 0.4, 0.5 } }
-local OUTCOMES = { caught = "Caught! Press R to try again.", won = "The gold is yours! Press R to play again." }
-local HELP = "Find the gold.   Arrows or WASD: move   Shift: crouch   Tab: overlay   Edit rules.lua as you play"
+local SIDE = level.cell_size
+local CALM = { outside = 0, side_fade = 0.05, color = { 0.4, 0.7, 1, 0.3 }, rim_color = { 0.4, 0.7, 1, 0.08 } }
+local ALARMED = { outside = 0, side_fade = 0.05, color = { 1, 0.2, 0.2, 0.55 } }
+local LONGEST_CONE = 1e12
 
-local fog_image ---@type love.Image?
-
-local function draw_tiles()
-  local side = level.cell_size
+---@param kind string the character of the level to draw
+---@param draw fun(x: number, y: number, column: integer, row: integer)
+local function each_tile(kind, draw)
   for row, cells in ipairs(level.cells) do
     for column = 1, #cells do
-      love.graphics.setColor(TILE_COLORS[cells:sub(column, column)])
-      love.graphics.rectangle("fill", (column - 1) * side, (row - 1) * side, side, side)
+      if cells:sub(column, column) == kind then
+        draw((column - 1) * SIDE, (row - 1) * SIDE, column, row)
+      end
     end
   end
+end
+
+---The floor and the crates are drawn as in full light.
+local function draw_flagstone(x, y, column, row)
+  local shade = 0.84 + 0.06 * love.math.noise(column * 0.7, row * 0.7)
+  love.graphics.setColor(0.7, 0.67, 0.63)
+  love.graphics.rectangle("fill", x, y, SIDE, SIDE)
+  love.graphics.setColor(shade, shade * 0.97, shade * 0.92)
+  love.graphics.rectangle("fill", x + 1, y + 1, SIDE - 1, SIDE - 1)
+end
+
+local function draw_crate(x, y)
+  love.graphics.setColor(0.75, 0.5, 0.25)
+  love.graphics.rectangle("fill", x, y, SIDE, SIDE)
+end
+
+---Drawn after the shadows, so that cover can be found in the dark.
+local function draw_crate_frame(x, y)
+  love.graphics.setColor(0.45, 0.3, 0.16)
+  love.graphics.rectangle("line", x + 2, y + 2, SIDE - 4, SIDE - 4)
+  love.graphics.line(x + 2, y + 2, x + SIDE - 2, y + SIDE - 2)
+end
+
+local function draw_wall(x, y, column, row)
+  local function rim(across, down)
+    local cells = level.cells[row + down] or ""
+    return cells:sub(column + across, column + across):find "[^#]" and 2 or 0
+  end
+  local left, top = rim(-1, 0), rim(0, -1)
+  love.graphics.setColor(0.36, 0.4, 0.52)
+  love.graphics.rectangle("fill", x, y, SIDE, SIDE)
+  love.graphics.setColor(0.17, 0.19, 0.26)
+  love.graphics.rectangle("fill", x + left, y + top, SIDE - left - rim(1, 0), SIDE - top - rim(0, 1))
+end
+
+---@param torch perception.Light
+local function draw_torch(torch)
+  local x, y = torch.position.x, torch.position.y
+  love.graphics.setColor(0.3, 0.24, 0.2)
+  love.graphics.circle("fill", x, y, 8)
+  love.graphics.setColor(0.08, 0.07, 0.07)
+  love.graphics.circle("fill", x, y, 5)
+  if torch.enabled then
+    local flicker = 2 * love.math.noise(x, y, 6 * love.timer.getTime())
+    love.graphics.setColor(1, 0.45, 0.1)
+    love.graphics.circle("fill", x, y, 5 + flicker)
+    love.graphics.setColor(1, 0.95, 0.7)
+    love.graphics.circle("fill", x, y, 2 + flicker)
+  end
+end
+
+---@param agent perception.Agent
+---@param radius number
+---@param color number[]
+local function draw_figure(agent, radius, color)
+  local x, y = agent:pose()
+  love.graphics.setColor(0.03, 0.04, 0.07)
+  love.graphics.circle("fill", x, y, radius + 2, 24)
+  love.graphics.setColor(color)
+  love.graphics.circle("fill", x, y, radius, 24)
 end
 
 ---@param guard perception.Agent
 ---@param alarm number
 local function draw_guard(guard, alarm)
   local x, y = guard:pose()
-  if guard.vision.range < math.huge then -- a rule file may ask for a cone that cannot be drawn
+  if guard.vision.range <= LONGEST_CONE then -- a rule file may ask for a cone that cannot be drawn
     perception_love.draw_cone(guard, alarm > 0 and ALARMED or CALM)
   end
-  if guard.vision.peripheral_range > 0 then
-    perception_love.draw_cone(guard, NEARBY)
-  end
-  love.graphics.setColor(1, 0.3, 0.25)
-  love.graphics.circle("fill", x, y, guard.radius)
+  draw_figure(guard, guard.radius, { 1, 0.3, 0.25 })
   love.graphics.rectangle("fill", x - 12, y - 20, 24 * alarm, 4)
+  love.graphics.setColor(1, 1, 1)
+  love.graphics.circle("fill", x + 7 * guard.forward.x, y + 7 * guard.forward.y, 3)
 end
 
 ---@param round example.Round
@@ -43,23 +101,28 @@ end
 ---@param with_overlay boolean
 function picture.draw(round, mistake, with_overlay)
   local player = round.player
-  draw_tiles()
+  love.graphics.setLineWidth(2)
+  each_tile(".", draw_flagstone)
+  each_tile("c", draw_crate)
+  shadows.light(round.world)
+  shadows.sight(player)
+  each_tile("c", draw_crate_frame)
+  each_tile("#", draw_wall)
+  for _, torch in ipairs(round.torches) do
+    draw_torch(torch)
+  end
   love.graphics.setColor(1, 0.85, 0.1)
   love.graphics.circle("fill", round.gold.x, round.gold.y, 11, 4)
-  fog_image = perception_love.fog_texture(round.fog, fog_image)
-  love.graphics.draw(fog_image, 0, 0, 0, round.fog.cell_size)
   for _, guard in ipairs(round.guards) do
     if player:sees(guard) then
       draw_guard(guard, round:alarm_of(guard))
     end
   end
-  love.graphics.setColor(0.3, 0.8, 1)
-  love.graphics.circle("fill", player.eye.x, player.eye.y, player.radius * (player.data.crouching and 0.7 or 1))
+  draw_figure(player, player.radius * (player.data.crouching and 0.7 or 1), { 0.3, 0.8, 1 })
   if with_overlay then
     perception_love.draw_overlay(round.world)
   end
-  love.graphics.setColor(1, mistake and 0.4 or 1, mistake and 0.4 or 1)
-  love.graphics.printf(mistake or OUTCOMES[round.outcome] or HELP, 10, 486, 780, "center")
+  hud.draw(round, mistake)
 end
 
 return picture

@@ -1,4 +1,4 @@
--- One round of the game: the world, the player and the guards. Nothing here draws.
+-- One round of the game: the world, the player, the guards and the lights. Nothing here draws.
 local level = require "level"
 local perception = require "perception"
 
@@ -6,14 +6,15 @@ local WALK_SPEED, CROUCH_SPEED, GUARD_SPEED, TURN_SPEED = 120, 60, 50, 180
 local STANDING_EYE, CROUCHING_EYE, CRATE_HEIGHT = 28, 12, 20
 local RADIUS = 9
 local STEP_TIME, STEP_RANGE, STEP_LEVEL = 0.3, 90, 0.2
-local FOG_CELLS_A_TILE = 4
+local TORCH_RANGE, TORCH_BRIGHTNESS, TORCH_REACH, RELIGHT_REACH = 145, 0.95, 36, 48
+local HISS_RANGE, HISS_LEVEL = 110, 0.4
 
 ---@class example.Round
 ---@field world perception.World
 ---@field player perception.Agent
 ---@field guards perception.Agent[]
 ---@field solids perception.Obstacle[]
----@field fog perception.Fog
+---@field torches perception.Light[]
 ---@field gold perception.Vec
 ---@field until_step number seconds to the next footstep
 ---@field outcome? "caught"|"won"
@@ -26,10 +27,30 @@ local function centre_of(place)
   return perception.vec(place[1] - 0.5, place[2] - 0.5) * level.cell_size
 end
 
+---Only walls cast shadows, here and for a flashlight, so a light is the same at any height and is easy to draw.
+---@param world perception.World
+---@param place integer[]
+---@return perception.Light
+local function add_torch(world, place)
+  return world:add_light {
+    name = "torch",
+    position = centre_of(place) + perception.vec(0, 0, STANDING_EYE),
+    range = TORCH_RANGE,
+    brightness = TORCH_BRIGHTNESS,
+    blocked_by = "wall",
+  }
+end
+
+---@param world perception.World
+---@param guard perception.Agent
+local function add_flashlight(world, guard)
+  world:add_light { follows = guard, range = 200, fov = 32, vertical_fov = 180, brightness = 1.2, blocked_by = "wall" }
+end
+
 ---@param profiles table<string, any> from the rule file
 ---@return example.Round
 function Round.new(profiles)
-  local world, side = perception.world(), level.cell_size
+  local world, side = perception.world { ambient = level.ambient }, level.cell_size
   local round = setmetatable({ world = world, guards = {}, gold = centre_of(level.gold), until_step = 0 }, Round)
   round.solids = {
     world:add_tiles { cells = level.cells, cell_size = side, layer = "wall" },
@@ -41,7 +62,7 @@ function Round.new(profiles)
     position = centre_of(level.start),
     eye_height = STANDING_EYE,
     radius = RADIUS,
-    vision = { range = 480, blocked_by = "wall" },
+    vision = { range = 1000, blocked_by = "wall", dark_gain = 1 },
   }
   for index, route in ipairs(level.patrols) do
     round.guards[index] = world:add_agent {
@@ -56,13 +77,14 @@ function Round.new(profiles)
       data = { route = route, next_stop = 2 },
     }
     round.guards[index]:turn_toward(centre_of(route[2]))
+    if route.flashlight then
+      add_flashlight(world, round.guards[index])
+    end
   end
-  round.fog = world:fog {
-    team = "thief",
-    cell_size = side / FOG_CELLS_A_TILE,
-    columns = #level.cells[1] * FOG_CELLS_A_TILE,
-    rows = #level.cells * FOG_CELLS_A_TILE,
-  }
+  round.torches = {}
+  for index, place in ipairs(level.torches) do
+    round.torches[index] = add_torch(world, place)
+  end
   return round
 end
 
@@ -96,6 +118,32 @@ function Round:move_player(dt, way, crouching)
   if step:length() > 0 and not crouching and self.until_step <= 0 then
     self.until_step = STEP_TIME
     self.world:noise { source = player, position = player.eye, range = STEP_RANGE, level = STEP_LEVEL }
+  end
+end
+
+---@param agent perception.Agent
+---@param reach number
+---@param burning boolean
+---@return perception.Light? torch one in that state that the agent can touch
+function Round:torch_near(agent, reach, burning)
+  for _, torch in ipairs(self.torches) do
+    local in_reach = torch.enabled == burning and agent.eye:distance(torch.position) <= reach
+    if in_reach and self.world:line_of_sight(agent.eye, torch.position, { blocked_by = "wall" }) then
+      return torch
+    end
+  end
+end
+
+---@return perception.Light? torch the one that the player could put out now
+function Round:torch_at_hand()
+  return not self.outcome and self:torch_near(self.player, TORCH_REACH, true) or nil
+end
+
+function Round:put_out_torch()
+  local torch = self:torch_at_hand()
+  if torch then
+    torch.enabled = false
+    self.world:noise { source = self.player, position = torch.position, range = HISS_RANGE, level = HISS_LEVEL }
   end
 end
 
@@ -135,9 +183,12 @@ function Round:update(dt, way, crouching)
   self:move_player(dt, way, crouching)
   for _, guard in ipairs(self.guards) do
     move_guard(guard, dt)
+    local cold_torch = self:torch_near(guard, RELIGHT_REACH, false)
+    if cold_torch then
+      cold_torch.enabled = true
+    end
   end
   self.world:update(dt)
-  self.fog:update()
   for _, guard in ipairs(self.guards) do
     if guard:sees(self.player) and self:alarm_of(guard) >= 1 then
       self.outcome = "caught"

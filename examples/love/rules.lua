@@ -4,7 +4,8 @@ return {
     range = 200,
     fov = 80,
     far_gain = 0.4,
-    peripheral_range = 24,
+    min_strength = 0.15, -- more than the level's ambient light, so the dark hides you
+    zones = { { name = "touch", range = 30, dark_gain = 1 } }, -- but not at arm's length
     rule = function(_, target)
       return target.data.crouching and 0.6 or 1
     end,

@@ -1,9 +1,11 @@
 -- Plays examples/love through its own callbacks, with a scripted keyboard.
 local Round = require "round"
 local check = require "check"
+local perception = require "perception"
+local shadows = require "shadows"
 
 local near, red = check.near, check.red
-local FLOOR_RED, GUARD_RED = 0.16, 1
+local GUARD_RED, GEM_X, GEM_Y = 1, 28, 500
 
 local game, keys = nil, {}
 local new_round = Round.new
@@ -52,13 +54,70 @@ local function check_pixels()
   assert(player:sees(guard) and not player:sees(game.guards[3]))
   local pixel = check.render(love.draw)
   near(GUARD_RED, red(pixel, 400, 304))
-  assert(red(pixel, 460, 304) > 0.5, "inside the cone")
-  near(FLOOR_RED, red(pixel, 440, 370))
-  near(FLOOR_RED, red(pixel, 560, 300))
-  near(0, red(pixel, game.guards[3]:pose()))
+  assert(red(pixel, 460, 304) > 0.5, "in the flashlight's beam")
+  assert(select(3, pixel(440, 334)) > select(3, pixel(430, 345)) + 0.08, "the cone is wider than the beam")
+  assert(red(pixel, game.guards[3]:pose()) < 0.5, "a guard out of sight")
   love.keypressed "tab"
-  assert(red(check.render(love.draw), 660, 48) > 0.1, "the overlay shows the hidden guard's view")
+  assert(
+    red(check.render(love.draw), 660, 48) > red(pixel, 660, 48) + 0.08,
+    "the overlay shows the hidden guard's view"
+  )
   love.keypressed "tab"
+end
+
+-- The red of every light's colour is 1. A pixel that a shadow's edge crosses is a blend, and is left out.
+local function check_light_map()
+  restart()
+  play(1)
+  game.torches[1].enabled = false
+  local pixel = check.render(function()
+    love.graphics.clear(1, 1, 1)
+    shadows.light(game.world)
+  end)
+  local function light_at(x, y)
+    return game.world:light_at { x, y, game.player.eye_height }
+  end
+  local lit = 0
+  for x = 34.5, 766, 5 do
+    for y = 34.5, 446, 5 do
+      local around = { light_at(x - 1, y - 1), light_at(x + 1, y - 1), light_at(x - 1, y + 1), light_at(x + 1, y + 1) }
+      table.sort(around)
+      if around[4] - around[1] < 0.03 then
+        near(light_at(x, y), red(pixel, x, y), 4 / 255)
+        lit = lit + (around[1] > game.world.ambient and 1 or 0)
+      end
+    end
+  end
+  assert(lit > 4000, lit)
+end
+
+local function check_torches()
+  local player, guard = restart({ 272, 395 }, { 272, 290 })
+  local torch = game.torches[2]
+  game.guards[2].enabled = false
+  guard.heading = 120 -- the player is in its cone, and out of its beam
+  love.update(0)
+  assert(guard:sees(player))
+  near(0.12 + 0.95 * (1 - 27 / 145), red(check.render(love.draw), GEM_X, GEM_Y))
+  love.keypressed "e"
+  love.update(0)
+  assert(not torch.enabled and guard:explain(player).reason == "too_dark")
+  near(0.12, red(check.render(love.draw), GEM_X, GEM_Y))
+
+  guard:turn_toward(player)
+  assert(guard:explain(player).visible, "the flashlight finds the player")
+  guard.position, guard.heading = { 297, 395 }, 0
+  assert(guard:explain(player).zone == "touch")
+  love.update(0)
+  assert(torch.enabled, "the guard lights it again")
+
+  player, guard = restart({ 272, 395 }, { 340, 368 })
+  love.keypressed "e"
+  love.update(0)
+  assert(guard:memory(player).sense == "hearing", "it hisses")
+  restart { 272, 420 }
+  love.keypressed "e"
+  assert(game.torches[2].enabled, "out of reach")
 end
 
 local function check_outcomes()
@@ -76,6 +135,31 @@ local function check_outcomes()
   assert(game.outcome == "won")
 end
 
+local function check_whole_round()
+  local function sneak(crouching)
+    local player = restart()
+    for _, stop in ipairs {
+      { 80, 336 },
+      { 240, 336 },
+      { 240, 280 },
+      { 400, 280 },
+      { 400, 176 },
+      { 560, 176 },
+      { 560, 80 },
+      { 720, 80 },
+    } do
+      for _ = 1, 100 do
+        local way = perception.vec(stop) - player.position
+        if way:length() >= 4 then
+          game:update(1 / 20, way, crouching)
+        end
+      end
+    end
+    return game.outcome
+  end
+  assert(sneak(true) == "won" and sneak(false) == "caught")
+end
+
 local function check_reload()
   local path, text = love.filesystem.getSource() .. "/rules.lua", love.filesystem.read "rules.lua"
   local _, guard = restart { 240, 336 }
@@ -87,7 +171,10 @@ local function check_reload()
       local r, g = pixel(x, 494)
       complaint = complaint or r > g + 0.3
     end
-    return red(pixel, guard.position.x + 100, guard.position.y) > 0.3, complaint
+    local function blue(across)
+      return (select(3, pixel(guard.position.x + 80, guard.position.y + across)))
+    end
+    return blue(55) > blue(75) + 0.05, complaint -- just inside the cone, and just outside
   end
   assert(save("range = 200", "%0"))
   assert(not save("range = 200", "range = 60") and guard.vision.range == 60)
@@ -101,7 +188,10 @@ return function(load_game)
   load_game()
   check.that("the player walks, crouches and stops at walls", check_moving)
   check.that("the game draws cones, and hides what the player cannot see", check_pixels)
+  check.that("the light map is what light_at gives", check_light_map)
+  check.that("a torch that is put out hides the player, until a guard lights it", check_torches)
   check.that("crates hide, guards catch and the gold wins", check_outcomes)
+  check.that("the level can be won by sneaking, and not by running the same way", check_whole_round)
   check.that("saving the rule file changes the guards", check_reload)
 
   -- The scene of the screenshot.
