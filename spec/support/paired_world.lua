@@ -7,9 +7,10 @@ PairedWorld.__index = PairedWorld
 
 local MODEL_ONLY = { kind = true, reach = true, handle = true }
 
-function PairedWorld.new(axes, raycast)
-  local world = perception.world { axes = axes, raycast = raycast }
-  return setmetatable({ axes = axes, world = world, obstacles = {}, agents = {}, lights = {} }, PairedWorld)
+function PairedWorld.new(axes, raycast, side_view)
+  local world = perception.world { axes = axes, raycast = raycast, side_view = side_view }
+  local paired = { axes = axes, side_view = side_view, world = world, obstacles = {}, agents = {}, lights = {} }
+  return setmetatable(paired, PairedWorld)
 end
 
 function PairedWorld:point(place)

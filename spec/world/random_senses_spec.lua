@@ -83,8 +83,9 @@ end
 local Trial = {}
 Trial.__index = Trial
 
-function Trial.new(seed, tally)
-  local random, paired = Random.new(seed), PairedWorld.new(space.AXES[seed % 4 + 1])
+function Trial.new(seed, tally, side_view)
+  local random, paired =
+    Random.new(seed), PairedWorld.new(space.AXES[seed % (side_view and 2 or 4) + 1], nil, side_view)
   local trial = setmetatable({ seed = seed, random = random, paired = paired, tally = tally }, Trial)
   trial.minds, trial.seen, trial.events, trial.expected = {}, {}, {}, {}
   for _ = 1, 6 do
@@ -125,6 +126,17 @@ function Trial:darken()
       cone.dark_gain = random:maybe(0.4, random:real(0, 1))
     end
     paired:set(agent, "vision", agent.vision)
+  end
+end
+
+function Trial:tilt_and_tune()
+  local random, paired = self.random, self.paired
+  for _, agent in ipairs(paired.agents) do
+    paired:set(agent, "pitch", random:real(-50, 50))
+    agent.vision.min_strength, agent.vision.lose_strength = random:real(0.2, 0.6), random:real(0, 0.3)
+    agent.awareness.teleport_speed, agent.awareness.merge_range = random:real(5, 40), random:real(2, 9)
+    paired:set(agent, "vision", agent.vision)
+    paired:set(agent, "awareness", agent.awareness)
   end
 end
 
@@ -199,6 +211,9 @@ function Trial:predict_look(observer)
     self.subject = observer.name .. " of " .. target.name
     self:check_explanation(observer, target, sightings[target])
     strengths[target] = seen[target] and sightings[target].strength
+    if seen[target] and sightings[target].strength <= (observer.vision.min_strength or 0) then
+      self:count("kept")
+    end
     if sightings[target].reason == "visible" and not seen[target] then
       self:count("over max_targets")
     end
@@ -292,6 +307,24 @@ describe("in seeded scenes with cover and noises,", function()
       assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
     end
   end)
+
+  for name, side_view in pairs { ["from above"] = false, ["in a side view"] = true } do
+    it("they agree with pitch, lose_strength, teleport_speed and merge_range, " .. name, function()
+      local tally = {}
+      for seed = 201, 212 do
+        local trial = Trial.new(seed, tally, side_view)
+        trial:darken()
+        trial:tilt_and_tune()
+        for _ = 1, 12 do
+          trial:change_lights()
+          trial:play_round()
+        end
+      end
+      for _, case in ipairs { "visible", "kept", "too_dark", "outside_fov", "no source" } do
+        assert.is_true((tally[case] or 0) >= 10, "too few of: " .. case)
+      end
+    end)
+  end
 
   it("they agree in the dark too, among lights and obstacles that move", function()
     local tally = {}

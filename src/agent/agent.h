@@ -20,8 +20,13 @@ static inline Vec3 *sight_positions(const SightPoints *points) { return sight_of
 /* The `extent` of an agent whose visibility is 0. It is too negative for any cull to pass. */
 #define EXTENT_INVISIBLE (-1e30f)
 
+#define AGENT_LAYER_MASK 0xffffffu
+#if PC_MAX_NAMES > AGENT_LAYER_MASK
+#error "a layer must fit in its bits of an Agent"
+#endif
+
 /* Fields that are also in AgentDef mean the same here. Those that every look reads come first, to share a cache line.
- */
+ * It is packed tightly, since an agent and all that goes with it must fit in 512 bytes. */
 typedef struct Agent {
     Vec3 eye;
     const struct Vision *vision;
@@ -29,40 +34,53 @@ typedef struct Agent {
     uint32_t team;
     float extent; /* no sight point is further than this from the eye; 0 only if the eye is the one sight point */
 
-    double base_z; /* of its position, which is straight below the eye */
-    double heading, eye_height, radius;
+    double base; /* the one coordinate in which its position differs from its eye: z, or y in a side view */
+    double heading, pitch, eye_height, radius;
     SightPoints *sight_points; /* the table owns them; NULL for its eye alone */
     uint32_t body;             /* an obstacle's index, or NO_INDEX */
-    uint32_t index;            /* of its id; NO_INDEX in a row that is a hole */
+    unsigned layer : 24;
+    unsigned enabled : 1, removed : 1;
+    unsigned is_released : 1; /* it has been removed, and the host has been told that the world no longer names it */
+    unsigned is_marked : 1;   /* the host still holds it, although it has been removed */
+    unsigned in_side_view : 1, is_y_down : 1; /* as its world is */
 
     double visibility;
     const struct Hearing *hearing;
     const struct Awareness *awareness;
     double period_start; /* it is due to look an interval after this time; -HUGE_VAL until its first look */
-    uint64_t last_look;  /* the number of an update: see sight/schedule.c */
     uint64_t number;     /* counts from 1 in order of age, and unlike its row never changes */
-    uint32_t layer;
+    uint32_t last_look;  /* the low bits of the number of an update: see sight/schedule.c */
+    uint32_t index;      /* of its id; NO_INDEX in a row that is a hole */
     uint32_t first_memory;
     uint32_t ref_count; /* memories and noises that name it */
-    bool enabled, removed;
-    bool is_released; /* it has been removed, and the host has been told that the world no longer names it */
-    bool is_marked;   /* the host still holds it, although it has been removed */
 } Agent;
 
 static inline bool agent_is_active(const Agent *agent) { return agent->enabled && !agent->removed; }
 static inline bool agent_is_observer(const Agent *agent) { return agent->vision && agent_is_active(agent); }
 
-static inline Vec3 agent_position(const Agent *agent) { return v3(agent->eye.x, agent->eye.y, agent->base_z); }
+static inline Vec3 agent_position(const Agent *agent) {
+    const Vec3 *eye = &agent->eye;
+    return agent->in_side_view ? v3(eye->x, agent->base, eye->z) : v3(eye->x, eye->y, agent->base);
+}
+
+/* Where its eye would be at this position and eye height. */
+static inline Vec3 agent_eye_at(const Agent *agent, Vec3 position, double height) {
+    if (!agent->in_side_view) return v3(position.x, position.y, position.z + height);
+    return v3(position.x, agent->is_y_down ? position.y - height : position.y + height, position.z);
+}
 
 static inline void agent_move_to(Agent *agent, Vec3 position) {
-    agent->eye = v3(position.x, position.y, position.z + agent->eye_height);
-    agent->base_z = position.z;
+    agent->eye = agent_eye_at(agent, position, agent->eye_height);
+    agent->base = agent->in_side_view ? position.y : position.z;
 }
+
+/* The unit vector that lies its pitch above a level direction. */
+Vec3 pc_agent_pitched(const Agent *agent, Vec2 direction);
 
 /* `direction` is that of the heading, on the ground. */
 static inline void agent_face_along(Agent *agent, double heading, Vec2 direction) {
     agent->heading = heading;
-    agent->forward = v2_at_height(direction, 0);
+    agent->forward = agent->pitch == 0 ? v2_at_height(direction, 0) : pc_agent_pitched(agent, direction);
 }
 
 static inline void agent_face(Agent *agent, Axes axes, double heading) {
@@ -73,6 +91,13 @@ static inline void agent_face(Agent *agent, Axes axes, double heading) {
 static inline void agent_look_along(Agent *agent, Axes axes, Vec3 direction) {
     agent->forward = v3_normalized(direction);
     if (direction.x != 0 || direction.y != 0) agent->heading = axes_heading(axes, v3_xy(direction));
+}
+
+/* The heading that its views are centred on. In a side view pitch lies in their plane, and so turns them. */
+static inline double agent_view_heading(const Agent *agent) {
+    const Vec2 ahead = v3_xy(agent->forward);
+    bool is_turned = agent->in_side_view && agent->pitch != 0 && (ahead.x != 0 || ahead.y != 0);
+    return is_turned ? axes_heading(AXES_SCREEN, ahead) : agent->heading; /* "z-up" has the same headings */
 }
 
 #endif

@@ -10,8 +10,8 @@
 /* The host owns the profiles, and keeps each in place for as long as an agent that has not been removed uses it. */
 typedef struct AgentDef {
     Vec3 position;
-    double heading;
-    Vec3 forward; /* of any length. When adding an agent, zero means level along `heading` */
+    double heading, pitch;
+    Vec3 forward; /* of any length. When adding an agent, zero means along `heading` and `pitch` */
     double eye_height, radius, visibility;
     const Vec3 *sight_points;   /* offsets from `position` at heading 0. The world keeps a copy */
     uint32_t sight_point_count; /* 0 for its eye alone */
@@ -25,7 +25,8 @@ typedef struct AgentDef {
 
 typedef enum AgentField {
     AGENT_POSITION,
-    AGENT_HEADING, /* setting it levels `forward` */
+    AGENT_HEADING, /* setting it, or the pitch, points `forward` along the two */
+    AGENT_PITCH,
     AGENT_FORWARD, /* setting it turns `heading` */
     AGENT_EYE_HEIGHT,
     AGENT_SIGHT_POINTS,

@@ -19,7 +19,29 @@ void pc_sight_points_free(Allocator *allocator, SightPoints *points) {
     if (points) deallocate(allocator, points, sight_points_bytes(points->count));
 }
 
+Vec3 pc_agent_pitched(const Agent *agent, Vec2 direction) {
+    Vec2 tilt = pc_cos_sin(agent->pitch);
+    /* Adding 0 turns -0 into 0. */
+    if (!agent->in_side_view) return v3(direction.x * tilt.x + 0.0, direction.y * tilt.x + 0.0, tilt.y);
+    bool turns_toward_minus_y = (direction.x < 0) != (agent->is_y_down != 0);
+    Vec3 turned = v3_rotate(v2_at_height(direction, 0), v2(tilt.x, turns_toward_minus_y ? -tilt.y : tilt.y));
+    return v3(turned.x + 0.0, turned.y + 0.0, 0);
+}
+
+static void mirror_sight_points(const Agent *agent) {
+    const SightPoints *points = agent->sight_points;
+    for (uint32_t i = 0; i < points->count; i++) {
+        Vec3 offset = sight_offsets(points)[i];
+        if (agent->forward.x < 0) offset.x = -offset.x;
+        sight_positions(points)[i] = v3_add(agent_position(agent), offset);
+    }
+}
+
 void pc_agent_place_sight_points(const Agent *agent, Axes axes) {
+    if (agent->in_side_view) {
+        mirror_sight_points(agent);
+        return;
+    }
     const SightPoints *points = agent->sight_points;
     Vec2 rotation = axes_rotation(axes, agent->heading);
     for (uint32_t i = 0; i < points->count; i++)
@@ -123,7 +145,7 @@ void pc_agent_table_validate(const AgentTable *table) {
         PC_ASSERT(!agent->removed || !(agent->vision || agent->hearing || agent->awareness || agent->body));
         if (agent->removed) continue;
         PC_ASSERT(agent->extent == extent_of(agent) && agent->radius <= table->largest_radius);
-        PC_ASSERT(agent->eye.z == agent->base_z + agent->eye_height);
+        PC_ASSERT(v3_equal(agent->eye, agent_eye_at(agent, agent_position(agent), agent->eye_height)));
         PC_ASSERT(table->poses.at[row / PC_BLOCK].x[row % PC_BLOCK] == (float)agent->eye.x);
         PC_ASSERT(table->poses.at[row / PC_BLOCK].forward_y[row % PC_BLOCK] == (float)agent->forward.y);
     }

@@ -24,6 +24,7 @@ typedef struct AgentTable {
     uint32_t holes;
     uint32_t body_count; /* agents that have one */
     uint64_t agents_made;
+    bool side_view; /* up, for its agents, is up the screen */
 
     /* Goes up when rows are added or renumbered, and when an agent's layer, team, profiles or being active changes.
      * What is worked out from those alone can be kept for as long as this stays the same. */

@@ -14,6 +14,7 @@ void pc_proximity_free(ProximityGrid *grid, Allocator *allocator) {
 static void link_agent(ProximityGrid *grid, const Agent *agent, uint32_t row) {
     ProximityLink *links = grid->links.at, *link = &links[row];
     uint32_t bucket = agent_is_active(agent) ? bucket_of(&grid->buckets, v3_xy(agent->eye)) : PC_NONE;
+    if (agent->in_side_view) grid->largest_lift = maximum(grid->largest_lift, fabs(agent->eye.y - agent->base));
     if (bucket == link->bucket) return;
     if (link->bucket != PC_NONE) {
         *(link->previous == PC_NONE ? &grid->heads.at[link->bucket] : &links[link->previous].next) = link->next;
@@ -58,6 +59,7 @@ bool pc_proximity_prepare(ProximityGrid *grid, Allocator *allocator, const Agent
     }
     memset(grid->heads.at, 0xff, grid->buckets.count * sizeof(uint32_t));
     memset(grid->links.at, 0xff, grid->links.capacity * sizeof(ProximityLink));
+    grid->largest_lift = 0;
     for (uint32_t row = 0; row < count; row++) link_agent(grid, &agents->rows.at[row], row);
     grid->moves_left = count / 2 + 16;
     grid->is_built = true;
@@ -69,14 +71,15 @@ bool pc_proximity_find(const ProximityGrid *grid, const AgentTable *agents, cons
     PC_ASSERT(grid->is_built);
     const SpatialHash *buckets = &grid->buckets;
     double radius = with_tolerance(query->radius);
-    BucketRuns runs = buckets_under(buckets, box2_around(v3_xy(query->centre), with_tolerance(radius)));
+    double to_eyes = query->ignores_height ? radius : radius + grid->largest_lift;
+    BucketRuns runs = buckets_under(buckets, box2_around(v3_xy(query->centre), with_tolerance(to_eyes)));
     found->count = 0;
     for (; runs.count > 0; runs.count--, runs.first += buckets->stride) {
         for (uint32_t bucket = runs.first; bucket < runs.first + runs.length; bucket++) {
             uint32_t row = grid->heads.at[bucket & (buckets->count - 1)];
             for (; row != PC_NONE; row = grid->links.at[row].next) {
                 Agent *agent = &agents->rows.at[row];
-                Vec3 offset = v3_sub(agent_position(agent), query->centre);
+                Vec3 offset = v3_sub(query->ignores_height ? agent->eye : agent_position(agent), query->centre);
                 if (query->ignores_height) offset.z = 0;
                 double squared = v3_dot(offset, offset);
                 if (squared > radius * radius || !layers_have(&query->layers, agent->layer)) continue;

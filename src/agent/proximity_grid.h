@@ -17,7 +17,8 @@ typedef struct ProximityLink {
 typedef struct ProximityGrid {
     bool is_built;
     uint32_t moves_left; /* before it is cheaper to build it again */
-    SpatialHash buckets;
+    SpatialHash buckets; /* of eyes */
+    double largest_lift; /* no linked agent's position is further from its eye, in x and y: 0 but in a side view */
     IndexArray heads;
     ARRAY(ProximityLink) links; /* by row */
 } ProximityGrid;
@@ -41,7 +42,7 @@ typedef struct ProximityQuery {
     Vec3 centre;
     double radius; /* to an agent's position; may be infinite */
     Layers layers;
-    bool ignores_height;
+    bool ignores_height; /* and measures to the eye, which differs only in a side view */
 } ProximityQuery;
 
 /* Lists the active agents that match, in no order. The grid is built. False when memory runs out. */

@@ -45,6 +45,9 @@ Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
         return PC_NO_MEMORY;
 
     Agent *added = pc_agent_table_add(agents);
+    added->in_side_view = agents->side_view;
+    added->is_y_down = world->scene.axes == AXES_SCREEN;
+    added->pitch = def->pitch;
     agent_face(added, world->scene.axes, def->heading);
     if (!v3_is_zero(def->forward)) agent_look_along(added, world->scene.axes, def->forward);
     added->eye_height = def->eye_height;
@@ -52,14 +55,14 @@ Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
     added->radius = def->radius;
     added->visibility = def->visibility;
     added->sight_points = points;
-    added->layer = def->layer;
+    added->layer = def->layer & AGENT_LAYER_MASK;
     world_join_team(world, added, def->team);
     added->vision = def->vision;
     added->hearing = def->hearing;
     added->awareness = def->awareness;
     added->enabled = def->enabled;
     added->period_start = -HUGE_VAL;
-    added->last_look = world->clock.updates;
+    added->last_look = (uint32_t)world->clock.updates;
     pc_world_set_body(world, added, body);
     pc_agent_update_extent(agents, added);
     world_agent_moved(world, row_of(agents, added));
@@ -90,7 +93,7 @@ static Status set_appearance(World *world, uint32_t row, AgentField field, const
 static Status set_role(World *world, uint32_t row, AgentField field, const AgentDef *def) {
     Agent *agent = &world->agents.rows.at[row];
     switch (field) {
-    case AGENT_LAYER: agent->layer = def->layer; break;
+    case AGENT_LAYER: agent->layer = def->layer & AGENT_LAYER_MASK; break;
     case AGENT_TEAM: world_join_team(world, agent, def->team); break;
     case AGENT_VISION: agent->vision = def->vision; break;
     case AGENT_HEARING: agent->hearing = def->hearing; break;
@@ -113,6 +116,10 @@ Status pc_agent_set(World *world, AgentId agent, AgentField field, const AgentDe
     switch (field) {
     case AGENT_POSITION: agent_move_to(changed, def->position); break;
     case AGENT_HEADING: agent_face(changed, world->scene.axes, def->heading); break;
+    case AGENT_PITCH:
+        changed->pitch = def->pitch;
+        agent_face(changed, world->scene.axes, changed->heading);
+        break;
     case AGENT_FORWARD: agent_look_along(changed, world->scene.axes, def->forward); break;
     case AGENT_BODY: {
         Obstacle *body = NULL;
@@ -147,7 +154,8 @@ Status pc_agent_remove(World *world, AgentId agent, bool *is_released) {
     pc_world_retire_if_new(world, row);
 
     removed = agent_by_id(&world->agents, agent);
-    *is_released = removed->is_released = pc_world_is_done_with(world, removed);
+    *is_released = pc_world_is_done_with(world, removed);
+    removed->is_released = *is_released;
     if (!*is_released) ARRAY_PUT(world->pending_release, agent.index);
     return PC_OK;
 }
@@ -176,6 +184,7 @@ void pc_agent_read(const World *world, AgentId agent, AgentDef *def) {
     const Agent *read = agent_by_id(&world->agents, agent);
     def->position = agent_position(read);
     def->heading = read->heading;
+    def->pitch = read->pitch;
     def->forward = read->forward;
     def->eye_height = read->eye_height;
     def->radius = read->radius;
@@ -196,6 +205,8 @@ AgentPose pc_agent_pose(const World *world, AgentId agent) {
     AgentPose pose = {agent_position(read), read->heading};
     return pose;
 }
+
+Vec3 pc_agent_eye(const World *world, AgentId agent) { return agent_by_id(&world->agents, agent)->eye; }
 
 uint64_t pc_agent_number(const World *world, AgentId agent) { return agent_by_id(&world->agents, agent)->number; }
 

@@ -48,6 +48,9 @@ void pc_context_free(Context *context);
 size_t pc_world_bytes(const World *world);
 size_t pc_context_bytes(const Context *context);
 
+/* Makes its agents stand up the screen, as in a platformer. It has had no agent yet, and y is not its up axis. */
+void pc_world_use_side_view(World *world);
+
 /* Gives the number of a team, adding its name if that is new. Numbers count from 1. */
 Status pc_world_intern_team(World *world, Name name, uint32_t *team);
 
@@ -153,6 +156,7 @@ bool pc_agent_turn_toward(World *world, AgentId agent, Vec2 point, double max_de
  * body and no profiles. */
 void pc_agent_read(const World *world, AgentId agent, AgentDef *def);
 AgentPose pc_agent_pose(const World *world, AgentId agent);
+Vec3 pc_agent_eye(const World *world, AgentId agent);
 uint64_t pc_agent_number(const World *world, AgentId agent); /* counts from 1, in order of age */
 double pc_agent_bearing(const World *world, AgentId agent, Vec2 point);
 

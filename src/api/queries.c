@@ -56,14 +56,16 @@ PlacementDef pc_default_placement(void) {
 static bool find_agent_in_way(const World *world, Context *context, const PlacementDef *def, PlacementResult *result) {
     const Footprint *footprint = &def->footprint;
     ProximityQuery query = {v2_at_height(footprint->centre, 0),
-                            v2_length(footprint->half) + world->agents.largest_radius, def->agents, true};
+                            v2_length(footprint->half) + world->agents.largest_radius + world->proximity.largest_lift,
+                            def->agents, true};
     if (!pc_proximity_find(&world->proximity, &world->agents, &query, &context->allocator, &context->nearby))
         return false;
     uint64_t oldest = UINT64_MAX;
     for (uint32_t i = 0; i < context->nearby.count; i++) {
         const Agent *agent = (const Agent *)context->nearby.at[i].item;
         Vec2 where;
-        if (agent->number > oldest || !pc_building_overlaps_disc(footprint, v3_xy(agent->eye), agent->radius, &where))
+        if (agent->number > oldest ||
+            !pc_building_overlaps_disc(footprint, v3_xy(agent_position(agent)), agent->radius, &where))
             continue;
         oldest = agent->number;
         result->failure = PLACEMENT_COLLISION;

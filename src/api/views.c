@@ -45,8 +45,9 @@ Status pc_view_from_agent(ViewDef *def, const World *world, AgentId agent, uint3
     const Vision *vision = observer->vision;
     PC_ASSERT(vision && (zone == PC_NONE || zone < vision->zone_count));
     if (is_scan && zone == PC_NONE) zone = MAIN_ZONE;
-    pc_viewpoint_init(&def->viewpoint, world->scene.axes, v3_add(agent_position(observer), v3(0, 0, height)),
-                      observer->heading);
+    const Vec3 position = agent_position(observer);
+    pc_viewpoint_init(&def->viewpoint, world->scene.axes, agent_eye_at(observer, position, height),
+                      agent_view_heading(observer));
     def->observer = agent;
     def->body = id_pool_at(&world->scene.pool.ids, observer->body);
     Filter filter = {vision->blocked_by, &def->body, observer->body != NO_INDEX, OPAQUE_ONLY};
@@ -71,7 +72,8 @@ Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const
     LightDef source;
     pc_light_read(world, light, &source);
     const Agent *agent = pc_agent_exists(world, source.follows) ? agent_by_id(&world->agents, source.follows) : NULL;
-    if (height) source.position.z = (agent ? agent->base_z : source.position.z) + *height;
+    if (height && agent) source.position = agent_eye_at(agent, agent_position(agent), *height);
+    if (height && !agent) source.position.z += *height;
     pc_viewpoint_init(&def->viewpoint, world->scene.axes, source.position, source.heading);
     def->observer = agent && !agent->removed ? source.follows : no_id();
     def->body = id_pool_at(&world->scene.pool.ids, agent ? agent->body : NO_INDEX);

@@ -36,6 +36,11 @@ void pc_context_free(Context *context) {
 size_t pc_world_bytes(const World *world) { return world->allocator.bytes; }
 size_t pc_context_bytes(const Context *context) { return context->allocator.bytes; }
 
+void pc_world_use_side_view(World *world) {
+    PC_ASSERT(world->agents.agents_made == 0 && !axes_y_is_up(world->scene.axes));
+    world->agents.side_view = true;
+}
+
 Status pc_world_intern_team(World *world, Name name, uint32_t *team) {
     IndexArray *ranks = &world->team_ranks;
     if (!ARRAY_RESERVE(&world->allocator, *ranks, (size_t)world->teams.ends.count + 2)) return PC_NO_MEMORY;

@@ -53,6 +53,28 @@ uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target
     return memory;
 }
 
+/* Of the observer's memories with no target. NO_MEMORY if none is within `range`. */
+static uint32_t nearest_memory_of_place(const Memories *memories, const Agent *observer, Vec3 position, double range) {
+    const MemoryDetail *details = memories->details.at;
+    uint32_t nearest = NO_MEMORY;
+    double least = with_tolerance(range);
+    /* The list runs from newest to oldest, so the last of equals is the oldest. */
+    for (uint32_t at = observer->first_memory; at != NO_MEMORY; at = details[at].next) {
+        if (details[at].target != NO_INDEX) continue;
+        double distance = v3_length(v3_sub(details[at].position, position));
+        if (distance > least) continue;
+        least = distance;
+        nearest = at;
+    }
+    return nearest;
+}
+
+uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, Vec3 position) {
+    double range = listener->awareness->merge_range;
+    uint32_t near_by = !source && range >= 0 ? nearest_memory_of_place(memories, listener, position, range) : NO_MEMORY;
+    return near_by != NO_MEMORY ? near_by : pc_memory_get_or_add(memories, listener, source);
+}
+
 MemoryCopy pc_memory_copy(const Memories *memories, uint32_t memory) {
     const Memory *record = &memories->records.at[memory];
     const MemoryDetail *detail = &memories->details.at[memory];

@@ -62,6 +62,10 @@ uint32_t pc_memory_find(const Memories *memories, uint32_t observer, uint32_t ta
 /* With no `target`, it always adds one. */
 uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target);
 
+/* The memory that a noise adds to: that of its `source`, or with none the nearest within merge_range that has no
+ * target. Failing that, it adds one. */
+uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, Vec3 position);
+
 /* Raises a memory to at least `level`. Unless the sense is sight, the memory moves to `position`. */
 void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 position, double level);
 

@@ -15,11 +15,13 @@ typedef struct Awareness {
     double fill_time, hold_time, drain_time, forget_time;
     const AlertState *states; /* by rising threshold, from "unaware" at 0 */
     uint32_t state_count;
+    double teleport_speed; /* infinite for no limit */
+    double merge_range;    /* negative for none */
 } Awareness;
 
 /* It has no states yet. */
 static inline Awareness default_awareness(void) {
-    Awareness awareness = {1.5, 2, 5, 20, NULL, 0};
+    Awareness awareness = {1.5, 2, 5, 20, NULL, 0, HUGE_VAL, -1};
     return awareness;
 }
 

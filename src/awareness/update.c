@@ -69,8 +69,11 @@ PC_INLINE void remember_sighting(Memories *memories, Contact *contact, bool has_
     MemoryDetail *detail = &memories->details.at[contact->memory];
     double elapsed = now - detail->looked_at;
     Vec3 position = agent_position(&rows[contact->target]);
-    if (elapsed > 1e-100) detail->velocity = v3_scale(v3_sub(position, detail->position), 1 / elapsed);
-    if (isnan(elapsed)) detail->velocity = v3(0, 0, 0);
+    Vec3 move = v3_sub(position, detail->position);
+    double fastest = memories->records.at[contact->memory].awareness->teleport_speed;
+    bool has_jumped = fastest < HUGE_VAL && v3_length(move) > with_tolerance(fastest * elapsed);
+    if (elapsed > 1e-100) detail->velocity = v3_scale(move, 1 / elapsed);
+    if (isnan(elapsed) || has_jumped) detail->velocity = v3(0, 0, 0);
     detail->position = position;
     detail->looked_at = now;
     detail->sense = SENSE_SIGHT;
@@ -99,7 +102,8 @@ static void remember_sightings(Memories *memories, const Perceived *perceived, d
 static void remember_noise(Memories *memories, const Contacts *contacts, const Noise *noise, uint32_t listener) {
     const AgentTable *agents = memories->agents;
     Agent *source = noise->source.index != NO_INDEX ? agent_by_id(agents, noise->source) : NULL;
-    uint32_t known = memories->count, memory = pc_memory_get_or_add(memories, &agents->rows.at[listener], source);
+    uint32_t known = memories->count,
+             memory = pc_memory_for_noise(memories, &agents->rows.at[listener], source, noise->position);
     /* A noise does not move the memory of a target in sight, unless no look has placed that memory yet. */
     bool is_placed = memories->count == known && memories->details.at[memory].sense != SENSE_HEARING;
     bool is_seen =

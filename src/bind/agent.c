@@ -9,6 +9,7 @@ enum {
     AGENT_PROPERTY_POSITION,
     AGENT_PROPERTY_HEADING,
     AGENT_PROPERTY_FORWARD,
+    AGENT_PROPERTY_PITCH,
     AGENT_PROPERTY_EYE_HEIGHT,
     AGENT_PROPERTY_SIGHT_POINTS,
     AGENT_PROPERTY_RADIUS,
@@ -27,10 +28,12 @@ enum {
 };
 
 #define SETTABLE_AGENT_FIELDS                                                                                          \
-    "position", "heading", "forward", "eye_height", "sight_points", "radius", "layer", "team", "visibility", "vision", \
-        "hearing", "awareness", "enabled", "name", "data", "body"
+    "position", "heading", "forward", "pitch", "eye_height", "sight_points", "radius", "layer", "team", "visibility",  \
+        "vision", "hearing", "awareness", "enabled", "name", "data", "body"
 
 static const char *const agent_properties[] = {SETTABLE_AGENT_FIELDS, "eye", "removed", NULL};
+
+static const NumberRange pitch_range = {-90, 90, "a number of degrees from -90 to 90"};
 
 static AgentDef check_agent_def(Call call, const Handle *agent) {
     AgentDef def;
@@ -82,6 +85,7 @@ static void push_agent_def_property(Call call, const Handle *agent, int property
     pc_agent_read(check_readable(call, agent), agent->id, &def);
     switch (property) {
     case AGENT_PROPERTY_FORWARD: push_point(L, axes, def.forward); break;
+    case AGENT_PROPERTY_PITCH: lua_pushnumber(L, def.pitch); break;
     case AGENT_PROPERTY_EYE_HEIGHT: lua_pushnumber(L, def.eye_height); break;
     case AGENT_PROPERTY_RADIUS: lua_pushnumber(L, def.radius); break;
     case AGENT_PROPERTY_LAYER: pc_push_layer(L, def.layer); break;
@@ -90,7 +94,7 @@ static void push_agent_def_property(Call call, const Handle *agent, int property
     case AGENT_PROPERTY_ENABLED: lua_pushboolean(L, def.enabled); break;
     default:
         PC_ASSERT(property == AGENT_PROPERTY_EYE);
-        push_point(L, axes, v3(def.position.x, def.position.y, def.position.z + def.eye_height));
+        push_point(L, axes, pc_agent_eye(agent->owner->core, agent->id));
     }
 }
 
@@ -155,6 +159,7 @@ PC_INLINE AgentField read_agent_field(const Arg *value, const WorldObject *owner
     case AGENT_PROPERTY_POSITION: def->position = check_point(*value, owner->axes); return AGENT_POSITION;
     case AGENT_PROPERTY_HEADING: def->heading = check_number(*value, &pc_any_number); return AGENT_HEADING;
     case AGENT_PROPERTY_FORWARD: def->forward = pc_check_direction(*value, owner->axes); return AGENT_FORWARD;
+    case AGENT_PROPERTY_PITCH: def->pitch = check_number(*value, &pitch_range); return AGENT_PITCH;
     case AGENT_PROPERTY_EYE_HEIGHT: def->eye_height = check_number(*value, &pc_coordinate); return AGENT_EYE_HEIGHT;
     case AGENT_PROPERTY_SIGHT_POINTS: read_sight_points(value, owner->axes, def); return AGENT_SIGHT_POINTS;
     case AGENT_PROPERTY_RADIUS: def->radius = check_number(*value, &pc_length); return AGENT_RADIUS;

@@ -3,10 +3,10 @@
 #include "bind/names.h"
 #include "bind/profile.h"
 
-enum { AWARENESS_FILL_TIME, AWARENESS_HOLD_TIME, AWARENESS_DRAIN_TIME, AWARENESS_FORGET_TIME };
+enum { AWARENESS_FILL_TIME, AWARENESS_HOLD_TIME, AWARENESS_DRAIN_TIME, AWARENESS_FORGET_TIME, AWARENESS_STATES };
 
-static const char *const awareness_fields[] = {"fill_time", "hold_time", "drain_time", "forget_time",
-                                               "states",    "extends",   NULL};
+static const char *const awareness_fields[] = {"fill_time",      "hold_time",   "drain_time", "forget_time", "states",
+                                               "teleport_speed", "merge_range", "extends",    NULL};
 
 static void push_default_states(lua_State *L) {
     lua_createtable(L, 0, 2);
@@ -52,6 +52,8 @@ static void compile_awareness(const Arg *fields, ProfileObject *profile, int ind
     awareness->hold_time = opt_number(arg_field(fields, "hold_time"), &pc_amount, awareness->hold_time);
     awareness->drain_time = opt_number(arg_field(fields, "drain_time"), &pc_amount, awareness->drain_time);
     awareness->forget_time = opt_number(arg_field(fields, "forget_time"), &pc_amount, awareness->forget_time);
+    awareness->teleport_speed = opt_number(arg_field(fields, "teleport_speed"), &pc_limit, awareness->teleport_speed);
+    awareness->merge_range = opt_number(arg_field(fields, "merge_range"), &pc_range, awareness->merge_range);
     read_states(fields, awareness, index);
 }
 
@@ -63,7 +65,8 @@ static void get_awareness_field(lua_State *L, void *object, int field) {
     case AWARENESS_HOLD_TIME: lua_pushnumber(L, awareness->hold_time); break;
     case AWARENESS_DRAIN_TIME: lua_pushnumber(L, awareness->drain_time); break;
     case AWARENESS_FORGET_TIME: lua_pushnumber(L, awareness->forget_time); break;
-    default: push_default_states(L); break;
+    case AWARENESS_STATES: push_default_states(L); break;
+    default: break;
     }
 }
 

@@ -72,10 +72,17 @@ static int l_pose(lua_State *L) {
     return POSE_SIZE;
 }
 
+/* The point that an agent is to face. Another agent stands for its eye, which matters only in a side view. */
+static Vec2 check_point_to_face(Arg point, const WorldObject *owner) {
+    const Handle *other = (const Handle *)test_object(point.call.L, point.index, &pc_agent_class);
+    if (other && other->owner == owner) return v3_xy(pc_agent_eye(check_readable(point.call, other), other->id));
+    return v3_xy(check_point(point, owner->axes));
+}
+
 /* Reads the arguments (agent, point). */
 static double check_agent_bearing(Call call) {
     const Handle *agent = check_agent_self(call);
-    Vec2 point = v3_xy(check_point(arg_at(call, 2, "point"), agent->owner->axes));
+    Vec2 point = check_point_to_face(arg_at(call, 2, "point"), agent->owner);
     return pc_agent_bearing(check_readable(call, agent), agent->id, point);
 }
 
@@ -93,7 +100,7 @@ static int l_agent_bearing(lua_State *L) {
 static int l_turn_toward(lua_State *L) {
     Call call = call_of(L, "turn_toward");
     const Handle *agent = check_agent_self(call);
-    Vec2 point = v3_xy(check_point(arg_at(call, 2, "point"), agent->owner->axes));
+    Vec2 point = check_point_to_face(arg_at(call, 2, "point"), agent->owner);
     double max_degrees = opt_number(arg_at(call, 3, "max_degrees"), &pc_limit, HUGE_VAL);
     lua_pushboolean(L, pc_agent_turn_toward(check_handle_changeable(call, agent), agent->id, point, max_degrees));
     return 1;

@@ -11,13 +11,14 @@ enum {
     VISION_PERIPHERAL_RANGE,
     VISION_INTERVAL,
     VISION_MIN_STRENGTH,
-    VISION_DARK_GAIN
+    VISION_DARK_GAIN,
+    VISION_LOSE_STRENGTH
 };
 
 static const char *const vision_fields[] = {
-    "fov",       "far_gain", "lose_range",   "allies", "peripheral_range", "interval",   "min_strength",
-    "dark_gain", "range",    "vertical_fov", "zones",  "targets",          "blocked_by", "max_targets",
-    "rule",      "extends",  NULL,
+    "fov",          "far_gain",   "lose_range",    "allies", "peripheral_range", "interval",
+    "min_strength", "dark_gain",  "lose_strength", "range",  "vertical_fov",     "zones",
+    "targets",      "blocked_by", "max_targets",   "rule",   "extends",          NULL,
 };
 
 static Zone read_cone(const Arg *fields) {
@@ -92,6 +93,7 @@ static void compile_vision(const Arg *fields, ProfileObject *profile, int index)
     vision->allies = opt_boolean(arg_field(fields, "allies"), vision->allies);
     vision->interval = opt_number(arg_field(fields, "interval"), &pc_amount, vision->interval);
     vision->min_strength = opt_number(arg_field(fields, "min_strength"), &pc_amount, vision->min_strength);
+    vision->lose_strength = opt_number(arg_field(fields, "lose_strength"), &pc_amount, vision->lose_strength);
     vision->max_targets = pc_opt_limit(arg_field(fields, "max_targets"));
     vision->has_rule = pc_opt_type(arg_field(fields, "rule"), LUA_TFUNCTION);
     pop_into_ref(L, index, PROFILE_RULE);
@@ -100,11 +102,13 @@ static void compile_vision(const Arg *fields, ProfileObject *profile, int index)
 
 static void get_vision_field(lua_State *L, void *object, int field) {
     const Vision *vision = &((const ProfileObject *)object)->as.vision;
-    if (field != VISION_LOSE_RANGE && pc_push_profile_field(L, vision_fields[field])) return;
+    bool is_clamped = field == VISION_LOSE_RANGE || field == VISION_LOSE_STRENGTH;
+    if (!is_clamped && pc_push_profile_field(L, vision_fields[field])) return;
     switch (field) {
     case VISION_FOV: lua_pushnumber(L, vision->zones[MAIN_ZONE].fov); break;
     case VISION_FAR_GAIN: lua_pushnumber(L, vision->zones[MAIN_ZONE].far_gain); break;
     case VISION_LOSE_RANGE: lua_pushnumber(L, vision->lose_range); break;
+    case VISION_LOSE_STRENGTH: lua_pushnumber(L, vision->lose_strength); break;
     case VISION_ALLIES: lua_pushboolean(L, vision->allies); break;
     case VISION_PERIPHERAL_RANGE:
     case VISION_INTERVAL:

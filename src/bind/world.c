@@ -28,13 +28,17 @@ void pc_free_if_closed(WorldObject *owner) {
 }
 
 static int l_world(lua_State *L) {
-    static const char *const known[] = {"axes", "raycast", "ambient", NULL};
+    static const char *const known[] = {"axes", "raycast", "ambient", "side_view", NULL};
     Call call = call_of(L, "world");
     Arg fields = pc_options_at(call, 1, known);
     Arg axes_name = arg_field(&fields, "axes"), raycast = arg_field(&fields, "raycast");
     Arg ambient = arg_field(&fields, "ambient");
     Axes axes = is_given(axes_name) ? pc_check_axes(axes_name) : AXES_SCREEN;
     bool has_raycast = pc_opt_type(raycast, LUA_TFUNCTION);
+    Arg side_view = arg_field(&fields, "side_view");
+    bool is_side_view = opt_boolean(side_view, false);
+    if (is_side_view && axes_y_is_up(axes))
+        pc_fail_arg(&side_view, "needs the axes \"screen\" or \"z-up\", where the screen's plane is x and y");
 
     WorldObject *owner =
         (WorldObject *)pc_new_object(L, &pc_world_class, sizeof(WorldObject), sizeof(WorldObject), WORLD_REFS);
@@ -50,6 +54,7 @@ static int l_world(lua_State *L) {
     }
     owner->core = pc_world_new(owner->allocator, pc_check_library(call), axes);
     check_memory(call, owner->core != NULL);
+    if (is_side_view) pc_world_use_side_view(owner->core);
     if (is_given(ambient)) pc_set_ambient(&ambient, owner, world);
     lua_settop(L, world);
     return 1;

@@ -60,7 +60,7 @@ void pc_light_follow(LightDef *def, const AgentTable *agents) {
     const Agent *agent = followed_agent(def, agents);
     if (!agent) return;
     def->position = agent->eye;
-    def->heading = agent->heading;
+    def->heading = agent_view_heading(agent);
     def->forward = agent->forward;
 }
 

@@ -156,7 +156,11 @@ bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *tar
     if (!pc_light_at(&query->narrow_phase->light, &lighting, target, NULL, &explanation->light)) return false;
     if (explanation->reason != REASON_VISIBLE) return true;
 
-    explanation->min_strength = observer->vision->min_strength;
+    const Vision *vision = observer->vision;
+    explanation->is_kept =
+        vision->lose_strength < vision->min_strength &&
+        pc_contacts_have(query->contacts, row_of(query->agents, observer), row_of(query->agents, target));
+    explanation->min_strength = explanation->is_kept ? vision->lose_strength : vision->min_strength;
     if (!pc_look_closely(query, observer, target)) return false;
     if (query->narrow_phase->looks.count == 0) {
         explain_geometry(query, observer, target, explanation);

@@ -39,6 +39,7 @@ typedef struct Explanation {
     Vec3 forward;           /* of the observer */
     JudgedPoint judged;
     double strength, min_strength;
+    bool is_kept;         /* the target is already seen, so `min_strength` holds the vision's lower lose_strength */
     double gain;          /* the mean over the points that count, in their light, before cover dims it */
     double cover;         /* the share of that gain which cover lets through */
     uint32_t cover_count; /* of the obstacles that dim any point */

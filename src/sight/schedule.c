@@ -2,10 +2,12 @@
 
 #include "sight/vision_profile.h"
 
-/* An update with no budget does not write to each observer that has no interval. The clock notes it for them all. */
+/* An update with no budget does not write to each observer that has no interval. The clock notes it for them all.
+ * A wait is counted modulo 2^32 updates, and decides no more than who looks first under a budget. */
 static uint64_t last_look_of(const Agent *observer, const Clock *clock) {
-    bool is_outdated = observer->last_look < clock->last_unbudgeted && observer->vision->interval == 0;
-    return is_outdated ? clock->last_unbudgeted : observer->last_look;
+    uint64_t last_look = clock->updates - (uint32_t)((uint32_t)clock->updates - observer->last_look);
+    bool is_outdated = last_look < clock->last_unbudgeted && observer->vision->interval == 0;
+    return is_outdated ? clock->last_unbudgeted : last_look;
 }
 
 static uint32_t count_waiting_since(const Agent *rows, const Clock *clock, const IndexArray *due, uint64_t update) {
@@ -88,7 +90,7 @@ void pc_note_looks(AgentTable *agents, Clock *clock, double now, uint32_t budget
     for (uint32_t i = 0; i < due->rows.count && !due->all_due; i++) {
         Agent *observer = &agents->rows.at[due->rows.at[i]];
         if (observer->vision->interval == 0 && budget == PC_NONE) continue;
-        observer->last_look = clock->updates;
+        observer->last_look = (uint32_t)clock->updates;
         if (observer->vision->interval > 0) start_next_period(observer, clock, now);
     }
 }

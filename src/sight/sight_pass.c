@@ -46,7 +46,10 @@ bool pc_look_at_candidates(const SightPass *pass, uint32_t first, uint32_t count
                            look->strength};
         if (by_age) contact.strength = strength_after_rule(look->strength, pc_rule_factor(&pass->query, look));
         *out = contact;
-        out += contact.strength > look->observer->vision->min_strength;
+        const Vision *vision = look->observer->vision;
+        bool is_kept = vision->lose_strength < vision->min_strength && contact.strength <= vision->min_strength &&
+                       pc_contacts_have(pass->query.contacts, contact.observer, contact.target);
+        out += contact.strength > (is_kept ? vision->lose_strength : vision->min_strength);
     }
     next->count = (uint32_t)(out - next->at);
     return true;

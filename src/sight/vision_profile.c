@@ -15,6 +15,7 @@ Vision pc_default_vision(void) {
     Vision vision;
     PC_ZERO(vision);
     vision.max_targets = PC_NONE;
+    vision.lose_strength = HUGE_VAL;
     return vision;
 }
 
@@ -96,6 +97,7 @@ void pc_vision_prepare(Vision *vision) {
     PC_ASSERT(vision->zone_count > 0);
     vision->reach = vision->lose_range = maximum(vision->lose_range, vision->zones[MAIN_ZONE].range);
     vision->lose_range_squared = squared_with_tolerance(vision->lose_range);
+    vision->lose_strength = minimum(vision->lose_strength, vision->min_strength);
     vision->has_vertical_fov = false;
     for (uint32_t i = 0; i < vision->zone_count; i++) {
         Zone *zone = &vision->zones[i];

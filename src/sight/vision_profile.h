@@ -36,6 +36,7 @@ typedef struct Vision {
     bool allies, has_rule;
     double interval;
     double min_strength;
+    double lose_strength; /* takes its place for a target that is already seen */
     uint32_t max_targets; /* PC_NONE for no limit */
 
     /* Worked out by pc_vision_prepare. Each of the bounds holds every point that can be seen. */

@@ -1,5 +1,7 @@
 #include "world/diagnose.h"
 
+#include "scene/raycast.h"
+
 /* Context.layer_flags has a bit for each Problem that has been reported of a layer, and this one. */
 #define SOME_AGENT_HAS_LAYER 0x80
 
@@ -40,6 +42,15 @@ static bool is_eye_on_floor(const Agent *agent, const Shape *shape) {
            fabs(top.height - agent->eye.z) <= 4 * shape_tolerance(shape, agent->eye);
 }
 
+/* In a side view a floor is an edge, of a wall or a solid, that lies across the way down the screen from the eye. */
+static bool is_eye_on_platform(const Scene *scene, const Agent *agent, const Obstacle *obstacle, const Filter *filter) {
+    double step = 16 * shape_tolerance(obstacle_shape(obstacle), agent->eye);
+    Vec3 below = agent_eye_at(agent, agent->eye, -step), above = agent_eye_at(agent, agent->eye, step);
+    Vec3 higher = agent_eye_at(agent, above, step);
+    return agent->vision && pc_scene_blocker(scene, &above, &below, filter) == obstacle &&
+           !pc_scene_blocked(scene, &above, &higher, filter);
+}
+
 static bool check_eye(const World *world, Context *context, const Agent *agent) {
     ObstacleList *obstacles = &context->placement.obstacles;
     ObstacleId body = id_pool_at(&world->scene.pool.ids, agent->body);
@@ -50,7 +61,9 @@ static bool check_eye(const World *world, Context *context, const Agent *agent) 
         const Obstacle *obstacle = listed_obstacle(obstacles, i);
         if (!filter_accepts(&filter, obstacle)) continue;
         bool is_inside = is_buried(agent->eye, obstacle_shape(obstacle));
-        if (!is_inside && !is_eye_on_floor(agent, obstacle_shape(obstacle))) continue;
+        bool is_on_floor = agent->in_side_view ? is_eye_on_platform(&world->scene, agent, obstacle, &filter)
+                                               : is_eye_on_floor(agent, obstacle_shape(obstacle));
+        if (!is_inside && !is_on_floor) continue;
         Diagnosis diagnosis = {is_inside ? PROBLEM_EYE_INSIDE : PROBLEM_EYE_ON_FLOOR,
                                agent_id(&world->agents, agent),
                                obstacle->id,

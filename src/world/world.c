@@ -30,10 +30,11 @@ void pc_world_destroy(World *world) {
 void pc_world_move_body(World *world, const Agent *agent) {
     Obstacle *body = obstacle_at(&world->scene.pool, agent->body);
     Shape *shape = obstacle_shape(body);
-    if (v3_equal(shape->position, agent_position(agent)) && body->heading == agent->heading) return;
+    const double heading = agent->in_side_view ? body->heading : agent->heading;
+    if (v3_equal(shape->position, agent_position(agent)) && body->heading == heading) return;
     pc_scene_mark_dirty(&world->scene, body);
     shape->position = agent_position(agent);
-    body->heading = agent->heading;
+    body->heading = heading;
     pc_scene_update_transform(&world->scene, body);
 }
 

@@ -10,6 +10,7 @@
 ---@field position? perception.Point
 ---@field heading? number 0
 ---@field forward? perception.Point in place of `heading`; may tilt
+---@field pitch? number degrees above level that it looks whenever `heading` is set, -90 to 90; 0
 ---@field eye_height? number above `position`; 0
 ---@field sight_points? perception.Point[] where it can be seen: offsets from `position` that turn with it; its eye
 ---@field radius? number adds a sight point this far to each side of its eye; 0
@@ -51,7 +52,8 @@
 ---Anything that perceives or can be perceived.
 ---@class perception.Agent
 ---@field position perception.Point reads as a `vec`
----@field heading number setting it levels `forward`
+---@field heading number setting it, or `pitch`, points `forward` along the two
+---@field pitch number degrees above level, -90 to 90
 ---@field forward perception.Point reads as a `vec`
 ---@field eye_height number
 ---@field eye perception.Vec read-only

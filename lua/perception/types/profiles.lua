@@ -37,6 +37,7 @@
 ---@field blocked_by? perception.Layers|false the layers of obstacles that get in the way; all
 ---@field allies? boolean whether it looks at its own team; false
 ---@field min_strength? number|false a target is seen while its strength is above this; 0
+---@field lose_strength? number|false a target already seen is kept while its strength is above this; `min_strength`
 ---@field max_targets? integer|false only the nearest this many are seen; no limit
 ---@field interval? number|false seconds between looks; 0
 ---@field rule? perception.Rule|false
@@ -56,6 +57,7 @@
 ---@field blocked_by? perception.Layers
 ---@field allies boolean
 ---@field min_strength number
+---@field lose_strength number
 ---@field max_targets? integer
 ---@field interval number
 ---@field rule? perception.Rule
@@ -77,6 +79,8 @@
 ---@field hold_time? number|false seconds that the level then stays; 2
 ---@field drain_time? number|false seconds from level 1 to 0; 5
 ---@field forget_time? number|false seconds that a memory lasts; 20
+---@field teleport_speed? number|false a faster move between two looks leaves `velocity` zero; no limit
+---@field merge_range? number|false a noise with no source adds to a memory with no target this near; none
 ---@field states? table<string, number>|false the level at which each begins; { suspicious = 0.3, alerted = 1 }
 ---@field extends? perception.Awareness|false
 
@@ -86,5 +90,7 @@
 ---@field hold_time number
 ---@field drain_time number
 ---@field forget_time number
+---@field teleport_speed? number
+---@field merge_range? number
 ---@field states table<string, number>
 ---@field extends? perception.Awareness

@@ -8,6 +8,7 @@
 ---@field axes? perception.Axes "screen"
 ---@field raycast? perception.Raycast asked as well as the world's own obstacles
 ---@field ambient? number the light everywhere, from 0 to 1; 1
+---@field side_view? boolean agents stand up the screen, as in a platformer; false
 
 ---@class perception.Filter
 ---@field blocked_by? perception.Layers all

@@ -159,6 +159,26 @@ CLAIMS["Dead bodies"] = function(game, reading)
   assert.is_nil(game.place_to_search())
 end
 
+CLAIMS["A target that flickers"] = function(game)
+  local seen = {}
+  for index, visibility in ipairs { 0.2, 1, 0.2, 0.1, 0.2 } do
+    game.player.visibility = visibility
+    seen[index] = sees(game)
+  end
+  assert.same({ false, true, true, false, false }, seen)
+end
+
+CLAIMS["A platformer"] = function(game)
+  assert.same({}, game.world:check())
+  assert.is_true(sees(game))
+  local dip = game.guard.forward.y
+  game.face(game.guard, true)
+  assert.is_false(sees(game))
+  assert.is_true(dip > 0 and game.guard.forward.y == dip)
+  game.player.position = { -3, 10 }
+  assert.equal("ledge", game.guard:explain(game.player).obstacle.name)
+end
+
 CLAIMS["Saving and loading suspicion"] = function(game, reading)
   game.world:update(1)
   local saved = game.save_suspicion()
@@ -185,6 +205,7 @@ CLAIMS["Tuning while the game runs"] = function(game, reading)
 end
 
 local NEEDS = { ["The rule file"] = {}, ["The game"] = {}, Alarms = { "The game", "Cameras" } }
+NEEDS["A platformer"] = {}
 
 -- Each recipe adds to the game on its own.
 local function needs(heading)

@@ -79,7 +79,14 @@ local fields_of = {}
 function fields_of.vision(play)
   local vision = play.scene:vision()
   if vision.profile then
-    return { extends = vision.profile, max_targets = 2, vertical_fov = 50, min_strength = 0.1, far_gain = 0.5 }
+    return {
+      extends = vision.profile,
+      max_targets = 2,
+      vertical_fov = 50,
+      min_strength = 0.1,
+      far_gain = 0.5,
+      lose_strength = 0.05,
+    }
   end
   return vision
 end
@@ -90,7 +97,14 @@ end
 
 function fields_of.awareness(play)
   local states = play.random:maybe(0.5, { wary = 0.1, suspicious = 0.5, alerted = 0.9 })
-  return { extends = play.random:maybe(0.5, play.profiles.wits), fill_time = 0.2, forget_time = 50, states = states }
+  return {
+    extends = play.random:maybe(0.5, play.profiles.wits),
+    fill_time = 0.2,
+    forget_time = 50,
+    states = states,
+    teleport_speed = 9,
+    merge_range = 4,
+  }
 end
 
 -- The module's functions, and vectors.
@@ -102,7 +116,7 @@ for _, name in ipairs { "vision", "hearing", "awareness" } do
 end
 
 define("world", { run = perception.world }, function(play)
-  return options(play, { axes = play.paired.axes, raycast = play.hook })
+  return options(play, { axes = play.paired.axes, raycast = play.hook, side_view = play.paired.axes == "screen" })
 end)
 
 define("load_rules", { run = perception.load_rules, first_spoilable = 2, can_yield = true }, function(play)
@@ -171,6 +185,7 @@ local function agent_fields(play)
   return {
     position = point(play),
     forward = point(play),
+    pitch = play.random:pick { -90, -20, 0, 45 },
     eye_height = 1,
     sight_points = { point(play), point(play) },
     radius = 0.5,
@@ -207,7 +222,9 @@ end)
 -- Properties.
 
 local AGENT_FIELDS = { "position", "heading", "forward", "eye_height", "sight_points", "radius", "layer", "team" }
-for name in ("visibility vision hearing awareness awareness enabled name data body body eye removed"):gmatch("%S+") do
+for name in
+  ("pitch visibility vision hearing awareness awareness enabled name data body body eye removed"):gmatch("%S+")
+do
   AGENT_FIELDS[#AGENT_FIELDS + 1] = name
 end
 local OBSTACLE_FIELDS = { "position", "heading", "layer", "enabled", "opacity", "name", "height", "size", "radius" }

@@ -126,6 +126,9 @@ end
 function SceneState:restore_agent(handle, field)
   local record = record_of(self.paired.agents, handle)
   field = field == "forward" and "heading" or field
+  if record and field == "pitch" then
+    handle.pitch = 0
+  end
   if record and IN_MODEL[field] then
     self:drop_removed()
     self.paired:set(record, field, record[field])

@@ -15,4 +15,6 @@ return {
     obstacles = 4, agents = 36, teams = 2, updates = 3 },
   { name = "lights", plot = require "spec.host.simulation.lights", axes = "z-up", spread = 14, size = 5, lights = 10,
     obstacles = 6, agents = 20, teams = 2, updates = 3 },
+  { name = "a side view", plot = require "spec.host.simulation.stances", axes = "z-up", side_view = true, spread = 10,
+    size = 5, obstacles = 4, agents = 8, teams = 2, updates = 3 },
 }

@@ -45,4 +45,8 @@ return {
     obstacles = 30, agents = 90, teams = 2, updates = 10 },
   { name = "lights and the game's raycast", plot = require "spec.host.simulation.lights", axes = "y-up", whole = true,
     raycast = true, spread = 14, size = 4, lights = 6, obstacles = 8, agents = 16, teams = 2, updates = 6 },
+  { name = "pitch", plot = require "spec.host.simulation.stances", axes = "y-up", spread = 20, size = 6,
+    obstacles = 12, agents = 40, teams = 2, updates = 8 },
+  { name = "a side view", plot = require "spec.host.simulation.stances", axes = "screen", side_view = true, spread = 20,
+    size = 6, obstacles = 12, agents = 40, teams = 2, updates = 8 },
 }

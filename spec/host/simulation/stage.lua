@@ -90,7 +90,8 @@ end
 
 function Stage:build()
   local scene = self.scene
-  self.world = perception.world { axes = scene.axes, raycast = scene.raycast and game_raycast(self) }
+  local raycast = scene.raycast and game_raycast(self)
+  self.world = perception.world { axes = scene.axes, raycast = raycast, side_view = scene.side_view }
   self.profiles = profiles.make(self)
   self.terrain = scene.samples and obstacles.add_terrain(self)
   if scene.stray then

@@ -61,11 +61,25 @@ function Mind:pass_time(dt, strengths)
     local memory = self:perceive(target, "sight", target.position, strength * dt / awareness.fill_time)
     memory.in_sight = true
     memory.velocity = from and space.scale(space.subtract(target.position, from), 1 / dt) or STILL
+    if space.length(memory.velocity) > (awareness.teleport_speed or math.huge) then
+      memory.velocity = STILL
+    end
   end
 end
 
+function Mind:key_of_noise(noise)
+  local nearest, least = noise, self.awareness.merge_range or -1
+  for key, memory in pairs(self.memories) do
+    local distance = space.length(space.subtract(memory.position, noise.position))
+    if not memory.target and distance <= least then
+      nearest, least = key, distance
+    end
+  end
+  return noise.source or nearest
+end
+
 function Mind:hear(noise)
-  self:perceive(noise.source or noise, "hearing", noise.position, noise.level)
+  self:perceive(self:key_of_noise(noise), "hearing", noise.position, noise.level)
 end
 
 -- The changes of state since the last call, as "target new old".

@@ -1,13 +1,12 @@
--- Light, strength of sight and reach of sound, by brute force. Observers look level, and agents have no radius or body.
+-- Light, strength of sight and reach of sound, by brute force. Agents have no radius or body.
 local model = require "spec.support.model.scene"
 local shapes = require "spec.support.model.shapes"
 local space = require "spec.support.space"
+local stance = require "spec.support.model.stance"
 
 local senses = {}
 
-local function eye_of(agent)
-  return space.add(agent.position, { 0, 0, agent.eye_height })
-end
+local eye_of, sight_places = stance.eye, stance.sight_places
 
 -- Obstacles that touch or overlap along the line make one stretch.
 local function count_stretches(scene, obstacles, a, b)
@@ -25,7 +24,7 @@ local function count_stretches(scene, obstacles, a, b)
   local count, reached = 0, -math.huge
   for _, span in ipairs(spans) do
     if span[2] > 0 and span[1] < 1 then
-      count = count + (span[1] > reached + 1e-9 and 1 or 0)
+      count = count + ((count == 0 or span[1] > reached + 1e-9) and 1 or 0)
       reached = math.max(reached, span[2])
     end
   end
@@ -57,8 +56,8 @@ end
 local function is_in_cone(zone, forward, offset)
   local half, level = (zone.fov or 360) / 2, { offset[1], offset[2], 0 }
   if zone.vertical_fov then
-    local rise = math.abs(90 - space.angle({ 0, 0, 1 }, offset)) -- also right for what is straight above
-    return space.angle(forward, level) <= half and rise <= zone.vertical_fov / 2
+    local rise = math.abs(space.angle({ 0, 0, 1 }, forward) - space.angle({ 0, 0, 1 }, offset))
+    return space.angle({ forward[1], forward[2], 0 }, level) <= half and rise <= zone.vertical_fov / 2
   end
   return space.angle(forward, offset) <= half
 end
@@ -69,20 +68,12 @@ local function lets_through(layers)
   end
 end
 
-local function sight_places(scene, target)
-  local places = {}
-  for i, offset in ipairs(target.sight_points or { { 0, 0, target.eye_height } }) do
-    places[i] = space.add(target.position, space.turn(scene.axes, offset, target.heading))
-  end
-  return places
-end
-
 function senses.light_at(scene, place)
   local level = scene.ambient or 1
   for _, light in ipairs(scene.lights) do
-    local from = light.follows and eye_of(light.follows) or light.position
+    local from = light.follows and eye_of(scene, light.follows) or light.position
     local offset = space.subtract(place, from)
-    local distance, forward = space.length(offset), space.forward(scene.axes, (light.follows or light).heading)
+    local distance, forward = space.length(offset), stance.forward(scene, light.follows or light)
     if light.enabled and distance == 0 then
       level = level + light.brightness
     elseif light.enabled and distance <= light.range and is_in_cone(light, forward, offset) then
@@ -122,8 +113,8 @@ local PROGRESS = { out_of_range = 1, outside_fov = 2, blocked = 3 }
 
 -- Returns { reason, strength, exposure, distance, angle, zone, light }. The zone is that of the last point that counts.
 function senses.sighting(scene, observer, target, was_seen)
-  local vision, eye, forward = observer.vision, eye_of(observer), space.forward(scene.axes, observer.heading)
-  local line = space.subtract(eye_of(target), eye)
+  local vision, eye, forward = observer.vision, eye_of(scene, observer), stance.forward(scene, observer)
+  local line = space.subtract(eye_of(scene, target), eye)
   local found = { strength = 0, exposure = 0, distance = space.length(line), angle = space.angle(forward, line) }
   if observer == target or (observer.team and observer.team == target.team) then
     found.reason = "filtered"
@@ -154,8 +145,9 @@ function senses.sighting(scene, observer, target, was_seen)
   found.light = senses.light_on(scene, target)
   local factor = vision.rule and vision.rule(observer, target, found) or 1
   found.strength = found.strength * factor
-  found.reason = factor == 0 and "rule" or found.strength > (vision.min_strength or 0) and "visible" or "too_faint"
-  if found.reason == "too_faint" and in_full_light * factor > (vision.min_strength or 0) then
+  local least = math.min(vision.min_strength or 0, was_seen and vision.lose_strength or math.huge)
+  found.reason = factor == 0 and "rule" or found.strength > least and "visible" or "too_faint"
+  if found.reason == "too_faint" and in_full_light * factor > least then
     found.reason = "too_dark"
   end
   return found
@@ -179,7 +171,7 @@ end
 
 -- The distance to a noise that the listener hears, or nil.
 function senses.hears(scene, listener, noise)
-  local hearing, ear = listener.hearing, eye_of(listener)
+  local hearing, ear = listener.hearing, eye_of(scene, listener)
   if not hearing or noise.source == listener then
     return nil
   end

@@ -122,7 +122,7 @@ local function add_agent(self, entry, profiles)
     actor.walk = motion.walk(route, self.axes)
     local first = route.stops[1].point == agent.position and route.stops[2] or route.stops[1]
     if given.heading == nil and given.forward == nil then
-      agent:turn_toward(first.point)
+      motion.face(agent, first.point)
     end
   end
   actor.turn = sweep ~= nil and motion.sweep(sweep) or spin ~= nil and motion.spin(spin, agent.heading) or nil
@@ -189,7 +189,7 @@ function build_world.from_scene(file)
     axes = content.axes or "screen",
     duration = content.duration,
     rate = content.rate or 60,
-    world = file:attempt(nil, perception.world, { axes = content.axes }),
+    world = file:attempt(nil, perception.world, { axes = content.axes, side_view = content.side_view }),
     actors = {},
     actor_of = {},
     named = {},

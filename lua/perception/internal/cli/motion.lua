@@ -45,6 +45,16 @@ function motion.read_route(given)
   return { stops = stops, loop = given.loop, turn_speed = given.turn_speed or DEFAULT_TURN_SPEED }
 end
 
+---Turns an agent toward a place for its feet. In a side view, aiming its eye there would make it look at the floor.
+---@param agent any
+---@param place any
+---@param max_degrees? number
+function motion.face(agent, place, max_degrees)
+  local eye, position = agent.eye, agent.position
+  local point = place + (eye - position)
+  agent:turn_toward(place.y == position.y and { point.x, eye.y, point.z } or point, max_degrees)
+end
+
 ---@param route perception.Route
 ---@param axes string
 ---@return perception.Mover
@@ -55,7 +65,7 @@ function motion.walk(route, axes)
   local function approach(agent, stop, dt)
     local needed = agent.position:distance(stop.point) / stop.speed
     if needed > 0 then
-      agent:turn_toward(stop.point, route.turn_speed * math.min(needed, dt))
+      motion.face(agent, stop.point, route.turn_speed * math.min(needed, dt))
     end
     if needed > dt then
       agent.position = agent.position:lerp(stop.point, dt / needed)
@@ -64,7 +74,7 @@ function motion.walk(route, axes)
     agent.position = stop.point
     local pause = math.min(dt - needed, stop.wait - waited)
     if stop.heading then
-      agent:turn_toward(stop.point + perception.direction(stop.heading, axes), route.turn_speed * math.max(pause, 0))
+      motion.face(agent, stop.point + perception.direction(stop.heading, axes), route.turn_speed * math.max(pause, 0))
     end
     waited = waited + pause
     return pause < dt - needed and dt - needed - pause or nil

@@ -1,9 +1,11 @@
 -- Draws one moment of a scene as pieces of SVG, for both the still picture and the replay.
 local markup = require "perception.internal.cli.markup"
+local core = require "perception.core"
 local perception = require "perception"
 local picture_lights = require "perception.internal.cli.picture_lights"
 local projection = require "perception.internal.cli.projection"
 local style = require "perception.internal.cli.picture_style"
+local view_heading = require "perception.internal.view_heading"
 
 local format = markup.format
 local picture = {}
@@ -38,7 +40,8 @@ local function zone_outlines(world, agent, reach)
     if range > 0 and zone.name and range == zone.range then
       outlines[#outlines + 1] = agent:view({ zone = zone.name, tolerance = range / 300 }):polygon()
     elseif range > 0 then
-      local view = { origin = agent.eye, heading = agent.heading, range = range, fov = zone.fov }
+      local heading = view_heading(agent, core.private.y_is_up(world))
+      local view = { origin = agent.eye, heading = heading, range = range, fov = zone.fov }
       view.blocked_by, view.ignore = vision.blocked_by or nil, agent.body
       outlines[#outlines + 1] = world:view(view):polygon()
     end
@@ -102,12 +105,12 @@ end
 ---@return string
 function Painter:knowledge(agent, index)
   local parts, memories = {}, picture.memories(agent)
-  local x, y = self.projection:place(agent.position)
+  local x, y = self.projection:place(agent.eye)
   local function line(class, point)
     parts[#parts + 1] = format('<path class="%s" d="M%.1f %.1f %.1f %.1f"/>', class, x, y, self.projection:place(point))
   end
   for _, target in ipairs(agent:visible_targets()) do
-    line("sight", target.position)
+    line("sight", target.eye)
   end
   for _, memory in ipairs(memories) do
     if memory.level > 0 and memory.position and not (memory.target and agent:sees(memory.target)) then
@@ -124,12 +127,12 @@ end
 ---@param index integer
 ---@return string
 function Painter:figure(agent, index)
-  local x, y = self.projection:place(agent.position)
+  local x, y = self.projection:place(agent.eye)
   local memory = picture.memories(agent)[1]
   local senses = agent.vision or agent.hearing
   local class = (senses and picture.mood(agent, memory) or "quarry") .. (agent.enabled and "" or " off")
   local parts = { format('<g class="agent %s" data-agent="%d" transform="translate(%.1f %.1f)">', class, index, x, y) }
-  local ahead = perception.direction(agent.heading, self.scene.axes)
+  local ahead = perception.direction(view_heading(agent, self.projection.second == "z"), self.scene.axes)
   local dx, dy = 14 * ahead.x, 14 * ahead[self.projection.second] * self.projection.flip
   parts[2] = format('<path d="M0 0 %.1f %.1f"/><circle r="8"/><text y="25">%s</text>', dx, dy, agent.name or "")
   if memory and memory.level > 0 then

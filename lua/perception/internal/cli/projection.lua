@@ -169,8 +169,8 @@ function projection.new(scene, views_of)
     include(self:outlines(obstacle))
   end
   for _, actor in ipairs(scene.actors) do
-    local position = actor.agent.position
-    include { { position.x, position[self.second] }, actor.route and self:route_outline(actor.route) }
+    local eye = actor.agent.eye
+    include { { eye.x, eye[self.second] }, actor.route and self:route_outline(actor.route) }
     include(views_of(actor.agent))
   end
   for _, light in ipairs(scene.world:lights()) do

@@ -27,6 +27,7 @@ local SCENE = {
   rate = fields.between("a number of updates a second from 1 to 1000", 1, 1000),
   title = fields.string,
   axes = fields.string,
+  side_view = fields.boolean,
   rules = fields.string,
   obstacles = fields.table,
   agents = fields.table,

@@ -3,6 +3,7 @@ local expect = require "perception.internal.love.expect"
 local fields = require "perception.internal.fields"
 local perception = require "perception"
 local shader_source = require "perception.internal.love.cone_shader"
+local view_heading = require "perception.internal.view_heading"
 
 local cone = {}
 
@@ -152,7 +153,7 @@ function cone.draw_agent(agent, options)
   scan_options.zone, scan_options.rays, scan_options.height = options.zone, options.rays, options.height
   local distances = agent:scan(scan_options)
   local range, fov = extent_of_zone(assert(agent.vision), options.zone)
-  draw(distances, agent.eye, agent.heading, range, fov, options)
+  draw(distances, agent.eye, view_heading(agent), range, fov, options)
 end
 
 ---@param distances number[]

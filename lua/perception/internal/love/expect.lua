@@ -24,7 +24,7 @@ end
 ---A world does not tell its axes, but only "screen" puts an agent's ahead and right where LÖVE draws them.
 ---@param agent perception.Agent
 function expect.screen_axes(agent)
-  local x, y, z, heading = agent:pose()
+  local heading, x, y, z = agent.heading, agent.eye:unpack()
   local cos, sin = math.cos(math.rad(heading % 360)), math.sin(math.rad(heading % 360))
   local ahead, right = agent:bearing { x + cos, y + sin, z }, agent:bearing { x - sin, y + cos, z }
   if math.abs(ahead) > 1 or math.abs(right - 90) > 1 then

@@ -2,6 +2,7 @@
 local drawables = require "perception.internal.love.drawables"
 local expect = require "perception.internal.love.expect"
 local light_view = require "perception.internal.light_view"
+local view_heading = require "perception.internal.view_heading"
 
 local overlay = {}
 
@@ -96,7 +97,7 @@ local function view_of(world, agent)
   end
   return world:view {
     origin = agent.eye,
-    heading = agent.heading,
+    heading = view_heading(agent),
     range = math.min(vision.range or 0, ENDLESS_VIEW),
     fov = vision.fov or nil,
     blocked_by = vision.blocked_by or nil,
