@@ -89,12 +89,12 @@ for axes, up in pairs { screen = -1, ["z-up"] = 1 } do
         for _, agent in ipairs(world:agents_within(point, 9)) do
           near[agent] = true
         end
-        heard = {}
         world:noise { position = point, range = 9 }
         world:update(0.1)
         for _, agent in ipairs(world:agents()) do
           assert.equal(agent.position:distance(point) <= 9, near[agent] == true)
           assert.equal(agent.eye:distance(point) <= 9, heard[agent] == true)
+          heard[agent] = nil
         end
       end
     end)

@@ -43,6 +43,7 @@ typedef struct Agent {
     unsigned is_released : 1; /* it has been removed, and the host has been told that the world no longer names it */
     unsigned is_marked : 1;   /* the host still holds it, although it has been removed */
     unsigned in_side_view : 1, is_y_down : 1; /* as its world is */
+    unsigned has_pitch : 1;                   /* it is not 0; a bulk move tests this along with the other flags */
 
     double visibility;
     const struct Hearing *hearing;
@@ -74,13 +75,19 @@ static inline void agent_move_to(Agent *agent, Vec3 position) {
     agent->base = agent->in_side_view ? position.y : position.z;
 }
 
+/* It leaves `forward` as it is. */
+static inline void agent_set_pitch(Agent *agent, double pitch) {
+    agent->pitch = pitch;
+    agent->has_pitch = pitch != 0;
+}
+
 /* The unit vector that lies its pitch above a level direction. */
 Vec3 pc_agent_pitched(const Agent *agent, Vec2 direction);
 
 /* `direction` is that of the heading, on the ground. */
 static inline void agent_face_along(Agent *agent, double heading, Vec2 direction) {
     agent->heading = heading;
-    agent->forward = agent->pitch == 0 ? v2_at_height(direction, 0) : pc_agent_pitched(agent, direction);
+    agent->forward = agent->has_pitch ? pc_agent_pitched(agent, direction) : v2_at_height(direction, 0);
 }
 
 static inline void agent_face(Agent *agent, Axes axes, double heading) {
@@ -96,7 +103,7 @@ static inline void agent_look_along(Agent *agent, Axes axes, Vec3 direction) {
 /* The heading that its views are centred on. In a side view pitch lies in their plane, and so turns them. */
 static inline double agent_view_heading(const Agent *agent) {
     const Vec2 ahead = v3_xy(agent->forward);
-    bool is_turned = agent->in_side_view && agent->pitch != 0 && (ahead.x != 0 || ahead.y != 0);
+    bool is_turned = agent->in_side_view && agent->has_pitch && (ahead.x != 0 || ahead.y != 0);
     return is_turned ? axes_heading(AXES_SCREEN, ahead) : agent->heading; /* "z-up" has the same headings */
 }
 

@@ -47,7 +47,7 @@ Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
     Agent *added = pc_agent_table_add(agents);
     added->in_side_view = agents->side_view;
     added->is_y_down = world->scene.axes == AXES_SCREEN;
-    added->pitch = def->pitch;
+    agent_set_pitch(added, def->pitch);
     agent_face(added, world->scene.axes, def->heading);
     if (!v3_is_zero(def->forward)) agent_look_along(added, world->scene.axes, def->forward);
     added->eye_height = def->eye_height;
@@ -117,7 +117,7 @@ Status pc_agent_set(World *world, AgentId agent, AgentField field, const AgentDe
     case AGENT_POSITION: agent_move_to(changed, def->position); break;
     case AGENT_HEADING: agent_face(changed, world->scene.axes, def->heading); break;
     case AGENT_PITCH:
-        changed->pitch = def->pitch;
+        agent_set_pitch(changed, def->pitch);
         agent_face(changed, world->scene.axes, changed->heading);
         break;
     case AGENT_FORWARD: agent_look_along(changed, world->scene.axes, def->forward); break;

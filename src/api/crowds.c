@@ -37,6 +37,16 @@ static uint32_t find_bad_number(const AgentTable *table, IdList agents, const do
     return PC_NONE;
 }
 
+PC_INLINE void pose_agent(Agent *agent, Axes axes, const double *pose, double heading, Vec2 rotation) {
+    agent_move_to(agent, axes_swap(axes, v3(pose[0], pose[1], pose[2])));
+    agent_face_along(agent, heading, axes_direction_of(axes, rotation));
+}
+
+/* Out of line, so that the copy in the loop is compiled for level agents seen from above. */
+static PC_NOINLINE void pose_unusual_agent(Agent *agent, Axes axes, const double *pose, const Vec2 *rotation) {
+    pose_agent(agent, axes, pose, pose[POSE_HEADING], *rotation);
+}
+
 static void move_batch(World *world, const AgentId *agents, const double *poses, uint32_t count) {
     PC_ASSERT(count > 0 && count <= POSES_PER_BATCH);
     const Axes axes = world->scene.axes;
@@ -52,8 +62,11 @@ static void move_batch(World *world, const AgentId *agents, const double *poses,
         if (row == PC_NONE) continue;
         const double *pose = poses + i * POSE_SIZE;
         Agent *agent = &world->agents.rows.at[row];
-        agent_move_to(agent, axes_swap(axes, v3(pose[0], pose[1], pose[2])));
-        agent_face_along(agent, headings[i], axes_direction_of(axes, rotations[i]));
+        if (agent->in_side_view || agent->has_pitch) {
+            pose_unusual_agent(agent, axes, pose, &rotations[i]);
+        } else {
+            pose_agent(agent, axes, pose, headings[i], rotations[i]);
+        }
         world_agent_moved(world, row);
     }
 }

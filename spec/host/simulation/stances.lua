@@ -1,4 +1,4 @@
--- A plot with agents that look up and down, keep faint targets, ignore jumps and merge noises. It suits a side view too.
+-- A plot whose agents look up and down, keep faint targets, ignore jumps and merge noises. It suits a side view too.
 local agents = require "spec.host.simulation.agents"
 
 local function tune(stage, agent)
