@@ -206,6 +206,7 @@ local MISTAKES = {
   ["ground, placement and fog"] = {
     { "world:ground_at()", "ground_at", "point" },
     { "world:ground_at(o, 5)", "ground_at", "layers" },
+    { "world:ground_at(o, nil, -1)", "ground_at", "max_rise" },
     { "world:can_place { radius = 1 }", "can_place", "position" },
     { "world:can_place { position = o }", "can_place", "size", "radius" },
     { "world:can_place { position = o, radius = 1, size = { 1, 1 } }", "can_place", "size", "radius" },

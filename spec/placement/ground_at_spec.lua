@@ -39,6 +39,26 @@ describe("ground_at", function()
     assert.is_nil(world:ground_at({ 5, 5 }, "bridge"))
   end)
 
+  it("picks a storey with max_rise", function()
+    local world = ground_fixtures.field()
+    world:add_box { position = { 5, 5, 0.4 }, size = { 4, 4, 0.4 }, layer = "ground" }
+    world:add_sphere { position = { 15, 15, 0 }, radius = 2, layer = "ground" }
+    local ramp_and_roof = { 0, 0, 2, 10, 0, 7, 0, 20, 2, 0, 0, 9, 20, 0, 9, 0, 20, 9 }
+    world:add_mesh { vertices = ramp_and_roof, triangles = { 1, 2, 3, 4, 5, 6 }, layer = "ground" }
+    local function height(point, max_rise)
+      return world:ground_at(point, nil, max_rise).point.z
+    end
+    assert.equal(9, height { 4, 4, 0 })
+    assert.equal(9, height({ 4, 4, 9 }, 0))
+    assert.equal(4, height({ 4, 4, 3 }, 1))
+    assert.equal(0.8, height({ 5, 4, 3 }, 1)) -- here the ramp is above the limit
+    assert.equal(0.8, height({ 4, 4, 0.7 }, 0.1)) -- a sum that rounds to below 0.8
+    assert.equal(0, height({ 4, 4, 0 }, 0.7))
+    assert.equal(0, height({ 4, 4, -50 }, 1))
+    assert.equal(0, height({ 16.9, 15, 0 }, 1.9))
+    assert.near(0.39 ^ 0.5, height({ 16.9, 15, 0 }, 2), 1e-9)
+  end)
+
   for seed, axes in ipairs(space.AXES) do
     it("finds the tops of solids in " .. axes, function()
       for _, solid in ipairs {

@@ -290,8 +290,9 @@ bool pc_callbacks_block_line(const Callbacks *callbacks, Vec3 a, Vec3 b);
 bool pc_world_raycast(const World *world, const Callbacks *callbacks, Vec3 origin, Vec3 direction, double range,
                       const Filter *filter, Hit *hit);
 
-/* `ground->obstacle` is none where there is no ground. */
-Status pc_world_ground_at(const World *world, Context *context, Vec2 at, const Layers *layers, Ground *ground);
+/* `max_rise` may be HUGE_VAL. `ground->obstacle` is none where there is no ground. */
+Status pc_world_ground_at(const World *world, Context *context, Vec3 point, const Layers *layers, double max_rise,
+                          Ground *ground);
 
 /* The highest ground that is not above `max_height`, which may be infinite. `height` is -HUGE_VAL if there is none. */
 Status pc_world_height_at(const World *world, Context *context, Vec2 at, const Layers *layers, double max_height,

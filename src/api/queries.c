@@ -18,11 +18,13 @@ bool pc_world_raycast(const World *world, const Callbacks *callbacks, Vec3 origi
     return pc_raycast(&world->scene, &callbacks->raycast, origin, direction, range, filter, hit);
 }
 
-Status pc_world_ground_at(const World *world, Context *context, Vec2 at, const Layers *layers, Ground *ground) {
+Status pc_world_ground_at(const World *world, Context *context, Vec3 point, const Layers *layers, double max_rise,
+                          Ground *ground) {
+    Vec2 at = v3_xy(point);
     ObstacleList *obstacles = &context->placement.obstacles;
     Filter filter = ground_filter(*layers);
     if (!pc_list_obstacles(&world->scene, &context->scene, box2(at, at), obstacles)) return PC_NO_MEMORY;
-    pc_ground_at(obstacles, &filter, at, ground);
+    pc_storey_ground_at(obstacles, &filter, at, storey_limit(point.z, max_rise), ground);
     return PC_OK;
 }
 

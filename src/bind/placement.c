@@ -10,12 +10,13 @@ static void set_ground_fields(lua_State *L, Axes axes, Vec2 at, const Surface *s
     set_number_field(L, "slope", slope_of(surface->normal));
 }
 
-/* world:ground_at(point[, layers]) -> { point, normal, slope, obstacle } | nil */
+/* world:ground_at(point[, layers[, max_rise]]) -> { point, normal, slope, obstacle } | nil */
 static int l_ground_at(lua_State *L) {
     Call call = call_of(L, "ground_at");
     WorldObject *owner = check_world(call);
     LayersRoom room;
-    Vec2 at = v3_xy(check_point(arg_at(call, 2, "point"), owner->axes));
+    Vec3 point = check_point(arg_at(call, 2, "point"), owner->axes);
+    double max_rise = opt_number(arg_at(call, 4, "max_rise"), &pc_limit, HUGE_VAL);
     Arg given = arg_at(call, 3, "layers");
     const uint32_t ground_layer = LAYER_GROUND;
     Layers layers = {&ground_layer, 1, true};
@@ -23,13 +24,13 @@ static int l_ground_at(lua_State *L) {
 
     const World *core = check_prepared(call, owner, INDEX_OBSTACLES);
     Ground ground;
-    check_status(call, pc_world_ground_at(core, current_context(call, owner), at, &layers, &ground));
+    check_status(call, pc_world_ground_at(core, current_context(call, owner), point, &layers, max_rise, &ground));
     if (ground.obstacle.index == NO_INDEX) {
         lua_pushnil(L);
         return 1;
     }
     pc_push_result_with(L, 1, ground.obstacle, 4);
-    set_ground_fields(L, owner->axes, at, &ground.surface);
+    set_ground_fields(L, owner->axes, v3_xy(point), &ground.surface);
     return 1;
 }
 

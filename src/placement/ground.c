@@ -2,13 +2,21 @@
 
 #include "shape/mesh/mesh.h"
 
-const Obstacle *pc_ground_at(const ObstacleList *list, const Filter *filter, Vec2 at, Ground *ground) {
+static bool top_within_storey(const Shape *shape, Vec2 at, double limit, Surface *surface) {
+    if (shape->type->kind == SHAPE_MESH && limit < HUGE_VAL)
+        return pc_mesh_top_up_to(shape, at, shape_storey_limit(shape, limit), surface);
+    return !solid_is_above_storey(shape, limit) && shape_top_at(shape, at, surface);
+}
+
+const Obstacle *pc_storey_ground_at(const ObstacleList *list, const Filter *filter, Vec2 at, double limit,
+                                    Ground *ground) {
     const Obstacle *found = NULL;
     ground->obstacle = no_id();
     for (uint32_t i = 0; i < list->count; i++) {
         const Obstacle *obstacle = listed_obstacle(list, i);
         Surface surface;
-        if (!filter_accepts(filter, obstacle) || !shape_top_at(obstacle_shape(obstacle), at, &surface)) continue;
+        if (!filter_accepts(filter, obstacle) || !top_within_storey(obstacle_shape(obstacle), at, limit, &surface))
+            continue;
         if (found && surface.height <= ground->surface.height) continue;
         ground->surface = surface;
         ground->obstacle = obstacle->id;

@@ -205,8 +205,9 @@ function World:fog(fields) end
 ---The highest surface over or under a point.
 ---@param point perception.Point
 ---@param layers? perception.Layers "ground"
+---@param max_rise? number solids and meshes are ground only up to this far above the point
 ---@return perception.Ground?
-function World:ground_at(point, layers) end
+function World:ground_at(point, layers, max_rise) end
 
 ---The height of the highest ground at these ground coordinates. It makes no garbage.
 ---@param x number

@@ -124,6 +124,7 @@ bool pc_mesh_top_up_to(const Shape *shape, Vec2 at, double max_height, Surface *
     Search search = {at, box2_around(at, tolerance), NULL};
     HighestHit highest = {
         {&search, -HUGE_VAL, HUGE_VAL, keep_highest_triangle}, {-HUGE_VAL, {0, 0, 1}}, tolerance, max_height};
+    if (PC_FAST_PATHS) highest.faces.top = max_height; /* lets the search skip higher boxes */
     mesh_faces(shape, &highest.faces);
     *surface = highest.surface;
     return surface->height > -HUGE_VAL;
