@@ -107,6 +107,20 @@ describe("the collector", function()
     assert.equal(2, #world:agents())
   end)
 
+  it("may run a game's finalizer just before the world's, which can still use a group's buffer", function()
+    local pointer
+    memory.survivors_of(function()
+      local world = sight_fixture.new()
+      local group = world:group(world:agents())
+      return {
+        memory.with_finalizer(function() -- younger than both, so finalized first
+          pointer = group:pointer()
+        end),
+      }
+    end)
+    assert.equal("userdata", type(pointer))
+  end)
+
   it("may run a game's finalizer after the world's, which gets an answer or an error", function()
     local outcome
     memory.survivors_of(function()

@@ -1,17 +1,19 @@
 /* The group type.
  *
- * A group's buffer is a userdata. WORLD_GROUP_BUFFERS keeps it for as long as the group lives and the world is open.
- * Once the game has its address, WORLD_LENT_BUFFERS keeps it too, for as long as the world's Lua value lives. */
+ * A group's buffer is a userdata, which the group keeps alive. Once the game has its address, WORLD_LENT_BUFFERS keeps it
+ * too, for as long as the world's Lua value lives. */
 #include "bind/agent.h"
 #include "bind/collector.h"
 #include "bind/module.h"
 #include "bind/poses.h"
 
+enum { GROUP_BUFFER = HANDLE_WORLD + 1, GROUP_REFS = GROUP_BUFFER };
+
 typedef struct GroupObject {
     const Class *type;
     WorldObject *owner;
-    Group *core;    /* NULL once it has been finalized */
-    double *buffer; /* this and `core` dangle once the world is closed */
+    Group *core; /* NULL once it has been finalized. It dangles once the world is closed */
+    double *buffer;
     int size;
 } GroupObject;
 
@@ -46,7 +48,7 @@ static int l_group(lua_State *L) {
     Call call = call_of(L, "group");
     WorldObject *owner = check_world(call);
     lua_settop(L, 2);
-    const int index = 3, buffer = 4;
+    const int index = 3;
     Arg agents = arg_at(call, 2, "agents");
     bool is_list = arg_type(agents) != LUA_TNUMBER;
     int size = is_list ? pc_check_list(agents, "a list of agents, or a number of slots", PC_MAX_AGENTS)
@@ -54,17 +56,14 @@ static int l_group(lua_State *L) {
     int listed = is_list ? size : 0;
 
     GroupObject *group =
-        (GroupObject *)pc_new_object(L, &pc_group_class, sizeof(GroupObject), sizeof(GroupObject), HANDLE_WORLD);
+        (GroupObject *)pc_new_object(L, &pc_group_class, sizeof(GroupObject), sizeof(GroupObject), GROUP_REFS);
     copy_into_ref(L, index, HANDLE_WORLD, 1);
     group->owner = owner;
     group->size = size;
     group->buffer = (double *)new_userdata(L, (size_t)size * POSE_SIZE * sizeof(double), 0);
+    pop_into_ref(L, index, GROUP_BUFFER);
 
     World *core = check_changeable(call, owner);
-    push_ref(L, 1, WORLD_GROUP_BUFFERS);
-    lua_pushvalue(L, index);
-    lua_pushvalue(L, buffer);
-    lua_rawset(L, -3);
     group->core = pc_group_new(core, (uint32_t)size, (uint32_t)listed, group->buffer);
     check_memory(call, group->core != NULL);
     for (int slot = 0; slot < listed; slot++, lua_pop(L, 1)) fill_slot(group, slot, arg_item(&agents, slot + 1));
@@ -144,10 +143,7 @@ static int l_group_pointer(lua_State *L) {
     int world = push_world_of(L, 1), lent = world + 1;
     pc_push_table_ref(L, world, WORLD_LENT_BUFFERS);
     const GroupObject *group = check_group(call);
-    push_ref(L, world, WORLD_GROUP_BUFFERS);
-    lua_pushvalue(L, 1);
-    lua_rawget(L, -2);
-    PC_ASSERT(lua_touserdata(L, -1) == group->buffer);
+    push_ref(L, 1, GROUP_BUFFER);
     lua_pushboolean(L, true);
     lua_rawset(L, lent);
     lua_pushlightuserdata(L, group->buffer);

@@ -49,7 +49,7 @@ static int l_world(lua_State *L) {
     copy_into_ref(L, world, WORLD_RAYCAST, raycast.index);
     for (int ref = WORLD_AGENTS; ref <= WORLD_HANDLERS; ref++) {
         lua_newtable(L);
-        if (ref == WORLD_REMOVED || ref == WORLD_GROUP_BUFFERS || ref == WORLD_FOGS) make_keys_weak(L);
+        if (ref == WORLD_REMOVED || ref == WORLD_FOGS) make_keys_weak(L);
         pop_into_ref(L, world, ref);
     }
     owner->core = pc_world_new(owner->allocator, pc_check_library(call), axes);

@@ -13,7 +13,6 @@ enum {
     WORLD_OBSTACLES,
     WORLD_LIGHTS,
     WORLD_REMOVED,       /* the handles of removed objects, as weak keys: see bind/handle.h */
-    WORLD_GROUP_BUFFERS, /* by group, as weak keys: see bind/group.c */
     WORLD_NOISE_DATA,
     WORLD_TEAM_NUMBERS,
     WORLD_TEAM_NAMES,
