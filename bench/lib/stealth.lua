@@ -112,7 +112,8 @@ local function add_lights(world, level)
   return function(frame)
     for index = 1, MOVING_LIGHTS do
       poses[index][1] = poses[index][1] + (frame % 8 < 4 and 4 or -4)
-      lights[index].position = poses[index]
+      local light = lights[index]
+      light.position = poses[index]
     end
   end
 end

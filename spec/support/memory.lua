@@ -12,8 +12,9 @@ end
 -- Bytes of Lua memory that 50 calls allocate, once 50 others have let buffers grow.
 function memory.garbage_of(action)
   local was_compiling = jit and jit.status()
-  if was_compiling then -- traces count as Lua memory
+  if was_compiling then -- traces count as Lua memory, and an old one can still start another while the compiler is off
     jit.off()
+    jit.flush()
   end
   collectgarbage("stop")
   repeat_action(action, 50)

@@ -17,9 +17,9 @@ typedef struct Call {
 /* A value on the stack, with the way to name it in a message: vision.zones[2].range, say. */
 typedef struct Arg {
     Call call;
-    int index;        /* absolute */
-    const char *name; /* NULL for an item of a list, and for a table whose fields are named bare */
+    int index; /* absolute */
     int item;
+    const char *name; /* NULL for an item of a list, and for a table whose fields are named bare */
     const struct Arg *parent;
 } Arg;
 
@@ -29,13 +29,13 @@ static inline Call call_of(lua_State *L, const char *name) {
 }
 
 static inline Arg arg_at(Call call, int index, const char *name) {
-    Arg arg = {call, index, name, 0, NULL};
+    Arg arg = {call, index, 0, name, NULL};
     return arg;
 }
 
 /* The value on top of the stack, as a part of `parent`. */
 static inline Arg arg_on_top(const Arg *parent, const char *name, int item) {
-    Arg arg = {parent->call, lua_gettop(parent->call.L), name, item, parent};
+    Arg arg = {parent->call, lua_gettop(parent->call.L), item, name, parent};
     return arg;
 }
 
