@@ -86,7 +86,8 @@ typedef struct ObstacleDef {
     ShapeKind kind;
     Vec3 position;
     double heading, opacity;
-    double height; /* 0 for no top and no bottom */
+    double opacity_depth; /* a solid; 0 for none */
+    double height;        /* 0 for no top and no bottom */
     uint32_t layer;
     bool enabled;
 
@@ -110,6 +111,7 @@ typedef enum ObstacleField {
     OBSTACLE_LAYER,
     OBSTACLE_ENABLED,
     OBSTACLE_OPACITY,
+    OBSTACLE_OPACITY_DEPTH,
     OBSTACLE_HEIGHT,
     OBSTACLE_SIZE, /* `size` and `height` */
     OBSTACLE_RADIUS

@@ -79,6 +79,7 @@ Status pc_obstacle_add(World *world, const ObstacleDef *def, ObstacleId *obstacl
     if (added) {
         added->heading = def->heading;
         added->opacity = def->opacity;
+        added->opacity_depth = kind_is_solid(def->kind) ? def->opacity_depth : 0;
         added->layer = def->layer;
         added->enabled = def->enabled;
         init_shape(obstacle_shape(added), def, scratch);
@@ -105,6 +106,10 @@ Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, c
     case OBSTACLE_LAYER: pc_scene_set_layer(scene, changed, def->layer); return PC_OK;
     case OBSTACLE_ENABLED: pc_scene_set_enabled(scene, changed, def->enabled); return PC_OK;
     case OBSTACLE_OPACITY: changed->opacity = def->opacity; return PC_OK;
+    case OBSTACLE_OPACITY_DEPTH:
+        PC_ASSERT(kind_is_solid(shape->type->kind));
+        changed->opacity_depth = def->opacity_depth;
+        return PC_OK;
     case OBSTACLE_POSITION: shape->position = def->position; break;
     case OBSTACLE_HEADING: changed->heading = def->heading; break;
     case OBSTACLE_HEIGHT: shape->height = def->height; break;
@@ -167,6 +172,7 @@ void pc_obstacle_read(const World *world, ObstacleId obstacle, ObstacleDef *def)
     def->height = shape->height;
     def->heading = read->heading;
     def->opacity = read->opacity;
+    def->opacity_depth = read->opacity_depth;
     def->layer = read->layer;
     def->enabled = read->enabled;
     read_shape(shape, def);

@@ -47,14 +47,14 @@ static int l_add_wall(lua_State *L) {
 }
 
 static int l_add_polygon(lua_State *L) {
-    static const char *const known[] = {"points", "height", OBSTACLE_FIELDS};
+    static const char *const known[] = {"points", "height", SOLID_FIELDS};
     ObstacleBuilder builder;
     pc_begin_obstacle(&builder, L, "add_polygon", SHAPE_POLYGON, known);
     return add_outline(&builder);
 }
 
 static int l_add_box(lua_State *L) {
-    static const char *const known[] = {"size", OBSTACLE_FIELDS};
+    static const char *const known[] = {"size", SOLID_FIELDS};
     ObstacleBuilder builder;
     pc_begin_obstacle(&builder, L, "add_box", SHAPE_BOX, known);
     Vec3 size = pc_check_size(arg_field(&builder.fields, "size"), builder.owner->axes);
@@ -71,12 +71,12 @@ static int add_with_radius(lua_State *L, const char *name, ShapeKind kind, const
 }
 
 static int l_add_circle(lua_State *L) {
-    static const char *const known[] = {"radius", "height", OBSTACLE_FIELDS};
+    static const char *const known[] = {"radius", "height", SOLID_FIELDS};
     return add_with_radius(L, "add_circle", SHAPE_CIRCLE, known);
 }
 
 static int l_add_sphere(lua_State *L) {
-    static const char *const known[] = {"radius", OBSTACLE_FIELDS};
+    static const char *const known[] = {"radius", SOLID_FIELDS};
     return add_with_radius(L, "add_sphere", SHAPE_SPHERE, known);
 }
 

@@ -45,7 +45,7 @@ static int check_samples(Arg given, int measured) {
 }
 
 static int l_add_terrain(lua_State *L) {
-    static const char *const known[] = {"heights", "columns", "rows", "cell_size", OBSTACLE_FIELDS};
+    static const char *const known[] = {"heights", "columns", "rows", "cell_size", SOLID_FIELDS};
     ObstacleBuilder builder;
     pc_begin_obstacle(&builder, L, "add_terrain", SHAPE_TERRAIN, known);
     ObstacleDef *def = &builder.def;

@@ -108,7 +108,7 @@ static void read_tile_row(const Arg *row, int solid, uint8_t *tiles, int columns
 }
 
 static int l_add_tiles(lua_State *L) {
-    static const char *const known[] = {"cells", "cell_size", "solid", "height", OBSTACLE_FIELDS};
+    static const char *const known[] = {"cells", "cell_size", "solid", "height", SOLID_FIELDS};
     ObstacleBuilder builder;
     pc_begin_obstacle(&builder, L, "add_tiles", SHAPE_TILES, known);
     ObstacleDef *def = &builder.def;

@@ -11,6 +11,7 @@ enum {
     OBSTACLE_PROPERTY_LAYER,
     OBSTACLE_PROPERTY_ENABLED,
     OBSTACLE_PROPERTY_OPACITY,
+    OBSTACLE_PROPERTY_OPACITY_DEPTH,
     OBSTACLE_PROPERTY_NAME,
     OBSTACLE_PROPERTY_DATA,
     OBSTACLE_PROPERTY_HEIGHT, /* the last that pc_finish_obstacle reads */
@@ -31,13 +32,14 @@ enum {
 };
 
 static const char *const obstacle_properties[] = {
-    "position", "heading",  "layer",     "enabled", "opacity", "name",      "data",  "height",
-    "size",     "radius",   "removed",   "kind",    "points",  "closed",    "cells", "solid",
-    "heights",  "vertices", "triangles", "columns", "rows",    "cell_size", NULL,
+    "position", "heading", "layer",    "enabled",   "opacity", "opacity_depth", "name",      "data",
+    "height",   "size",    "radius",   "removed",   "kind",    "points",        "closed",    "cells",
+    "solid",    "heights", "vertices", "triangles", "columns", "rows",          "cell_size", NULL,
 };
 
 static bool kind_has_property(ShapeKind kind, int property) {
     switch (property) {
+    case OBSTACLE_PROPERTY_OPACITY_DEPTH: return kind_is_solid(kind);
     case OBSTACLE_PROPERTY_HEIGHT: return kind != SHAPE_SPHERE && kind <= SHAPE_TILES;
     case OBSTACLE_PROPERTY_SIZE: return kind == SHAPE_BOX;
     case OBSTACLE_PROPERTY_RADIUS: return kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE;
@@ -70,6 +72,14 @@ Vec3 pc_check_size(Arg arg, Axes axes) {
     return size;
 }
 
+static void push_unless_zero(lua_State *L, double value) {
+    if (value == 0) {
+        lua_pushnil(L);
+    } else {
+        lua_pushnumber(L, value);
+    }
+}
+
 static void push_obstacle_def_property(Call call, const Handle *obstacle, int property) {
     lua_State *L = call.L;
     const WorldObject *owner = obstacle->owner;
@@ -81,13 +91,8 @@ static void push_obstacle_def_property(Call call, const Handle *obstacle, int pr
     case OBSTACLE_PROPERTY_LAYER: pc_push_layer(L, def.layer); break;
     case OBSTACLE_PROPERTY_ENABLED: lua_pushboolean(L, def.enabled); break;
     case OBSTACLE_PROPERTY_OPACITY: lua_pushnumber(L, def.opacity); break;
-    case OBSTACLE_PROPERTY_HEIGHT:
-        if (def.height == 0) {
-            lua_pushnil(L);
-        } else {
-            lua_pushnumber(L, def.height);
-        }
-        break;
+    case OBSTACLE_PROPERTY_OPACITY_DEPTH: push_unless_zero(L, def.opacity_depth); break;
+    case OBSTACLE_PROPERTY_HEIGHT: push_unless_zero(L, def.height); break;
     case OBSTACLE_PROPERTY_SIZE: push_point(L, owner->axes, v2_at_height(def.size, def.height)); break;
     case OBSTACLE_PROPERTY_RADIUS: lua_pushnumber(L, def.radius); break;
     case OBSTACLE_PROPERTY_POINTS: pc_push_points(call, owner, &def); break;
@@ -134,6 +139,9 @@ static ObstacleField read_obstacle_field(const Arg *value, Axes axes, int proper
     case OBSTACLE_PROPERTY_LAYER: def->layer = pc_check_layer(*value); return OBSTACLE_LAYER;
     case OBSTACLE_PROPERTY_ENABLED: def->enabled = pc_check_boolean(*value); return OBSTACLE_ENABLED;
     case OBSTACLE_PROPERTY_OPACITY: def->opacity = check_number(*value, &pc_share); return OBSTACLE_OPACITY;
+    case OBSTACLE_PROPERTY_OPACITY_DEPTH:
+        def->opacity_depth = opt_number(*value, &pc_positive_length, 0);
+        return OBSTACLE_OPACITY_DEPTH;
     case OBSTACLE_PROPERTY_HEIGHT: def->height = opt_number(*value, &pc_length, 0); return OBSTACLE_HEIGHT;
     case OBSTACLE_PROPERTY_RADIUS: def->radius = check_number(*value, &pc_length); return OBSTACLE_RADIUS;
     default: break;

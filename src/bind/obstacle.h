@@ -16,6 +16,7 @@ static inline void check_obstacle_def(Call call, const Handle *obstacle, Obstacl
 
 /* For the end of each add_* function's list of fields. */
 #define OBSTACLE_FIELDS "position", "heading", "layer", "enabled", "opacity", "name", "data", NULL
+#define SOLID_FIELDS "opacity_depth", OBSTACLE_FIELDS
 
 /* An obstacle being read by world:add_*(fields). `def` may point into the builder, which must not be moved. */
 typedef struct ObstacleBuilder {

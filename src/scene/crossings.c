@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "scene/raycast.h"
+#include "shape/thickness.h"
 
 static bool intersection_is_earlier(const Intersection *a, const Intersection *b) {
     return a->serial < b->serial || (a->serial == b->serial && a->enter < b->enter);
@@ -26,12 +27,25 @@ static bool stays_within(const Trace *trace, const Obstacle *obstacle, double le
 /* Joins the sorted intersections with one obstacle into stretches, starting at `*next` and moving it past them. */
 static Crossing take_crossing(const Trace *trace, uint32_t *next) {
     const Intersection *all = trace->all->at;
-    Crossing crossing = {(const Obstacle *)all[*next].owner, 1};
+    Crossing crossing = {(const Obstacle *)all[*next].owner, 1, 0};
     double leave = maximum(0, all[*next].leave);
     while (++*next < trace->all->count && all[*next].owner == crossing.obstacle) {
         crossing.stretches += !stays_within(trace, crossing.obstacle, leave, all[*next].enter);
         leave = maximum(leave, all[*next].leave);
     }
+    return crossing;
+}
+
+/* As take_crossing, for a see-through obstacle. One that dims by depth is not crossed by a line that only touches it.
+ */
+static Crossing take_cover(const Trace *trace, uint32_t *next) {
+    const Intersection *all = trace->all->at, *first = &all[*next];
+    Crossing crossing = {(const Obstacle *)first->owner, 0, 0};
+    if (crossing.obstacle->opacity_depth == 0) return take_crossing(trace, next);
+    while (*next < trace->all->count && all[*next].owner == crossing.obstacle) ++*next;
+    crossing.length =
+        pc_length_inside(obstacle_shape(crossing.obstacle), trace, first, (uint32_t)(all + *next - first));
+    crossing.stretches = crossing.length > 0;
     return crossing;
 }
 
@@ -43,19 +57,25 @@ bool pc_scene_find_crossings(const Scene *scene, SceneScratch *scratch, const Ve
     scratch->crossings.count = 0;
     if (trace.done || !ARRAY_RESERVE(scratch->allocator, scratch->crossings, trace.all->count)) return false;
     sort_intersections(trace.all->at, trace.all->count);
-    for (uint32_t next = 0; next < trace.all->count;) ARRAY_PUT(scratch->crossings, take_crossing(&trace, &next));
+    for (uint32_t next = 0; next < trace.all->count;) {
+        Crossing crossing =
+            filter->opacity == SEE_THROUGH_ONLY ? take_cover(&trace, &next) : take_crossing(&trace, &next);
+        if (crossing.stretches > 0) ARRAY_PUT(scratch->crossings, crossing);
+    }
     return true;
 }
 
 bool pc_count_stretches(SceneScratch *scratch, const Vec3 *a, const Vec3 *b, Crossing *crossing) {
-    const Filter everything = {{NULL, 0, false}, NULL, 0, ANY_OPACITY};
+    PC_ASSERT(is_see_through(crossing->obstacle));
+    const Filter cover = {{NULL, 0, false}, NULL, 0, SEE_THROUGH_ONLY};
     Trace trace;
     begin_listing(&trace, scratch, a, b);
-    obstacle_trace(crossing->obstacle, &trace, &everything);
+    obstacle_trace(crossing->obstacle, &trace, &cover);
     if (trace.done) return false;
     sort_intersections(trace.all->at, trace.all->count);
     uint32_t next = 0;
-    crossing->stretches = trace.all->count > 0 ? take_crossing(&trace, &next).stretches : 0;
+    crossing->stretches = 0;
+    if (trace.all->count > 0) *crossing = take_cover(&trace, &next);
     return true;
 }
 
@@ -109,7 +129,7 @@ bool pc_scene_find_layer_stretches(const Scene *scene, SceneScratch *scratch, co
     if (trace.done || !ARRAY_RESERVE(scratch->allocator, scratch->crossings, trace.all->count)) return false;
     sort_by_layer(trace.all->at, trace.all->count);
     for (uint32_t first = 0; first < trace.all->count; first = end_of_stretch(&trace, first)) {
-        Crossing crossing = {(const Obstacle *)trace.all->at[first].owner, 1};
+        Crossing crossing = {(const Obstacle *)trace.all->at[first].owner, 1, 0};
         ARRAY_PUT(scratch->crossings, crossing);
     }
     sort_crossings(scratch->crossings.at, scratch->crossings.count);

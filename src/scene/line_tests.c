@@ -189,8 +189,9 @@ bool pc_scene_find_cover(const Scene *scene, SceneScratch *scratch, const LineBa
     if (!ARRAY_RESERVE(scratch->allocator, scratch->crossings, MAX_NEARBY_COVER)) return false;
     for (uint8_t i = 0; i < batch->cover_count[line]; i++) {
         NearbyCover cover = batch->cover[line][i];
-        Crossing crossing = {obstacle_at(&scene->pool, cover.obstacle), 1}, *sorted = scratch->crossings.at;
-        if (!cover.crossed_once && !pc_count_stretches(scratch, from, to, &crossing)) return false;
+        Crossing crossing = {obstacle_at(&scene->pool, cover.obstacle), 1, 0}, *sorted = scratch->crossings.at;
+        bool is_known = cover.crossed_once && crossing.obstacle->opacity_depth == 0;
+        if (!is_known && !pc_count_stretches(scratch, from, to, &crossing)) return false;
         if (crossing.stretches == 0) continue;
         uint32_t at = scratch->crossings.count++;
         for (; at > 0 && sorted[at - 1].obstacle->serial > crossing.obstacle->serial; at--) sorted[at] = sorted[at - 1];

@@ -2,12 +2,14 @@
 #ifndef PERCEPTION_SCENE_SCRATCH_H
 #define PERCEPTION_SCENE_SCRATCH_H
 
+#include "base/power.h"
 #include "scene/obstacle.h"
 
 /* How many separate stretches of an obstacle a line crosses. */
 typedef struct Crossing {
     const Obstacle *obstacle;
     uint32_t stretches;
+    double length; /* of them all; measured only for cover that has an opacity_depth, and otherwise 0 */
 } Crossing;
 
 /* All zeros but for the allocator is valid and empty. */
@@ -34,7 +36,12 @@ static inline bool visit_once(SceneScratch *scratch, uint32_t index) {
 static inline double dimmed_by_crossings(const SceneScratch *scratch, double gain) {
     for (uint32_t i = 0; i < scratch->crossings.count; i++) {
         Crossing crossing = scratch->crossings.at[i];
-        while (crossing.stretches-- > 0) gain *= 1 - crossing.obstacle->opacity;
+        const double share = 1 - crossing.obstacle->opacity;
+        if (crossing.length > 0) {
+            gain *= pc_power_of_share(share, crossing.length / crossing.obstacle->opacity_depth);
+        } else {
+            while (crossing.stretches-- > 0) gain *= share;
+        }
     }
     return gain;
 }

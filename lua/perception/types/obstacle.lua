@@ -12,32 +12,35 @@
 ---@field name? string
 ---@field data? any yours; an empty table
 
+---@class perception.SolidFields: perception.ObstacleFields
+---@field opacity_depth? number with it, `opacity` is the share lost over this length inside, not at each crossing
+
 ---@class perception.WallFields: perception.ObstacleFields
 ---@field points number[]|perception.Point[] flat ground coordinates, or points
 ---@field closed? boolean whether the last point joins the first
 ---@field height? number without one, it has no top and no bottom
 
----@class perception.PolygonFields: perception.ObstacleFields
+---@class perception.PolygonFields: perception.SolidFields
 ---@field points number[]|perception.Point[] flat ground coordinates, or points
 ---@field height? number without one, it has no top and no bottom
 
----@class perception.BoxFields: perception.ObstacleFields
+---@class perception.BoxFields: perception.SolidFields
 ---@field size perception.Point its up part is the height, 0 for no top and no bottom
 
----@class perception.CircleFields: perception.ObstacleFields
+---@class perception.CircleFields: perception.SolidFields
 ---@field radius number
 ---@field height? number without one, it has no top and no bottom
 
----@class perception.SphereFields: perception.ObstacleFields
+---@class perception.SphereFields: perception.SolidFields
 ---@field radius number
 
----@class perception.TilesFields: perception.ObstacleFields
+---@class perception.TilesFields: perception.SolidFields
 ---@field cells (string|perception.TileValue[])[] rows
 ---@field cell_size? number 1
 ---@field solid? perception.TileValue|perception.TileValue[] in place of "#", numbers other than 0, and true
 ---@field height? number without one, they have no top and no bottom
 
----@class perception.TerrainFields: perception.ObstacleFields
+---@class perception.TerrainFields: perception.SolidFields
 ---@field heights number[][]|fun(column: integer, row: integer): number rows of samples, or a function
 ---@field cell_size? number 1
 ---@field columns? integer needed with a function
@@ -54,6 +57,7 @@
 ---@field layer string
 ---@field enabled boolean a disabled obstacle is in no query
 ---@field opacity number
+---@field opacity_depth? number a solid's
 ---@field name? string
 ---@field data any yours
 ---@field size perception.Point a box's; reads as a `vec`

@@ -82,6 +82,15 @@ function CLAIMS.Bushes(game)
   assert.is_false(sees(game))
 end
 
+function CLAIMS.Smoke(game)
+  assert_strength(0.75 / 8, game)
+  assert.is_false(sees(game))
+  game.smoke.position = { 5, 2.8 }
+  assert.is_true(sees(game))
+  game.smoke.position, game.smoke.opacity = { 5, 0 }, 0.1
+  assert.is_true(sees(game))
+end
+
 function CLAIMS.Doors(game)
   assert.is_false(sees(game))
   game.open_door(90)

@@ -8,7 +8,7 @@ local senses = {}
 
 local eye_of, sight_places = stance.eye, stance.sight_places
 
--- Obstacles that touch or overlap along the line make one stretch.
+-- Obstacles that touch or overlap along the line make one stretch. Also returns the length of all the stretches.
 local function count_stretches(scene, obstacles, a, b)
   local spans = {}
   for _, obstacle in ipairs(obstacles) do
@@ -21,14 +21,15 @@ local function count_stretches(scene, obstacles, a, b)
   table.sort(spans, function(first, second)
     return first[1] < second[1]
   end)
-  local count, reached = 0, -math.huge
+  local count, reached, inside = 0, -math.huge, 0
   for _, span in ipairs(spans) do
     if span[2] > 0 and span[1] < 1 then
       count = count + ((count == 0 or span[1] > reached + 1e-9) and 1 or 0)
+      inside = inside + math.max(math.min(span[2], 1) - math.max(span[1], reached, 0), 0)
       reached = math.max(reached, span[2])
     end
   end
-  return count
+  return count, inside * space.length(space.subtract(b, a))
 end
 
 -- The product of `factor_of(obstacle)` over every stretch between two places.
@@ -36,7 +37,9 @@ local function passed_share(scene, a, b, factor_of)
   local share = 1
   for _, obstacle in ipairs(scene.obstacles) do
     if obstacle.enabled and factor_of(obstacle) ~= 1 then
-      share = share * factor_of(obstacle) ^ count_stretches(scene, { obstacle }, a, b)
+      local count, length = count_stretches(scene, { obstacle }, a, b)
+      local depth = obstacle.opacity < 1 and obstacle.opacity_depth
+      share = share * factor_of(obstacle) ^ (depth and length / depth or count)
     end
   end
   return share
@@ -66,6 +69,11 @@ local function lets_through(layers)
   return function(obstacle)
     return model.in_layers(layers, obstacle) and 1 - obstacle.opacity or 1
   end
+end
+
+-- The share of sight or light from `a` that reaches `b`.
+function senses.let_through(scene, a, b)
+  return passed_share(scene, a, b, lets_through())
 end
 
 function senses.light_at(scene, place)
