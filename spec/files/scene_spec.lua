@@ -31,6 +31,16 @@ describe("a scene", function()
     end
   end)
 
+  it("takes smoke and one-way walls", function()
+    for obstacle, time in pairs {
+      ['wall { name = "gate", points = { 4, -1, 4, 1 }, blocks_from = "right" }'] = "1%.00",
+      ['wall { name = "gate", points = { 4, -1, 4, 1 }, blocks_from = "left" }'] = "0%.0%d",
+      ['circle { name = "gate", radius = 3, opacity = 0.5, opacity_depth = 1e-6 }'] = "1%.00",
+    } do
+      assert.matches(time .. " s  Ada sees thief", run(obstacle).out)
+    end
+  end)
+
   it("gives its own line, and the file's, for a mistake", function()
     for obstacle, message in pairs {
       ['tiled { file = "broken.lua" }'] = "levels/s.lua:2: cannot load the 'file': levels/broken.lua:2: ",

@@ -81,6 +81,9 @@ uint32_t pc_next_obstacle_index(const World *world);
 
 /* ---- Obstacles: api/obstacles.c ---- */
 
+/* A side of a wall, to one who walks along its points. */
+typedef enum WallSide { WALL_LEFT = -1, WALL_BOTH_SIDES, WALL_RIGHT } WallSide;
+
 /* Fields that the kind does not have are ignored. Arrays are copied when the obstacle is added. */
 typedef struct ObstacleDef {
     ShapeKind kind;
@@ -91,8 +94,9 @@ typedef struct ObstacleDef {
     uint32_t layer;
     bool enabled;
 
-    bool closed;        /* wall */
-    const Vec2 *points; /* wall, polygon */
+    bool closed;          /* wall */
+    WallSide blocks_from; /* wall */
+    const Vec2 *points;   /* wall, polygon */
     uint32_t point_count;
     Vec2 size;             /* box */
     double radius;         /* circle, sphere */
@@ -112,6 +116,7 @@ typedef enum ObstacleField {
     OBSTACLE_ENABLED,
     OBSTACLE_OPACITY,
     OBSTACLE_OPACITY_DEPTH,
+    OBSTACLE_BLOCKS_FROM,
     OBSTACLE_HEIGHT,
     OBSTACLE_SIZE, /* `size` and `height` */
     OBSTACLE_RADIUS

@@ -65,6 +65,9 @@ static void init_shape(Shape *shape, const ObstacleDef *def, void *mesh_scratch)
     shape->height = def->kind == SHAPE_SPHERE || shape->type->faces ? 0 : def->height;
 }
 
+/* From a WallSide to an obstacle's blocking_side, or back. Which way is right depends on the axes. */
+static int8_t side_in_axes(const Scene *scene, int side) { return (int8_t)(side * (int)axes_rightward(scene->axes)); }
+
 Status pc_obstacle_add(World *world, const ObstacleDef *def, ObstacleId *obstacle) {
     Scene *scene = &world->scene;
     Status status = kind_is_grid(def->kind) ? pc_check_grid_size(def->columns, def->rows, def->cell_size) : PC_OK;
@@ -80,6 +83,7 @@ Status pc_obstacle_add(World *world, const ObstacleDef *def, ObstacleId *obstacl
         added->heading = def->heading;
         added->opacity = def->opacity;
         added->opacity_depth = kind_is_solid(def->kind) ? def->opacity_depth : 0;
+        added->blocking_side = side_in_axes(scene, def->kind == SHAPE_WALL ? def->blocks_from : WALL_BOTH_SIDES);
         added->layer = def->layer;
         added->enabled = def->enabled;
         init_shape(obstacle_shape(added), def, scratch);
@@ -109,6 +113,10 @@ Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, c
     case OBSTACLE_OPACITY_DEPTH:
         PC_ASSERT(kind_is_solid(shape->type->kind));
         changed->opacity_depth = def->opacity_depth;
+        return PC_OK;
+    case OBSTACLE_BLOCKS_FROM:
+        PC_ASSERT(shape->type->kind == SHAPE_WALL);
+        changed->blocking_side = side_in_axes(scene, def->blocks_from);
         return PC_OK;
     case OBSTACLE_POSITION: shape->position = def->position; break;
     case OBSTACLE_HEADING: changed->heading = def->heading; break;
@@ -173,6 +181,7 @@ void pc_obstacle_read(const World *world, ObstacleId obstacle, ObstacleDef *def)
     def->heading = read->heading;
     def->opacity = read->opacity;
     def->opacity_depth = read->opacity_depth;
+    def->blocks_from = (WallSide)side_in_axes(&world->scene, read->blocking_side);
     def->layer = read->layer;
     def->enabled = read->enabled;
     read_shape(shape, def);

@@ -39,7 +39,7 @@ static int add_outline(ObstacleBuilder *builder) {
 }
 
 static int l_add_wall(lua_State *L) {
-    static const char *const known[] = {"points", "closed", "height", OBSTACLE_FIELDS};
+    static const char *const known[] = {"points", "closed", "height", "blocks_from", OBSTACLE_FIELDS};
     ObstacleBuilder builder;
     pc_begin_obstacle(&builder, L, "add_wall", SHAPE_WALL, known);
     builder.def.closed = opt_boolean(arg_field(&builder.fields, "closed"), builder.def.closed);

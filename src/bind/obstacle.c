@@ -12,6 +12,7 @@ enum {
     OBSTACLE_PROPERTY_ENABLED,
     OBSTACLE_PROPERTY_OPACITY,
     OBSTACLE_PROPERTY_OPACITY_DEPTH,
+    OBSTACLE_PROPERTY_BLOCKS_FROM,
     OBSTACLE_PROPERTY_NAME,
     OBSTACLE_PROPERTY_DATA,
     OBSTACLE_PROPERTY_HEIGHT, /* the last that pc_finish_obstacle reads */
@@ -32,10 +33,12 @@ enum {
 };
 
 static const char *const obstacle_properties[] = {
-    "position", "heading", "layer",    "enabled",   "opacity", "opacity_depth", "name",      "data",
-    "height",   "size",    "radius",   "removed",   "kind",    "points",        "closed",    "cells",
-    "solid",    "heights", "vertices", "triangles", "columns", "rows",          "cell_size", NULL,
+    "position", "heading",  "layer",     "enabled", "opacity", "opacity_depth", "blocks_from", "name",  "data",
+    "height",   "size",     "radius",    "removed", "kind",    "points",        "closed",      "cells", "solid",
+    "heights",  "vertices", "triangles", "columns", "rows",    "cell_size",     NULL,
 };
+
+static const char *const wall_side_names[] = {"left", "right", NULL};
 
 static bool kind_has_property(ShapeKind kind, int property) {
     switch (property) {
@@ -44,6 +47,7 @@ static bool kind_has_property(ShapeKind kind, int property) {
     case OBSTACLE_PROPERTY_SIZE: return kind == SHAPE_BOX;
     case OBSTACLE_PROPERTY_RADIUS: return kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE;
     case OBSTACLE_PROPERTY_POINTS: return kind == SHAPE_WALL || kind == SHAPE_POLYGON;
+    case OBSTACLE_PROPERTY_BLOCKS_FROM:
     case OBSTACLE_PROPERTY_CLOSED: return kind == SHAPE_WALL;
     case OBSTACLE_PROPERTY_CELLS:
     case OBSTACLE_PROPERTY_SOLID: return kind == SHAPE_TILES;
@@ -92,6 +96,9 @@ static void push_obstacle_def_property(Call call, const Handle *obstacle, int pr
     case OBSTACLE_PROPERTY_ENABLED: lua_pushboolean(L, def.enabled); break;
     case OBSTACLE_PROPERTY_OPACITY: lua_pushnumber(L, def.opacity); break;
     case OBSTACLE_PROPERTY_OPACITY_DEPTH: push_unless_zero(L, def.opacity_depth); break;
+    case OBSTACLE_PROPERTY_BLOCKS_FROM: /* NULL pushes nil */
+        lua_pushstring(L, def.blocks_from == WALL_BOTH_SIDES ? NULL : wall_side_names[def.blocks_from == WALL_RIGHT]);
+        break;
     case OBSTACLE_PROPERTY_HEIGHT: push_unless_zero(L, def.height); break;
     case OBSTACLE_PROPERTY_SIZE: push_point(L, owner->axes, v2_at_height(def.size, def.height)); break;
     case OBSTACLE_PROPERTY_RADIUS: lua_pushnumber(L, def.radius); break;
@@ -142,6 +149,10 @@ static ObstacleField read_obstacle_field(const Arg *value, Axes axes, int proper
     case OBSTACLE_PROPERTY_OPACITY_DEPTH:
         def->opacity_depth = opt_number(*value, &pc_positive_length, 0);
         return OBSTACLE_OPACITY_DEPTH;
+    case OBSTACLE_PROPERTY_BLOCKS_FROM:
+        def->blocks_from = WALL_BOTH_SIDES;
+        if (is_given(*value)) def->blocks_from = pc_check_choice(*value, wall_side_names) == 0 ? WALL_LEFT : WALL_RIGHT;
+        return OBSTACLE_BLOCKS_FROM;
     case OBSTACLE_PROPERTY_HEIGHT: def->height = opt_number(*value, &pc_length, 0); return OBSTACLE_HEIGHT;
     case OBSTACLE_PROPERTY_RADIUS: def->radius = check_number(*value, &pc_length); return OBSTACLE_RADIUS;
     default: break;

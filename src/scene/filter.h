@@ -25,6 +25,7 @@ static inline bool layers_are_alike(const Layers *a, const Layers *b) {
            (a->ids == b->ids || a->count == 0 || memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0);
 }
 
+/* The first two are for sight and light. ANY_OPACITY is for sound and placement, to which a one-way wall is a wall. */
 typedef enum OpacityFilter { OPAQUE_ONLY, SEE_THROUGH_ONLY, ANY_OPACITY } OpacityFilter;
 
 /* All zeros is every obstacle that stops sight. The caller owns the arrays. */

@@ -106,7 +106,8 @@ static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const Ob
     const Shape *shape = obstacle_shape(obstacle);
     ShapeKind kind = shape->type->kind;
     unsigned is_round = kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE;
-    unsigned blocks = PC_FAST_PATHS && !is_see_through(obstacle) && pc_fills_grid_entry(obstacle);
+    unsigned blocks =
+        PC_FAST_PATHS && !is_see_through(obstacle) && !is_one_way(obstacle) && pc_fills_grid_entry(obstacle);
     /* The tests of single lines know only edges and rectangles. */
     unsigned always_blocks = blocks && shape->height == 0 && !is_round;
     grid->longest = maximum(grid->longest, fabs(entry.half.x) + fabs(entry.half.y));
@@ -200,7 +201,8 @@ static void count_in_grid(Grid *grid, const Obstacle *obstacle, int change) {
     bool is_wall = obstacle_kind(obstacle) == SHAPE_WALL, has_height = obstacle_shape(obstacle)->height > 0;
     grid->count += step;
     grid->walls += step * is_wall;
-    grid->always_blocking_walls += step * (is_wall && !has_height && !is_see_through(obstacle));
+    grid->always_blocking_walls +=
+        step * (is_wall && !has_height && !is_see_through(obstacle) && !is_one_way(obstacle));
     grid->body_walls += step * (is_wall && obstacle->owner != NO_INDEX);
     grid->see_through += step * is_see_through(obstacle);
 }

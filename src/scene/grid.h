@@ -21,7 +21,7 @@ typedef struct GridBlock {
     LayerBits layer_bits;                     /* of all its obstacles, and perhaps of some that have left it */
     uint8_t used;
     uint8_t round;         /* the obstacle lies within the disc that fits its bounds */
-    uint8_t blocks;        /* it is opaque and fills its entry, so it blocks a line that crosses within its heights */
+    uint8_t blocks;        /* it is opaque both ways and fills its entry: it blocks what crosses within its heights */
     uint8_t always_blocks; /* it blocks, and has no top or bottom */
     bool holds_edges;
     uint16_t edge[PC_BLOCK];

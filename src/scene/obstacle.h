@@ -14,6 +14,7 @@ typedef struct Obstacle {
     uint32_t owner; /* the index of the agent whose body it is, or NO_INDEX */
     uint32_t layer;
     bool enabled, removed;
+    int8_t blocking_side; /* of a one-way wall, as in shape/one_way.h; otherwise 0 */
 
     /* Where it is indexed. */
     uint8_t index_kind; /* see scene.c */
@@ -26,6 +27,7 @@ typedef struct Obstacle {
 static inline Shape *obstacle_shape(const Obstacle *obstacle) { return (Shape *)(obstacle + 1); }
 static inline ShapeKind obstacle_kind(const Obstacle *obstacle) { return obstacle_shape(obstacle)->type->kind; }
 static inline bool is_see_through(const Obstacle *obstacle) { return obstacle->opacity < 1; }
+static inline bool is_one_way(const Obstacle *obstacle) { return obstacle->blocking_side != 0; }
 
 /* `obstacle` may be NULL. */
 static inline ObstacleId obstacle_id(const Obstacle *obstacle) { return obstacle ? obstacle->id : no_id(); }
@@ -56,6 +58,7 @@ static inline bool filter_accepts(const Filter *filter, const Obstacle *obstacle
 static inline bool trace_begin_obstacle(Trace *trace, const Filter *filter, const Obstacle *obstacle) {
     trace->owner = obstacle;
     trace->serial = obstacle->serial;
+    trace->blocking_side = (int8_t)(filter->opacity == ANY_OPACITY ? 0 : obstacle->blocking_side);
     return obstacle != trace->skipped && filter_accepts(filter, obstacle);
 }
 

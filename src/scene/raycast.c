@@ -38,10 +38,12 @@ static PC_NOINLINE const Obstacle *trace_for_any(const Scene *scene, const Vec3 
     return trace.found ? (const Obstacle *)trace.owner : NULL;
 }
 
-static const Obstacle *nearest_to_start(const Scene *scene, const Vec3 *from, const Vec3 *to, const Filter *filter,
-                                        const Obstacle *skipped) {
+/* Of what blocks the line from a to b, the nearest to `a`, or if `is_reversed` to `b`. */
+static const Obstacle *nearest_to_end(const Scene *scene, const Vec3 *a, const Vec3 *b, bool is_reversed,
+                                      const Filter *filter, const Obstacle *skipped) {
     Trace trace;
-    trace_segment(&trace, TRACE_NEAREST, from, to);
+    trace_segment(&trace, TRACE_NEAREST, is_reversed ? b : a, is_reversed ? a : b);
+    trace.is_reversed = is_reversed;
     trace.skipped = skipped;
     pc_scene_trace(scene, &trace, filter);
     return trace.found ? (const Obstacle *)trace.nearest.owner : NULL;
@@ -50,13 +52,13 @@ static const Obstacle *nearest_to_start(const Scene *scene, const Vec3 *from, co
 /* Whether the line is blocked is always decided with its ends in order. */
 static PC_NOINLINE const Obstacle *trace_for_nearest(const Scene *scene, const Vec3 *a, const Vec3 *b,
                                                      const Filter *filter) {
-    if (ends_are_in_order(a, b) && scene->surface_count == 0) return nearest_to_start(scene, a, b, filter, NULL);
+    if (ends_are_in_order(a, b) && scene->surface_count == 0) return nearest_to_end(scene, a, b, false, filter, NULL);
     const Obstacle *blocker = trace_for_any(scene, a, b, filter);
     if (!blocker) return NULL;
     /* Finding just where a line meets terrain or a mesh is slow, and needless if nothing else is in the way. */
-    if (obstacle_shape(blocker)->type->faces && !nearest_to_start(scene, a, b, filter, blocker)) return blocker;
-    const Obstacle *nearest = nearest_to_start(scene, a, b, filter, NULL);
-    return nearest ? nearest : nearest_to_start(scene, b, a, filter, NULL);
+    if (obstacle_shape(blocker)->type->faces && !nearest_to_end(scene, a, b, false, filter, blocker)) return blocker;
+    const Obstacle *nearest = nearest_to_end(scene, a, b, false, filter, NULL);
+    return nearest ? nearest : nearest_to_end(scene, a, b, true, filter, NULL);
 }
 
 bool pc_scene_blocked(const Scene *scene, const Vec3 *a, const Vec3 *b, const Filter *filter) {

@@ -1,6 +1,7 @@
 #include "shape/prism.h"
 
 #include "base/predicates.h"
+#include "shape/one_way.h"
 #include "shape/upright_face.h"
 
 /* Consecutive edges are close together, so boxes around short and long runs of them make a two-level tree. After a move
@@ -106,12 +107,19 @@ static Location locate_in_prism(const Shape *shape, Vec3 point) {
     return outline_contains(prism, xy) ? locate_upright(shape, point, LOCATION_INSIDE) : LOCATION_OUTSIDE;
 }
 
+PC_INLINE double trace_prism_side(const Prism *prism, uint32_t edge, Trace *trace, const Slab *z_slab) {
+    Vec2 p = prism_corners(prism)[edge], q = prism_edge_end(prism, edge);
+    if (trace->blocking_side != 0 &&
+        !starts_on_side(trace->is_reversed ? trace->to : trace->from, p, q, trace->blocking_side))
+        return HUGE_VAL;
+    return pc_trace_face(trace, z_slab, p, q, edge + 1);
+}
+
 /* Traces every side. Returns the least t at which the line touches one, even past the trace's limit, or HUGE_VAL. */
 static double trace_sides(const Prism *prism, Trace *trace, const Slab *z_slab) {
     double first = HUGE_VAL;
     FOR_EDGES(edge, prism, run_is_under_line, trace) {
-        first = minimum(
-            first, pc_trace_face(trace, z_slab, prism_corners(prism)[edge], prism_edge_end(prism, edge), edge + 1));
+        first = minimum(first, trace_prism_side(prism, edge, trace, z_slab));
         if (trace->done) break;
     }
     return first;
@@ -127,7 +135,7 @@ void pc_wall_trace_edge(const Prism *wall, uint32_t edge, Trace *trace) {
     PC_ASSERT(edge < prism_edge_count(wall));
     Slab z_slab;
     if (!trace->is_point && shape_z_slab(&wall->shape, trace, &z_slab)) {
-        pc_trace_face(trace, &z_slab, prism_corners(wall)[edge], prism_edge_end(wall, edge), edge + 1);
+        trace_prism_side(wall, edge, trace, &z_slab);
     }
 }
 

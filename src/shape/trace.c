@@ -17,7 +17,8 @@ void pc_trace_ray(Trace *trace, Vec3 origin, Vec3 direction, double range) {
     trace->limit = minimum(with_tolerance(range) / v3_length(trace->step), 1);
     trace->mode = TRACE_NEAREST;
     trace->skipped = NULL;
-    trace->is_point = trace->found = trace->done = false;
+    trace->blocking_side = 0;
+    trace->is_point = trace->is_reversed = trace->found = trace->done = false;
 }
 
 /* A total order, so that the result does not depend on the order in which shapes are visited. At a corner, a face that

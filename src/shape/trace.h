@@ -34,7 +34,9 @@ typedef struct Trace {
     double tolerance;    /* how near a surface an end must be to be on it; a shape's own coordinates may add to it */
     double limit;        /* intersections with a greater t are ignored */
     TraceMode mode;
-    bool is_point; /* the ends coincide */
+    bool is_point;        /* the ends coincide */
+    bool is_reversed;     /* the line that was asked about starts at `to` */
+    int8_t blocking_side; /* of the wall being traced, as in shape/one_way.h; 0 for both. Set by the caller */
     bool found;
     bool done; /* no more shapes need be traced */
 
@@ -57,7 +59,8 @@ static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from,
     trace->mode = mode;
     trace->skipped = NULL;
     trace->is_point = v3_max_abs(trace->step) <= trace->tolerance;
-    trace->found = trace->done = false;
+    trace->blocking_side = 0;
+    trace->is_reversed = trace->found = trace->done = false;
 }
 
 /* A fixed order for the ends of a line. Tracing in this order makes a to b round exactly as b to a does. */
@@ -65,11 +68,12 @@ PC_INLINE bool ends_are_in_order(const Vec3 *a, const Vec3 *b) {
     return !(a->x != b->x ? b->x < a->x : a->y != b->y ? b->y < a->y : b->z < a->z);
 }
 
-/* Starts a trace whose result does not depend on which end is given first. */
+/* Starts a trace whose result does not depend on which end is given first, but for one-way walls. */
 PC_INLINE void trace_symmetric(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
     const Vec3 *ends[] = {b, a};
     bool in_order = ends_are_in_order(a, b);
     trace_segment(trace, mode, ends[in_order], ends[!in_order]);
+    trace->is_reversed = !in_order;
 }
 
 /* Starts a TRACE_NEAREST along a ray, as a segment that ends outside any world and is cut to `range` by `limit`. */

@@ -61,6 +61,14 @@ static void note_nearest_zone(const Vision *vision, const JudgedPoint *point, bo
     }
 }
 
+/* What a side point pokes through, nearest to its target's eye first. To a one-way wall the line starts at the point.
+ */
+static const Obstacle *side_point_blocker(const Scene *scene, const Agent *target, const Vec3 *point,
+                                          const Filter *filter) {
+    const Obstacle *blocker = pc_scene_blocker(scene, &target->eye, point, filter);
+    return blocker && !is_one_way(blocker) ? blocker : pc_scene_blocker(scene, point, &target->eye, filter);
+}
+
 /* No sight point counts, so this finds how far the best of them got. */
 static void explain_geometry(const SightQuery *query, const Agent *observer, const Agent *target,
                              Explanation *explanation) {
@@ -78,7 +86,7 @@ static void explain_geometry(const SightQuery *query, const Agent *observer, con
         note_nearest_zone(observer->vision, &judged, is_tracked, explanation);
         if (explanation->zone == PC_NONE) continue;
         const Obstacle *blocker = pc_scene_blocker(query->scene, &observer->eye, point, &filter);
-        if (!blocker && i >= own) blocker = pc_scene_blocker(query->scene, &target->eye, point, &filter);
+        if (!blocker && i >= own) blocker = side_point_blocker(query->scene, target, point, &filter);
         explanation->reason = REASON_BLOCKED;
         explanation->judged = judged;
         explanation->obstacle = obstacle_id(blocker);

@@ -3,7 +3,7 @@
  *
  *   1. the line from the eye is tested against the scene;
  *   2. the point gets its zone and gain;
- *   3. a side point must not have poked through a wall, so the line from its target's eye is tested too;
+ *   3. a side point must not have poked through a wall, so the line to its target's eye is tested too;
  *   4. the game's own raycast is asked about both lines;
  *   5. in a world with darkness, the zone and gain are chosen again for the light on the point;
  *   6. see-through cover dims the gain;
@@ -164,8 +164,9 @@ static bool test_side_lines(const NarrowPass *pass) {
         count += is_side_ray(batch, batch->passed[i]) & (batch->gains[i] != NO_GAIN) & is_near_something;
     }
     for (size_t line = 0; line < count; line++) {
-        lines->from[line] = &batch->passed_targets[owners[line]]->eye;
-        lines->to[line] = batch->passed_points[owners[line]];
+        /* Inward, as the look travels: a point that pokes out of a one-way wall must not give its target away. */
+        lines->from[line] = batch->passed_points[owners[line]];
+        lines->to[line] = &batch->passed_targets[owners[line]]->eye;
         if (lines->has_bodies) set_line_bodies(batch, batch->passed[owners[line]], lines, line);
     }
     lines->count = (uint32_t)count;

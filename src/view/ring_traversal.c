@@ -96,13 +96,13 @@ static PC_NOINLINE void add_pending_shapes(RingTraversal *traversal, const GridB
     }
 }
 
-/* Keeps the lanes whose walls pass the viewpoint's filter and reach the eye's height. */
+/* Keeps the lanes whose walls pass the viewpoint's filter, and block at the eye's height and from its side. */
 static PC_NOINLINE uint32_t filter_wall_lanes(const RingTraversal *traversal, const GridBlock *block, uint32_t lanes) {
     const Slicer *slicer = traversal->slicer;
     for (uint32_t remaining = lanes; remaining; remaining &= remaining - 1) {
         const Obstacle *wall = lane_obstacle(traversal->grid, block, lowest_bit(remaining));
         if (!filter_accepts(&slicer->viewpoint->filter, wall) ||
-            !shape_spans_z(obstacle_shape(wall), slicer->viewpoint->eye))
+            !slicer_meets_edge(slicer, wall, block->edge[lowest_bit(remaining)]))
             lanes &= ~(1u << lowest_bit(remaining));
     }
     return lanes;

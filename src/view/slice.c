@@ -36,6 +36,7 @@ void pc_slicer_init(Slicer *slicer, const SliceSink *sink, const Scene *scene, S
     slicer->scratch = scene_scratch;
     slicer->viewpoint = viewpoint;
     slicer->tolerance = PC_SURFACE_EPSILON * v3_max_abs(viewpoint->eye);
+    slicer->blocking_side = 0;
     slicer->batch.count = 0;
 }
 
@@ -66,4 +67,17 @@ void pc_slice_shape(Slicer *slicer, const Shape *shape) {
     } else {
         pc_slice_section(slicer, shape);
     }
+}
+
+static void slicer_on_one_way_edge(Section *section, Vec2 p, Vec2 q) {
+    Slicer *slicer = (Slicer *)section;
+    if (starts_on_side(slicer->viewpoint->eye, p, q, slicer->blocking_side)) slicer_add_edge(slicer, p, q);
+}
+
+void pc_slice_one_way_wall(Slicer *slicer, const Obstacle *wall) {
+    PC_ASSERT(is_one_way(wall));
+    slicer->blocking_side = (int)wall->blocking_side;
+    slicer->section.edge = slicer_on_one_way_edge;
+    pc_slice_shape(slicer, obstacle_shape(wall));
+    slicer->section.edge = slicer_on_edge;
 }

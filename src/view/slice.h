@@ -5,6 +5,8 @@
 
 #include "scene/scene.h"
 #include "scene/scratch.h"
+#include "shape/one_way.h"
+#include "shape/prism.h"
 #include "simd/double.h"
 #include "view/open_wedges.h"
 #include "view/viewpoint.h"
@@ -42,7 +44,8 @@ struct Slicer {
     const Scene *scene;
     SceneScratch *scratch;
     const Viewpoint *viewpoint;
-    double tolerance; /* how near a surface the eye must be to be on it */
+    double tolerance;  /* how near a surface the eye must be to be on it */
+    int blocking_side; /* of the one-way wall that is being sliced whole */
 
     EdgeBatch batch; /* edges not yet passed to the sink; never left full */
 };
@@ -52,6 +55,18 @@ void pc_slicer_init(Slicer *slicer, const SliceSink *sink, const Scene *scene, S
 
 /* Slices the shape of one obstacle. The caller has already applied the viewpoint's filter. */
 void pc_slice_shape(Slicer *slicer, const Shape *shape);
+
+/* As pc_slice_shape, but only the edges that block from where the eye is. */
+void pc_slice_one_way_wall(Slicer *slicer, const Obstacle *wall);
+
+/* Whether an edge of a wall is at the eye's height, and blocks from where the eye is. */
+static inline bool slicer_meets_edge(const Slicer *slicer, const Obstacle *obstacle, uint32_t edge) {
+    const Prism *wall = (const Prism *)obstacle_shape(obstacle);
+    const Vec3 eye = slicer->viewpoint->eye;
+    return shape_spans_z(&wall->shape, eye) &&
+           (!is_one_way(obstacle) ||
+            starts_on_side(eye, prism_corners(wall)[edge], prism_edge_end(wall, edge), obstacle->blocking_side));
+}
 
 /* Emits a shape's cross-section, with no test of where the eye is. */
 void pc_slice_section(Slicer *slicer, const Shape *shape);

@@ -5,13 +5,17 @@
 #include "view/ring_traversal.h"
 
 static void slice_obstacle(void *context, const Obstacle *obstacle) {
-    pc_slice_shape((Slicer *)context, obstacle_shape(obstacle));
+    if (is_one_way(obstacle)) {
+        pc_slice_one_way_wall((Slicer *)context, obstacle);
+    } else {
+        pc_slice_shape((Slicer *)context, obstacle_shape(obstacle));
+    }
 }
 
 static void slice_wall_edge(void *context, const Obstacle *obstacle, uint32_t edge) {
     Slicer *slicer = (Slicer *)context;
     const Prism *wall = (const Prism *)obstacle_shape(obstacle);
-    if (shape_spans_z(&wall->shape, slicer->viewpoint->eye))
+    if (slicer_meets_edge(slicer, obstacle, edge))
         slicer_add_edge(slicer, prism_corners(wall)[edge], prism_edge_end(wall, edge));
 }
 

@@ -18,6 +18,7 @@
 ---@class perception.WallFields: perception.ObstacleFields
 ---@field points number[]|perception.Point[] flat ground coordinates, or points
 ---@field closed? boolean whether the last point joins the first
+---@field blocks_from? "left"|"right" it then blocks only sight and light that start on this side, walking along its points
 ---@field height? number without one, it has no top and no bottom
 
 ---@class perception.PolygonFields: perception.SolidFields
@@ -58,6 +59,7 @@
 ---@field enabled boolean a disabled obstacle is in no query
 ---@field opacity number
 ---@field opacity_depth? number a solid's
+---@field blocks_from? "left"|"right" a wall's
 ---@field name? string
 ---@field data any yours
 ---@field size perception.Point a box's; reads as a `vec`

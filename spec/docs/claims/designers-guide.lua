@@ -100,6 +100,13 @@ function CLAIMS.Doors(game)
   assert.is_true(sees(game))
 end
 
+CLAIMS["One-way mirrors and ledges"] = function(game)
+  assert.equal(game.mirror, game.guard:explain(game.player).obstacle)
+  assert.is_true(game.world:line_of_sight(game.player.eye, game.guard.eye))
+  game.mirror.blocks_from = "left"
+  assert.is_true(sees(game))
+end
+
 function CLAIMS.Disguises(game)
   assert.is_false(sees(game))
   game.player.position = { 3, 0 }

@@ -161,11 +161,11 @@ local function shape_fields(play, kind)
     return column - row
   end
   local shapes = {
-    wall = { points = { 0, 0, 3, 0, 3, 3 }, closed = true, height = 2 },
+    wall = { points = { 0, 0, 3, 0, 3, 3 }, closed = true, height = 2, blocks_from = "left" },
     polygon = { points = { point(play, { 0, 0, 0 }), point(play, { 2, 0, 0 }), point(play, { 0, 2, 0 }) } },
     box = { size = point(play, { 1, 2, 3 }), heading = 30 },
     circle = { radius = 1, height = 1 },
-    sphere = { radius = 2 },
+    sphere = { radius = 2, opacity_depth = 1 },
     tiles = { cells = { "#.é", { 1, 0, true } }, solid = { "é", 1 }, cell_size = 2 },
     terrain = play.random:pick { { heights = height, columns = 3, rows = 2 }, { heights = { { 0, 1 }, { 2, 3 } } } },
     mesh = { vertices = { 0, 0, 0, 4, 0, 1, 0, 4, 2 }, triangles = { 1, 2, 3 } },
@@ -228,6 +228,9 @@ do
   AGENT_FIELDS[#AGENT_FIELDS + 1] = name
 end
 local OBSTACLE_FIELDS = { "position", "heading", "layer", "enabled", "opacity", "name", "height", "size", "radius" }
+for name in ("opacity_depth blocks_from"):gmatch("%S+") do
+  OBSTACLE_FIELDS[#OBSTACLE_FIELDS + 1] = name
+end
 local OTHER_FIELDS = { "kind", "points", "closed", "cells", "solid", "heights", "vertices", "triangles", "columns" }
 for name in ("cell_size data range zones rule extends states muffle fill_time x"):gmatch("%S+") do
   OTHER_FIELDS[#OTHER_FIELDS + 1] = name
@@ -265,6 +268,7 @@ for _ = 1, 2 do
   define("set on an obstacle", { run = set, first_spoilable = 2, mend = restore_obstacle }, function(play, random)
     local key = random:pick(OBSTACLE_FIELDS)
     local values = { position = point(play), size = point(play, { 2, 2, 2 }), layer = "glass", name = "renamed" }
+    values.blocks_from = "right"
     return play:obstacle(), key, key ~= "enabled" and (values[key] or 0.5)
   end)
 end

@@ -141,6 +141,9 @@ function SceneState:restore_obstacle(handle)
     return
   end
   handle.opacity = 1
+  if record.kind == "wall" then
+    self.paired:set(record, "blocks_from", handle.blocks_from)
+  end
   for _, field in ipairs { "position", "heading", "layer", "enabled", "name", "height", "size", "radius" } do
     if record[field] ~= nil then
       self.paired:set(record, field, record[field])

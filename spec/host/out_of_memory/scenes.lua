@@ -17,4 +17,6 @@ return {
     obstacles = 6, agents = 20, teams = 2, updates = 3 },
   { name = "a side view", plot = require "spec.host.simulation.stances", axes = "z-up", side_view = true, spread = 10,
     size = 5, obstacles = 4, agents = 8, teams = 2, updates = 3 },
+  { name = "cover", plot = require "spec.host.simulation.cover", axes = "z-up", spread = 12, size = 5, samples = 5,
+    obstacles = 8, agents = 8, teams = 2, updates = 2 },
 }

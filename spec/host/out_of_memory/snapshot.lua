@@ -13,6 +13,7 @@ end
 local function describe_obstacle(digest, obstacle)
   digest:record("place", obstacle.name, obstacle.position, obstacle.heading, obstacle.size, obstacle.radius)
   digest:record("part", obstacle.height, obstacle.layer, obstacle.enabled, obstacle.opacity, obstacle.removed)
+  digest:record("cover", obstacle.opacity_depth, obstacle.blocks_from)
 end
 
 local function describe_light(digest, light)

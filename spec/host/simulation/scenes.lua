@@ -49,4 +49,8 @@ return {
     obstacles = 12, agents = 40, teams = 2, updates = 8 },
   { name = "a side view", plot = require "spec.host.simulation.stances", axes = "screen", side_view = true, spread = 20,
     size = 6, obstacles = 12, agents = 40, teams = 2, updates = 8 },
+  { name = "smoke and mirrors", plot = require "spec.host.simulation.cover", axes = "y-up", spread = 30, size = 9,
+    samples = 9, obstacles = 40, agents = 50, teams = 2, updates = 8 },
+  { name = "smoke and mirrors, with ties", plot = require "spec.host.simulation.cover", axes = "z-up", whole = true,
+    spread = 10, size = 4, obstacles = 24, agents = 30, teams = 2, updates = 8 },
 }

@@ -44,6 +44,14 @@ local function is_beyond_ends(obstacle, a, b, axis)
     or (a[axis] > centre + reach and b[axis] > centre + reach)
 end
 
+-- The side of a one-way wall that blocks, as shapes.spans takes it, or nil.
+function model.blocking_side(scene, obstacle)
+  if obstacle.blocks_from then
+    local aside = space.toward(scene.axes, 0, obstacle.blocks_from == "right" and 90 or -90)
+    return space.cross(space.forward(scene.axes, 0), aside)[3]
+  end
+end
+
 -- The least t >= 0 from which origin + t * step touches the obstacle, a contact that ends at the origin aside.
 function model.first_contact(scene, obstacle, origin, step)
   if is_far_from_line(obstacle, origin, step) then
@@ -51,7 +59,8 @@ function model.first_contact(scene, obstacle, origin, step)
   end
   local first
   local local_step = space.turn(scene.axes, step, -obstacle.heading)
-  for _, span in ipairs(shapes.spans(obstacle, to_local(scene, obstacle, origin), local_step)) do
+  local side = model.blocking_side(scene, obstacle)
+  for _, span in ipairs(shapes.spans(obstacle, to_local(scene, obstacle, origin), local_step, side)) do
     if span[2] > 0 then
       first = math.min(first or math.huge, math.max(span[1], 0))
     end

@@ -9,12 +9,12 @@ local senses = {}
 local eye_of, sight_places = stance.eye, stance.sight_places
 
 -- Obstacles that touch or overlap along the line make one stretch. Also returns the length of all the stretches.
-local function count_stretches(scene, obstacles, a, b)
+local function count_stretches(scene, obstacles, a, b, side)
   local spans = {}
   for _, obstacle in ipairs(obstacles) do
     local origin = space.turn(scene.axes, space.subtract(a, obstacle.position), -obstacle.heading)
     local step = space.turn(scene.axes, space.subtract(b, a), -obstacle.heading)
-    for _, span in ipairs(shapes.spans(obstacle, origin, step)) do
+    for _, span in ipairs(shapes.spans(obstacle, origin, step, side)) do
       spans[#spans + 1] = span
     end
   end
@@ -37,7 +37,7 @@ local function passed_share(scene, a, b, factor_of)
   local share = 1
   for _, obstacle in ipairs(scene.obstacles) do
     if obstacle.enabled and factor_of(obstacle) ~= 1 then
-      local count, length = count_stretches(scene, { obstacle }, a, b)
+      local count, length = count_stretches(scene, { obstacle }, a, b, model.blocking_side(scene, obstacle))
       local depth = obstacle.opacity < 1 and obstacle.opacity_depth
       share = share * factor_of(obstacle) ^ (depth and length / depth or count)
     end

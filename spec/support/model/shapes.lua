@@ -147,8 +147,18 @@ local function height_of(shape)
   return shape.size and shape.size[3] or shape.height
 end
 
--- The origin and step are in the shape's own frame.
-function shapes.spans(shape, origin, step)
+-- Those that have the origin on their `side`: 1 is the side that the second axis is on, walking along the first.
+local function edges_facing(edges, origin, side)
+  local facing = {}
+  for _, edge in ipairs(edges) do
+    local cross = (edge[3] - edge[1]) * (origin[2] - edge[2]) - (edge[4] - edge[2]) * (origin[1] - edge[1])
+    facing[#facing + 1] = cross * side > 0 and edge or nil
+  end
+  return facing
+end
+
+-- The origin and step are in the shape's own frame. `side` is given for sight through a one-way wall.
+function shapes.spans(shape, origin, step, side)
   local spans
   if shape.vertices or shape.heights then
     return surfaces.spans(shape, origin, step)
@@ -156,6 +166,8 @@ function shapes.spans(shape, origin, step)
     spans = round_spans(quadratic(shape.radius, shape.kind == "sphere" and 3 or 2, origin, step))
   elseif shape.kind == "tiles" then
     spans = tile_spans(shape, origin, step)
+  elseif side then
+    spans = outline_spans(edges_facing(edges_of_prism(shape), origin, side), false, origin, step)
   else
     spans = outline_spans(edges_of_prism(shape), shape.kind ~= "wall", origin, step)
   end

@@ -18,7 +18,7 @@ local function in_zones(scene, observer, place, was_seen)
     and space.angle(space.forward(scene.axes, observer.heading), offset) <= vision.fov / 2 + 1e-9
 end
 
--- A side point has `from`: the eye that must have a clear line to it.
+-- A side point has `from`: the eye that it must have a clear line to.
 local function sight_points(scene, observer, target)
   local eye, points = eye_of(target), {}
   for i, offset in ipairs(target.sight_points or { { 0, 0, target.eye_height } }) do
@@ -56,7 +56,7 @@ function sight.sees(scene, observer, target, was_seen)
     if
       in_zones(scene, observer, place, was_seen)
       and model.is_clear(scene, eye_of(observer), place, filter)
-      and (not place.from or model.is_clear(scene, place.from, place, filter))
+      and (not place.from or model.is_clear(scene, place, place.from, filter))
     then
       return true
     end
