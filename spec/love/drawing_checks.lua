@@ -29,6 +29,16 @@ check.that("a mesh covers the view, when refilled smaller, larger and empty", fu
   check.raises("must be a LÖVE Mesh", perception_love.view_mesh, world:view { origin = { 0, 0 }, range = 1 }, world)
 end)
 
+check.that("a mesh at a target's height has the finite shadow of low cover", function()
+  local world = perception.world()
+  world:add_box { position = { 240, 200 }, size = { 20, 60, 10 } }
+  local view = world:view { origin = { 200, 200 }, range = 180, height = 20, target_height = 0 }
+  local pixel = picture_of(perception_love.view_mesh(view))
+  near(1, red(pixel, 220, 200))
+  near(0, red(pixel, 290, 200))
+  near(1, red(pixel, 310, 200))
+end)
+
 check.that("the fog texture hides, dims and shows, the right way up", function()
   local world = perception.world()
   local scout = world:add_agent { team = "red", position = { 0.5, 0.5 }, vision = { range = 0.4 } }

@@ -22,6 +22,7 @@
 #include "sight/explanation.h"
 #include "view/fan_settings.h"
 #include "view/polygon.h"
+#include "view/target_plane.h"
 #include "world/diagnosis.h"
 #include "world/event.h"
 #include "world/library.h"
@@ -338,6 +339,8 @@ typedef struct ViewDef {
     double arc_error; /* the manual's `tolerance` */
     FanSettings fan;
     int scan_rays;
+    bool has_plane;
+    TargetPlane plane;
 } ViewDef;
 
 void pc_view_from_point(ViewDef *def, Axes axes, Vec3 eye, double heading, double fov, double range,
@@ -351,6 +354,9 @@ Status pc_view_from_agent(ViewDef *def, const World *world, AgentId agent, uint3
  * that it follows. The filter points into the light. It can fail as the one above does. */
 Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const double *height, bool is_scan);
 
+/* How many rays its fan has, before any are bisected. */
+double pc_view_ray_count(const ViewDef *def);
+
 /* PC_OK, PC_ARC_ERROR_TOO_SMALL or PC_TOO_MANY_RAYS. */
 Status pc_check_view(const ViewDef *def);
 
@@ -361,6 +367,19 @@ Status pc_world_view(const World *world, Context *context, const Callbacks *call
                      CornerList *corners);
 Status pc_world_scan(const World *world, Context *context, const Callbacks *callbacks, const ViewDef *def,
                      DistanceList *distances);
+
+/* ---- Views at a target's height: api/target_planes.c ---- */
+
+/* Each gives a plane to a view that its like above has just filled in. `level` is the plane's z. `target_height` is
+ * measured as that function's `height` is. */
+void pc_view_plane_from_point(ViewDef *def, double level);
+void pc_view_plane_from_agent(ViewDef *def, const World *world, AgentId agent, uint32_t zone, double target_height);
+void pc_view_plane_from_light(ViewDef *def, const World *world, LightId light, double target_height);
+
+/* As pc_world_view, but the corners are those of patches: see view/target_plane.h. The game's raycast is asked only
+ * with `by_rays`. Can fail with PC_TOO_MANY_PATCHES. */
+Status pc_world_plane_view(const World *world, Context *context, const Callbacks *callbacks, const ViewDef *def,
+                           CornerList *corners);
 
 /* ---- For tests: api/worlds.c ---- */
 

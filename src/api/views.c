@@ -12,6 +12,7 @@ static void set_default_options(ViewDef *def) {
     def->arc_error = def->range / 1000;
     def->fan = fan;
     def->scan_rays = 256;
+    def->has_plane = false;
 }
 
 void pc_view_from_point(ViewDef *def, Axes axes, Vec3 eye, double heading, double fov, double range,
@@ -94,9 +95,14 @@ Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const
     return PC_OK;
 }
 
+double pc_view_ray_count(const ViewDef *def) {
+    bool casts_all_round = def->has_plane && viewpoint_is_full_circle(&def->viewpoint);
+    return (casts_all_round ? 360 : pc_fan_width(&def->viewpoint)) * def->fan.resolution;
+}
+
 Status pc_check_view(const ViewDef *def) {
     if (def->arc_error < def->range * FINEST_ARC_ERROR) return PC_ARC_ERROR_TOO_SMALL;
-    return pc_fan_width(&def->viewpoint) * def->fan.resolution > PC_MAX_RAYS ? PC_TOO_MANY_RAYS : PC_OK;
+    return pc_view_ray_count(def) > PC_MAX_RAYS ? PC_TOO_MANY_RAYS : PC_OK;
 }
 
 static UserRaycast raycast_for_view(const Callbacks *callbacks, const ViewDef *def) {

@@ -10,10 +10,11 @@
 #define PC_MAX_POINTS 1000000 /* of one wall or polygon */
 #define PC_MAX_SIGHT_POINTS 1024
 #define PC_MAX_ZONES 64
-#define PC_MAX_STATES 32     /* of an awareness, "unaware" included */
-#define PC_MAX_NAMES 1000000 /* in one table of names */
-#define PC_MAX_RAYS 1000000  /* of a fan or scan */
-#define PC_MAX_BISECTIONS 64 /* between two rays of a fan */
+#define PC_MAX_STATES 32       /* of an awareness, "unaware" included */
+#define PC_MAX_NAMES 1000000   /* in one table of names */
+#define PC_MAX_RAYS 1000000    /* of a fan or scan */
+#define PC_MAX_BISECTIONS 64   /* between two rays of a fan */
+#define PC_MAX_PATCHES 4000000 /* of a view at a target's height */
 #define PC_MAX_TRIANGLES 10000000
 #define PC_MAX_VERTICES 30000000
 #define PC_MAX_GRID_SIDE 1000000

@@ -94,6 +94,8 @@ void pc_fail_status(Call call, Status status) {
     if (status == PC_TOO_MANY_AGENTS) pc_fail(call, "a world holds at most %d agents", PC_MAX_AGENTS);
     if (status == PC_TOO_MANY_OBSTACLES) pc_fail(call, "a world holds at most %d obstacles", PC_MAX_OBSTACLES);
     if (status == PC_TOO_MANY_LIGHTS) pc_fail(call, "a world holds at most %d lights", PC_MAX_LIGHTS);
+    if (status == PC_TOO_MANY_PATCHES)
+        pc_fail(call, "a view with a 'target_height' has at most %d patches; lower its 'resolution'", PC_MAX_PATCHES);
     PC_ASSERT(status == PC_NO_MEMORY);
     pc_fail(call, "not enough memory");
 }

@@ -5,6 +5,8 @@ static const ViewObject *check_view_self(Call call) { return (const ViewObject *
 static int l_view_polygon(lua_State *L) {
     Call call = call_of(L, "polygon");
     const ViewObject *view = check_view_self(call);
+    if (view->has_patches)
+        pc_fail(call, "a view with a 'target_height' may have holes and several parts, so use view:mesh() instead");
     int list = pc_push_list(arg_at(call, 2, "list"), 2 * (int)view->count);
     for (int i = 0; i < (int)view->count; i++) {
         set_number_item(L, list, 2 * i + 1, view->eye.x + view->corners[i].x);
@@ -14,9 +16,17 @@ static int l_view_polygon(lua_State *L) {
     return 1;
 }
 
+/* The corners of each of its polygons. */
+static uint32_t corners_per_part(const ViewObject *view) {
+    return view->has_patches ? (uint32_t)PATCH_CORNERS : view->count;
+}
+
 static int l_view_area(lua_State *L) {
     const ViewObject *view = check_view_self(call_of(L, "area"));
-    lua_pushnumber(L, pc_polygon_area(view->corners, view->count));
+    double area = 0;
+    for (uint32_t first = 0, count = corners_per_part(view); first < view->count; first += count)
+        area += pc_polygon_area(view->corners + first, count);
+    lua_pushnumber(L, area);
     return 1;
 }
 
@@ -25,7 +35,10 @@ static int l_view_contains(lua_State *L) {
     const ViewObject *view = check_view_self(call);
     Vec2 point = v3_xy(check_point(arg_at(call, 2, "point"), view->axes)), eye = v3_xy(view->eye);
     double tolerance = PC_SURFACE_EPSILON * maximum(v2_max_abs(point), v2_max_abs(eye));
-    lua_pushboolean(L, pc_polygon_contains(view->corners, view->count, v2_sub(point, eye), tolerance));
+    bool is_inside = false;
+    for (uint32_t first = 0, count = corners_per_part(view); first < view->count && !is_inside; first += count)
+        is_inside = pc_polygon_contains(view->corners + first, count, v2_sub(point, eye), tolerance);
+    lua_pushboolean(L, is_inside);
     return 1;
 }
 
@@ -41,15 +54,17 @@ static int push_mesh_list(const Arg *mesh, const char *name) {
     return list;
 }
 
-/* Returns how many there are: the eye, then each corner but a first one that is the eye. */
+/* Returns how many there are: the eye, then each corner but a first one that is the eye. Patches have only
+ * their corners. */
 static int fill_vertices(lua_State *L, const ViewObject *view, const MeshLists *lists, bool is_local) {
     if (view->count == 0) return 0;
     Axes axes = view->axes;
     Vec2 ahead = axes_direction(axes, view->heading), turn = axes_rotation(axes, view->heading);
-    int added = !is_eye(view->corners[0]), count = (int)view->count + added;
+    int added = !view->has_patches && !is_eye(view->corners[0]), count = (int)view->count + added;
     for (int i = 0; i < count; i++) {
         Vec2 corner = i < added ? v2(0, 0) : view->corners[i - added];
         Vec3 place = is_local ? v2_at_height(v2_unrotate(corner, turn), 0) : v3_add(view->eye, v2_at_height(corner, 0));
+        if (view->has_patches) place.z = is_local ? view->level - view->eye.z : view->level;
         set_vector_items(L, lists->vertices, i, axes_swap(axes, place));
         set_vector_items(L, lists->normals, i, axes_swap(axes, v3(0, 0, 1)));
         set_number_item(L, lists->uvs, 2 * i + 1,
@@ -74,6 +89,22 @@ static int fill_triangles(lua_State *L, const ViewObject *view, int list, int ve
     return count;
 }
 
+/* Wound as a fan's are. A patch whose near corners are both the eye is one triangle. */
+static int fill_patch_triangles(lua_State *L, const ViewObject *view, int list, int vertices) {
+    int reversed = axes_rightward(view->axes) * axes_heading_sign(view->axes) < 0, items = 0;
+    for (int first = 0; first < vertices && first < (int)view->count; first += PATCH_CORNERS) {
+        bool is_pointed = v2_equal(view->corners[first + PATCH_NEAR_LEFT], view->corners[first + PATCH_NEAR_RIGHT]);
+        for (int i = 0; i < 2 - is_pointed; i++) {
+            const int triangle[] = {PATCH_NEAR_LEFT, PATCH_FAR_LEFT + i + reversed, PATCH_FAR_LEFT + i + !reversed};
+            for (int corner = 0; corner < 3; corner++) {
+                lua_pushinteger(L, first + triangle[corner] + 1);
+                lua_rawseti(L, list, ++items);
+            }
+        }
+    }
+    return items / 3;
+}
+
 /* view:mesh([{ space =, into = }]) -> { vertices, normals, uvs, triangles } */
 static int l_view_mesh(lua_State *L) {
     static const char *const known[] = {"space", "into", NULL}, *const spaces[] = {"world", "local", NULL};
@@ -93,7 +124,8 @@ static int l_view_mesh(lua_State *L) {
     pc_end_list(L, lists.vertices, 3 * vertices);
     pc_end_list(L, lists.normals, 3 * vertices);
     pc_end_list(L, lists.uvs, 2 * vertices);
-    pc_end_list(L, lists.triangles, 3 * fill_triangles(L, view, lists.triangles, vertices));
+    pc_end_list(L, lists.triangles,
+                3 * (view->has_patches ? fill_patch_triangles : fill_triangles)(L, view, lists.triangles, vertices));
     lua_settop(L, mesh.index);
     return 1;
 }

@@ -12,7 +12,9 @@ typedef struct ViewObject {
     Axes axes;
     Vec3 eye;
     double heading, range;
-    Vec2 *corners; /* relative to the eye, in the userdata at VIEW_CORNERS */
+    double level;     /* the z of its plane */
+    bool has_patches; /* its corners are those of patches, and not of one polygon: see view/target_plane.h */
+    Vec2 *corners;    /* relative to the eye, in the userdata at VIEW_CORNERS */
     uint32_t count, capacity;
 } ViewObject;
 

@@ -10,7 +10,8 @@
 #define WORLD_VIEWPOINT_FIELDS "origin", "heading", "range", "fov", "blocked_by", "ignore", "height"
 #define AGENT_VIEWPOINT_FIELDS "height", "zone"
 #define VIEW_FIELDS                                                                                                    \
-    "method", "tolerance", "resolution", "peripheral_rays", "edge_iterations", "edge_threshold", "into", NULL
+    "method", "tolerance", "resolution", "peripheral_rays", "edge_iterations", "edge_threshold", "target_height",      \
+        "into", NULL
 #define SCAN_FIELDS "rays", "into", NULL
 
 /* The arguments of a view or scan, and its result. It points into itself, and to values left on the stack. */
@@ -27,6 +28,14 @@ typedef struct ViewTask {
 /* Reads where the view is taken from. A scan covers one cone, and a view every zone. */
 typedef void ViewpointReader(ViewTask *task, const Arg *options, bool is_scan);
 
+/* False if there is none. */
+static bool read_target_height(const Arg *options, bool is_scan, double *target_height) {
+    if (is_scan) return false;
+    Arg given = arg_field(options, "target_height");
+    *target_height = opt_number(given, &pc_coordinate, 0);
+    return is_given(given);
+}
+
 static void read_world_viewpoint(ViewTask *task, const Arg *options, bool is_scan) {
     static const NumberRange view_range = {0, PC_MAX_COORDINATE, "a finite number from 0 to 1e12"};
     task->owner = check_world(options->call);
@@ -34,12 +43,15 @@ static void read_world_viewpoint(ViewTask *task, const Arg *options, bool is_sca
     task->observer = NULL;
     Axes axes = task->owner->axes;
     Vec3 eye = check_point(arg_field(options, "origin"), axes);
+    double base_z = eye.z, target_height = 0;
     eye.z += opt_number(arg_field(options, "height"), &pc_coordinate, 0);
     double heading = opt_number(arg_field(options, "heading"), &pc_any_number, 0);
     double range = check_number(arg_field(options, "range"), &view_range);
     double fov = opt_number(arg_field(options, "fov"), &pc_opening, 360);
     double peripheral_range = is_scan ? 0 : opt_number(arg_field(options, "peripheral_range"), &view_range, 0);
     pc_view_from_point(&task->def, axes, eye, heading, fov, range, peripheral_range);
+    if (read_target_height(options, is_scan, &target_height))
+        pc_view_plane_from_point(&task->def, base_z + target_height);
     task->def.viewpoint.filter = pc_read_filter(options, task->owner, &task->room);
 }
 
@@ -67,6 +79,8 @@ static void read_agent_viewpoint(ViewTask *task, const Arg *options, bool is_sca
     const Handle *observer = check_agent_self(call);
     Arg given_height = arg_field(options, "height");
     double height = opt_number(given_height, &pc_coordinate, 0);
+    double target_height = 0;
+    bool has_plane = read_target_height(options, is_scan, &target_height);
     Arg zone_name = arg_field(options, "zone");
     check_not_removed(call, 1, observer);
     task->owner = observer->owner;
@@ -89,6 +103,7 @@ static void read_agent_viewpoint(ViewTask *task, const Arg *options, bool is_sca
                 pc_push_number_text(L, task->def.range));
     }
     check_status(call, status);
+    if (has_plane) pc_view_plane_from_agent(&task->def, core, observer->id, zone, target_height);
 }
 
 static void read_light_viewpoint(ViewTask *task, const Arg *options, bool is_scan) {
@@ -96,6 +111,8 @@ static void read_light_viewpoint(ViewTask *task, const Arg *options, bool is_sca
     const Handle *light = check_handle_self(call, &pc_light_class);
     Arg given_height = arg_field(options, "height");
     double height = opt_number(given_height, &pc_coordinate, 0);
+    double target_height = 0;
+    bool has_plane = read_target_height(options, is_scan, &target_height);
     check_not_removed(call, 1, light);
     task->owner = light->owner;
     task->world = push_world_of(call.L, 1);
@@ -105,6 +122,7 @@ static void read_light_viewpoint(ViewTask *task, const Arg *options, bool is_sca
         pc_fail(call, "the light's 'range' must be finite, and at most 1e12, to be drawn; got %s",
                 pc_push_number_text(call.L, task->def.range));
     }
+    if (has_plane) pc_view_plane_from_light(&task->def, core, light->id, target_height);
 }
 
 /* Lua has run since the viewpoint was read, and may have replaced the light's layers or removed its agent. */
@@ -131,7 +149,7 @@ static void read_view_settings(ViewTask *task, const Arg *options) {
     if (status == PC_ARC_ERROR_TOO_SMALL)
         pc_fail_expected(&tolerance, "at least 1e-10 of the range, which is the limit");
     if (status == PC_TOO_MANY_RAYS) {
-        const char *rays = pc_push_number_text(options->call.L, pc_fan_width(&def->viewpoint) * fan->resolution);
+        const char *rays = pc_push_number_text(options->call.L, pc_view_ray_count(def));
         pc_fail_arg(&resolution, "makes %s rays, and the limit is %d", rays, PC_MAX_RAYS);
     }
 }
@@ -148,6 +166,12 @@ static void run_view(CallbackScope *scope, void *data) {
     ViewTask *task = (ViewTask *)data;
     check_status(scope->call, pc_world_view(scope->owner->core, scope_context(scope), &scope->callbacks, &task->def,
                                             &task->corners));
+}
+
+static void run_plane_view(CallbackScope *scope, void *data) {
+    ViewTask *task = (ViewTask *)data;
+    check_status(scope->call, pc_world_plane_view(scope->owner->core, scope_context(scope), &scope->callbacks,
+                                                  &task->def, &task->corners));
 }
 
 static void run_scan(CallbackScope *scope, void *data) {
@@ -191,12 +215,14 @@ static int take_view(Call call, const char *const *known, ViewpointReader *read_
     read_view_settings(&task, &options);
     ViewObject *view = push_view_to_fill(arg_field(&options, "into"));
     do {
-        run_view_task(call, &task, run_view);
+        run_view_task(call, &task, task.def.has_plane ? run_plane_view : run_view);
     } while (!copy_view_corners(call.L, view, &task));
     view->axes = task.def.viewpoint.axes;
     view->eye = task.def.viewpoint.eye;
     view->heading = task.def.viewpoint.heading;
     view->range = task.def.range;
+    view->has_patches = task.def.has_plane;
+    view->level = task.def.has_plane ? task.def.plane.level : view->eye.z;
     return 1;
 }
 

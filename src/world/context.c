@@ -17,6 +17,7 @@ void pc_context_destroy(Context *context) {
     ARRAY_FREE(allocator, context->gained);
     pc_envelope_free(&context->envelope, allocator);
     ARRAY_FREE(allocator, context->polygon.corners);
+    pc_plane_scratch_free(&context->plane, allocator);
     pc_scan_free(&context->scan, allocator);
     pc_placement_scratch_free(&context->placement, allocator);
     ARRAY_FREE(allocator, context->nearby);

@@ -8,6 +8,7 @@
 #include "placement/scratch.h"
 #include "sight/sight_pass.h"
 #include "view/envelope/envelope.h"
+#include "view/plane_ray.h"
 #include "view/polygon.h"
 #include "view/scan_scratch.h"
 #include "world/diagnosis.h"
@@ -36,6 +37,7 @@ typedef struct Context {
     /* For queries. */
     Envelope envelope;
     Polygon2 polygon;
+    PlaneScratch plane;
     ScanScratch scan;
     PlacementScratch placement;
     NearbyAgents nearby;

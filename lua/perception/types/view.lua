@@ -19,6 +19,7 @@
 ---@field peripheral_rays? integer "rays": rays round the rest; 10
 ---@field edge_threshold? number "rays": neighbours that differ by more have an edge between them; range / 100
 ---@field edge_iterations? integer "rays": how often the angle at an edge is halved; 4
+---@field target_height? number shows where a point this far above `position` or `origin` would be seen
 ---@field into? perception.View to refill
 
 ---@class perception.ScanOptions
@@ -38,7 +39,7 @@
 ---@field space? "world"|"local" "local" puts the eye at the origin, at heading 0
 ---@field into? table to refill
 
----A fan round vertex 1, the eye, facing up. Each list is flat.
+---A fan round vertex 1, the eye, facing up; with a `target_height`, separate patches. Each list is flat.
 ---@class perception.ViewMesh
 ---@field vertices number[]
 ---@field normals number[]
@@ -49,6 +50,7 @@
 ---@class perception.View
 local View = {}
 
+---An error for a view with a `target_height`, which may have holes: use `mesh`.
 ---@param list? table to refill
 ---@return number[] coordinates flat, on the ground: the eye if it is a corner, then left to right
 function View:polygon(list) end

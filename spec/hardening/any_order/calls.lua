@@ -440,6 +440,7 @@ end
 define_all("view view view view", QUERY, function(play, random)
   local fields = { resolution = 0.05, peripheral_rays = 4, edge_iterations = 2, edge_threshold = 1, tolerance = 0.1 }
   fields.method, fields.into = random:pick { "exact", "rays" }, play:shared("view")
+  fields.target_height = random:maybe(0.3, random:pick { -1, 0, 1 })
   return outlook(play, fields)
 end)
 

@@ -65,6 +65,14 @@ return function(case)
     refuses("100000", world.height_at, world, 0, 0, copies("ground", 100001))
   end)
 
+  case("patches of a view", function()
+    for ring = 1, 8 do
+      world:add_box { position = { 1.5 ^ ring, 0, 1 }, size = { 0.1, 100, 0.01 } }
+    end
+    local options = { origin = { 0, 0 }, height = 2, range = 100, fov = 90, target_height = 0, resolution = 11000 }
+    refuses("4000000", world.view, world, options)
+  end)
+
   case("lights", function()
     world.ambient = 0
     for index = 1, 100000 do
