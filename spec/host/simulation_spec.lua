@@ -11,6 +11,7 @@ explain rule, explain too_faint, memory of sight, memory of hearing, memory of a
 exact accepted, exact no_ground, exact collision, exact slope, exact step,
 probes accepted, probes no_ground, probes collision, probes slope, probes step, nearest target, height, no height,
 explain too_dark, light at, light's view,
+danger, no danger, view at a height,
 ]]
 
 describe("the scripted simulation", function()

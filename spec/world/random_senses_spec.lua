@@ -292,6 +292,30 @@ function Trial:play_round()
   self:agree("events", table.concat(self.expected, "; "), table.concat(self.events, "; "))
 end
 
+function Trial:give_bodies()
+  local random, paired = self.random, self.paired
+  for _, agent in ipairs(paired.agents) do
+    if random:chance(0.6) then
+      local body = { kind = "box", size = { 1.5, 1, 2.5 }, position = agent.position, heading = 0, layer = "bush" }
+      body.enabled, body.opacity = true, random:pick { 1, 0.5 }
+      paired:set(agent, "body", paired:add(body))
+    end
+  end
+end
+
+function Trial:check_danger()
+  local random, paired = self.random, self.paired
+  for _ = 1, 12 do
+    local target, at = random:pick(paired.agents), place(random)
+    local strength, observer = senses.danger(paired, target, at)
+    local found, by = paired.world:danger(target.handle, paired:point(at))
+    self.subject = "the danger to " .. target.name
+    self:agree("strength", strength, found)
+    self:agree("observer", observer and observer.handle, by)
+    self:count(not observer and "safe" or observer.vision.rule and "by a rule" or "seen")
+  end
+end
+
 describe("in seeded scenes with cover and noises,", function()
   it("explanations, sightings, hearing and memories agree with a model", function()
     local tally = {}
@@ -337,6 +361,24 @@ describe("in seeded scenes with cover and noises,", function()
       end
     end
     for case in ("visible too_dark too_faint peripheral zone1"):gmatch "%S+" do
+      assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
+    end
+  end)
+
+  it("danger agrees too, with lights, bodies and rules, and leaves the updates alone", function()
+    local tally = {}
+    for seed = 201, 212 do
+      local trial = Trial.new(seed, tally)
+      trial:give_bodies()
+      if seed % 3 > 0 then
+        trial:darken()
+      end
+      for _ = 1, 6 do
+        trial:check_danger()
+        trial:play_round()
+      end
+    end
+    for _, case in ipairs { "safe", "seen", "by a rule" } do
       assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
     end
   end)

@@ -288,6 +288,29 @@ Status pc_agent_alert(World *world, AgentId observer, AgentId target, Vec3 posit
 /* `target` may have been removed. With none, every memory ends. */
 Status pc_agent_forget(World *world, AgentId observer, AgentId target);
 
+/* ---- Would an agent be seen elsewhere? api/trial_moves.c ---- */
+
+/* What it takes to undo a trial move. All zeros is one that has not begun. */
+typedef struct TrialMove {
+    AgentId agent;
+    Vec3 position;
+    AgentPose body;
+    Box2 scene_extent;
+    uint32_t left_to_move; /* the scene's change of layout waits, since it may need memory */
+} TrialMove;
+
+/* Moves an agent, with its body and the lights that follow it, until the trial ends. A removed agent stays where it is.
+ * Unlike any other change it is allowed during a callback, if it ends before that returns. Meanwhile the world may be
+ * queried, but not changed. Beginning needs INDEX_OBSTACLES and INDEX_LIGHTS, and both calls keep those up to date.
+ * Ending cannot fail, and does nothing for a trial that has not begun. */
+Status pc_world_begin_trial_move(World *world, AgentId agent, Vec3 position, TrialMove *trial);
+void pc_world_end_trial_move(World *world, const TrialMove *trial);
+
+/* The greatest strength at which any observer would see the target now, if none saw it yet, and the oldest such
+ * observer; or 0 and none. Needs INDEX_OBSTACLES and INDEX_LIGHTS. */
+Status pc_world_danger(const World *world, Context *context, const Callbacks *callbacks, AgentId target,
+                       double *strength, AgentId *observer);
+
 /* ---- Queries: api/queries.c. All need INDEX_OBSTACLES ---- */
 
 /* The obstacle nearest to `a` that blocks the line, or none. The game's raycast is a separate question. */

@@ -106,6 +106,11 @@ int pc_run_scope(lua_State *L) {
 }
 
 void pc_with_callbacks(Call call, WorldObject *owner, int world, unsigned indexes, ScopeWork *work, void *task) {
+    pc_with_callbacks_and_undo(call, owner, world, indexes, work, NULL, task);
+}
+
+void pc_with_callbacks_and_undo(Call call, WorldObject *owner, int world, unsigned indexes, ScopeWork *work,
+                                ScopeUndo *undo, void *task) {
     lua_State *L = call.L;
     ModuleState *state = pc_module_state(L);
     if (state->callback_depth >= DEEPEST_CALLBACK) {
@@ -124,6 +129,7 @@ void pc_with_callbacks(Call call, WorldObject *owner, int world, unsigned indexe
     owner->depth++;
     owner->frozen = true;
     int status = lua_pcall(L, 2, LUA_MULTRET, message_handler);
+    if (undo) undo(owner->core, task);
     lua_remove(L, message_handler);
     owner->frozen = was_frozen;
     owner->in_raycast = was_in_raycast;

@@ -25,6 +25,12 @@ static inline Context *scope_context(const CallbackScope *scope) {
  * even if the work raises an error. `world` is the world's index. The world may be closed by the time this returns. */
 void pc_with_callbacks(Call call, WorldObject *owner, int world, unsigned indexes, ScopeWork *work, void *task);
 
+/* The same for work that changes the core for a while. `undo` runs as the scope ends, however far the work got, and
+ * before any more Lua can. It must not fail. `core` is NULL if the world was closed before the work could begin. */
+typedef void ScopeUndo(World *core, void *task);
+void pc_with_callbacks_and_undo(Call call, WorldObject *owner, int world, unsigned indexes, ScopeWork *work,
+                                ScopeUndo *undo, void *task);
+
 /* The same for work that calls no rule. If the game has no raycast then no Lua can run, and this takes a quicker way.
  */
 void pc_with_raycast(Call call, WorldObject *owner, int world, unsigned indexes, ScopeWork *work, void *task);

@@ -25,6 +25,7 @@ void pc_open_light_level(lua_State *L);
 void pc_open_sight(lua_State *L);
 void pc_open_view_queries(lua_State *L);
 void pc_open_explain(lua_State *L);
+void pc_open_danger(lua_State *L);
 void pc_open_memories(lua_State *L);
 void pc_open_events(lua_State *L);
 void pc_open_update(lua_State *L);

@@ -63,8 +63,12 @@ static double cost_under(const TreeNode *node, Box2 bounds) {
            (fabs(apart.x) + fabs(apart.y)) / 8;
 }
 
+bool pc_tree_reserve(AabbTree *tree, Allocator *allocator) {
+    return ARRAY_RESERVE(allocator, tree->nodes, 2 * (size_t)tree->count + 3);
+}
+
 bool pc_tree_insert(AabbTree *tree, Allocator *allocator, Obstacle *obstacle) {
-    if (!ARRAY_RESERVE(allocator, tree->nodes, 2 * (size_t)tree->count + 3)) return false;
+    if (!pc_tree_reserve(tree, allocator)) return false;
     if (tree->nodes.count == 0) tree->nodes.count = 1;
     TreeNode *nodes = tree->nodes.at;
     const Shape *shape = obstacle_shape(obstacle);

@@ -26,6 +26,9 @@ typedef struct AabbTree {
     uint32_t count, see_through; /* of its obstacles */
 } AabbTree;
 
+/* Makes room for one more obstacle than it has now. False when memory runs out. */
+bool pc_tree_reserve(AabbTree *tree, Allocator *allocator);
+
 /* False when memory runs out. */
 bool pc_tree_insert(AabbTree *tree, Allocator *allocator, Obstacle *obstacle);
 void pc_tree_remove(AabbTree *tree, const Obstacle *obstacle);

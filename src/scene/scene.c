@@ -203,6 +203,19 @@ bool pc_scene_reindex(Scene *scene) {
     return true;
 }
 
+/* The tree takes whatever a grid has no room for. */
+bool pc_scene_reserve_held(Scene *scene) { return pc_tree_reserve(&scene->tree, scene->allocator); }
+
+void pc_scene_flush_held(Scene *scene) {
+    ObstaclePool *pool = &scene->pool;
+    if (scene_is_flushed(scene)) return;
+    PC_ASSERT(pool->indexed_count + 1 == pool->count);
+    Obstacle *obstacle = pool_obstacle(pool, pool->indexed_count);
+    scene->extent = box2_union(scene->extent, obstacle_shape(obstacle)->bounds);
+    pool->indexed_count += index_obstacle(scene, obstacle);
+    PC_ASSERT(scene_is_flushed(scene));
+}
+
 void pc_scene_validate(const Scene *scene) {
     const ObstaclePool *pool = &scene->pool;
     uint32_t indexed[IN_GRID + 2 * MAX_DISTRICTS] = {0}, bit_counts[LAYER_BIT_COUNT] = {0};

@@ -6,6 +6,7 @@
 #include "awareness/profile.h"
 #include "hearing/hearing.h"
 #include "placement/scratch.h"
+#include "sight/danger.h"
 #include "sight/sight_pass.h"
 #include "view/envelope/envelope.h"
 #include "view/plane_ray.h"
@@ -35,6 +36,7 @@ typedef struct Context {
     ProfileMaxima maxima;
 
     /* For queries. */
+    DangerScratch danger;
     Envelope envelope;
     Polygon2 polygon;
     PlaneScratch plane;

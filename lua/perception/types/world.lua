@@ -189,6 +189,13 @@ function World:noise(fields) end
 ---@return string[] sentences about likely mistakes
 function World:check() end
 
+---How strongly the target would be seen if its `position` were the point. It looks now, and changes nothing.
+---@param target perception.Agent
+---@param point perception.Point
+---@return number strength the greatest of any observer, or 0
+---@return perception.Agent? observer
+function World:danger(target, point) end
+
 ---The region seen on the level plane through an eye.
 ---@param options perception.WorldViewOptions
 ---@return perception.View

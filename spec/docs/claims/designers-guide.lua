@@ -122,6 +122,13 @@ function CLAIMS.Cameras(game, reading)
   end
 end
 
+CLAIMS["Safe places"] = function(game)
+  for x, is_safe in pairs { [3.6] = true, [5.2] = true, [5.3] = false, [15] = false } do
+    assert.equal(is_safe, game.is_safe { x, 0 })
+    assert.equal(not is_safe, game.watched_ground():contains { x, 0 })
+  end
+end
+
 function CLAIMS.Alarms(game)
   game.guard.heading = 180
   game.sweep(0)

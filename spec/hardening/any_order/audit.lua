@@ -86,7 +86,7 @@ end
 -- A result as text, to compare with that of the same query made again.
 function audit.digest(value, depth)
   if type(value) == "userdata" and getmetatable(value) == "perception.view" then
-    value = value:polygon()
+    value = value:mesh().vertices
   elseif type(value) ~= "table" or depth == 0 then
     return PairedWorld.describe(type(value) == "table" or value)
   end

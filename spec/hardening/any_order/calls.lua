@@ -405,6 +405,10 @@ define("agents_within", QUERY, function(play)
   return play.world, point(play), 6, layers(play), play:shared("list")
 end)
 
+define_all("danger danger", QUERY, function(play)
+  return play.world, play:agent(), point(play)
+end)
+
 define("team_sees", QUERY, function(play)
   return play.world, team(play), play:agent()
 end)

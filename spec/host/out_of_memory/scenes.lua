@@ -19,4 +19,6 @@ return {
     size = 5, obstacles = 4, agents = 8, teams = 2, updates = 3 },
   { name = "cover", plot = require "spec.host.simulation.cover", axes = "z-up", spread = 12, size = 5, samples = 5,
     obstacles = 8, agents = 8, teams = 2, updates = 2 },
+  { name = "danger", plot = require "spec.host.simulation.danger", axes = "z-up", spread = 12, size = 5, samples = 4,
+    obstacles = 6, agents = 12, teams = 2, updates = 2 },
 }

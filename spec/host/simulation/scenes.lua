@@ -53,4 +53,8 @@ return {
     samples = 9, obstacles = 40, agents = 50, teams = 2, updates = 8 },
   { name = "smoke and mirrors, with ties", plot = require "spec.host.simulation.cover", axes = "z-up", whole = true,
     spread = 10, size = 4, obstacles = 24, agents = 30, teams = 2, updates = 8 },
+  { name = "danger", plot = require "spec.host.simulation.danger", axes = "z-up", spread = 24, size = 7, samples = 9,
+    obstacles = 24, agents = 50, teams = 2, updates = 6 },
+  { name = "danger and the game's raycast", plot = require "spec.host.simulation.danger", axes = "y-up", whole = true,
+    raycast = true, spread = 12, size = 4, obstacles = 8, agents = 12, teams = 2, updates = 2 },
 }

@@ -1,4 +1,4 @@
--- Light, strength of sight and reach of sound, by brute force. Agents have no radius or body.
+-- Light, strength of sight and reach of sound, by brute force. Agents have no radius.
 local model = require "spec.support.model.scene"
 local shapes = require "spec.support.model.shapes"
 local space = require "spec.support.space"
@@ -65,9 +65,11 @@ local function is_in_cone(zone, forward, offset)
   return space.angle(forward, offset) <= half
 end
 
-local function lets_through(layers)
+-- The bodies of the agents at the two ends, if there are any, are not in the way.
+local function lets_through(layers, from, to)
   return function(obstacle)
-    return model.in_layers(layers, obstacle) and 1 - obstacle.opacity or 1
+    local is_own = obstacle == (from and from.body) or obstacle == (to and to.body)
+    return not is_own and model.in_layers(layers, obstacle) and 1 - obstacle.opacity or 1
   end
 end
 
@@ -76,7 +78,7 @@ function senses.let_through(scene, a, b)
   return passed_share(scene, a, b, lets_through())
 end
 
-function senses.light_at(scene, place)
+function senses.light_at(scene, place, target)
   local level = scene.ambient or 1
   for _, light in ipairs(scene.lights) do
     local from = light.follows and eye_of(scene, light.follows) or light.position
@@ -86,7 +88,8 @@ function senses.light_at(scene, place)
       level = level + light.brightness
     elseif light.enabled and distance <= light.range and is_in_cone(light, forward, offset) then
       local gain = 1 - (1 - (light.far_gain or 0)) * distance / light.range
-      level = level + light.brightness * gain * passed_share(scene, from, place, lets_through(light.blocked_by))
+      local share = passed_share(scene, from, place, lets_through(light.blocked_by, light.follows, target))
+      level = level + light.brightness * gain * share
     end
   end
   return math.min(level, 1)
@@ -95,7 +98,7 @@ end
 function senses.light_on(scene, target)
   local places, level = sight_places(scene, target), 0
   for _, place in ipairs(places) do
-    level = level + senses.light_at(scene, place) / #places
+    level = level + senses.light_at(scene, place, target) / #places
   end
   return level
 end
@@ -135,9 +138,9 @@ function senses.sighting(scene, observer, target, was_seen)
   for _, place in ipairs(places) do
     local zones, offset = zones_of(vision, was_seen), space.subtract(place, eye)
     local full_gain, name = best_zone(zones, forward, offset, 1)
-    local share = full_gain and passed_share(scene, eye, place, lets_through(vision.blocked_by)) or 0
+    local share = full_gain and passed_share(scene, eye, place, lets_through(vision.blocked_by, observer, target)) or 0
     if share > 0 then
-      local gain, zone = best_zone(zones, forward, offset, senses.light_at(scene, place))
+      local gain, zone = best_zone(zones, forward, offset, senses.light_at(scene, place, target))
       found.zone, found.exposure = zone, found.exposure + 1 / #places
       found.strength = found.strength + gain * share * target.visibility / #places
       in_full_light = in_full_light + full_gain * share * target.visibility / #places
@@ -175,6 +178,21 @@ function senses.look(scene, observer, before)
     seen[visible[i]] = true
   end
   return sightings, seen
+end
+
+-- The greatest strength at which the target would be seen at a place, and the first observer that has it.
+function senses.danger(scene, target, place)
+  local home, strength, watcher = target.position, 0, nil
+  local body = target.body or {}
+  target.position, body.position = place, place
+  for _, observer in ipairs(scene.agents) do
+    local found = observer.vision and senses.sighting(scene, observer, target, false)
+    if found and found.reason == "visible" and found.strength > strength then
+      strength, watcher = found.strength, observer
+    end
+  end
+  target.position, body.position = home, home
+  return strength, watcher
 end
 
 -- The distance to a noise that the listener hears, or nil.
