@@ -1,2 +1,2 @@
 -- The hash of the simulation on every build. "Checks" in docs/architecture.md says when and how to change it.
-return "017c3cc61b9faecc"
+return "1906b67960959583"
