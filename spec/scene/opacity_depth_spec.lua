@@ -153,7 +153,8 @@ local function check_smoke(scene)
 end
 
 describe("smoke agrees with brute force", function()
-  for style, scenes in pairs { flat = 8, whole = 16, whole_far = 4, fractional = 8, large = 2, fractional_ground = 8 } do
+  local SCENES = { flat = 8, whole = 16, whole_far = 4, fractional = 8, large = 2, fractional_ground = 8 }
+  for style, scenes in pairs(SCENES) do
     it(("in changing %s scenes"):format(style), function()
       local dimmed = 0
       for seed = 1, scenes do

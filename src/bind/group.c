@@ -1,7 +1,7 @@
 /* The group type.
  *
- * A group's buffer is a userdata, which the group keeps alive. Once the game has its address, WORLD_LENT_BUFFERS keeps it
- * too, for as long as the world's Lua value lives. */
+ * A group's buffer is a userdata, which the group keeps alive. Once the game has its address, WORLD_LENT_BUFFERS keeps
+ * it too, for as long as the world's Lua value lives. */
 #include "bind/agent.h"
 #include "bind/collector.h"
 #include "bind/module.h"

@@ -12,7 +12,7 @@ enum {
     WORLD_AGENTS = 1, /* handles by the index of their id, or false: see bind/handle.h */
     WORLD_OBSTACLES,
     WORLD_LIGHTS,
-    WORLD_REMOVED,       /* the handles of removed objects, as weak keys: see bind/handle.h */
+    WORLD_REMOVED, /* the handles of removed objects, as weak keys: see bind/handle.h */
     WORLD_NOISE_DATA,
     WORLD_TEAM_NUMBERS,
     WORLD_TEAM_NAMES,

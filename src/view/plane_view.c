@@ -67,7 +67,8 @@ static bool sample_game_shadows(const PlaneFan *fan, Vec2 direction, Interval st
     const int steps = (int)ceil(length / fan->range * GAME_SAMPLES);
     Interval part = stretch, gap = {stretch.enter, stretch.enter};
     bool was_seen = game_lets_see(fan, direction, stretch.enter);
-    for (int i = 1; i <= steps; i++, gap.enter = gap.leave) {
+    for (int i = 1; i <= steps; i++) {
+        gap.enter = gap.leave;
         gap.leave = stretch.enter + length * i / steps;
         if (game_lets_see(fan, direction, gap.leave) == was_seen) continue;
         *(was_seen ? &part.leave : &part.enter) = bisect_game_shadow(fan, direction, gap, was_seen);

@@ -18,7 +18,7 @@
 ---@class perception.WallFields: perception.ObstacleFields
 ---@field points number[]|perception.Point[] flat ground coordinates, or points
 ---@field closed? boolean whether the last point joins the first
----@field blocks_from? "left"|"right" it then blocks only sight and light that start on this side, walking along its points
+---@field blocks_from? "left"|"right" it blocks only sight and light that start on this side, walking along its points
 ---@field height? number without one, it has no top and no bottom
 
 ---@class perception.PolygonFields: perception.SolidFields
