@@ -34,6 +34,8 @@ function PairedWorld:convert(field, value)
     return self:point(value)
   elseif field == "body" or field == "follows" then
     return value and value.handle
+  elseif field == "ignore" and value then
+    return PairedWorld.handles(value)
   elseif field == "sight_points" and value then
     local points = {}
     for i, place in ipairs(value) do

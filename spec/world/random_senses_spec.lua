@@ -140,6 +140,21 @@ function Trial:tilt_and_tune()
   end
 end
 
+function Trial:mount_and_cloak()
+  local random, paired = self.random, self.paired
+  for _, agent in ipairs(paired.agents) do
+    local vision = agent.vision
+    vision.ignore_height, vision.targets = random:chance(0.5), random:maybe(0.7, { "unit" })
+    for _, zone in ipairs(vision.zones) do
+      zone.targets = random:maybe(0.7, random:pick { { "cloaked" }, { "unit", "cloaked" }, {} })
+    end
+    paired:set(agent, "vision", vision)
+    paired:set(agent, "layer", random:pick { "unit", "unit", "cloaked" })
+    paired:set(agent, "eye_height", random:pick { 0.7, 1.1, 9 })
+    paired:set(agent, "ignore", random:maybe(0.7, { random:pick(paired.obstacles), random:pick(paired.obstacles) }))
+  end
+end
+
 function Trial:change_lights()
   local random, paired = self.random, self.paired
   local light, door = random:pick(paired.lights), random:pick(paired.obstacles)
@@ -349,6 +364,22 @@ describe("in seeded scenes with cover and noises,", function()
       end
     end)
   end
+
+  it("they agree with ignore, ignore_height and zones that have their own targets", function()
+    local tally = {}
+    for seed = 301, 312 do
+      local trial = Trial.new(seed, tally)
+      trial:darken()
+      for _ = 1, 8 do
+        trial:mount_and_cloak()
+        trial:change_lights()
+        trial:play_round()
+      end
+    end
+    for case in ("visible filtered out_of_range blocked zone1"):gmatch "%S+" do
+      assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
+    end
+  end)
 
   it("they agree in the dark too, among lights and obstacles that move", function()
     local tally = {}

@@ -44,6 +44,7 @@ typedef struct Agent {
     unsigned is_marked : 1;   /* the host still holds it, although it has been removed */
     unsigned in_side_view : 1, is_y_down : 1; /* as its world is */
     unsigned has_pitch : 1;                   /* it is not 0; a bulk move tests this along with the other flags */
+    unsigned ignores_one : 1;                 /* its `ignore` was given as an obstacle, and not as a list */
 
     double visibility;
     const struct Hearing *hearing;

@@ -17,6 +17,9 @@ typedef struct AgentDef {
     uint32_t sight_point_count; /* 0 for its eye alone */
     uint32_t layer, team;
     ObstacleId body;
+    const ObstacleId *ignored; /* may include obstacles that are gone. The world keeps a copy */
+    uint32_t ignored_count;
+    bool ignores_one; /* only for the host to read back: the game gave an obstacle, and not a list */
     const struct Vision *vision;
     const struct Hearing *hearing;
     const struct Awareness *awareness;
@@ -38,6 +41,7 @@ typedef enum AgentField {
     AGENT_HEARING,
     AGENT_AWARENESS,
     AGENT_ENABLED,
+    AGENT_IGNORE,
     AGENT_BODY
 } AgentField;
 

@@ -69,6 +69,7 @@ void pc_agent_table_free(AgentTable *table, Allocator *allocator) {
     ARRAY_FREE(allocator, table->rows);
     ARRAY_FREE(allocator, table->retired);
     ARRAY_FREE(allocator, table->poses);
+    pc_ignore_lists_free(&table->ignored, allocator);
 }
 
 bool pc_agent_table_reserve(AgentTable *table, Allocator *allocator) {
@@ -126,6 +127,7 @@ void pc_agent_table_sweep(AgentTable *table, Allocator *allocator) {
         }
         AgentId id = agent_id(table, agent);
         pc_sight_points_free(allocator, agent->sight_points);
+        pc_ignore_lists_set(&table->ignored, agent->index, NULL, 0);
         *agent = table->retired.at[--table->retired.count];
         table->ids.slots.at[agent->index].value = RETIRED_BIT + position;
         id_pool_release(&table->ids, id);
@@ -150,6 +152,7 @@ void pc_agent_table_validate(const AgentTable *table) {
         PC_ASSERT(table->poses.at[row / PC_BLOCK].forward_y[row % PC_BLOCK] == (float)agent->forward.y);
     }
     PC_ASSERT(holes == table->holes && bodies == table->body_count);
+    pc_ignore_lists_validate(&table->ignored, &table->ids);
     for (uint32_t position = 0; position < table->retired.count; position++) {
         const Agent *agent = &table->retired.at[position];
         PC_ASSERT(agent->removed && agent_by_id(table, agent_id(table, agent)) == agent);

@@ -7,6 +7,7 @@
 #define PERCEPTION_AGENT_AGENT_TABLE_H
 
 #include "agent/agent.h"
+#include "agent/ignore_lists.h"
 #include "base/id_pool.h"
 
 #define RETIRED_BIT 0x80000000u
@@ -21,6 +22,7 @@ typedef struct AgentTable {
     IdPool ids; /* the value of a slot is a row, or RETIRED_BIT plus a position in `retired` */
     ARRAY(Agent) rows, retired;
     ARRAY(PoseBlock) poses;
+    IgnoreLists ignored;
     uint32_t holes;
     uint32_t body_count; /* agents that have one */
     uint64_t agents_made;
@@ -62,6 +64,11 @@ static inline uint32_t row_of(const AgentTable *table, const Agent *agent) {
 static inline AgentId id_in_row(const AgentTable *table, uint32_t row) {
     PC_ASSERT(row < table->rows.count);
     return agent_id(table, &table->rows.at[row]);
+}
+
+/* The obstacles that an agent looks through, as a Filter takes them; or NULL. */
+static inline const ObstacleId *ignored_by(const AgentTable *table, const Agent *agent) {
+    return ignore_list_of(&table->ignored, agent->index);
 }
 
 void pc_agent_table_free(AgentTable *table, Allocator *allocator);

@@ -34,6 +34,12 @@ static bool copy_sight_points(World *world, const AgentDef *def, SightPoints **p
     return *points || def->sight_point_count == 0;
 }
 
+/* There is room for the list. */
+static void set_ignored(AgentTable *agents, Agent *agent, const AgentDef *def) {
+    pc_ignore_lists_set(&agents->ignored, agent->index, def->ignored, def->ignored_count);
+    agent->ignores_one = def->ignores_one;
+}
+
 Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
     AgentTable *agents = &world->agents;
     Obstacle *body = NULL;
@@ -41,7 +47,9 @@ Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
     Status status = find_body(world, def->body, NO_INDEX, &body);
     if (status != PC_OK) return status;
     if (agents->rows.count - agents->holes >= PC_MAX_AGENTS) return PC_TOO_MANY_AGENTS;
-    if (!pc_agent_table_reserve(agents, &world->allocator) || !copy_sight_points(world, def, &points))
+    if (!pc_agent_table_reserve(agents, &world->allocator) ||
+        !pc_ignore_lists_reserve(&agents->ignored, &world->allocator, id_pool_next(&agents->ids), def->ignored_count) ||
+        !copy_sight_points(world, def, &points))
         return PC_NO_MEMORY;
 
     Agent *added = pc_agent_table_add(agents);
@@ -63,6 +71,7 @@ Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
     added->enabled = def->enabled;
     added->period_start = -HUGE_VAL;
     added->last_look = (uint32_t)world->clock.updates;
+    set_ignored(agents, added, def);
     pc_world_set_body(world, added, body);
     pc_agent_update_extent(agents, added);
     world_agent_moved(world, row_of(agents, added));
@@ -128,6 +137,11 @@ Status pc_agent_set(World *world, AgentId agent, AgentField field, const AgentDe
         pc_world_set_body(world, changed, body);
         break;
     }
+    case AGENT_IGNORE:
+        if (!pc_ignore_lists_reserve(&world->agents.ignored, &world->allocator, agent.index, def->ignored_count))
+            return PC_NO_MEMORY;
+        set_ignored(&world->agents, changed, def);
+        return PC_OK;
     case AGENT_EYE_HEIGHT:
     case AGENT_SIGHT_POINTS:
     case AGENT_RADIUS:
@@ -194,6 +208,9 @@ void pc_agent_read(const World *world, AgentId agent, AgentDef *def) {
     def->layer = read->layer;
     def->team = read->team;
     def->body = id_pool_at(&world->scene.pool.ids, read->body);
+    def->ignored = ignored_by(&world->agents, read);
+    def->ignored_count = ignore_list_length(def->ignored);
+    def->ignores_one = read->ignores_one;
     def->vision = read->vision;
     def->hearing = read->hearing;
     def->awareness = read->awareness;

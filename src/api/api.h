@@ -380,6 +380,9 @@ Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const
 /* How many rays its fan has, before any are bisected. */
 double pc_view_ray_count(const ViewDef *def);
 
+/* Lets the view through what its observer, if it has one, ignores. That lasts only until the world next changes. */
+void pc_view_take_ignored(ViewDef *def, const World *world);
+
 /* PC_OK, PC_ARC_ERROR_TOO_SMALL or PC_TOO_MANY_RAYS. */
 Status pc_check_view(const ViewDef *def);
 

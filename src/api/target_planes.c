@@ -7,6 +7,7 @@ static void begin_target_plane(ViewDef *def, double level, Vec3 forward) {
     def->has_plane = true;
     def->plane.level = level;
     def->plane.forward = forward;
+    def->plane.ignore_height = false;
     def->plane.cone_count = 0;
 }
 
@@ -27,6 +28,7 @@ void pc_view_plane_from_point(ViewDef *def, double level) {
 void pc_view_plane_from_agent(ViewDef *def, const World *world, AgentId agent, uint32_t zone, double target_height) {
     const Agent *observer = agent_by_id(&world->agents, agent);
     begin_target_plane(def, agent_position(observer).z + target_height, observer->forward);
+    def->plane.ignore_height = observer->vision->ignore_height;
     for (uint32_t i = 0; i < observer->vision->zone_count && observer->enabled; i++) {
         const Zone *own = &observer->vision->zones[i];
         if (zone == PC_NONE || i == zone) add_view_cone(def, own->range, own->fov, own->vertical_fov);

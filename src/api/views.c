@@ -51,7 +51,7 @@ Status pc_view_from_agent(ViewDef *def, const World *world, AgentId agent, uint3
                       agent_view_heading(observer));
     def->observer = agent;
     def->body = id_pool_at(&world->scene.pool.ids, observer->body);
-    Filter filter = {vision->blocked_by, &def->body, observer->body != NO_INDEX, OPAQUE_ONLY};
+    Filter filter = {vision->blocked_by, &def->body, observer->body != NO_INDEX, OPAQUE_ONLY, NULL};
     def->viewpoint.filter = filter;
     def->range = 0;
     for (uint32_t i = 0; i < vision->zone_count; i++) {
@@ -78,7 +78,7 @@ Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const
     pc_viewpoint_init(&def->viewpoint, world->scene.axes, source.position, source.heading);
     def->observer = agent && !agent->removed ? source.follows : no_id();
     def->body = id_pool_at(&world->scene.pool.ids, agent ? agent->body : NO_INDEX);
-    Filter filter = {source.blocked_by, &def->body, def->body.index != NO_INDEX, OPAQUE_ONLY};
+    Filter filter = {source.blocked_by, &def->body, def->body.index != NO_INDEX, OPAQUE_ONLY, NULL};
     def->viewpoint.filter = filter;
     def->range = source.range;
     if (def->range > PC_MAX_COORDINATE) return PC_RANGE_TOO_LONG;
@@ -98,6 +98,10 @@ Status pc_view_from_light(ViewDef *def, const World *world, LightId light, const
 double pc_view_ray_count(const ViewDef *def) {
     bool casts_all_round = def->has_plane && viewpoint_is_full_circle(&def->viewpoint);
     return (casts_all_round ? 360 : pc_fan_width(&def->viewpoint)) * def->fan.resolution;
+}
+
+void pc_view_take_ignored(ViewDef *def, const World *world) {
+    def->viewpoint.filter.also_ignored = ignore_list_of(&world->agents.ignored, def->observer.index);
 }
 
 Status pc_check_view(const ViewDef *def) {

@@ -1,6 +1,7 @@
 #include "bind/agent.h"
 
 #include "bind/collector.h"
+#include "bind/filter.h"
 #include "bind/module.h"
 #include "bind/names.h"
 #include "bind/profile.h"
@@ -22,6 +23,7 @@ enum {
     AGENT_PROPERTY_ENABLED,
     AGENT_PROPERTY_NAME,
     AGENT_PROPERTY_DATA,
+    AGENT_PROPERTY_IGNORE,
     AGENT_PROPERTY_BODY, /* the last that can be set */
     AGENT_PROPERTY_EYE,
     AGENT_PROPERTY_REMOVED
@@ -29,7 +31,7 @@ enum {
 
 #define SETTABLE_AGENT_FIELDS                                                                                          \
     "position", "heading", "forward", "pitch", "eye_height", "sight_points", "radius", "layer", "team", "visibility",  \
-        "vision", "hearing", "awareness", "enabled", "name", "data", "body"
+        "vision", "hearing", "awareness", "enabled", "name", "data", "ignore", "body"
 
 static const char *const agent_properties[] = {SETTABLE_AGENT_FIELDS, "eye", "removed", NULL};
 
@@ -68,6 +70,26 @@ static void push_sight_points(Call call, const Handle *agent) {
 static void push_body(lua_State *L) {
     bool has_extras = push_ref(L, 1, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE;
     if (!has_extras || push_item(L, -1, EXTRA_BODY) != LUA_TUSERDATA) lua_pushnil(L);
+}
+
+/* In the form that it was given in, less the obstacles that have been removed. */
+static void push_ignored(Call call, const Handle *agent) {
+    lua_State *L = call.L;
+    const int obstacles = push_handles(L, push_world_of(L, 1), WORLD_OBSTACLES), list = obstacles + 1;
+    const bool is_wanted = check_agent_def(call, agent).ignored_count > 0;
+    if (is_wanted) lua_newtable(L); /* may run a finalizer, so the agent is read again */
+    const AgentDef def = check_agent_def(call, agent);
+    if (!is_wanted || def.ignored_count == 0) {
+        lua_pushnil(L);
+        return;
+    }
+    for (uint32_t i = 0, count = 0; i < def.ignored_count; i++, lua_settop(L, list)) {
+        lua_rawgeti(L, obstacles, (int)def.ignored[i].index);
+        const Handle *obstacle = (const Handle *)lua_touserdata(L, -1);
+        if (obstacle && !obstacle->removed && id_equal(obstacle->id, def.ignored[i]))
+            lua_rawseti(L, list, (int)++count);
+    }
+    if (def.ignores_one) lua_rawgeti(L, list, 1);
 }
 
 void pc_drop_body(lua_State *L, int world, AgentId agent) {
@@ -111,6 +133,7 @@ static void get_agent_property(lua_State *L, void *object, int property) {
     case AGENT_PROPERTY_AWARENESS: push_ref(L, 1, AGENT_REF_AWARENESS); break;
     case AGENT_PROPERTY_NAME: pc_push_name(L, 1); break;
     case AGENT_PROPERTY_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
+    case AGENT_PROPERTY_IGNORE: push_ignored(call, agent); break;
     case AGENT_PROPERTY_BODY: push_body(L); break;
     case AGENT_PROPERTY_REMOVED: lua_pushboolean(L, agent->removed); break;
     default: push_agent_def_property(call, agent, property); break;
@@ -129,6 +152,16 @@ static void read_sight_points(const Arg *list, Axes axes, AgentDef *def) {
     for (int i = 0; i < count; i++, lua_pop(L, 1)) points[i] = check_point(arg_item(list, i + 1), axes);
     def->sight_points = points;
     def->sight_point_count = (uint32_t)count;
+}
+
+/* The ids go in a userdata, which is left on the stack. */
+static void read_agent_ignored(const Arg *value, const WorldObject *owner, AgentDef *def) {
+    Filter filter;
+    PC_ZERO(filter);
+    pc_read_ignored(value, owner, (FilterRoom *)new_userdata(value->call.L, sizeof(FilterRoom), 0), &filter);
+    def->ignored = filter.ignored;
+    def->ignored_count = filter.ignored_count;
+    def->ignores_one = arg_type(*value) == LUA_TUSERDATA;
 }
 
 /* Pushes the profile and returns the core's struct in it, or pushes nil and returns NULL. */
@@ -176,6 +209,7 @@ PC_INLINE AgentField read_agent_field(const Arg *value, const WorldObject *owner
         def->awareness = (const Awareness *)push_opt_profile(value, &pc_awareness_kind);
         return AGENT_AWARENESS;
     case AGENT_PROPERTY_ENABLED: def->enabled = pc_check_boolean(*value); return AGENT_ENABLED;
+    case AGENT_PROPERTY_IGNORE: read_agent_ignored(value, owner, def); return AGENT_IGNORE;
     case AGENT_PROPERTY_BODY: def->body = read_body(value, owner, index); return AGENT_BODY;
     default: pc_fail_arg(value, "is read-only");
     }

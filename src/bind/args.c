@@ -139,4 +139,4 @@ static void push_copy_to_depth(lua_State *L, int index, int depth) {
     }
 }
 
-void pc_push_copy(lua_State *L, int index) { push_copy_to_depth(L, index, 2); }
+void pc_push_copy(lua_State *L, int index) { push_copy_to_depth(L, index, 3); }

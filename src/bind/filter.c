@@ -27,7 +27,7 @@ Layers pc_opt_layers(Arg arg, LayersRoom *room) {
 }
 
 /* The core only compares these ids with others, so one that is removed, or swept before the query, does no harm. */
-static void read_ignored(const Arg *arg, const WorldObject *owner, FilterRoom *room, Filter *filter) {
+void pc_read_ignored(const Arg *arg, const WorldObject *owner, FilterRoom *room, Filter *filter) {
     if (!is_given(*arg)) return;
     bool is_list = !test_object(arg->call.L, arg->index, &pc_obstacle_class);
     size_t count = is_list ? (size_t)pc_check_list(*arg, "an obstacle or a list of them", MAX_IN_FILTER) : 1;
@@ -43,8 +43,8 @@ static void read_ignored(const Arg *arg, const WorldObject *owner, FilterRoom *r
 }
 
 Filter pc_read_filter(const Arg *table, const WorldObject *owner, FilterRoom *room) {
-    Filter filter = {pc_opt_layers(arg_field(table, "blocked_by"), &room->layers), NULL, 0, OPAQUE_ONLY};
+    Filter filter = {pc_opt_layers(arg_field(table, "blocked_by"), &room->layers), NULL, 0, OPAQUE_ONLY, NULL};
     Arg ignore = arg_field(table, "ignore");
-    read_ignored(&ignore, owner, room, &filter);
+    pc_read_ignored(&ignore, owner, room, &filter);
     return filter;
 }

@@ -25,6 +25,9 @@ typedef struct FilterRoom {
 
 Layers pc_opt_layers(Arg arg, LayersRoom *room);
 
+/* Reads an optional obstacle or list of them into the filter's `ignored`. */
+void pc_read_ignored(const Arg *arg, const WorldObject *owner, FilterRoom *room, Filter *filter);
+
 /* Reads `blocked_by` and `ignore` from a table whose fields have been checked. */
 Filter pc_read_filter(const Arg *table, const WorldObject *owner, FilterRoom *room);
 

@@ -6,7 +6,7 @@
 
 PC_INLINE Filter opt_filter(Call call, int index, const WorldObject *owner, FilterRoom *room) {
     static const char *const known[] = {"blocked_by", "ignore", NULL};
-    Filter everything = {{NULL, 0, false}, NULL, 0, OPAQUE_ONLY};
+    Filter everything = {{NULL, 0, false}, NULL, 0, OPAQUE_ONLY, NULL};
     if (lua_gettop(call.L) < index || lua_isnil(call.L, index)) return everything;
     Arg table = arg_at(call, index, "filter");
     pc_check_fields(&table, known);

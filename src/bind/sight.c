@@ -45,14 +45,27 @@ static int l_seen_by(lua_State *L) {
     return return_handles(L, push_world_of(L, 1), WORLD_AGENTS, observers, list);
 }
 
-/* world:team_sees(team, target) */
+/* world:team_sees(team or list, target) */
 static int l_team_sees(lua_State *L) {
     Call call = call_of(L, "team_sees");
     const WorldObject *owner = check_world(call);
-    uint32_t team = pc_find_team(arg_at(call, 2, "team"), 1);
+    const Arg teams = arg_at(call, 2, "team");
+    const bool is_list = arg_type(teams) == LUA_TTABLE;
+    const int count = is_list ? pc_check_list(teams, "a team or a list of them", PC_MAX_NAMES) : 1;
+    uint32_t team = is_list ? PC_NONE : pc_find_team(teams, 1);
     const Handle *target = check_agent(arg_at(call, 3, "target"), owner);
     const World *core = check_prepared(call, owner, INDEX_WATCHERS);
-    lua_pushboolean(L, team != PC_NONE && pc_team_sees(core, team, target->id));
+    bool sees = false;
+    for (int i = 1; i <= count; i++) { /* every item is checked, whatever the answer */
+        if (is_list) {
+            Arg item = arg_item(&teams, i);
+            if (!is_given(item)) pc_fail_expected(&item, "a string or a finite number");
+            team = pc_find_team(item, 1);
+            arg_pop(item);
+        }
+        sees = sees || (team != PC_NONE && pc_team_sees(core, team, target->id));
+    }
+    lua_pushboolean(L, sees);
     return 1;
 }
 

@@ -164,18 +164,21 @@ static void run_view_task(Call call, ViewTask *task, ScopeWork *work) {
 
 static void run_view(CallbackScope *scope, void *data) {
     ViewTask *task = (ViewTask *)data;
+    pc_view_take_ignored(&task->def, scope->owner->core);
     check_status(scope->call, pc_world_view(scope->owner->core, scope_context(scope), &scope->callbacks, &task->def,
                                             &task->corners));
 }
 
 static void run_plane_view(CallbackScope *scope, void *data) {
     ViewTask *task = (ViewTask *)data;
+    pc_view_take_ignored(&task->def, scope->owner->core);
     check_status(scope->call, pc_world_plane_view(scope->owner->core, scope_context(scope), &scope->callbacks,
                                                   &task->def, &task->corners));
 }
 
 static void run_scan(CallbackScope *scope, void *data) {
     ViewTask *task = (ViewTask *)data;
+    pc_view_take_ignored(&task->def, scope->owner->core);
     check_status(scope->call, pc_world_scan(scope->owner->core, scope_context(scope), &scope->callbacks, &task->def,
                                             &task->distances));
 }

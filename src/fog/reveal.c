@@ -36,7 +36,7 @@ PC_INLINE Vec3 point_of_cell(FogPass *pass, FogObserver *observer, Vec2 centre) 
 
 static void begin_observer(FogPass *pass, FogObserver *observer, const Agent *agent, Box2 area) {
     observer->agent = agent;
-    observer->all = observer->others = pc_sight_filter(pass->scene, agent, NULL, observer->ignored);
+    observer->all = observer->others = pc_sight_filter(pass->scene, pass->agents, agent, NULL, observer->ignored);
     observer->terrain = NULL;
     observer->has_others = false;
     observer->ground_count = observer->count = observer->in_zones = 0;

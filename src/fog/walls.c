@@ -71,7 +71,7 @@ static bool mark_possible_walls(FogPass *pass) {
 
 /* Where the line from a neighbour's point first meets the cell's solids, raised if the ground bulges in between. */
 static Vec3 face_toward(const FogPass *pass, const WallCell *cell, const Vec3 *neighbour) {
-    const Filter opaque = {{NULL, 0, false}, NULL, 0, OPAQUE_ONLY};
+    const Filter opaque = {{NULL, 0, false}, NULL, 0, OPAQUE_ONLY, NULL};
     Trace trace;
     trace_segment(&trace, TRACE_NEAREST, neighbour, &cell->point);
     for (uint32_t i = 0; i < cell->solid_count; i++) obstacle_trace(cell->solids[i], &trace, &opaque);
@@ -126,7 +126,7 @@ static bool sees_wall(FogPass *pass, const Agent *observer, int column, int row)
     WallCell cell;
     find_solids(pass, centre, &cell);
     ObstacleId ignored[2 + MOST_SOLIDS];
-    Filter all = pc_sight_filter(pass->scene, observer, NULL, ignored), others = all;
+    Filter all = pc_sight_filter(pass->scene, pass->agents, observer, NULL, ignored), others = all;
     for (uint32_t i = 0; i < cell.solid_count; i++) ignored[others.ignored_count++] = cell.solids[i]->id;
     for (uint32_t i = 0; i < count; i++) {
         if (gains[i] != NO_GAIN && is_line_clear_for(pass, observer, neighbours[i], &all) &&

@@ -17,7 +17,7 @@ static bool muffle_range(const HearingQuery *query, const Noise *noise, const Ag
     const IdPool *obstacles = &query->scene->pool.ids;
     uint32_t source_body = noise->source.index != NO_INDEX ? agent_by_id(query->agents, noise->source)->body : NO_INDEX;
     const ObstacleId bodies[] = {id_pool_at(obstacles, listener->body), id_pool_at(obstacles, source_body)};
-    Filter filter = {{NULL, 0, false}, bodies, 2, ANY_OPACITY};
+    Filter filter = {{NULL, 0, false}, bodies, 2, ANY_OPACITY, NULL};
     if (!pc_scene_find_layer_stretches(query->scene, query->scene_scratch, &noise->position, &listener->eye, &filter))
         return false;
     for (uint32_t i = 0; i < query->scene_scratch->crossings.count; i++) {

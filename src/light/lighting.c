@@ -69,9 +69,12 @@ static bool shade_batch(const LightingQuery *query, const SortItem *rays) {
     if (!pc_scene_test_lines(query->scene, scratch, lines)) return false;
     for (uint32_t line = 0; line < lines->count; line++) {
         LightRay *ray = (LightRay *)rays[line].item;
+        const ObstacleId *ignored = ignore_list_of(&query->agents->ignored, ray->light->def.follows.index);
+        if (ignored) pc_scene_retest_line(query->scene, lines, line, ignored);
         if (lines->blocked[line]) ray->gain = 0;
         if (!scene_has_cover(query->scene) || lines->blocked[line] || lines->cover_count[line] == 0) continue;
         if (!pc_scene_find_cover(query->scene, scratch, lines, line)) return false;
+        if (ignored) pc_drop_ignored_cover(scratch, ignored);
         ray->gain = dimmed_by_crossings(scratch, ray->gain);
     }
     return true;

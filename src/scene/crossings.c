@@ -67,7 +67,7 @@ bool pc_scene_find_crossings(const Scene *scene, SceneScratch *scratch, const Ve
 
 bool pc_count_stretches(SceneScratch *scratch, const Vec3 *a, const Vec3 *b, Crossing *crossing) {
     PC_ASSERT(is_see_through(crossing->obstacle));
-    const Filter cover = {{NULL, 0, false}, NULL, 0, SEE_THROUGH_ONLY};
+    const Filter cover = {{NULL, 0, false}, NULL, 0, SEE_THROUGH_ONLY, NULL};
     Trace trace;
     begin_listing(&trace, scratch, a, b);
     obstacle_trace(crossing->obstacle, &trace, &cover);

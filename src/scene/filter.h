@@ -34,16 +34,26 @@ typedef struct Filter {
     const ObstacleId *ignored; /* may include ids that name nothing */
     uint32_t ignored_count;
     OpacityFilter opacity;
+    const ObstacleId *also_ignored; /* an agent's own list, or NULL */
 } Filter;
+
+/* The list ends with an id whose index is NO_INDEX. It may be NULL. */
+static inline bool ignore_list_has(const ObstacleId *list, ObstacleId obstacle) {
+    for (; list && list->index != NO_INDEX; list++) {
+        if (id_equal(*list, obstacle)) return true;
+    }
+    return false;
+}
 
 /* Whether the filter takes every opaque obstacle, and nothing else. */
 static inline bool filter_is_default(const Filter *filter) {
-    return !filter->layers.limited && filter->ignored_count == 0 && filter->opacity == OPAQUE_ONLY;
+    return !filter->layers.limited && filter->ignored_count == 0 && !filter->also_ignored &&
+           filter->opacity == OPAQUE_ONLY;
 }
 
 /* See-through obstacles can be stood on too. */
 static inline Filter ground_filter(Layers layers) {
-    Filter filter = {layers, NULL, 0, ANY_OPACITY};
+    Filter filter = {layers, NULL, 0, ANY_OPACITY, NULL};
     return filter;
 }
 

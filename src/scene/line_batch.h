@@ -33,7 +33,7 @@ typedef struct LineBatch {
 /* What stops one line of a batch. `ignored` is room for its bodies. */
 static inline Filter batch_line_filter(const LineBatch *batch, const ObstaclePool *pool, size_t line,
                                        ObstacleId ignored[2]) {
-    Filter filter = {batch->layers, ignored, 0, OPAQUE_ONLY};
+    Filter filter = {batch->layers, ignored, 0, OPAQUE_ONLY, NULL};
     for (int end = 0; end < 2 && batch->has_bodies; end++) {
         if (batch->bodies[end][line] != NO_INDEX)
             ignored[filter.ignored_count++] = id_pool_at(&pool->ids, batch->bodies[end][line]);

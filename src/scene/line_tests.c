@@ -111,7 +111,7 @@ static void test_line_under_node(const Scene *scene, LineBatch *batch, size_t li
 static const Tiles *lone_blocking_tiles(const Scene *scene, const LineBatch *batch) {
     if (scene->tree.count != 1) return NULL;
     const Obstacle *lone = scene->tree.nodes.at[scene->tree.root].holds.obstacle;
-    Filter filter = {batch->layers, NULL, 0, OPAQUE_ONLY};
+    Filter filter = {batch->layers, NULL, 0, OPAQUE_ONLY, NULL};
     bool blocks = obstacle_kind(lone) == SHAPE_TILES && lone->owner == NO_INDEX && filter_accepts(&filter, lone);
     return blocks ? (const Tiles *)obstacle_shape(lone) : NULL;
 }
@@ -174,6 +174,24 @@ bool pc_scene_test_lines(const Scene *scene, SceneScratch *scratch, LineBatch *b
         test_lines_in_grid(scene, scene->grids[0], scratch->stream, batch);
     if (scene->tree.count > 0) test_lines_in_tree(scene, batch);
     return true;
+}
+
+void pc_scene_retest_line(const Scene *scene, LineBatch *batch, size_t line, const ObstacleId *also_ignored) {
+    if (!also_ignored || !batch->blocked[line]) return;
+    ObstacleId ignored[2];
+    Filter filter = batch_line_filter(batch, &scene->pool, line, ignored);
+    filter.also_ignored = also_ignored;
+    batch->blocked[line] = pc_scene_blocked(scene, batch->from[line], batch->to[line], &filter);
+    batch->cover_count[line] = scene_has_cover(scene) ? COVER_UNKNOWN : 0;
+}
+
+void pc_drop_ignored_cover(SceneScratch *scratch, const ObstacleId *ignored) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scratch->crossings.count; i++) {
+        scratch->crossings.at[kept] = scratch->crossings.at[i];
+        kept += !ignore_list_has(ignored, scratch->crossings.at[i].obstacle->id);
+    }
+    scratch->crossings.count = kept;
 }
 
 bool pc_scene_find_cover(const Scene *scene, SceneScratch *scratch, const LineBatch *batch, size_t line) {

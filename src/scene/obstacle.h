@@ -46,7 +46,7 @@ static inline bool filter_includes(const Filter *filter, const Obstacle *obstacl
     for (uint32_t i = 0; i < filter->ignored_count; i++) {
         if (id_equal(filter->ignored[i], obstacle->id)) return false;
     }
-    return layers_have(&filter->layers, obstacle->layer);
+    return layers_have(&filter->layers, obstacle->layer) && !ignore_list_has(filter->also_ignored, obstacle->id);
 }
 
 static inline bool filter_accepts(const Filter *filter, const Obstacle *obstacle) {

@@ -28,7 +28,7 @@ bool pc_list_obstacles(const Scene *scene, SceneScratch *scratch, Box2 area, Obs
     BoxQuery query = {scratch->allocator, list, area, false};
     Search search = {box2_centre(area), within_tolerance(area, scene->extent), NULL};
     Visitor visitor = {&search, &query, list_obstacle, NULL, NULL};
-    Filter everything = {{NULL, 0, false}, NULL, 0, ANY_OPACITY};
+    Filter everything = {{NULL, 0, false}, NULL, 0, ANY_OPACITY, NULL};
     list->count = 0;
     if (!pc_scene_visit(scene, scratch, &everything, &visitor)) return false;
     sort_items(list->at, list->count);

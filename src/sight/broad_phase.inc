@@ -27,12 +27,14 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_targets)(const TargetArrays *target
         Lanes y = LANES(sub)(LANES(load)(targets->y + first + i), LANES(all)(observer->y));
         Lanes z = LANES(sub)(LANES(load)(targets->z + first + i), LANES(all)(observer->z));
         Lanes extent = LANES(add)(LANES(load)(targets->extent + first + i), LANES(all)(observer->margin));
-        Lanes squared = LANES(add)(LANES(add)(LANES(mul)(x, x), LANES(mul)(y, y)), LANES(mul)(z, z));
+        Lanes on_ground = LANES(add)(LANES(mul)(x, x), LANES(mul)(y, y));
+        Lanes squared = LANES(add)(on_ground, LANES(mul)(z, z));
         Lanes along = LANES(add)(
             LANES(add)(LANES(mul)(x, LANES(all)(observer->forward_x)), LANES(mul)(y, LANES(all)(observer->forward_y))),
             LANES(mul)(z, LANES(all)(observer->forward_z)));
         Lanes across = LANES(sqrt)(LANES(abs)(LANES(sub)(squared, LANES(mul)(along, along))));
-        const KERNEL(TargetLanes) lanes = {squared, along, across, extent, LANES(all)(observer->max_distance)};
+        const KERNEL(TargetLanes) lanes = {vision->ignore_height ? on_ground : squared, along, across, extent,
+                                           LANES(all)(observer->max_distance)};
         uint32_t near_cone = KERNEL(near_cone)(&vision->cull_cones[0], &lanes);
         for (uint32_t cone = 1; cone < vision->cull_cone_count; cone++)
             near_cone |= KERNEL(near_cone)(&vision->cull_cones[cone], &lanes);

@@ -31,8 +31,9 @@ static uint32_t zone_of_point(const SightQuery *query, const Agent *observer, co
 
 static JudgedPoint judged_point(const Agent *observer, const Agent *target, Vec3 point) {
     Vec3 offset = v3_sub(point, observer->eye);
-    JudgedPoint judged = {offset, v3_length(offset), pc_angle_between(observer->forward, offset),
-                          v3_equal(point, target->eye)};
+    const bool is_on_ground = observer->vision && observer->vision->ignore_height && offset.z != 0;
+    JudgedPoint judged = {offset, is_on_ground ? v2_length(v3_xy(offset)) : v3_length(offset),
+                          pc_angle_between(observer->forward, offset), v3_equal(point, target->eye), is_on_ground};
     return judged;
 }
 
@@ -44,15 +45,17 @@ static bool is_nearer_miss(const Explanation *explanation, const Zone *zone, con
     return zone->range != noted->range ? zone->range > noted->range : point->distance < explanation->judged.distance;
 }
 
-static void note_nearest_zone(const Vision *vision, const JudgedPoint *point, bool is_tracked,
+static void note_nearest_zone(const Vision *vision, uint32_t layer, const JudgedPoint *point, bool is_tracked,
                               Explanation *explanation) {
     for (uint32_t i = 0; i < vision->zone_count; i++) {
         Zone zone = vision->zones[i];
+        if (!layers_have(&zone.targets, layer)) continue;
+        PC_ZERO(zone.targets); /* an explanation points to nothing */
         if (is_tracked && i == MAIN_ZONE) {
             zone.range = vision->lose_range;
             zone.range_squared = vision->lose_range_squared;
         }
-        bool reaches = v3_dot(point->offset, point->offset) <= zone.range_squared;
+        bool reaches = squared_range_to(vision, point->offset) <= zone.range_squared;
         if (!is_nearer_miss(explanation, &zone, point, reaches)) continue;
         if (reaches) explanation->reason = REASON_OUTSIDE_FOV;
         explanation->nearest_zone = i;
@@ -73,7 +76,7 @@ static const Obstacle *side_point_blocker(const Scene *scene, const Agent *targe
 static void explain_geometry(const SightQuery *query, const Agent *observer, const Agent *target,
                              Explanation *explanation) {
     ObstacleId bodies[2];
-    Filter filter = pc_sight_filter(query->scene, observer, target, bodies);
+    Filter filter = pc_sight_filter(query->scene, query->agents, observer, target, bodies);
     bool is_tracked = pc_contacts_have(query->contacts, row_of(query->agents, observer), row_of(query->agents, target));
     Vec3 sides[2];
     pc_find_side_points(target, &observer->eye, query->scene->axes, sides);
@@ -83,7 +86,7 @@ static void explain_geometry(const SightQuery *query, const Agent *observer, con
         const Vec3 *point = i < own ? &own_points(target)[i] : &sides[i - own];
         JudgedPoint judged = judged_point(observer, target, *point);
         explanation->zone = zone_of_point(query, observer, target, point);
-        note_nearest_zone(observer->vision, &judged, is_tracked, explanation);
+        note_nearest_zone(observer->vision, target->layer, &judged, is_tracked, explanation);
         if (explanation->zone == PC_NONE) continue;
         const Obstacle *blocker = pc_scene_blocker(query->scene, &observer->eye, point, &filter);
         if (!blocker && i >= own) blocker = side_point_blocker(query->scene, target, point, &filter);
@@ -99,7 +102,7 @@ static bool count_cover(const SightQuery *query, const Look *look, uint32_t *cou
     NarrowPhase *phase = query->narrow_phase;
     SceneScratch *scratch = query->scene_scratch;
     ObstacleId bodies[2];
-    Filter filter = pc_sight_filter(query->scene, look->observer, look->target, bodies);
+    Filter filter = pc_sight_filter(query->scene, query->agents, look->observer, look->target, bodies);
     filter.opacity = SEE_THROUGH_ONLY;
     phase->covers.count = 0;
     for (uint32_t i = 0; i < phase->points.count; i++) {
@@ -155,7 +158,8 @@ bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *tar
     explanation->reason = check_filters(observer, target);
     explanation->forward = observer->forward;
     explanation->judged = judged_point(observer, target, target->eye);
-    explanation->distance = explanation->judged.distance;
+    explanation->distance = v3_length(explanation->judged.offset);
+    explanation->has_zone_targets = observer->vision && observer->vision->has_zone_targets;
     explanation->angle = explanation->judged.angle;
     explanation->visibility = target->visibility;
     explanation->rule_factor = 1;

@@ -12,6 +12,10 @@ static void write_subject(const Explanation *explanation, const TextSink *sink) 
     }
 }
 
+static const char *away_words(const Explanation *explanation) {
+    return explanation->judged.is_on_ground ? "away on the ground" : "away";
+}
+
 static void write_angles(const Explanation *explanation, const char *zone_name, const TextSink *sink) {
     const Zone *zone = &explanation->nearest;
     double rise = slope_of(explanation->forward) - slope_of(explanation->judged.offset);
@@ -37,7 +41,7 @@ static void write_strength(const Explanation *explanation, const ExplanationName
     const char *const labels[] = {"gain there", "cover", "exposure", "visibility", "rule"};
     const double factors[] = {explanation->gain, explanation->cover, explanation->exposure, explanation->visibility,
                               explanation->rule_factor};
-    pc_write_text(sink, "%g away in zone \"%s\"", explanation->judged.distance, names->zone);
+    pc_write_text(sink, "%g %s in zone \"%s\"", explanation->judged.distance, away_words(explanation), names->zone);
     if (explanation->cover_count == 1) pc_write_text(sink, ", through %s", names->obstacle);
     if (explanation->cover_count > 1)
         pc_write_text(sink, ", through %g obstacles, among them %s", (double)explanation->cover_count, names->obstacle);
@@ -68,18 +72,20 @@ static void write_cause(const Explanation *explanation, const ExplanationNames *
         break;
     case REASON_INVISIBLE: pc_write_text(sink, "the target's visibility is 0"); break;
     case REASON_OUT_OF_RANGE:
-        pc_write_text(sink, "%g away, and the longest range, that of zone \"%s\", is %g", explanation->judged.distance,
-                      names->nearest_zone, explanation->nearest.range);
+        pc_write_text(sink, "%g %s, and the longest range", explanation->judged.distance, away_words(explanation));
+        if (explanation->has_zone_targets) pc_write_text(sink, " for layer \"%s\"", names->layer);
+        pc_write_text(sink, ", that of zone \"%s\", is %g", names->nearest_zone, explanation->nearest.range);
         break;
     case REASON_OUTSIDE_FOV: write_angles(explanation, names->nearest_zone, sink); break;
     case REASON_BLOCKED:
-        pc_write_text(sink, "%g away in zone \"%s\", but %s is in the way", explanation->judged.distance, names->zone,
+        pc_write_text(sink, "%g %s in zone \"%s\", but %s is in the way", explanation->judged.distance,
+                      away_words(explanation), names->zone,
                       explanation->obstacle.index != NO_INDEX ? names->obstacle
                                                               : "something that the game's raycast hit");
         break;
     case REASON_RULE:
-        pc_write_text(sink, "in clear view, %g away in zone \"%s\", but the rule of its vision gives 0",
-                      explanation->judged.distance, names->zone);
+        pc_write_text(sink, "in clear view, %g %s in zone \"%s\", but the rule of its vision gives 0",
+                      explanation->judged.distance, away_words(explanation), names->zone);
         break;
     case REASON_TOO_DARK:
     case REASON_TOO_FAINT:

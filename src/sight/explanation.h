@@ -29,7 +29,8 @@ typedef enum SightReason {
 typedef struct JudgedPoint {
     Vec3 offset; /* from the observer's eye */
     double distance, angle;
-    bool is_eye; /* of the target */
+    bool is_eye;       /* of the target */
+    bool is_on_ground; /* `distance` leaves out a difference in height, as the vision does */
 } JudgedPoint;
 
 /* It points to nothing, so it stays valid whatever happens to the world. */
@@ -47,6 +48,7 @@ typedef struct Explanation {
     uint32_t zone;         /* that the target is in, or PC_NONE */
     uint32_t nearest_zone; /* when it is in none: the longest if out of range, else the widest that reaches */
     Zone nearest;          /* a copy of that zone, whose range is lose_range where that applies */
+    bool has_zone_targets; /* so `nearest` is chosen only from the zones that look for the target */
     ObstacleId obstacle;   /* that blocks, or the oldest that dims */
 } Explanation;
 

@@ -44,7 +44,7 @@ typedef struct RayBatch {
 typedef struct NarrowPass {
     const SightQuery *query;
     RayBatch *batch;
-    bool is_can_see; /* it ignores lose_range, light and cover, and the first point that counts is enough */
+    bool is_can_see; /* it ignores targets, lose_range, light and cover, and the first point that counts is enough */
     bool wants_details, lists_points;
     const Agent *observer, *target; /* of the last ray that counted */
 } NarrowPass;
@@ -57,8 +57,9 @@ void pc_narrow_phase_free(NarrowPhase *phase, Allocator *allocator) {
     pc_target_light_free(&phase->light, allocator);
 }
 
-Filter pc_sight_filter(const Scene *scene, const Agent *observer, const Agent *target, ObstacleId bodies[2]) {
-    Filter filter = {observer->vision->blocked_by, bodies, 0, OPAQUE_ONLY};
+Filter pc_sight_filter(const Scene *scene, const AgentTable *agents, const Agent *observer, const Agent *target,
+                       ObstacleId bodies[2]) {
+    Filter filter = {observer->vision->blocked_by, bodies, 0, OPAQUE_ONLY, ignored_by(agents, observer)};
     if (observer->body) bodies[filter.ignored_count++] = id_pool_at(&scene->pool.ids, observer->body);
     if (target && target->body) bodies[filter.ignored_count++] = id_pool_at(&scene->pool.ids, target->body);
     return filter;
@@ -126,6 +127,9 @@ static bool test_eye_lines(const NarrowPass *pass) {
     LineBatch *lines = &batch->lines;
     for (uint32_t ray = 0; ray < lines->count && lines->has_bodies; ray++) set_line_bodies(batch, ray, lines, ray);
     if (!pc_scene_test_lines(pass->query->scene, pass->query->scene_scratch, lines)) return false;
+    const AgentTable *agents = pass->query->agents;
+    for (uint32_t ray = 0; agents->ignored.count > 0 && ray < lines->count; ray++)
+        pc_scene_retest_line(pass->query->scene, lines, ray, ignored_by(agents, ray_observer(batch, ray)));
     size_t count = 0;
     for (size_t ray = 0, end = lines->count; ray < end; ray++) {
         batch->passed[count] = (LineIndex)ray;
@@ -172,6 +176,9 @@ static bool test_side_lines(const NarrowPass *pass) {
     lines->count = (uint32_t)count;
     if (!pc_scene_test_lines(pass->query->scene, pass->query->scene_scratch, lines)) return false;
     for (size_t line = 0; line < count; line++) {
+        if (lines->blocked[line])
+            pc_scene_retest_line(query.scene, lines, line,
+                                 ignored_by(query.agents, batch->passed_observers[owners[line]]));
         if (!lines->blocked[line]) continue;
         /* The game's raycast is still asked about the line from the eye, which comes first. */
         batch->pokes_through[owners[line]] = true;
@@ -232,6 +239,8 @@ static bool dim_by_cover(const NarrowPass *pass) {
     }
     for (const LineIndex *i = covered; i < covered + count; i++) {
         if (!pc_scene_find_cover(pass->query->scene, scratch, &batch->lines, batch->passed[*i])) return false;
+        if (pass->query->agents->ignored.count > 0)
+            pc_drop_ignored_cover(scratch, ignored_by(pass->query->agents, batch->passed_observers[*i]));
         batch->dimmed[*i] = dimmed_by_crossings(scratch, batch->dimmed[*i]);
         for (uint32_t j = 0; j < scratch->crossings.count && batch->covers[*i] == NO_INDEX; j++) {
             const Obstacle *cover = scratch->crossings.at[j].obstacle;
@@ -376,8 +385,8 @@ static bool switch_vision(NarrowPass *pass, const Vision *vision) {
         return false;
     batch->has_several_visions = batch->lines.count > 0;
     batch->lines.layers = vision->blocked_by;
-    /* The broad phase culls such a zone only loosely. */
-    batch->checks_zones_first = vision->has_vertical_fov;
+    /* The broad phase culls such zones only loosely. */
+    batch->checks_zones_first = vision->has_vertical_fov || vision->has_zone_targets;
     return true;
 }
 

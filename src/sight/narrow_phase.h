@@ -73,7 +73,8 @@ bool pc_can_see(const SightQuery *query, const Agent *observer, const Agent *tar
 Sighting pc_sighting_of(const SightQuery *query, const Look *look);
 double pc_rule_factor(const SightQuery *query, const Look *look);
 
-/* What stops an observer's sight. `bodies` is room for the two obstacles that never do. `target` may be NULL. */
-Filter pc_sight_filter(const Scene *scene, const Agent *observer, const Agent *target, ObstacleId bodies[2]);
+/* What stops an observer's sight. `bodies` is room for the two bodies, which never do. `target` may be NULL. */
+Filter pc_sight_filter(const Scene *scene, const AgentTable *agents, const Agent *observer, const Agent *target,
+                       ObstacleId bodies[2]);
 
 #endif

@@ -100,7 +100,7 @@ static bool may_see_ball(const Agent *observer, Vec3 centre, double radius) {
     for (uint32_t i = 0; i <= vision->cull_cone_count; i++) {
         const CullCone *cone = i < vision->cull_cone_count ? &vision->cull_cones[i] : &vision->lose_cone;
         double range = cone->range + radius;
-        if (v3_dot(offset, offset) <= range * range && across * cone->cosine - along * cone->sine <= radius)
+        if (squared_range_to(vision, offset) <= range * range && across * cone->cosine - along * cone->sine <= radius)
             return true;
     }
     return false;

@@ -7,7 +7,7 @@
 #define LONGEST_CULL_RANGE 1e18 /* its square fits in a float, and no two points are so far apart */
 
 Zone pc_default_zone(double range, double fov) {
-    Zone zone = {range, fov, 1, 1, 0, -1, 0, {0, 0}, {0, 0}};
+    Zone zone = {range, fov, 1, 1, 0, -1, {NULL, 0, false}, 0, {0, 0}, {0, 0}};
     return zone;
 }
 
@@ -84,6 +84,9 @@ static void prepare_culling(Vision *vision) {
     if (vision->lose_range == vision->zones[MAIN_ZONE].range) vision->lose_cone.range = 0;
 
     uint32_t count = list_zone_bounds(vision, true, bounds);
+    /* With ignore_height, a cone that is tilted reaches its full range on the ground in directions far from its axis.
+     */
+    if (vision->ignore_height) bounds[0].half_angle = 180;
     fit_ball(vision, bounds, count);
     for (int step = 0; step <= CULL_DIRECTIONS; step++) {
         double cosine = minimum(2.0 * (step + 1) / CULL_DIRECTIONS - 1, 1), extent = 0;
@@ -98,7 +101,7 @@ void pc_vision_prepare(Vision *vision) {
     vision->reach = vision->lose_range = maximum(vision->lose_range, vision->zones[MAIN_ZONE].range);
     vision->lose_range_squared = squared_with_tolerance(vision->lose_range);
     vision->lose_strength = minimum(vision->lose_strength, vision->min_strength);
-    vision->has_vertical_fov = false;
+    vision->has_vertical_fov = vision->has_zone_targets = false;
     for (uint32_t i = 0; i < vision->zone_count; i++) {
         Zone *zone = &vision->zones[i];
         zone->range_squared = squared_with_tolerance(zone->range);
@@ -106,6 +109,7 @@ void pc_vision_prepare(Vision *vision) {
         zone->vertical = cone_of(maximum(zone->vertical_fov, 0));
         vision->reach = maximum(vision->reach, zone->range);
         vision->has_vertical_fov |= zone->vertical_fov >= 0;
+        vision->has_zone_targets |= !layers_are_alike(&zone->targets, &vision->targets);
     }
     prepare_culling(vision);
 }

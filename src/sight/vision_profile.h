@@ -11,6 +11,7 @@ typedef struct Zone {
     double gain, far_gain; /* the gain at the eye, and the share of that left at `range` */
     double dark_gain;      /* the share of the gain that is left with no light */
     double vertical_fov;   /* negative for none; with one, `fov` is measured on the ground */
+    Layers targets;        /* the layers of agents that it looks for */
 
     /* Worked out by pc_vision_prepare. */
     double range_squared;
@@ -32,8 +33,10 @@ typedef struct Vision {
     Zone *zones; /* the main cone, then the others */
     uint32_t zone_count;
     double lose_range;
-    Layers targets, blocked_by;
+    Layers targets; /* those that any of its zones looks for */
+    Layers blocked_by;
     bool allies, has_rule;
+    bool ignore_height; /* ranges and gains go by the distance on the ground */
     double interval;
     double min_strength;
     double lose_strength; /* takes its place for a target that is already seen */
@@ -42,6 +45,7 @@ typedef struct Vision {
     /* Worked out by pc_vision_prepare. Each of the bounds holds every point that can be seen. */
     double lose_range_squared;
     bool has_vertical_fov;
+    bool has_zone_targets;               /* some zone looks for fewer layers than `targets` */
     double reach;                        /* the longest range; may be infinite */
     CullCone cull_cones[MAX_CULL_CONES]; /* together they hold every zone, out to its range */
     uint32_t cull_cone_count;
@@ -51,6 +55,11 @@ typedef struct Vision {
      * `forward` is at most 2 * (i + 1) / CULL_DIRECTIONS - 1. */
     float extents[CULL_DIRECTIONS + 1];
 } Vision;
+
+/* The square of the distance that its ranges are compared with. */
+static inline double squared_range_to(const Vision *vision, Vec3 offset) {
+    return vision->ignore_height ? v2_dot(v3_xy(offset), v3_xy(offset)) : v3_dot(offset, offset);
+}
 
 /* A zone with the default gains, and no vertical_fov. */
 Zone pc_default_zone(double range, double fov);

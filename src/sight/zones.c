@@ -13,6 +13,14 @@ static PC_NOINLINE uint32_t tracked_lanes(const ZoneQuery *query, uint32_t first
     return tracked;
 }
 
+/* Returns the lanes, counted from point `first`, whose target the zone looks for. */
+static PC_NOINLINE uint32_t wanted_lanes(const ZoneQuery *query, const Zone *zone, uint32_t first, uint32_t end) {
+    uint32_t wanted = 0;
+    for (uint32_t lane = 0; lane < MAX_DOUBLES && first + lane < end; lane++)
+        wanted |= (uint32_t)layers_have(&zone->targets, query->targets[first + lane]->layer) << lane;
+    return wanted;
+}
+
 #define KERNELS "sight/zones.inc"
 #include "simd/instantiate.inc"
 

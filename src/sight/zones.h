@@ -14,7 +14,8 @@ typedef struct ZoneQuery {
     const Vec3 *const *points;
     const double *lights; /* on each point; NULL for full light */
 
-    /* If `targets` is not NULL, the main cone reaches as far as lose_range for those that are already seen. */
+    /* If `targets` is not NULL, a zone holds only those that it looks for, and the main cone reaches as far as
+     * lose_range for those that are already seen. */
     const Agent *const *targets;
     const AgentTable *agents;
     const Contacts *contacts;

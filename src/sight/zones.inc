@@ -57,6 +57,7 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(share_in_light)(const Zone *zone, Doubles
 static KERNEL_TARGET void KERNEL(find_zones)(const ZoneQuery *query, uint32_t first, uint32_t end) {
     const Vision *vision = query->observers[first]->vision;
     const bool can_track = query->targets && vision->lose_range > vision->zones[MAIN_ZONE].range;
+    const bool checks_layers = query->targets && vision->has_zone_targets, ignore_height = vision->ignore_height;
     for (; first < end; first += DOUBLES_WIDTH) {
         const Vec3 *eyes[DOUBLES_WIDTH], *forwards[DOUBLES_WIDTH];
         PC_UNROLL
@@ -74,13 +75,15 @@ static KERNEL_TARGET void KERNEL(find_zones)(const ZoneQuery *query, uint32_t fi
                                   KERNEL(cross2)(forward[2], forward[0], offset[2], offset[0]),
                                   KERNEL(cross2)(forward[0], forward[1], offset[0], offset[1])};
         const KERNEL(AxisParts) parts = {KERNEL(dot3)(forward, offset), KERNEL(dot3)(across, across)};
-        const Doubles distance_squared = KERNEL(dot3)(offset, offset);
+        const Doubles distance_squared =
+            ignore_height ? KERNEL(dot2)(offset[0], offset[1], offset[0], offset[1]) : KERNEL(dot3)(offset, offset);
 
         Doubles best_gain = DOUBLES(all)(NO_GAIN), best_zone = DOUBLES(all)(MAIN_ZONE);
         for (uint32_t number = 0; number < vision->zone_count; number++) {
             const Zone *zone = &vision->zones[number];
             uint32_t is_faced = zone->vertical_fov < 0 ? KERNEL(cone_contains)(zone->cone, parts)
                                                        : KERNEL(both_angles_contain)(zone, forward, offset);
+            if (checks_layers) is_faced &= wanted_lanes(query, zone, first, end);
             uint32_t is_reached = DOUBLES(at_most)(distance_squared, DOUBLES(all)(zone->range_squared));
             if (number == MAIN_ZONE && can_track) {
                 uint32_t in_use = end - first < DOUBLES_WIDTH ? (1u << (end - first)) - 1 : UINT32_MAX;

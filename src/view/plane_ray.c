@@ -225,7 +225,7 @@ static Vec2 upright_axis(const TargetPlane *plane) { return v2(v2_length(v3_xy(p
 static void cut_at_cones(RaySlice *slice) {
     const PlaneQuery *query = slice->query;
     for (uint32_t i = 0; i < query->plane->cone_count; i++) {
-        add_cut(slice, other_leg(query->plane->cones[i].range, query->drop));
+        add_cut(slice, other_leg(query->plane->cones[i].range, query->plane->ignore_height ? 0 : query->drop));
         if (query->plane->cones[i].vertical_fov < 0) {
             cut_at_round_rim(slice, query->cones[i].cosine);
             continue;
@@ -242,7 +242,7 @@ static bool is_in_a_cone(const PlaneQuery *query, Vec2 direction, double distanc
     const TargetPlane *plane = query->plane;
     const Vec3 offset = v2_at_height(v2_scale(direction, distance), query->drop);
     for (uint32_t i = 0; i < plane->cone_count; i++) {
-        if (v3_length(offset) > plane->cones[i].range) continue;
+        if ((plane->ignore_height ? v2_length(v3_xy(offset)) : v3_length(offset)) > plane->cones[i].range) continue;
         if (plane->cones[i].vertical_fov < 0
                 ? cone_contains(query->cones[i], plane->forward, offset)
                 : cone_contains(query->cones[i], v2_at_height(v3_xy(plane->forward), 0), v2_at_height(direction, 0)) &&

@@ -31,12 +31,12 @@ static double cone_width(const ViewCone *cone, Vec3 forward, double drop) {
 }
 
 void pc_cover_plane_with_sectors(Viewpoint *viewpoint, const TargetPlane *plane) {
-    const double drop = plane->level - viewpoint->eye.z;
+    const double drop = plane->level - viewpoint->eye.z, counted_drop = plane->ignore_height ? 0 : drop;
     viewpoint->sector_count = 0;
     for (const ViewCone *cone = plane->cones; cone < plane->cones + plane->cone_count; cone++) {
-        if (cone->range <= fabs(drop)) continue;
+        if (cone->range <= fabs(counted_drop)) continue;
         pc_viewpoint_add_sector(viewpoint, cone_width(cone, plane->forward, drop),
-                                sqrt((cone->range - drop) * (cone->range + drop)));
+                                sqrt((cone->range - counted_drop) * (cone->range + counted_drop)));
     }
 }
 

@@ -12,8 +12,9 @@ typedef struct ViewCone {
 } ViewCone;
 
 typedef struct TargetPlane {
-    double level; /* its z */
-    Vec3 forward; /* a unit vector: the axis of every cone */
+    double level;       /* its z */
+    Vec3 forward;       /* a unit vector: the axis of every cone */
+    bool ignore_height; /* the cones' ranges are measured on the ground */
     uint32_t cone_count;
     ViewCone cones[MAX_SECTORS];
 } TargetPlane;

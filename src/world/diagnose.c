@@ -54,7 +54,7 @@ static bool is_eye_on_platform(const Scene *scene, const Agent *agent, const Obs
 static bool check_eye(const World *world, Context *context, const Agent *agent) {
     ObstacleList *obstacles = &context->placement.obstacles;
     ObstacleId body = id_pool_at(&world->scene.pool.ids, agent->body);
-    Filter filter = {{NULL, 0, false}, &body, 1, OPAQUE_ONLY};
+    Filter filter = {{NULL, 0, false}, &body, 1, OPAQUE_ONLY, ignored_by(&world->agents, agent)};
     if (agent->vision) filter.layers = agent->vision->blocked_by;
     if (!pc_list_obstacles(&world->scene, &context->scene, box2_around(v3_xy(agent->eye), 0), obstacles)) return false;
     for (uint32_t i = 0; i < obstacles->count; i++) {
@@ -112,7 +112,7 @@ static bool check_light(const World *world, Context *context, LightId id) {
     }
     if (!light->enabled || light->follows.index != NO_INDEX) return true;
     ObstacleList *obstacles = &context->placement.obstacles;
-    const Filter filter = {light->blocked_by, NULL, 0, OPAQUE_ONLY};
+    const Filter filter = {light->blocked_by, NULL, 0, OPAQUE_ONLY, NULL};
     if (!pc_list_obstacles(&world->scene, &context->scene, box2_around(v3_xy(light->position), 0), obstacles))
         return false;
     for (uint32_t i = 0; i < obstacles->count; i++) {

@@ -17,6 +17,7 @@
 ---@field layer? string "default"
 ---@field team? perception.Team
 ---@field body? perception.Obstacle follows it, and neither blinds nor hides it
+---@field ignore? perception.Obstacle|perception.Obstacle[] does not block its own looking, views, fog or lights
 ---@field visibility? number multiplies every sighting of it; 1
 ---@field vision? perception.Vision|perception.VisionFields
 ---@field hearing? perception.Hearing|perception.HearingFields
@@ -62,6 +63,7 @@
 ---@field layer string
 ---@field team? perception.Team
 ---@field body? perception.Obstacle
+---@field ignore? perception.Obstacle|perception.Obstacle[] reads without removed obstacles
 ---@field visibility number 0 is invisible
 ---@field vision? perception.Vision|perception.VisionFields reads as a profile
 ---@field hearing? perception.Hearing|perception.HearingFields reads as a profile

@@ -14,7 +14,7 @@
 ---@alias perception.Rule
 ---| fun(observer: perception.Agent, target: perception.Agent, sighting: perception.Sighting): (number|boolean)?
 
----A further cone. It inherits nothing.
+---A further cone. It inherits only `targets`.
 ---@class perception.Zone
 ---@field name? string
 ---@field range number
@@ -23,6 +23,7 @@
 ---@field gain? number 1
 ---@field far_gain? number 1
 ---@field dark_gain? number 0
+---@field targets? perception.Layers the layers of agents that this zone looks for; the vision's
 
 ---@class perception.VisionFields
 ---@field range? number required, here or by `extends`; may be `math.huge`
@@ -35,6 +36,7 @@
 ---@field zones? perception.Zone[]|false
 ---@field targets? perception.Layers|false the layers of agents to look for; all
 ---@field blocked_by? perception.Layers|false the layers of obstacles that get in the way; all
+---@field ignore_height? boolean ranges and gains use the distance on the ground; false
 ---@field allies? boolean whether it looks at its own team; false
 ---@field min_strength? number|false a target is seen while its strength is above this; 0
 ---@field lose_strength? number|false a target already seen is kept while its strength is above this; `min_strength`
@@ -55,6 +57,7 @@
 ---@field zones? perception.Zone[]
 ---@field targets? perception.Layers
 ---@field blocked_by? perception.Layers
+---@field ignore_height boolean
 ---@field allies boolean
 ---@field min_strength number
 ---@field lose_strength number

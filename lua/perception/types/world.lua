@@ -177,7 +177,7 @@ function World:light_at(point) end
 function World:close() end
 
 ---Whether the target is in the team or seen by it.
----@param team perception.Team? nil asks the observers with no team
+---@param team perception.Team|perception.Team[]|nil any one of a list is enough; nil asks the observers with no team
 ---@param target perception.Agent
 ---@return boolean
 function World:team_sees(team, target) end

@@ -86,6 +86,8 @@ function fields_of.vision(play)
       min_strength = 0.1,
       far_gain = 0.5,
       lose_strength = 0.05,
+      ignore_height = true,
+      zones = { { range = 3, targets = { "stone", "default" } } },
     }
   end
   return vision
@@ -199,6 +201,7 @@ local function agent_fields(play)
     name = "extra",
     data = {},
     body = play.random:maybe(0.5, play:obstacle()),
+    ignore = play.random:chance(0.5) and play:obstacle() or { play:obstacle(), play:obstacle() },
   }
 end
 
@@ -223,7 +226,7 @@ end)
 
 local AGENT_FIELDS = { "position", "heading", "forward", "eye_height", "sight_points", "radius", "layer", "team" }
 for name in
-  ("pitch visibility vision hearing awareness awareness enabled name data body body eye removed"):gmatch("%S+")
+  ("pitch visibility vision hearing awareness awareness enabled name data body body ignore eye removed"):gmatch("%S+")
 do
   AGENT_FIELDS[#AGENT_FIELDS + 1] = name
 end

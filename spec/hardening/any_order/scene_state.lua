@@ -128,6 +128,8 @@ function SceneState:restore_agent(handle, field)
   field = field == "forward" and "heading" or field
   if record and field == "pitch" then
     handle.pitch = 0
+  elseif record and field == "ignore" then
+    handle.ignore = nil
   end
   if record and IN_MODEL[field] then
     self:drop_removed()

@@ -143,6 +143,7 @@ return function(case)
     refuses("64", perception.vision, { range = 1, zones = copies({ range = 1 }, 65) })
     refuses("100000", world.line_of_sight, world, { 0, 0 }, { 1, 1 }, { blocked_by = copies("wall", 100001) })
     refuses("100000", world.raycast, world, { 0, 0 }, { 1, 1 }, 1, { ignore = copies(1, 100001) })
+    refuses("100000", world.add_agent, world, { ignore = copies(1, 100001) })
   end)
 
   case("rays", function()

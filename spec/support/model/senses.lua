@@ -45,7 +45,8 @@ local function passed_share(scene, a, b, factor_of)
   return share
 end
 
-local function zones_of(vision, was_seen)
+-- Those that look for the target.
+local function zones_of(vision, target, was_seen)
   local main = { name = "main", range = vision.range, fov = vision.fov, far_gain = vision.far_gain }
   main.dark_gain = vision.dark_gain
   main.vertical_fov, main.reach = vision.vertical_fov, was_seen and vision.lose_range or nil
@@ -53,7 +54,11 @@ local function zones_of(vision, was_seen)
   for _, zone in ipairs(vision.zones or {}) do
     zones[#zones + 1] = zone
   end
-  return zones
+  local wanted = {}
+  for _, zone in ipairs(zones) do
+    wanted[#wanted + 1] = model.in_layers(zone.targets or vision.targets, target) and zone or nil
+  end
+  return wanted
 end
 
 local function is_in_cone(zone, forward, offset)
@@ -65,10 +70,13 @@ local function is_in_cone(zone, forward, offset)
   return space.angle(forward, offset) <= half
 end
 
--- The bodies of the agents at the two ends, if there are any, are not in the way.
+-- The bodies of the agents at the two ends, if there are any, are not in the way. Nor is what the first ignores.
 local function lets_through(layers, from, to)
   return function(obstacle)
     local is_own = obstacle == (from and from.body) or obstacle == (to and to.body)
+    for _, ignored in ipairs(from and from.ignore or {}) do
+      is_own = is_own or obstacle == ignored
+    end
     return not is_own and model.in_layers(layers, obstacle) and 1 - obstacle.opacity or 1
   end
 end
@@ -104,8 +112,9 @@ function senses.light_on(scene, target)
 end
 
 -- The best gain and its zone's name, or nil and the reason.
-local function best_zone(zones, forward, offset, light)
-  local distance, best, name = space.length(offset), nil, "out_of_range"
+local function best_zone(vision, zones, forward, offset, light)
+  local distance = space.length { offset[1], offset[2], vision.ignore_height and 0 or offset[3] }
+  local best, name = nil, "out_of_range"
   for _, zone in ipairs(zones) do
     if distance <= (zone.reach or zone.range) then
       local gain = (zone.gain or 1) * (1 - (1 - (zone.far_gain or 1)) * math.min(distance / zone.range, 1))
@@ -127,7 +136,8 @@ function senses.sighting(scene, observer, target, was_seen)
   local vision, eye, forward = observer.vision, eye_of(scene, observer), stance.forward(scene, observer)
   local line = space.subtract(eye_of(scene, target), eye)
   local found = { strength = 0, exposure = 0, distance = space.length(line), angle = space.angle(forward, line) }
-  if observer == target or (observer.team and observer.team == target.team) then
+  local zones = zones_of(vision, target, was_seen)
+  if observer == target or #zones == 0 or (observer.team and observer.team == target.team) then
     found.reason = "filtered"
     return found
   elseif target.visibility == 0 then
@@ -136,11 +146,11 @@ function senses.sighting(scene, observer, target, was_seen)
   end
   local places, furthest, in_full_light = sight_places(scene, target), "out_of_range", 0
   for _, place in ipairs(places) do
-    local zones, offset = zones_of(vision, was_seen), space.subtract(place, eye)
-    local full_gain, name = best_zone(zones, forward, offset, 1)
+    local offset = space.subtract(place, eye)
+    local full_gain, name = best_zone(vision, zones, forward, offset, 1)
     local share = full_gain and passed_share(scene, eye, place, lets_through(vision.blocked_by, observer, target)) or 0
     if share > 0 then
-      local gain, zone = best_zone(zones, forward, offset, senses.light_at(scene, place, target))
+      local gain, zone = best_zone(vision, zones, forward, offset, senses.light_at(scene, place, target))
       found.zone, found.exposure = zone, found.exposure + 1 / #places
       found.strength = found.strength + gain * share * target.visibility / #places
       in_full_light = in_full_light + full_gain * share * target.visibility / #places

@@ -90,6 +90,22 @@ local function resolve(given, field, known, place)
   end
 end
 
+---An agent's `ignore` is a name or a list of names.
+---@param given table
+---@param known table<string, any>
+local function resolve_ignored(given, known)
+  if type(given.ignore) ~= "table" then
+    return resolve(given, "ignore", known, "the scene's names")
+  end
+  local obstacles = {}
+  for key, name in pairs(given.ignore) do
+    local item = { ignore = name }
+    resolve(item, "ignore", known, "the scene's names")
+    obstacles[key] = item.ignore
+  end
+  given.ignore = obstacles
+end
+
 ---@param self perception.BuiltScene
 ---@param entry perception.Entry
 ---@param profiles table<string, any>
@@ -101,6 +117,7 @@ local function add_agent(self, entry, profiles)
     resolve(given, sense, profiles, "the rule file's profiles")
   end
   resolve(given, "body", self.named, "the scene's names")
+  resolve_ignored(given, self.named)
   if handlers ~= nil then
     fields.check("'on'", handlers, EVENTS)
   end
