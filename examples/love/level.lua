@@ -1,6 +1,7 @@
 -- The level. Places are { column, row }; "#" is a wall, and "c" a crate that hides whoever crouches.
 return {
   cell_size = 32,
+  crouching_eye = 12, -- a height, which is below the top of a crate
   cells = {
     "#########################",
     "#.......#...............#",

@@ -7,8 +7,8 @@ local shadows = require "shadows"
 local picture = {}
 
 local SIDE = level.cell_size
-local CALM = { outside = 0, side_fade = 0.05, color = { 0.4, 0.7, 1, 0.3 }, rim_color = { 0.4, 0.7, 1, 0.08 } }
-local ALARMED = { outside = 0, side_fade = 0.05, color = { 1, 0.2, 0.2, 0.55 } }
+local CALM = { outside = 0, side_fade = 0.05, color = { 0.4, 0.7, 1, 0.17 }, rim_color = { 0.4, 0.7, 1, 0.09 } }
+local ALARMED = { outside = 0, side_fade = 0.05, color = { 1, 0.2, 0.2, 0.33 } }
 local LONGEST_CONE = 1e12
 
 ---@param kind string the character of the level to draw
@@ -83,12 +83,22 @@ local function draw_figure(agent, radius, color)
   love.graphics.circle("fill", x, y, radius, 24)
 end
 
+---The cone is pale where the guard would see you only if you stood, and twice as strong where crouching is no help.
+---@param guard perception.Agent
+---@param style perception.DrawConeOptions
+local function draw_two_tone_cone(guard, style)
+  perception_love.draw_cone(guard, style)
+  shadows.clip_to_view(guard, level.crouching_eye)
+  perception_love.draw_cone(guard, style)
+  love.graphics.setStencilTest()
+end
+
 ---@param guard perception.Agent
 ---@param alarm number
 local function draw_guard(guard, alarm)
   local x, y = guard:pose()
   if guard.vision.range <= LONGEST_CONE then -- a rule file may ask for a cone that cannot be drawn
-    perception_love.draw_cone(guard, alarm > 0 and ALARMED or CALM)
+    draw_two_tone_cone(guard, alarm > 0 and ALARMED or CALM)
   end
   draw_figure(guard, guard.radius, { 1, 0.3, 0.25 })
   love.graphics.rectangle("fill", x - 12, y - 20, 24 * alarm, 4)

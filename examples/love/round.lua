@@ -3,7 +3,7 @@ local level = require "level"
 local perception = require "perception"
 
 local WALK_SPEED, CROUCH_SPEED, GUARD_SPEED, TURN_SPEED = 120, 60, 50, 180
-local STANDING_EYE, CROUCHING_EYE, CRATE_HEIGHT = 28, 12, 20
+local STANDING_EYE, CROUCHING_EYE, CRATE_HEIGHT = 28, level.crouching_eye, 20
 local RADIUS = 9
 local STEP_TIME, STEP_RANGE, STEP_LEVEL = 0.3, 90, 0.2
 local TORCH_RANGE, TORCH_BRIGHTNESS, TORCH_REACH, RELIGHT_REACH = 145, 0.95, 36, 48

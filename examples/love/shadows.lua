@@ -23,8 +23,9 @@ local view ---@type perception.View?
 
 ---Limits drawing to a view. Shading the mesh itself would leave sparkles along its thinnest triangles.
 ---@param source perception.Agent|perception.Light
-local function clip_to_view(source)
-  view = source:view { into = view }
+---@param target_height? number
+function shadows.clip_to_view(source, target_height)
+  view = source:view { into = view, target_height = target_height }
   mesh = perception_love.view_mesh(view, mesh)
   love.graphics.stencil(function()
     love.graphics.draw(mesh)
@@ -62,7 +63,7 @@ function shadows.light(world)
       shader:send("brightness", light.brightness)
       shader:send("far_gain", light.far_gain)
       love.graphics.setColor(light.follows and BEAM or FLAME)
-      clip_to_view(light) -- empty while the light is off
+      shadows.clip_to_view(light) -- empty while the light is off
       love.graphics.draw(square, light.position.x, light.position.y, 0, 2 * light.range, 2 * light.range, 0.5, 0.5)
     end
   end)
@@ -74,7 +75,7 @@ function shadows.sight(agent)
   multiply_by(function()
     love.graphics.clear(OUT_OF_SIGHT[1], OUT_OF_SIGHT[2], OUT_OF_SIGHT[3], 1)
     love.graphics.setColor(1, 1, 1)
-    clip_to_view(agent)
+    shadows.clip_to_view(agent)
     love.graphics.origin()
     love.graphics.rectangle("fill", 0, 0, love.graphics.getDimensions())
   end)

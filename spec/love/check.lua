@@ -37,7 +37,7 @@ end
 function check.render(draw)
   local canvas = love.graphics.newCanvas()
   love.graphics.push "all"
-  love.graphics.setCanvas(canvas)
+  love.graphics.setCanvas { canvas, stencil = true }
   love.graphics.clear(0, 0, 0, 1)
   love.graphics.setColor(1, 1, 1)
   local ok, message = pcall(draw)

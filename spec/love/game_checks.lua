@@ -65,6 +65,25 @@ local function check_pixels()
   love.keypressed "tab"
 end
 
+-- Each pixel's blue is compared with the same picture when the guard sees nothing, to tell how often the cone covers it.
+local function check_two_tones()
+  local _, guard = restart({ 304, 120 }, { 304, 200 })
+  guard.heading = 90
+  love.update(0)
+  local eyes, with_cone = guard.vision, check.render(love.draw)
+  guard.vision = { range = 0 }
+  local without = check.render(love.draw)
+  guard.vision = eyes
+  local function tone(y)
+    local covered, bare = select(3, with_cone(304, y)), select(3, without(304, y))
+    return (covered - bare) / (1 - bare)
+  end
+  -- The crate's far edge is 56 from the guard and 8 below its eye, so it hides a crouching eye up to 112 away.
+  assert(not guard:can_see { 304, 306, 12 } and guard:can_see { 304, 318, 12 })
+  near(1 - (1 - tone(306)) ^ 2, tone(318), 0.03)
+  assert(tone(306) > 0.08)
+end
+
 -- The red of every light's colour is 1. A pixel that a shadow's edge crosses is a blend, and is left out.
 local function check_light_map()
   restart()
@@ -188,6 +207,7 @@ return function(load_game)
   load_game()
   check.that("the player walks, crouches and stops at walls", check_moving)
   check.that("the game draws cones, and hides what the player cannot see", check_pixels)
+  check.that("a cone is paler where a crate hides whoever crouches", check_two_tones)
   check.that("the light map is what light_at gives", check_light_map)
   check.that("a torch that is put out hides the player, until a guard lights it", check_torches)
   check.that("crates hide, guards catch and the gold wins", check_outcomes)
