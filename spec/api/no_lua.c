@@ -49,7 +49,7 @@ typedef struct Game {
     uint32_t released_data;
 } Game;
 
-static const Callbacks no_callbacks = {{NULL, NULL, {NO_INDEX, 0}, {NO_INDEX, 0}}, NULL};
+static const Callbacks no_callbacks = {{NULL, NULL, {NO_INDEX, 0}, {NO_INDEX, 0}}, NULL, NULL};
 
 static void define_profiles(Game *game) {
     game->cone = pc_default_zone(SIGHT_RANGE, 90);
@@ -58,7 +58,7 @@ static void define_profiles(Game *game) {
     game->vision.zone_count = 1;
     pc_vision_prepare(&game->vision);
 
-    game->hearing = default_hearing();
+    game->hearing = pc_default_hearing();
 
     game->states[0] = (AlertState){0, STATE_UNAWARE};
     game->states[1].threshold = 1;

@@ -211,6 +211,8 @@ describe("the annotations", function()
     note("Memory", watcher:memory(thief))
     note("Explanation", watcher:explain(thief))
     note("Explanation", watcher:explain(stage:add_agent { position = { 20, 0, 1 } }))
+    watcher.hearing = { around = "default" }
+    note("NoiseExplanation", watcher:explain_noise { position = { 20, 0, 1 }, range = 20 })
     note("Hit", stage:raycast(watcher.eye, { 1, 0 }))
     note("Ground", stage:ground_at(thief))
     note("ViewMesh", view:mesh())
@@ -219,7 +221,9 @@ describe("the annotations", function()
       note("PlaceReport", report)
       note("Probe", report.probes[1])
     end
-    for class in ("Sighting Noise Memory Explanation Hit Ground ViewMesh PlaceReport Probe"):gmatch "%w+" do
+    for class in
+      ("Sighting Noise Memory Explanation NoiseExplanation Hit Ground ViewMesh PlaceReport Probe"):gmatch "%w+"
+    do
       assert.same(found[class], declared(class), class)
     end
   end)

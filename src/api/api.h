@@ -16,7 +16,7 @@
 #include "base/axes.h"
 #include "base/sort.h"
 #include "fog/fog_grid.h"
-#include "hearing/profile.h"
+#include "hearing/noise_report.h"
 #include "light/light_def.h"
 #include "placement/placement_def.h"
 #include "sight/explanation.h"
@@ -246,6 +246,7 @@ void pc_world_enable_events(World *world);
 typedef LIST(Event) EventList;
 EventList pc_world_events(const World *world);
 Noise pc_event_noise(const World *world, const Event *event);
+Arrival pc_event_arrival(const World *world, const Event *event);
 
 typedef struct ReleaseCallbacks {
     void (*agent)(void *user, AgentId agent); /* a removed agent that no event, memory or noise names any more */
@@ -259,6 +260,10 @@ void pc_world_release(World *world, const ReleaseCallbacks *callbacks);
 
 /* It is heard in the next update. `range` may be infinite. */
 Status pc_world_add_noise(World *world, const Noise *noise);
+
+/* Listens now, and changes nothing. Needs INDEX_OBSTACLES. */
+Status pc_agent_explain_noise(const World *world, Context *context, const Callbacks *callbacks, AgentId listener,
+                              const Noise *noise, NoiseReport *report);
 
 /* ---- What agents know: api/senses.c ---- */
 

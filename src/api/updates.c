@@ -22,6 +22,11 @@ Noise pc_event_noise(const World *world, const Event *event) {
     return world->noises.at[event->as.hear.noise];
 }
 
+Arrival pc_event_arrival(const World *world, const Event *event) {
+    PC_ASSERT(event->kind == EVENT_HEAR && event->as.hear.arrival < world->arrivals.count);
+    return world->arrivals.at[event->as.hear.arrival];
+}
+
 static void release_heard_noises(World *world, const ReleaseCallbacks *callbacks) {
     Noise *noises = world->noises.at;
     const uint32_t heard = world->noises_heard;
@@ -40,7 +45,7 @@ static void release_heard_noises(World *world, const ReleaseCallbacks *callbacks
 
 void pc_world_release(World *world, const ReleaseCallbacks *callbacks) {
     IndexArray *pending = &world->pending_release;
-    world->events.count = 0;
+    world->events.count = world->arrivals.count = 0;
     release_heard_noises(world, callbacks);
     for (uint32_t i = pending->count; i-- > 0;) {
         Agent *agent = agent_at(&world->agents, pending->at[i]);
@@ -57,4 +62,10 @@ Status pc_world_add_noise(World *world, const Noise *noise) {
     if (!ARRAY_PUSH(&world->allocator, world->noises, *noise)) return PC_NO_MEMORY;
     if (source) source->ref_count++;
     return PC_OK;
+}
+
+Status pc_agent_explain_noise(const World *world, Context *context, const Callbacks *callbacks, AgentId listener,
+                              const Noise *noise, NoiseReport *report) {
+    HearingQuery query = hearing_query(world, context, callbacks);
+    return memory_status(pc_explain_noise(&query, agent_by_id(&world->agents, listener), noise, report));
 }

@@ -99,7 +99,8 @@ static void remember_sightings(Memories *memories, const Perceived *perceived, d
     }
 }
 
-static void remember_noise(Memories *memories, const Contacts *contacts, const Noise *noise, uint32_t listener) {
+static void remember_noise(Memories *memories, const Contacts *contacts, const Noise *noise, uint32_t listener,
+                           double strength) {
     const AgentTable *agents = memories->agents;
     Agent *source = noise->source.index != NO_INDEX ? agent_by_id(agents, noise->source) : NULL;
     uint32_t known = memories->count,
@@ -109,7 +110,7 @@ static void remember_noise(Memories *memories, const Contacts *contacts, const N
     bool is_seen =
         is_placed && source && !source->removed && pc_contacts_have(contacts, listener, row_of(agents, source));
     pc_memory_perceive(memories, memory, is_seen ? SENSE_SIGHT : SENSE_HEARING, noise->position,
-                       memories->records.at[memory].level + noise->level);
+                       memories->records.at[memory].level + noise->level * strength);
 }
 
 void pc_awareness_update(Memories *memories, const Perceived *perceived, const Contacts *contacts, double now,
@@ -120,6 +121,7 @@ void pc_awareness_update(Memories *memories, const Perceived *perceived, const C
     for (uint32_t i = 0; i < perceived->heard_count; i++) {
         const HeardNoise *heard = &perceived->heard[i];
         if (memories->agents->rows.at[heard->listener].awareness)
-            remember_noise(memories, contacts, &perceived->noises->at[heard->noise], heard->listener);
+            remember_noise(memories, contacts, &perceived->noises->at[heard->noise], heard->listener,
+                           heard->arrival.strength);
     }
 }

@@ -20,6 +20,11 @@
 #define PC_MAX_GRID_SIDE 1000000
 #define PC_MAX_GRID_CELLS 70000000 /* of tiles, terrain or fog: 8,193 x 8,193 fits */
 
+/* Of one search for the paths of a noise. Work counts 1 for each eight legs that are culled, and 32 or more for one
+ * that is traced. */
+#define PC_MAX_SOUND_EDGES 65536
+#define PC_MAX_SOUND_WORK 100000000
+
 #define PC_ANGLE_EPSILON 1e-9  /* degrees */
 #define PC_RATIO_EPSILON 1e-12 /* of a distance or other limit */
 #define PC_TIME_EPSILON 1e-9   /* seconds; twelve sixtieths must make a fifth */

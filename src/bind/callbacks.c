@@ -1,6 +1,7 @@
 #include "bind/callbacks.h"
 
 #include "bind/agent.h"
+#include "bind/noise.h"
 #include "bind/profile.h"
 
 static bool call_raycast(void *user, Vec3 origin, Vec3 direction, double range, AgentId observer, AgentId target,
@@ -57,6 +58,17 @@ static PC_NORETURN void fail_rule_result(Call call, int observer, int vision) {
             pc_push_title(L, observer), rule.short_src, rule.linedefined, result);
 }
 
+/* Reads what a rule returned, and pops it with the agent, its profile and the table of handles beneath them. */
+static double take_rule_factor(Call call, int agent, int profile) {
+    lua_State *L = call.L;
+    int type = lua_type(L, -1);
+    double factor = type == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : type == LUA_TNIL || lua_toboolean(L, -1);
+    if (!(fabs(factor) <= 1e100) || (type != LUA_TNUMBER && type != LUA_TBOOLEAN && type != LUA_TNIL))
+        fail_rule_result(call, agent, profile);
+    lua_settop(L, agent - 2);
+    return maximum(factor, 0);
+}
+
 static double call_rule(void *user, const RuleArguments *arguments) {
     const CallbackScope *scope = (const CallbackScope *)user;
     lua_State *L = scope->call.L;
@@ -68,13 +80,20 @@ static double call_rule(void *user, const RuleArguments *arguments) {
     push_handle_from(L, agents, arguments->target);
     push_sighting(scope, vision, arguments);
     lua_call(L, 3, 1);
+    return take_rule_factor(scope->call, observer, vision);
+}
 
-    int type = lua_type(L, -1);
-    double factor = type == LUA_TNUMBER ? (double)lua_tonumber(L, -1) : type == LUA_TNIL || lua_toboolean(L, -1);
-    if (!(fabs(factor) <= 1e100) || (type != LUA_TNUMBER && type != LUA_TBOOLEAN && type != LUA_TNIL))
-        fail_rule_result(scope->call, observer, vision);
-    lua_settop(L, agents - 1);
-    return maximum(factor, 0);
+static double call_hearing_rule(void *user, AgentId agent, const Noise *noise, const Arrival *arrival) {
+    const CallbackScope *scope = (const CallbackScope *)user;
+    lua_State *L = scope->call.L;
+    int agents = push_handles(L, scope->world, WORLD_AGENTS), listener = agents + 1, hearing = agents + 2;
+    push_handle_from(L, agents, agent);
+    push_ref(L, listener, AGENT_REF_HEARING);
+    push_ref(L, hearing, PROFILE_RULE);
+    lua_pushvalue(L, listener);
+    pc_push_noise(L, scope->owner, scope->world, *noise, *arrival);
+    lua_call(L, 2, 1);
+    return take_rule_factor(scope->call, listener, hearing);
 }
 
 typedef struct ScopeJob {
@@ -85,7 +104,8 @@ typedef struct ScopeJob {
 } ScopeJob;
 
 static ScopeJob scope_job(Call call, WorldObject *owner, int world, unsigned indexes, ScopeWork *work, void *task) {
-    Callbacks callbacks = {{uses_game_raycast(owner) ? call_raycast : NULL, NULL, no_id(), no_id()}, call_rule};
+    Callbacks callbacks = {
+        {uses_game_raycast(owner) ? call_raycast : NULL, NULL, no_id(), no_id()}, call_rule, call_hearing_rule};
     ScopeJob job = {{call, owner, world, owner->depth, 0, callbacks}, indexes, work, task};
     return job;
 }

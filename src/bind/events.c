@@ -82,7 +82,10 @@ static int push_event_arguments(const CallbackScope *scope, int agents, const Ev
     switch (event->kind) {
     case EVENT_HIDE:
     case EVENT_REVEAL: pc_push_team(L, scope->world, event->as.team); return 2;
-    case EVENT_HEAR: pc_push_noise(L, scope->owner, scope->world, event); return 2;
+    case EVENT_HEAR:
+        pc_push_noise(L, scope->owner, scope->world, pc_event_noise(scope->owner->core, event),
+                      pc_event_arrival(scope->owner->core, event));
+        return 2;
     case EVENT_STATE:
         push_handle_from(L, agents, event->target);
         pc_push_layer(L, event->as.state.new_name);

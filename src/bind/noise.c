@@ -31,11 +31,8 @@ void pc_release_noise_data(lua_State *L, WorldObject *owner, int world, uint32_t
     owner->free_noise_slot = slot;
 }
 
-/* world:noise { position =, range =, source =, level =, data = } */
-static int l_noise(lua_State *L) {
+NoiseArguments pc_read_noise(Call call, const WorldObject *owner) {
     static const char *const known[] = {"position", "range", "source", "level", "data", NULL};
-    Call call = call_of(L, "noise");
-    WorldObject *owner = check_world(call);
     Arg fields = pc_options_at(call, 2, known);
     Arg source = arg_field(&fields, "source");
     Arg position = arg_field(&fields, "position");
@@ -46,24 +43,45 @@ static int l_noise(lua_State *L) {
         agent && !is_given(position) ? check_agent_pose(call, agent).position : check_point(position, owner->axes);
     noise.range = check_number(arg_field(&fields, "range"), &pc_range);
     noise.level = opt_number(arg_field(&fields, "level"), &pc_amount, noise.level);
-    Arg data = arg_field(&fields, "data");
+    NoiseArguments given = {noise, agent, source.index, arg_field(&fields, "data").index};
+    return given;
+}
+
+void pc_check_noise_source(Call call, const NoiseArguments *given) {
+    Arg source = arg_at(call, given->source_index, "source");
+    if (given->source && given->source->removed) pc_fail_removed_arg(&source);
+}
+
+/* world:noise { position =, range =, source =, level =, data = } */
+static int l_noise(lua_State *L) {
+    Call call = call_of(L, "noise");
+    WorldObject *owner = check_world(call);
+    NoiseArguments given = pc_read_noise(call, owner);
+    Noise noise = given.noise;
 
     World *core = check_changeable(call, owner);
-    if (agent && agent->removed) pc_fail_removed_arg(&source);
-    if (is_given(data)) noise.data = store_noise_data(L, owner, data.index);
+    pc_check_noise_source(call, &given);
+    if (!lua_isnil(L, given.data)) noise.data = store_noise_data(L, owner, given.data);
     Status status = pc_world_add_noise(core, &noise);
     if (status != PC_OK && noise.data != PC_NONE) pc_release_noise_data(L, owner, 1, noise.data);
     check_status(call, status);
     return 0;
 }
 
-void pc_push_noise(lua_State *L, const WorldObject *owner, int world, const Event *event) {
-    Noise noise = pc_event_noise(owner->core, event);
-    lua_createtable(L, 0, 6);
+void pc_push_noise(lua_State *L, const WorldObject *owner, int world, Noise noise, Arrival arrival) {
+    lua_createtable(L, 0, noise.data == PC_NONE ? 8 : 9);
     set_point_field(L, "position", owner->axes, noise.position);
+    if (v3_equal(arrival.heard_from, noise.position)) {
+        lua_getfield(L, -1, "position"); /* a vec never changes, so one can serve twice */
+        lua_setfield(L, -2, "heard_from");
+    } else {
+        set_point_field(L, "heard_from", owner->axes, arrival.heard_from);
+    }
     set_number_field(L, "range", noise.range);
     set_number_field(L, "level", noise.level);
-    set_number_field(L, "distance", event->as.hear.distance);
+    set_number_field(L, "distance", arrival.distance);
+    set_number_field(L, "path_length", arrival.path_length);
+    set_number_field(L, "strength", arrival.strength);
     push_handle(L, world, WORLD_AGENTS, noise.source);
     lua_setfield(L, -2, "source");
     if (noise.data == PC_NONE) return;

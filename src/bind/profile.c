@@ -23,7 +23,8 @@ ProfileObject *pc_push_compiled(const Arg *own, int parent, const ProfileKind *k
     for (const char *const *name = kind->type->properties; *name; name++) {
         lua_getfield(L, own->index, *name);
         if (lua_isnil(L, -1) && parent) lua_getfield(L, inherited, *name);
-        if (lua_toboolean(L, -1)) lua_setfield(L, fields.index, *name); /* false clears */
+        /* False clears a field, but is a value of `allies`, whose default for a hearing is true. */
+        if (lua_toboolean(L, -1) || strcmp(*name, "allies") == 0) lua_setfield(L, fields.index, *name);
         lua_settop(L, parent ? inherited : fields.index);
     }
     copy_into_ref(L, index, PROFILE_FIELDS, fields.index);

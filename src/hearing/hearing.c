@@ -1,29 +1,128 @@
 #include "hearing/hearing.h"
 
+#include "hearing/legs.h"
+#include "hearing/paths.h"
+#include "scene/raycast.h"
+
 void pc_hearing_scratch_free(HearingScratch *scratch, Allocator *allocator) {
     ARRAY_FREE(allocator, scratch->nearby);
+    ARRAY_FREE(allocator, scratch->ears);
+    pc_sound_scratch_free(&scratch->sound, allocator);
+    ARRAY_FREE(allocator, scratch->path);
     ARRAY_FREE(allocator, scratch->unsorted);
     ARRAY_FREE(allocator, scratch->starts);
     ARRAY_FREE(allocator, scratch->heard);
 }
 
-/* The range is capped, so that an infinite one times a factor of 0 is 0. */
-static double scaled_range(double range, double factor) { return minimum(range, 1e150) * factor; }
+static const Agent *source_of_noise(const HearingQuery *query, const Noise *noise) {
+    return noise->source.index != NO_INDEX ? agent_by_id(query->agents, noise->source) : NULL;
+}
 
-/* Multiplies `range` by the listener's muffle for each stretch of a layer between the noise and its ear, oldest
- * obstacle first so that it always rounds alike. False when memory runs out. */
-static bool muffle_range(const HearingQuery *query, const Noise *noise, const Agent *listener, double *range) {
-    const Hearing *hearing = listener->hearing;
+/* NOISE_HEARD if nothing filters it out. `source` may be NULL. */
+static NoiseReason filter_noise(const Agent *listener, const Agent *source) {
+    if (!listener->hearing) return NOISE_NO_HEARING;
+    if (!listener->enabled) return NOISE_LISTENER_DISABLED;
+    if (!source) return NOISE_HEARD;
+    if (source == listener) return NOISE_ITS_OWN;
+    if (!listener->hearing->allies && source->team != NO_TEAM && source->team == listener->team) return NOISE_FROM_ALLY;
+    return layers_have(&listener->hearing->targets, source->layer) ? NOISE_HEARD : NOISE_WRONG_LAYER;
+}
+
+/* NO_INDEX for a body that would muffle nothing anyway, so that its owner can share a search with others. */
+static uint32_t body_to_ignore(const HearingQuery *query, const Hearing *hearing, const Agent *agent) {
+    if (!agent || agent->body == NO_INDEX) return NO_INDEX;
+    uint32_t layer = obstacle_at(&query->scene->pool, agent->body)->layer;
+    return muffle_of(hearing, layer) < 1 || layers_have(&hearing->around, layer) ? agent->body : NO_INDEX;
+}
+
+/* Its path is the straight line, as if that were clear. */
+static Ear ear_of(const HearingQuery *query, const Noise *noise, const Agent *listener) {
+    Ear ear = {listener->eye, listener->hearing, row_of(query->agents, listener), NO_INDEX, 0, 1, PC_NONE};
+    ear.length = v3_length(v3_sub(listener->eye, noise->position));
+    if (ear.hearing) ear.body = body_to_ignore(query, ear.hearing, listener);
+    return ear;
+}
+
+static Sound sound_toward(const HearingQuery *query, const Noise *noise, const Ear *ear) {
     const IdPool *obstacles = &query->scene->pool.ids;
-    uint32_t source_body = noise->source.index != NO_INDEX ? agent_by_id(query->agents, noise->source)->body : NO_INDEX;
-    const ObstacleId bodies[] = {id_pool_at(obstacles, listener->body), id_pool_at(obstacles, source_body)};
-    Filter filter = {{NULL, 0, false}, bodies, 2, ANY_OPACITY, NULL};
-    if (!pc_scene_find_layer_stretches(query->scene, query->scene_scratch, &noise->position, &listener->eye, &filter))
-        return false;
-    for (uint32_t i = 0; i < query->scene_scratch->crossings.count; i++) {
-        uint32_t layer = query->scene_scratch->crossings.at[i].obstacle->layer;
-        for (uint32_t j = 0; j < hearing->muffle_count; j++) {
-            if (hearing->muffles[j].layer == layer) *range = scaled_range(*range, hearing->muffles[j].share);
+    uint32_t source_body = body_to_ignore(query, ear->hearing, source_of_noise(query, noise));
+    Sound sound = {query->scene,
+                   query->scene_scratch,
+                   &query->scratch->sound,
+                   ear->hearing,
+                   noise->position,
+                   ear->point.z,
+                   {id_pool_at(obstacles, ear->body), id_pool_at(obstacles, source_body)},
+                   false,
+                   NULL,
+                   0,
+                   0};
+    return sound;
+}
+
+static double reach_of_ear(const Noise *noise, const Ear *ear) {
+    return with_tolerance(noise_reach(noise, ear->hearing->sensitivity));
+}
+
+static bool ear_is_reached(const Noise *noise, const Ear *ear) {
+    return ear->length <= reach_of_ear(noise, ear) * ear->share;
+}
+
+/* Whether the straight line may not be the answer. */
+static bool ear_needs_search(const Ear *ear) {
+    return ear->hearing->around.count > 0 && (ear->share < 1 || ear->hearing->min_gap > 0);
+}
+
+/* Before the rule. */
+static double strength_at_ear(const Noise *noise, const Ear *ear) {
+    if (ear->hearing->far_gain == 1 || ear->length == 0 || noise->range == HUGE_VAL) return 1;
+    double spent = path_cost(ear->length, ear->share) / noise_reach(noise, ear->hearing->sensitivity);
+    return 1 - (1 - ear->hearing->far_gain) * minimum(spent, 1);
+}
+
+/* `sound` is read only if the ear's path bends. */
+static Arrival arrival_at_ear(const Sound *sound, const Noise *noise, const Ear *ear) {
+    Arrival arrival = {ear->length, ear->length, strength_at_ear(noise, ear), noise->position};
+    if (ear->route == PC_NONE) return arrival;
+    arrival.distance = v3_length(v3_sub(ear->point, noise->position));
+    arrival.heard_from = route_corner(sound, ear->route);
+    return arrival;
+}
+
+static bool note_if_reached(const HearingQuery *query, const Sound *sound, const Noise *noise, uint32_t number,
+                            const Ear *ear) {
+    if (!ear_is_reached(noise, ear)) return true;
+    HeardNoise heard = {ear->row, number, arrival_at_ear(sound, noise, ear)};
+    return ARRAY_PUSH(query->scene_scratch->allocator, query->scratch->unsorted, heard);
+}
+
+static bool ear_precedes(const Ear *a, const Ear *b) {
+    return a->point.z != b->point.z ? a->point.z < b->point.z : a->body < b->body;
+}
+
+DEFINE_SORT(sort_ears, Ear, ear_precedes)
+
+/* Moves to the front the ears that can share a search with the first, and counts them. They are sorted. */
+static uint32_t gather_alike_ears(Ear *ears, uint32_t count) {
+    uint32_t alike = 1;
+    for (uint32_t i = 1; i < count && !ear_precedes(&ears[0], &ears[i]); i++) {
+        if (!pc_hearings_share_paths(ears[0].hearing, ears[i].hearing)) continue;
+        Ear ear = ears[i];
+        ears[i] = ears[alike];
+        ears[alike++] = ear;
+    }
+    return alike;
+}
+
+static bool search_for_ears(const HearingQuery *query, const Noise *noise, uint32_t number) {
+    Ear *ears = query->scratch->ears.at;
+    sort_ears(ears, query->scratch->ears.count);
+    for (uint32_t left = query->scratch->ears.count; left > 0;) {
+        uint32_t count = gather_alike_ears(ears, left);
+        Sound sound = sound_toward(query, noise, ears);
+        if (!pc_find_sound_paths(&sound, ears, count, reach_of_ear(noise, ears))) return false;
+        for (; count > 0; count--, left--) {
+            if (!note_if_reached(query, &sound, noise, number, ears++)) return false;
         }
     }
     return true;
@@ -32,20 +131,42 @@ static bool muffle_range(const HearingQuery *query, const Noise *noise, const Ag
 static bool find_listeners(const HearingQuery *query, const Noise *noise, uint32_t number) {
     HearingScratch *scratch = query->scratch;
     Allocator *allocator = query->scene_scratch->allocator;
-    ProximityQuery around = {
-        noise->position, scaled_range(noise->range, query->highest_sensitivity), {NULL, 0, false}, true};
+    const Agent *source = source_of_noise(query, noise);
+    ProximityQuery around = {noise->position, noise_reach(noise, query->highest_sensitivity), {NULL, 0, false}, true};
     if (!pc_proximity_find(query->proximity, query->agents, &around, allocator, &scratch->nearby)) return false;
+    scratch->ears.count = 0;
     for (uint32_t i = 0; i < scratch->nearby.count; i++) {
         const Agent *listener = (const Agent *)scratch->nearby.at[i].item;
-        if (!listener->hearing || listener->index == noise->source.index) continue;
-        HeardNoise heard = {row_of(query->agents, listener), number, v3_length(v3_sub(listener->eye, noise->position))};
-        double range = with_tolerance(scaled_range(noise->range, listener->hearing->sensitivity));
-        if (heard.distance <= range && listener->hearing->muffle_count > 0 &&
-            !muffle_range(query, noise, listener, &range))
+        if (filter_noise(listener, source) != NOISE_HEARD) continue;
+        Ear ear = ear_of(query, noise, listener);
+        if (!ear_is_reached(noise, &ear)) continue;
+        Sound sound = sound_toward(query, noise, &ear);
+        if (!pc_leg_share(&sound, &noise->position, &ear.point, &ear.share)) return false;
+        if (ear_needs_search(&ear) ? !ARRAY_PUSH(allocator, scratch->ears, ear)
+                                   : !note_if_reached(query, &sound, noise, number, &ear))
             return false;
-        if (heard.distance <= range && !ARRAY_PUSH(allocator, scratch->unsorted, heard)) return false;
     }
-    return true;
+    return search_for_ears(query, noise, number);
+}
+
+static double hearing_rule_factor(const HearingQuery *query, uint32_t row, const Noise *noise, const Arrival *arrival) {
+    if (!query->agents->rows.at[row].hearing->has_rule) return 1;
+    return query->rule(query->user, id_in_row(query->agents, row), noise, arrival);
+}
+
+/* Rules are called in the order of the events, since the game can tell. */
+static void keep_audible_noises(const HearingQuery *query, const NoiseArray *noises, uint32_t count) {
+    HearingScratch *scratch = query->scratch;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        HeardNoise *heard = &scratch->heard.at[i];
+        heard->arrival.strength *=
+            hearing_rule_factor(query, heard->listener, &noises->at[heard->noise], &heard->arrival);
+        if (heard->arrival.strength == 0) continue;
+        if (kept < i) scratch->heard.at[kept] = *heard;
+        kept++;
+    }
+    scratch->heard.count = kept;
 }
 
 bool pc_hear_noises(const HearingQuery *query, const NoiseArray *noises, uint32_t first) {
@@ -64,6 +185,68 @@ bool pc_hear_noises(const HearingQuery *query, const NoiseArray *noises, uint32_
     for (uint32_t i = 0; i < count; i++) scratch->starts.at[unsorted[i].listener]++;
     counting_sort_accumulate(&scratch->starts);
     for (uint32_t i = count; i-- > 0;) scratch->heard.at[--scratch->starts.at[unsorted[i].listener]] = unsorted[i];
-    scratch->heard.count = count;
+    keep_audible_noises(query, noises, count);
+    return true;
+}
+
+/* `sound` is read only if the ear's path bends. */
+static bool report_noise_path(const HearingQuery *query, const Sound *sound, const Noise *noise, const Ear *ear,
+                              NoiseReport *report) {
+    HearingScratch *scratch = query->scratch;
+    const Route *routes = scratch->sound.routes.at;
+    uint32_t count = 2 + (ear->route != PC_NONE ? routes[ear->route].turns : 0);
+    if (!ARRAY_RESERVE(query->scene_scratch->allocator, scratch->path, count)) return false;
+    report->path = scratch->path.at;
+    report->path_count = count;
+    scratch->path.at[--count] = ear->point;
+    for (uint32_t route = ear->route; route != PC_NONE; route = routes[route].previous)
+        scratch->path.at[--count] = route_corner(sound, route);
+    PC_ASSERT(count == 1);
+    scratch->path.at[0] = noise->position;
+    return true;
+}
+
+/* If the straight line crosses only a join, that is the obstacle whose muffle the join has. */
+static bool find_muffling_obstacle(Sound *sound, const Ear *ear, ObstacleId *found) {
+    Filter filter = sound_filter(sound, ear->hearing->stopping);
+    filter.layers.count += ear->hearing->weakening.count;
+    const Obstacle *obstacle = pc_scene_blocker(sound->scene, &sound->origin, &ear->point, &filter);
+    double share = 1;
+    if (!obstacle && !pc_leg_share(sound, &sound->origin, &ear->point, &share)) return false;
+    *found = obstacle_id(obstacle ? obstacle : sound->joined);
+    return true;
+}
+
+bool pc_explain_noise(const HearingQuery *query, const Agent *listener, const Noise *noise, NoiseReport *report) {
+    const Ear straight = ear_of(query, noise, listener);
+    const Arrival unheard = {straight.length, straight.length, 0, noise->position};
+    PC_ZERO(*report);
+    report->arrival = unheard;
+    report->obstacle = no_id();
+    report->reason = filter_noise(listener, source_of_noise(query, noise));
+    if (!report_noise_path(query, NULL, noise, &straight, report)) return false;
+    if (report->reason != NOISE_HEARD) return true;
+
+    report->reach = noise->range == HUGE_VAL && listener->hearing->sensitivity > 0
+                        ? HUGE_VAL
+                        : noise_reach(noise, listener->hearing->sensitivity);
+    report->reason = NOISE_OUT_OF_RANGE;
+    if (!ear_is_reached(noise, &straight) || strength_at_ear(noise, &straight) == 0) return true;
+
+    Ear ear = straight;
+    Sound sound = sound_toward(query, noise, &ear);
+    if (!pc_leg_share(&sound, &noise->position, &ear.point, &ear.share) ||
+        (ear_needs_search(&ear) && !pc_find_sound_paths(&sound, &ear, 1, reach_of_ear(noise, &ear))))
+        return false;
+    report->reason = NOISE_MUFFLED;
+    if (!ear_is_reached(noise, &ear) || strength_at_ear(noise, &ear) == 0)
+        return find_muffling_obstacle(&sound, &ear, &report->obstacle);
+
+    if (!report_noise_path(query, &sound, noise, &ear, report)) return false;
+    report->arrival = arrival_at_ear(&sound, noise, &ear);
+    report->share = ear.share;
+    report->rule_factor = hearing_rule_factor(query, ear.row, noise, &report->arrival);
+    report->arrival.strength *= report->rule_factor;
+    report->reason = report->arrival.strength > 0 ? NOISE_HEARD : NOISE_RULE;
     return true;
 }

@@ -3,20 +3,23 @@
 #define PERCEPTION_HEARING_HEARING_H
 
 #include "agent/proximity_grid.h"
-#include "hearing/profile.h"
-#include "scene/crossings.h"
+#include "hearing/noise_report.h"
+#include "hearing/sound.h"
 
 typedef ARRAY(Noise) NoiseArray;
 
 typedef struct HeardNoise {
     uint32_t listener; /* a row */
     uint32_t noise;    /* its place in the array of noises */
-    double distance;
+    Arrival arrival;
 } HeardNoise;
 
 /* Working memory, and the result. All zeros is valid. */
 typedef struct HearingScratch {
     NearbyAgents nearby;
+    ARRAY(Ear) ears; /* that need a search */
+    SoundScratch sound;
+    ARRAY(Vec3) path; /* of the last report */
     ARRAY(HeardNoise) unsorted;
     IndexArray starts;
     ARRAY(HeardNoise) heard; /* by listener, then noise */
@@ -30,11 +33,16 @@ typedef struct HearingQuery {
     double highest_sensitivity; /* of any agent */
     SceneScratch *scene_scratch;
     HearingScratch *scratch;
+    HearingRule *rule;
+    void *user; /* for the rule */
 } HearingQuery;
 
 void pc_hearing_scratch_free(HearingScratch *scratch, Allocator *allocator);
 
 /* Fills scratch->heard for the noises from `first` on. False when memory runs out. */
 bool pc_hear_noises(const HearingQuery *query, const NoiseArray *noises, uint32_t first);
+
+/* Needs no proximity grid. False when memory runs out. */
+bool pc_explain_noise(const HearingQuery *query, const Agent *listener, const Noise *noise, NoiseReport *report);
 
 #endif

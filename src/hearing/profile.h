@@ -1,20 +1,26 @@
-/* Hearing profiles, and the noises that they hear. */
+/* Hearing profiles, the noises that they hear, and how a noise arrives. */
 #ifndef PERCEPTION_HEARING_PROFILE_H
 #define PERCEPTION_HEARING_PROFILE_H
 
-#include "base/id.h"
 #include "base/vec.h"
+#include "scene/filter.h"
 
 typedef struct Muffle {
     uint32_t layer;
     double share; /* of its range that a noise keeps through each stretch of that layer */
 } Muffle;
 
-/* The host owns the array. */
+/* The host owns the arrays. */
 typedef struct Hearing {
-    double sensitivity;
+    double sensitivity, far_gain, min_gap;
     const Muffle *muffles;
     uint32_t muffle_count;
+    Layers around, targets;
+    bool allies, has_rule;
+
+    /* Set by pc_hearing_prepare: the layers whose muffle is 0, and those whose muffle is between 0 and 1. The ids of
+     * the second follow those of the first. */
+    Layers stopping, weakening;
 } Hearing;
 
 typedef struct Noise {
@@ -24,9 +30,35 @@ typedef struct Noise {
     uint32_t data;  /* a number for the host's own use, or PC_NONE */
 } Noise;
 
-static inline Hearing default_hearing(void) {
-    Hearing hearing = {1, NULL, 0};
-    return hearing;
+/* How a noise reaches one listener. */
+typedef struct Arrival {
+    double distance; /* in a straight line */
+    double path_length, strength;
+    Vec3 heard_from; /* the path's last corner, or the noise's position */
+} Arrival;
+
+/* Calls the rule of the listener's hearing, and returns its factor, which is not negative. It is called on the same
+ * terms as the game's raycast. */
+typedef double HearingRule(void *user, AgentId listener, const Noise *noise, const Arrival *arrival);
+
+Hearing pc_default_hearing(void);
+
+/* Call once the fields are set. `ids` is room for as many layers as `muffles` and `around` hold together. */
+void pc_hearing_prepare(Hearing *hearing, uint32_t *ids);
+
+/* Whether sound takes the same paths to both. May be false for the same layers in another order. */
+bool pc_hearings_share_paths(const Hearing *a, const Hearing *b);
+
+static inline double muffle_of(const Hearing *hearing, uint32_t layer) {
+    for (uint32_t i = 0; i < hearing->muffle_count; i++) {
+        if (hearing->muffles[i].layer == layer) return hearing->muffles[i].share;
+    }
+    return layers_have(&hearing->around, layer) ? 0 : 1;
+}
+
+/* The greatest cost at which a noise is heard. The range is capped, so that an infinite one times 0 is 0. */
+static inline double noise_reach(const Noise *noise, double sensitivity) {
+    return minimum(noise->range, 1e150) * sensitivity;
 }
 
 /* It has no range yet. */

@@ -24,6 +24,28 @@ static void list_obstacle(void *user, const Obstacle *obstacle) {
         !ARRAY_PUSH(query->allocator, *query->list, sort_item(0, obstacle->serial, (void *)obstacle));
 }
 
+#define AGE_BUCKETS 512
+
+/* Sorts a long list roughly, so that the real sort has little to move. False when memory runs out. */
+static bool spread_by_age(Allocator *allocator, ObstacleList *list) {
+    const uint32_t count = list->count;
+    uint32_t starts[AGE_BUCKETS + 1] = {0};
+    uint64_t oldest = UINT64_MAX, newest = 0;
+    unsigned shift = 0;
+    if (!ARRAY_RESERVE_MORE(allocator, *list, count)) return false;
+    SortItem *copy = list->at + count;
+    memcpy(copy, list->at, count * sizeof *copy);
+    for (uint32_t i = 0; i < count; i++) {
+        oldest = copy[i].serial < oldest ? copy[i].serial : oldest;
+        newest = copy[i].serial > newest ? copy[i].serial : newest;
+    }
+    while ((newest - oldest) >> shift >= AGE_BUCKETS) shift++;
+    for (uint32_t i = 0; i < count; i++) starts[1 + ((copy[i].serial - oldest) >> shift)]++;
+    for (uint32_t i = 1; i < AGE_BUCKETS; i++) starts[i] += starts[i - 1];
+    for (uint32_t i = 0; i < count; i++) list->at[starts[(copy[i].serial - oldest) >> shift]++] = copy[i];
+    return true;
+}
+
 bool pc_list_obstacles(const Scene *scene, SceneScratch *scratch, Box2 area, ObstacleList *list) {
     BoxQuery query = {scratch->allocator, list, area, false};
     Search search = {box2_centre(area), within_tolerance(area, scene->extent), NULL};
@@ -31,6 +53,7 @@ bool pc_list_obstacles(const Scene *scene, SceneScratch *scratch, Box2 area, Obs
     Filter everything = {{NULL, 0, false}, NULL, 0, ANY_OPACITY, NULL};
     list->count = 0;
     if (!pc_scene_visit(scene, scratch, &everything, &visitor)) return false;
+    if (PC_FAST_PATHS && list->count > 64 && !spread_by_age(scratch->allocator, list)) return false;
     sort_items(list->at, list->count);
     return !query.out_of_memory;
 }

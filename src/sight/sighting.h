@@ -24,11 +24,16 @@ typedef struct RuleArguments {
     Sighting sighting;
 } RuleArguments;
 
+struct Arrival;
+struct Noise;
+
 typedef struct Callbacks {
     UserRaycast raycast;
     /* Calls the rule of the observer's vision, and returns its factor, which is not negative. It is passed
      * `raycast.user`, and is called on the same terms as the raycast. */
     double (*rule)(void *user, const RuleArguments *arguments);
+    /* The same for the rule of a hearing: see HearingRule. */
+    double (*hearing_rule)(void *user, AgentId listener, const struct Noise *noise, const struct Arrival *arrival);
 } Callbacks;
 
 #endif

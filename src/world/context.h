@@ -71,4 +71,10 @@ static inline SightQuery sight_query(const World *world, Context *context, const
     return query;
 }
 
+static inline HearingQuery hearing_query(const World *world, Context *context, const Callbacks *callbacks) {
+    HearingQuery query = {&world->scene,   &world->agents,    &world->proximity,       context->maxima.sensitivity,
+                          &context->scene, &context->hearing, callbacks->hearing_rule, callbacks->raycast.user};
+    return query;
+}
+
 #endif

@@ -10,8 +10,9 @@ static bool check_layer_is_used(const World *world, Context *context, const Agen
     PC_ASSERT(layer < context->layer_flags.count);
     uint8_t *flags = &context->layer_flags.at[layer];
     Layers one = {&layer, 1, true};
-    bool is_used = problem == PROBLEM_UNUSED_TARGET_LAYER ? *flags & SOME_AGENT_HAS_LAYER
-                                                          : pc_scene_has_layer(&world->scene, &one);
+    bool is_used = problem == PROBLEM_UNUSED_TARGET_LAYER || problem == PROBLEM_UNUSED_SOURCE_LAYER
+                       ? *flags & SOME_AGENT_HAS_LAYER
+                       : pc_scene_has_layer(&world->scene, &one);
     if (is_used || *flags >> problem & 1) return true;
     *flags = (uint8_t)(*flags | 1u << problem);
     Diagnosis diagnosis = {problem, agent_id(&world->agents, agent), no_id(), layer, NO_TEAM, no_id()};
@@ -27,6 +28,10 @@ static bool check_profile_layers(const World *world, Context *context, const Age
         ok = check_layer_is_used(world, context, agent, PROBLEM_UNUSED_BLOCKING_LAYER, vision->blocked_by.ids[i]);
     for (uint32_t i = 0; ok && agent->hearing && i < agent->hearing->muffle_count; i++)
         ok = check_layer_is_used(world, context, agent, PROBLEM_UNUSED_MUFFLE_LAYER, agent->hearing->muffles[i].layer);
+    for (uint32_t i = 0; ok && agent->hearing && i < agent->hearing->around.count; i++)
+        ok = check_layer_is_used(world, context, agent, PROBLEM_UNUSED_AROUND_LAYER, agent->hearing->around.ids[i]);
+    for (uint32_t i = 0; ok && agent->hearing && i < agent->hearing->targets.count; i++)
+        ok = check_layer_is_used(world, context, agent, PROBLEM_UNUSED_SOURCE_LAYER, agent->hearing->targets.ids[i]);
     return ok;
 }
 

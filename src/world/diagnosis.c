@@ -5,6 +5,8 @@ void pc_write_diagnosis(const Diagnosis *diagnosis, const char *subject, const c
         "%s: its vision's 'targets' names the layer \"%s\", but no agent has that layer.",
         "%s: its vision's 'blocked_by' names the layer \"%s\", but no obstacle has that layer.",
         "%s: its hearing's 'muffle' names the layer \"%s\", but no obstacle has that layer.",
+        "%s: its hearing's 'around' names the layer \"%s\", but no obstacle has that layer.",
+        "%s: its hearing's 'targets' names the layer \"%s\", but no agent has that layer.",
         "%s: its eye is inside %s, where it can neither see nor be seen. Move it, or make that its 'body'.",
         "%s: its eye is on the floor, %s, which will hide most things from it. Give it an 'eye_height'.",
         "%s: its 'team' is %s, but no agent has that team.",

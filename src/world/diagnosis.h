@@ -9,6 +9,8 @@ typedef enum Problem {
     PROBLEM_UNUSED_TARGET_LAYER, /* a profile names a layer that nothing has */
     PROBLEM_UNUSED_BLOCKING_LAYER,
     PROBLEM_UNUSED_MUFFLE_LAYER,
+    PROBLEM_UNUSED_AROUND_LAYER,
+    PROBLEM_UNUSED_SOURCE_LAYER,
     PROBLEM_EYE_INSIDE, /* an obstacle */
     PROBLEM_EYE_ON_FLOOR,
     PROBLEM_UNUSED_FOG_TEAM, /* a fog that nobody can lift */

@@ -22,8 +22,8 @@ typedef struct Event {
     union {
         uint32_t team; /* of "hide" and "reveal" */
         struct {
-            uint32_t noise; /* its place among the world's noises */
-            double distance;
+            uint32_t noise;   /* its place among the world's noises */
+            uint32_t arrival; /* its place among the world's arrivals */
         } hear;
         struct {
             uint32_t new_name, old_name;

@@ -19,20 +19,22 @@ static void update_maxima(const World *world, ProfileMaxima *maxima) {
     *maxima = fresh;
 }
 
-static bool listen_to_noises(World *world, Context *context) {
+static bool listen_to_noises(World *world, Context *context, const Callbacks *callbacks) {
     context->hearing.heard.count = 0;
     if (world->noises.count == world->noises_heard || !context->maxima.has_hearing) return true;
-    HearingQuery query = {&world->scene,   &world->agents,   &world->proximity, context->maxima.sensitivity,
-                          &context->scene, &context->hearing};
+    HearingQuery query = hearing_query(world, context, callbacks);
     return pc_proximity_prepare(&world->proximity, &world->allocator, &world->agents) &&
-           pc_hear_noises(&query, &world->noises, world->noises_heard);
+           pc_hear_noises(&query, &world->noises, world->noises_heard) &&
+           (!world->wants_events ||
+            ARRAY_RESERVE_MORE(&world->allocator, world->arrivals, context->hearing.heard.count));
 }
 
 static void queue_hear_events(World *world, const Perceived *perceived) {
     for (uint32_t i = 0; i < perceived->heard_count; i++) {
         Event event = {EVENT_HEAR, id_in_row(&world->agents, perceived->heard[i].listener), no_id(), {0}};
         event.as.hear.noise = perceived->heard[i].noise;
-        event.as.hear.distance = perceived->heard[i].distance;
+        event.as.hear.arrival = world->arrivals.count;
+        ARRAY_PUT(world->arrivals, perceived->heard[i].arrival);
         ARRAY_PUT(world->events, event);
     }
 }
@@ -60,7 +62,7 @@ bool pc_update_world(World *world, Context *context, const Callbacks *callbacks,
     update_maxima(world, &context->maxima);
     if (!pc_scene_flush(&world->scene) || !pc_lights_prepare(&world->lights, &world->allocator, &world->agents) ||
         !pc_update_sight(&sight, &world->clock, now, budget, world->library->profile_changes) ||
-        !listen_to_noises(world, context))
+        !listen_to_noises(world, context, callbacks))
         return false;
 
     Perceived perceived = {&context->sight.next, &context->sight.due, &world->noises, context->hearing.heard.at,

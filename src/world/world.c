@@ -25,6 +25,7 @@ void pc_world_destroy(World *world) {
     pc_memories_free(&world->memories, allocator);
     ARRAY_FREE(allocator, world->noises);
     ARRAY_FREE(allocator, world->events);
+    ARRAY_FREE(allocator, world->arrivals);
 }
 
 void pc_world_move_body(World *world, const Agent *agent) {

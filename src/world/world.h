@@ -39,6 +39,7 @@ typedef struct World {
     uint32_t noises_heard; /* the first so many are kept only until their events have been sent */
 
     ARRAY(Event) events;
+    ARRAY(Arrival) arrivals; /* of the "hear" events; kept apart so that other events stay small */
     bool wants_events;
 } World;
 

@@ -50,6 +50,15 @@
 ---@field light number on the target, from 0 to 1
 ---@field obstacle? perception.Obstacle what is in the way
 
+---`tostring` makes a sentence of it.
+---@class perception.NoiseExplanation
+---@field heard boolean
+---@field reason "heard"|"filtered"|"out_of_range"|"muffled"|"rule"
+---@field strength number
+---@field path_length number
+---@field path perception.Vec[] from the noise to the ear; the straight line if the noise does not reach it
+---@field obstacle? perception.Obstacle for "muffled": the first on the straight line
+
 ---Anything that perceives or can be perceived.
 ---@class perception.Agent
 ---@field position perception.Point reads as a `vec`
@@ -125,6 +134,11 @@ function Agent:can_see(point) end
 ---@param target perception.Agent
 ---@return perception.Explanation
 function Agent:explain(target) end
+
+---Listens now, changes nothing, and says why such a noise would be heard or not.
+---@param fields perception.NoiseFields
+---@return perception.NoiseExplanation
+function Agent:explain_noise(fields) end
 
 ---The region that its zones cover, on the level plane through its eye.
 ---@param options? perception.AgentViewOptions

@@ -66,15 +66,30 @@
 ---@field rule? perception.Rule
 ---@field extends? perception.Vision
 
+---Returns a factor for the noise's strength: `false` is 0, and `true` or nothing is 1. It may not change the world.
+---@alias perception.HearingRule fun(listener: perception.Agent, noise: perception.Noise): (number|boolean)?
+
 ---@class perception.HearingFields
 ---@field sensitivity? number|false multiplies the range of every noise; 1
 ---@field muffle? table<string, number>|false by layer: what each stretch of it multiplies the range by
+---@field around? perception.Layers|false what sound finds its way around; their muffle is 0 unless given
+---@field min_gap? number|false a corner this near another obstacle of those layers is joined to it; 0
+---@field far_gain? number|false the strength of a noise that only just reaches it; 1
+---@field allies? boolean whether it hears its own team; true
+---@field targets? perception.Layers|false the layers of sources that it hears; all
+---@field rule? perception.HearingRule|false
 ---@field extends? perception.Hearing|false
 
 ---Read-only.
 ---@class perception.Hearing
 ---@field sensitivity number
 ---@field muffle? table<string, number>
+---@field around? perception.Layers
+---@field min_gap number
+---@field far_gain number
+---@field allies boolean
+---@field targets? perception.Layers
+---@field rule? perception.HearingRule
 ---@field extends? perception.Hearing
 
 ---@class perception.AwarenessFields

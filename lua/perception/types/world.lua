@@ -30,7 +30,10 @@
 ---@class perception.Noise: perception.NoiseFields
 ---@field position perception.Vec
 ---@field level number
----@field distance number from the listener
+---@field distance number from the listener, in a straight line
+---@field path_length number
+---@field strength number awareness rises by `level` times this
+---@field heard_from perception.Vec the path's last corner, or `position` if it came straight
 
 ---@class perception.Ground
 ---@field point perception.Vec

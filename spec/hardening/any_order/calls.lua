@@ -94,7 +94,10 @@ function fields_of.vision(play)
 end
 
 function fields_of.hearing(play)
-  return { extends = play.random:maybe(0.5, play.profiles.ears), sensitivity = 2, muffle = { stone = 0.5 } }
+  local fields = { extends = play.random:maybe(0.5, play.profiles.ears), sensitivity = 2, muffle = { stone = 0.5 } }
+  fields.around, fields.targets, fields.rule = layers(play), layers(play), play.random:maybe(0.5, play.hearing_rule)
+  fields.min_gap, fields.far_gain, fields.allies = play.random:maybe(0.3, 1), 0.5, play.random:chance(0.5)
+  return fields
 end
 
 function fields_of.awareness(play)
@@ -480,10 +483,17 @@ define_all("update update update update update update", UNMODELLED, function(pla
   return play.world, random:pick { 0, 0.1, 1 }, random:maybe(0.3, random:whole(0, 5))
 end)
 
-define_all("noise noise", UNMODELLED, function(play, random)
-  local fields = { position = point(play), range = 10, level = 0.4, data = {} }
-  fields.source = random:maybe(0.5, play:agent())
-  return play.world, options(play, fields)
+local function noise(play)
+  local source = play.random:maybe(0.5, play:agent())
+  return options(play, { position = point(play), range = 10, level = 0.4, data = {}, source = source })
+end
+
+define_all("noise noise", UNMODELLED, function(play)
+  return play.world, noise(play)
+end)
+
+define("explain_noise", QUERY, function(play)
+  return play:agent(), noise(play)
 end)
 
 define_all("alert alert forget", UNMODELLED, function(play, random)

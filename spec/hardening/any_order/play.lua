@@ -228,6 +228,10 @@ local function define_hooks(play)
     return answer(observer, target, { false, 0.5, 1e100, -1, 0 / 0, "yes" })
   end
 
+  function play.hearing_rule(listener)
+    return play.rule(listener, listener)
+  end
+
   function play.raycast(_, _, _, observer, target)
     return answer(observer, target, { 0, 1, 2, 1e100, -1, 0 / 0, true })
   end

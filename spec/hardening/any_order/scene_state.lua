@@ -13,7 +13,7 @@ local MOST_REMOVED, FEWEST_OBSTACLES, CROWD_OF_OBSTACLES = 6, 3, 40
 local RULES = [[return {
   eyes = vision { range = %.17g, fov = %d, interval = %g, blocked_by = { %q },
                   zones = { { name = %q, range = 0, fov = 0 } } },
-  ears = hearing { muffle = { [%q] = 0.5 } },
+  ears = hearing { muffle = { [%q] = 0.5 }, around = { "default", "glass" } },
   wits = awareness { fill_time = 0.5, forget_time = 100, states = { %s } },
 }]]
 

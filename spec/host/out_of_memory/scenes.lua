@@ -21,4 +21,6 @@ return {
     obstacles = 8, agents = 8, teams = 2, updates = 2 },
   { name = "danger", plot = require "spec.host.simulation.danger", axes = "z-up", spread = 12, size = 5, samples = 4,
     obstacles = 6, agents = 12, teams = 2, updates = 2 },
+  { name = "sounds", plot = require "spec.host.simulation.sounds", axes = "z-up", flat = true, spread = 8, size = 4,
+    obstacles = 5, agents = 10, teams = 2, updates = 2 },
 }

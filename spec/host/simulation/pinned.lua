@@ -1,2 +1,2 @@
 -- The hash of the simulation on every build. "Checks" in docs/architecture.md says when and how to change it.
-return "1906b67960959583"
+return "07b8767b049289d4"

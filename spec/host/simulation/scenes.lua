@@ -57,4 +57,8 @@ return {
     obstacles = 24, agents = 50, teams = 2, updates = 6 },
   { name = "danger and the game's raycast", plot = require "spec.host.simulation.danger", axes = "y-up", whole = true,
     raycast = true, spread = 12, size = 4, obstacles = 8, agents = 12, teams = 2, updates = 2 },
+  { name = "sounds", plot = require "spec.host.simulation.sounds", axes = "y-up", spread = 14, size = 5,
+    obstacles = 14, agents = 30, teams = 2, updates = 6 },
+  { name = "sounds and ties", plot = require "spec.host.simulation.sounds", axes = "screen", whole = true, flat = true,
+    spread = 14, size = 4, obstacles = 14, agents = 30, teams = 2, updates = 6 },
 }

@@ -23,7 +23,7 @@ local function count_stretches(scene, obstacles, a, b, side)
   end)
   local count, reached, inside = 0, -math.huge, 0
   for _, span in ipairs(spans) do
-    if span[2] > 0 and span[1] < 1 then
+    if span[2] > 1e-9 and span[1] < 1 - 1e-9 then
       count = count + ((count == 0 or span[1] > reached + 1e-9) and 1 or 0)
       inside = inside + math.max(math.min(span[2], 1) - math.max(span[1], reached, 0), 0)
       reached = math.max(reached, span[2])
@@ -205,20 +205,32 @@ function senses.danger(scene, target, place)
   return strength, watcher
 end
 
--- The distance to a noise that the listener hears, or nil.
+-- The product of a hearing's muffle over every stretch between two places.
+function senses.muffled_share(scene, hearing, a, b)
+  local muffle, share = {}, 1
+  for _, layer in ipairs(hearing.around or {}) do
+    muffle[layer] = 0
+  end
+  for layer, factor in pairs(hearing.muffle or {}) do
+    muffle[layer] = factor
+  end
+  for layer, factor in pairs(muffle) do
+    local obstacles = {}
+    for _, obstacle in ipairs(scene.obstacles) do
+      obstacles[#obstacles + 1] = obstacle.enabled and obstacle.layer == layer and obstacle or nil
+    end
+    share = share > 0 and share * factor ^ count_stretches(scene, obstacles, a, b) or 0
+  end
+  return share
+end
+
+-- The distance to a noise that the listener hears in a straight line, or nil.
 function senses.hears(scene, listener, noise)
   local hearing, ear = listener.hearing, eye_of(scene, listener)
   if not hearing or noise.source == listener then
     return nil
   end
-  local share = 1
-  for layer, factor in pairs(hearing.muffle) do
-    local obstacles = {}
-    for _, obstacle in ipairs(scene.obstacles) do
-      obstacles[#obstacles + 1] = obstacle.enabled and obstacle.layer == layer and obstacle or nil
-    end
-    share = share * factor ^ count_stretches(scene, obstacles, noise.position, ear)
-  end
+  local share = senses.muffled_share(scene, hearing, noise.position, ear)
   local distance = space.length(space.subtract(ear, noise.position))
   return distance <= noise.range * hearing.sensitivity * share and distance or nil
 end

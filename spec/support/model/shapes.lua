@@ -174,6 +174,56 @@ function shapes.spans(shape, origin, step, side)
   return within_height(spans, height_of(shape), origin, step)
 end
 
+local function tile_outline(shape)
+  local edges, size = {}, shape.cell_size
+  for row, cells in ipairs(shape.cells) do
+    for column, solid in ipairs(cells) do
+      local cell = solid and rectangle((column - 1) * size, (row - 1) * size, column * size, row * size) or {}
+      for side, edge in ipairs(cell) do
+        local beside = (shape.cells[row + ({ -1, 0, 1, 0 })[side]] or {})[column + ({ 0, 1, 0, -1 })[side]]
+        edges[#edges + 1] = not beside and edge or nil
+      end
+    end
+  end
+  return edges
+end
+
+local function mesh_outline(shape, level)
+  local edges = {}
+  for first = 1, #shape.triangles, 3 do
+    local ends = {}
+    for side = 0, 2 do
+      local a, b =
+        shape.vertices[shape.triangles[first + side]], shape.vertices[shape.triangles[first + (side + 1) % 3]]
+      if (a[3] < level) ~= (b[3] < level) then
+        local t = (level - a[3]) / (b[3] - a[3])
+        ends[#ends + 1], ends[#ends + 2] = a[1] + t * (b[1] - a[1]), a[2] + t * (b[2] - a[2])
+      end
+    end
+    edges[#edges + 1] = ends[1] and ends or nil
+  end
+  return edges
+end
+
+-- The edges { x1, y1, x2, y2 } of the cross-section at a height, in the shape's own frame. For a round shape they are
+-- those of a polygon of 24 sides drawn around it. Terrain has none.
+function shapes.outline(shape, level)
+  local height, radius = height_of(shape) or 0, shape.radius
+  if shape.heights or (height > 0 and (level < 0 or level > height)) then
+    return {}
+  elseif shape.vertices or shape.cells then
+    return shape.cells and tile_outline(shape) or mesh_outline(shape, level)
+  elseif not radius then
+    return edges_of_prism(shape)
+  end
+  local points, squared = {}, radius ^ 2 - (shape.kind == "sphere" and level ^ 2 or 0)
+  for corner = 1, squared > 0 and 24 or 0 do
+    local outer, angle = math.sqrt(squared) / math.cos(math.pi / 24), corner * math.pi / 12
+    points[2 * corner - 1], points[2 * corner] = outer * math.cos(angle), outer * math.sin(angle)
+  end
+  return edges_of(points, true)
+end
+
 function shapes.contains(shape, place)
   if shape.vertices or shape.heights then
     return surfaces.covers(shape, place)
