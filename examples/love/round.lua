@@ -77,6 +77,9 @@ function Round.new(profiles)
       data = { route = route, next_stop = 2 },
     }
     round.guards[index]:turn_toward(centre_of(route[2]))
+    round.guards[index]:on("hear", function(guard, noise)
+      guard.data.heard_from = noise.heard_from
+    end)
     if route.flashlight then
       add_flashlight(world, round.guards[index])
     end
@@ -147,13 +150,14 @@ function Round:put_out_torch()
   end
 end
 
----A suspicious guard stops and turns to where it last noticed something. Any other walks its route.
+---A suspicious guard stops and turns to where it last noticed something: for a sound, the corner or doorway that it
+---came by. Any other guard walks its route.
 ---@param guard perception.Agent
 ---@param dt number
 local function move_guard(guard, dt)
   local memory, patrol = guard:memories()[1], guard.data
   if memory and memory.state ~= "unaware" then
-    guard:turn_toward(memory.position, TURN_SPEED * dt)
+    guard:turn_toward(memory.sense == "hearing" and guard.data.heard_from or memory.position, TURN_SPEED * dt)
     return
   end
   local stop = centre_of(patrol.route[patrol.next_stop])

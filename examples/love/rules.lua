@@ -10,6 +10,6 @@ return {
       return target.data.crouching and 0.6 or 1
     end,
   },
-  ears = hearing { muffle = { wall = 0.4 } },
+  ears = hearing { around = "wall", muffle = { wall = 0.4 } }, -- sound goes around walls, or weakly through them
   wits = awareness { fill_time = 0.8, hold_time = 2, drain_time = 3 },
 }

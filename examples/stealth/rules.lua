@@ -11,7 +11,7 @@ return {
       return target.data.crouching and 0.5 or 1
     end,
   },
-  guard_ears = hearing { muffle = { wall = 0.5 } },
+  guard_ears = hearing { around = "wall", muffle = { wall = 0.5 }, allies = false },
   guard_wits = awareness { fill_time = 2, hold_time = 3, drain_time = 4 },
 
   camera_lens = vision { range = 12, fov = 40 },

@@ -11,7 +11,7 @@ end
 
 local function throw_stone(scene)
   scene:log "the thief throws a stone"
-  scene:noise { position = { 23, 3 }, range = 8 }
+  scene:noise { position = { 24.5, 3 }, range = 11 }
 end
 
 local function put_out_lantern(scene)
@@ -24,8 +24,11 @@ local function open_door(scene)
   scene:get("door").heading = 80
 end
 
+-- The guard goes the way that the sound came, a step wide of the corner that it turned.
 local function investigate(scene, guard, noise)
-  scene:walk(guard, { speed = 1.6, { noise.position, wait = 2, heading = 200 } })
+  local corner = noise.heard_from
+  local wide = corner + (corner - guard.eye:lerp(noise.position, 0.5)):normalized() * 0.8
+  scene:walk(guard, { speed = 1.6, { wide.x, wide.y }, { noise.position, wait = 2, heading = 200 } })
 end
 
 local function raise_alarm(scene, _, intruder, state)
@@ -33,7 +36,7 @@ local function raise_alarm(scene, _, intruder, state)
     scene:log "the camera raises the alarm"
     scene:get("Ada"):alert(intruder)
     scene:get("Bruno"):alert(intruder)
-    scene:walk(scene:get "Bruno", { speed = 4, { 22, 12 }, { 24, 15 }, { 28, 14.5 } })
+    scene:walk(scene:get "Bruno", { speed = 4, { 20.7, 5.5 }, { 22, 12 }, { 24, 15 }, { 28, 14.5 } })
   end
 end
 
@@ -55,6 +58,7 @@ return {
     wall { layer = "wall", points = { 27, 0, 27, 13 } },
     wall { layer = "wall", points = { 27, 16, 27, 20 } },
     wall { layer = "wall", name = "door", position = { 27, 13 }, points = { 0, 0, 0, 3 }, height = 3 },
+    wall { layer = "wall", name = "garden wall", points = { 21.5, 5.5, 27, 5.5 } },
     box { layer = "wall", name = "shed", position = { 10, 7 }, size = { 4, 3 } },
     circle { name = "pillar", position = { 19, 8 }, radius = 0.8 },
     box { name = "safe", position = { 34.5, 9 }, size = { 1.8, 1.8 }, heading = 15 },

@@ -23,7 +23,7 @@ local function run(name, work, subject, options)
   return result
 end
 
----Draws the world's obstacles, its lights, its agents, their views, who sees whom and what they remember.
+---Draws the world's obstacles, its lights, its agents, their views, who sees whom, what they hear and remember.
 ---@param world perception.World
 function perception_love.draw_overlay(world)
   run("draw_overlay", overlay.draw, world)

@@ -63,6 +63,16 @@ describe("perception run", function()
     end
   end)
 
+  it("draws the path that a sound took, and gives its length", function()
+    local text = command.scene [[
+      obstacles = { wall { points = { 0, -9, 0, 4 } }, wall { points = { 2, -9, 2, 4 } } },
+      agents = { agent { name = "a", position = { 5, 0 }, hearing = { around = "default" } } },
+      actions = { at(0.5, function(scene) scene:noise { position = { -3, 0 }, range = 13 } end) }]]
+    local result = play(text, "--svg a.svg --at 1", { "a.svg" })
+    assert.matches("a hears a noise, 8 away, 12 by way of corners", result.out, 1, true)
+    assert.equal(4, select(2, result.files["a.svg"]:match('class="sound"[^>]*'):gsub(",", "")))
+  end)
+
   it("draws every kind of obstacle, an unlimited view, and an agent that is removed", function()
     local text = command.scene [[
       obstacles = {

@@ -116,3 +116,23 @@ check.that("the overlay shows lights, their shadows, and the light on an agent",
   carrier:remove()
   near(0, red(check.render(draw), 700, 300))
 end)
+
+check.that("the overlay shows the path of a noise that was heard", function()
+  local world = perception.world()
+  world:add_wall { points = { 200, 100.5, 200, 900 } }
+  world:add_wall { points = { 300, 100.5, 300, 900 } }
+  world:add_agent { position = { 400, 300 }, hearing = { around = "default" } }
+  local function red_between_corners()
+    return red(
+      check.render(function()
+        perception_love.draw_overlay(world)
+      end),
+      250,
+      100
+    )
+  end
+  near(0, red_between_corners())
+  world:noise { position = { 100, 300 }, range = 600 }
+  world:update(0)
+  near(0.7, red_between_corners())
+end)

@@ -139,6 +139,20 @@ local function check_torches()
   assert(game.torches[2].enabled, "out of reach")
 end
 
+-- The wall [256, 288] x [0, 128] stands between the two, and the way round is past its end.
+local function check_footsteps()
+  local player, guard = restart({ 244, 102 }, { 304, 118 })
+  guard.heading = 0
+  for _ = 1, 12 do
+    player.position, guard.position = { 244, 102 }, { 304, 118 }
+    play(0.1, { down = true })
+  end
+  assert(guard:memory(player).sense == "hearing" and guard:memory(player).state ~= "unaware")
+  play(1)
+  near(0, guard:bearing { 288, 128 }, 1)
+  assert(math.abs(guard:bearing(player)) > 15)
+end
+
 local function check_outcomes()
   local player, guard = restart({ 304, 268 }, { 304, 180 })
   guard.heading = 90
@@ -210,6 +224,7 @@ return function(load_game)
   check.that("a cone is paler where a crate hides whoever crouches", check_two_tones)
   check.that("the light map is what light_at gives", check_light_map)
   check.that("a torch that is put out hides the player, until a guard lights it", check_torches)
+  check.that("footsteps turn a guard toward the end of the wall that they came around", check_footsteps)
   check.that("crates hide, guards catch and the gold wins", check_outcomes)
   check.that("the level can be won by sneaking, and not by running the same way", check_whole_round)
   check.that("saving the rule file changes the guards", check_reload)

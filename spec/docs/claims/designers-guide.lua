@@ -151,6 +151,36 @@ function CLAIMS.Noises(game)
   assert.equal(0.1, game.guard:memory(game.player).level)
 end
 
+CLAIMS["Sound through doorways"] = function(game)
+  local function hears_step()
+    game.world:noise(game.step)
+    game.world:update(0)
+    return game.guard:memory(game.player) ~= nil
+  end
+  assert.is_false(hears_step())
+  assert.equal("muffled", game.guard:explain_noise(game.step).reason)
+  game.open_hut(true)
+  assert.is_true(hears_step())
+  assert.near(math.deg(math.atan(0.5)), game.guard.heading, 1e-9)
+end
+
+CLAIMS["Colleagues' footsteps"] = function(game)
+  game.guard.heading = 90
+  game.walk(game.colleague)
+  game.walk(game.player)
+  game.world:update(0)
+  assert.is_nil(game.guard:memory(game.colleague))
+  assert.equal("hearing", game.guard:memory(game.player).sense)
+end
+
+function CLAIMS.Shouts(game)
+  awareness_fixture.run(game.world, 1, 10)
+  assert.is_nil(game.sentry:memory(game.player))
+  awareness_fixture.run(game.world, 1.5, 10)
+  assert.equal("alerted", game.sentry:memory(game.player).state)
+  expect.vector({ 10, 0 }, game.sentry:memory(game.player).position)
+end
+
 function CLAIMS.Searching(game)
   assert.is_nil(game.place_to_search())
   for y = 0, 2 do

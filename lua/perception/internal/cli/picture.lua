@@ -158,6 +158,22 @@ function Painter:noises(add, playback)
   end
 end
 
+---@param add fun(svg: string)
+---@param playback perception.Playback
+function Painter:sound_paths(add, playback)
+  for index = #playback.sound_paths, 1, -1 do
+    local path = playback.sound_paths[index]
+    local age, places = (playback.time - path.time) / NOISE_SECONDS, {}
+    if age > 1 then
+      break
+    end
+    for number, point in ipairs(path.points) do
+      places[number] = format("%.1f,%.1f", self.projection:place(point))
+    end
+    add(format('<polyline class="sound" opacity="%.2f" points="%s"/>', 1 - age ^ 4, table.concat(places, " ")))
+  end
+end
+
 ---@param playback perception.Playback
 ---@return string[] pieces back to front
 function Painter:pieces(playback)
@@ -184,6 +200,7 @@ function Painter:pieces(playback)
   self:obstacles(add, playback.edits)
   picture_lights.lamps(add, self.scene.world, self.projection)
   self:noises(add, playback)
+  self:sound_paths(add, playback)
   each_agent(self.knowledge)
   each_agent(self.figure)
   return pieces

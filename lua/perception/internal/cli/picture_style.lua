@@ -15,6 +15,7 @@ return [[
 .sheer { stroke: #58b374; stroke-dasharray: 3 5 } .solid.sheer, .tiles.sheer { fill: #2f8050; fill-opacity: .55 }
 .off { opacity: .3 }
 .noise circle { fill: #c9a2ff; fill-opacity: .05; stroke: #c9a2ff; stroke-opacity: .7; stroke-width: 1.5 }
+.sound { fill: none; stroke: #c9a2ff; stroke-width: 2.5; stroke-linejoin: round }
 .sight { stroke: currentColor; stroke-width: 2 }
 .recall { stroke: currentColor; stroke-opacity: .7; stroke-dasharray: 4 4 }
 .known circle { fill: #141a24; stroke: currentColor; stroke-width: 1.5 }

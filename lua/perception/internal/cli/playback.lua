@@ -2,6 +2,7 @@
 local fields = require "perception.internal.fields"
 local motion = require "perception.internal.cli.motion"
 local perception = require "perception"
+local sound_path = require "perception.internal.sound_path"
 local watchdog = require "perception.internal.cli.watchdog"
 
 local playback = {}
@@ -12,6 +13,7 @@ local playback = {}
 ---@field scene perception.BuiltScene
 ---@field time number
 ---@field noises { time: number, position: any, range: number }[] oldest first
+---@field sound_paths { time: number, points: any[] }[] the way that each heard noise took, oldest first
 ---@field edits integer how often the scene's own functions, which alone can reshape obstacles, have run
 ---@field report fun(kind: string, text: string)
 
@@ -37,7 +39,8 @@ local SENTENCES = {
     return name_of(observer) .. " loses sight of " .. name_of(target)
   end,
   hear = function(listener, noise)
-    return ("%s hears %s, %.4g away"):format(name_of(listener), name_of(noise.source), noise.distance)
+    local way = noise.heard_from ~= noise.position and (", %.4g by way of corners"):format(noise.path_length) or ""
+    return ("%s hears %s, %.4g away%s"):format(name_of(listener), name_of(noise.source), noise.distance, way)
   end,
   state = function(observer, target, new, old)
     return ("%s: %s -> %s, about %s"):format(name_of(observer), old, new, name_of(target))
@@ -125,6 +128,9 @@ local function subscribe(self, call)
         self.report(event, sentence(...))
       end)
     end
+    actor.agent:on("hear", function(listener, noise)
+      self.sound_paths[#self.sound_paths + 1] = { time = self.time, points = sound_path(listener, noise) }
+    end)
     for event, handler in pairs(actor.handlers) do
       actor.agent:on(event, function(...)
         call(handler, ...)
@@ -150,7 +156,7 @@ end
 ---@param on_happening fun(happening: perception.Happening)
 ---@param on_step fun(playback: perception.Playback)
 function playback.play(scene, on_happening, on_step)
-  local self = { scene = scene, time = 0, noises = {}, edits = 0 }
+  local self = { scene = scene, time = 0, noises = {}, sound_paths = {}, edits = 0 }
   function self.report(kind, text)
     on_happening { time = self.time, kind = kind, text = text }
   end

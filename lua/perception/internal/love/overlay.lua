@@ -1,6 +1,7 @@
 -- The debug overlay: everything that a world holds, seen from above.
 local drawables = require "perception.internal.love.drawables"
 local expect = require "perception.internal.love.expect"
+local heard_paths = require "perception.internal.love.heard_paths"
 local light_view = require "perception.internal.light_view"
 local view_heading = require "perception.internal.view_heading"
 
@@ -15,6 +16,7 @@ local COLORS = {
   lit = { 1, 0.6, 1, 0.12 },
   agent = { 1, 1, 1 },
   sighting = { 1, 0.2, 0.2 },
+  sound = { 0.7, 0.5, 1 },
   memory = { 1, 0.6, 0.1 },
 }
 local LONGEST_VIEW, ENDLESS_VIEW = 1e12, 1e5 -- an endless cone is drawn to the second
@@ -152,6 +154,16 @@ local function draw_agent(world, agent, pixel)
   label((agent.name or "") .. mind .. lit, eye, pixel)
 end
 
+---@param points perception.Vec[] from the noise to the ear
+---@param pixel number
+local function draw_sound(points, pixel)
+  love.graphics.setColor(COLORS.sound)
+  love.graphics.circle("line", points[1].x, points[1].y, MARK * pixel, 24)
+  for index = 2, #points do
+    love.graphics.line(points[index - 1].x, points[index - 1].y, points[index].x, points[index].y)
+  end
+end
+
 ---@return number size of a screen pixel under the current transform
 local function pixel_size()
   local x0, y0 = love.graphics.inverseTransformPoint(0, 0)
@@ -180,6 +192,9 @@ local function draw_all(world)
   end
   for _, obstacle in ipairs(world:obstacles()) do
     draw_obstacle(obstacle)
+  end
+  for _, path in ipairs(heard_paths(world)) do
+    draw_sound(path.points, pixel)
   end
   for _, agent in ipairs(agents) do
     draw_agent(world, agent, pixel)
