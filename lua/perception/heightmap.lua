@@ -1,4 +1,4 @@
--- Reads a 16-bit RAW, a PGM or an ESRI ASCII grid as fields for `world:add_terrain`.
+-- Reads a RAW, a PGM or an ESRI ASCII grid as fields for `world:add_terrain`.
 local height_formats = require "perception.internal.files.height_formats"
 local misuse = require "perception.internal.files.misuse"
 local source = require "perception.internal.files.source"
@@ -8,6 +8,7 @@ local heightmap = {}
 ---@class perception.HeightmapOptions
 ---@field columns? integer of a RAW that is not square
 ---@field rows? integer of a RAW that is not square
+---@field bits? 8|16 of each sample of a RAW; 16
 ---@field big_endian? boolean whether a RAW has its high bytes first
 ---@field cell_size? number the default is an ASCII grid's own, or else 1
 ---@field scale? number multiplies every sample; 1
@@ -31,6 +32,12 @@ local SIDE = number_kind("a whole number, at least 2", 2, true)
 local OPTIONS = {
   columns = SIDE,
   rows = SIDE,
+  bits = {
+    wanted = "8 or 16",
+    accepts = function(value)
+      return value == 8 or value == 16
+    end,
+  },
   big_endian = misuse.of_type "boolean",
   flip = misuse.of_type "boolean",
   cell_size = number_kind("a number from 1e-9 to 1e12", 1e-9),
@@ -47,7 +54,7 @@ local function format_of(path, bytes)
   local extension = (path:match "%.(%w+)$" or ""):lower()
   if bytes == "" then
     source.refuse("the file is empty")
-  elseif extension == "raw" or extension == "r16" then
+  elseif extension == "raw" or extension == "r16" or extension == "r8" then
     return "raw"
   elseif extension == "r32" then
     source.refuse("32-bit RAW is not supported; export it with a depth of 16 bits")
@@ -86,15 +93,9 @@ local function read_terrain(path, options)
     source.refuse("cells of %.14g make the grid wider than the limit of 1e12", cell_size)
   end
 
-  local heights, scale = {}, (options.scale or 1) + 0.0
-  local flip = options.flip or options.flip == nil and format ~= "raw"
+  local heights, flip = {}, options.flip or options.flip == nil and format ~= "raw"
   for row = 1, #samples do
-    local values = samples[flip and #samples + 1 - row or row]
-    for column = 1, scale == 1 and 0 or #values do
-      values[column] = source.number(values[column] * scale)
-        or source.refuse("'scale' takes a height over the limit of 1e12")
-    end
-    heights[row] = values
+    heights[row] = samples[flip and #samples + 1 - row or row]
   end
   return { heights = heights, cell_size = cell_size }
 end

@@ -42,6 +42,95 @@ describe("heightmap.load", function()
     assert.same({ { 768, 1 }, { 256, 512 } }, load_bytes("a.pgm", "P5 2 2 65535\n" .. RAW:sub(1, 8)).heights)
   end)
 
+  it("reads a RAW of 8 bits", function()
+    assert.same({ { 2, 0 }, { 4, 510 } }, load_bytes("a.raw", "\1\0\2\255", { bits = 8, scale = 2 }).heights)
+    assert.same(
+      { { 1, 0, 2, 0, 3, 0 }, { 0, 1, 255, 255, 10, 0 } },
+      load_bytes("a", RAW, { bits = 8, rows = 2 }).heights
+    )
+    support.refused("give its true 'bits'", load_bytes("a.raw", "\1\0\2\255"))
+    expect.error_with({ "'bits' must be 8 or 16, got 32" }, function()
+      heightmap.load("a.raw", { bits = 32 })
+    end)
+  end)
+
+  it("reads the first image of a PGM that holds several", function()
+    for _, first in ipairs {
+      "P5 2 2 255\n\10\2\3\4",
+      "P5 2 2 255\r\10\2\3\4",
+      "P5 2 2 255\r\n\10\2\3\4",
+      "P2 2 2 255 10 2 3 4\n",
+    } do
+      assert.same({ { 3, 4 }, { 10, 2 } }, load_bytes("a.pgm", first .. "P5 3 2 255\nabcdef").heights)
+    end
+    support.refused("promises 4 bytes", load_bytes("a.pgm", "P5 2 2 255\n12345"))
+  end)
+
+  it("takes -9999 for missing data, unless an ASCII grid names another value", function()
+    local text = GRID:gsub("NODATA[^\n]*\n", ""):gsub("%-6", "-9999")
+    support.refused("a.asc:7: column 3 has no data (-9999)", load_bytes("a.asc", text))
+    assert.equal(-9999, load_bytes("a.asc", "NODATA_value -1\n" .. text).heights[1][3])
+  end)
+
+  describe("with millions of samples", function()
+    local SIDE, strip = 2049, {}
+    for index = 1, 2 * SIDE do
+      strip[index] = string.char(index % 256, math.floor(index / 256))
+    end
+    local rows = {}
+    for row = 1, SIDE do
+      rows[row] = table.concat(strip, "", row, row + SIDE - 1)
+    end
+    local function load_large(options)
+      return assert(load_bytes("a.raw", table.concat(rows), options))
+    end
+
+    it("gives rows that can be read and changed like any list", function()
+      local fields = load_large { scale = 0.5, flip = true }
+      local heights, count = fields.heights, 0
+      for _ in pairs(heights[2]) do
+        count = count + 1
+      end
+      for _ in ipairs(heights[3]) do
+        count = count + 1
+      end
+      assert.same({ SIDE, SIDE, 2 * SIDE, 1.5 }, { #heights, #heights[1], count, heights[SIDE][3] })
+      assert.is_nil(heights[4][SIDE + 1])
+      heights[5][2] = -7
+      local terrain = perception.world():add_terrain(fields)
+      assert.same({ -7, 1023.5 }, { terrain:get(2, 5), terrain:get(3, 5) })
+      for row = 1, SIDE, 64 do
+        assert.same({ (SIDE + 1 - row) / 2, (2 * SIDE - row) / 2 }, { terrain:get(1, row), terrain:get(SIDE, row) })
+      end
+      heights[9][9] = "high"
+      expect.error_with({ "heights[9][9]" }, function()
+        perception.world():add_terrain(fields)
+      end)
+      support.refused("over the limit of 1e12", load_bytes("a.raw", table.concat(rows), { scale = 1e12 }))
+    end)
+
+    it("takes no other empty row for one of its own", function()
+      local bytes = "\1\0\2\0"
+      for _, metatable in ipairs { {}, { bytes }, { bytes, 1, 2, 2, false, 1 }, { bytes, -1, 2, 2, false, 1 } } do
+        expect.error_with({ "at least 2 rows and 2 columns" }, function()
+          perception.world():add_terrain { heights = { setmetatable({}, metatable), { 1, 2 } } }
+        end)
+      end
+    end)
+
+    it("gives a sound terrain even if the game spoils the rows while it is being added", function()
+      local fields = load_large()
+      fields.position = setmetatable({}, {
+        __index = function()
+          fields.heights[1], fields.heights[2][1] = "gone", 0 / 0
+          return 0
+        end,
+      })
+      local terrain = perception.world():add_terrain(fields)
+      assert.same({ 0, 0, 3 }, { terrain:get(5, 1), terrain:get(1, 2), terrain:get(2, 2) })
+    end)
+  end)
+
   it("reads the same however the text is saved", function()
     local texts = support.variants_of(GRID)
     texts[#texts + 1], texts[#texts + 2] = GRID:upper(), GRID:lower()

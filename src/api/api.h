@@ -108,6 +108,10 @@ typedef struct ObstacleDef {
     const Vec3 *vertices;  /* mesh */
     const uint32_t *indices;
     uint32_t vertex_count, triangle_count;
+
+    /* In place of `heights`, to save a copy of a large terrain: writes them all. It must not fail, or use the world. */
+    void (*write_heights)(const struct ObstacleDef *def, double *heights);
+    const void *heights_source; /* for its own use */
 } ObstacleDef;
 
 typedef enum ObstacleField {

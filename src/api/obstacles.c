@@ -50,7 +50,11 @@ static void init_shape(Shape *shape, const ObstacleDef *def, void *mesh_scratch)
     case SHAPE_TILES: pc_tiles_init((Tiles *)shape, def->columns, def->rows, def->cell_size, def->tiles); break;
     case SHAPE_TERRAIN:
         pc_terrain_init((Terrain *)shape, def->columns, def->rows, def->cell_size);
-        memcpy(terrain_sample((Terrain *)shape, 0, 0), def->heights, cells * sizeof(double));
+        if (def->write_heights) {
+            def->write_heights(def, terrain_sample((Terrain *)shape, 0, 0));
+        } else {
+            memcpy(terrain_sample((Terrain *)shape, 0, 0), def->heights, cells * sizeof(double));
+        }
         pc_terrain_update_pyramid((Terrain *)shape, cell_rect(0, 0, def->columns - 2, def->rows - 2));
         break;
     case SHAPE_MESH:

@@ -15,6 +15,7 @@ void pc_open_world(lua_State *L);
 void pc_open_add_primitives(lua_State *L);
 void pc_open_add_tiles(lua_State *L);
 void pc_open_add_terrain(lua_State *L);
+void pc_open_packed_row(lua_State *L);
 void pc_open_add_mesh(lua_State *L);
 void pc_open_grid_access(lua_State *L);
 void pc_open_agent(lua_State *L);

@@ -10,7 +10,10 @@ local level_files = {}
 -- Each loader, and the fields that are its options rather than the obstacle's.
 local LOADERS = {
   mesh = { load = obj.load, options = {} },
-  terrain = { load = heightmap.load, options = { "columns", "rows", "big_endian", "cell_size", "scale", "flip" } },
+  terrain = {
+    load = heightmap.load,
+    options = { "columns", "rows", "bits", "big_endian", "cell_size", "scale", "flip" },
+  },
 }
 
 ---Removes 'file' from the fields, and gives its path.

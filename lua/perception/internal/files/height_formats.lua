@@ -1,25 +1,13 @@
--- The formats of heightmaps. Each reader gives rows of samples in the file's order, and a cell size if it has one.
+-- The formats of heightmaps. Each reader gives rows of scaled heights in the file's order, and any cell size.
+local packed_rows = require "perception.internal.files.packed_rows"
 local source = require "perception.internal.files.source"
 
 local height_formats = {}
 
----@param bytes string
----@param position integer of the first sample
----@param columns integer
----@param rows integer
----@param weights integer[] of a sample's one or two bytes
----@return number[][]
-local function binary_samples(bytes, position, columns, rows, weights)
-  local samples, width, first_weight, second_weight = {}, #weights, weights[1], weights[2] or 0
-  for row = 1, rows do
-    local values = {}
-    for column = 1, columns do
-      local first, second = bytes:byte(position, position + width - 1)
-      values[column], position = first * first_weight + (second or 0) * second_weight, position + width
-    end
-    samples[row] = values
-  end
-  return samples
+---@param options perception.HeightmapOptions
+---@return number scale a float, whose products cannot wrap round
+local function scale_of(options)
+  return (options.scale or 1) + 0.0
 end
 
 ---Line ends mean nothing here: some programs wrap long rows.
@@ -27,9 +15,10 @@ end
 ---@param start integer where the header ends
 ---@param columns integer
 ---@param rows integer
+---@param scale number
 ---@param no_data? string the mark of a missing sample
 ---@return number[][]
-local function text_samples(text, start, columns, rows, no_data)
+local function text_samples(text, start, columns, rows, scale, no_data)
   local samples, values, count, gap = {}, {}, 0, tonumber(no_data or "")
   for position, word in text:sub(start):gmatch "()(%S+)" do
     local value, column = source.number(word), count % columns + 1
@@ -40,7 +29,7 @@ local function text_samples(text, start, columns, rows, no_data)
     elseif not value then
       source.refuse("%d: %s", source.line_at(text, start + position - 1), source.why_no_number(word))
     end
-    values[column], count = value, count + 1
+    values[column], count = scale == 1 and value or source.check_height(value * scale), count + 1
     if column == columns then
       samples[#samples + 1], values = values, {}
     end
@@ -55,7 +44,8 @@ end
 ---@param options perception.HeightmapOptions
 ---@return number[][]
 function height_formats.raw(bytes, options)
-  local count = #bytes / 2
+  local sample_bytes = options.bits == 8 and 1 or 2
+  local count = #bytes / sample_bytes
   local columns = options.columns or options.rows and count / options.rows or math.floor(math.sqrt(count))
   local rows = options.rows or options.columns and count / columns or columns
   if options.columns and options.rows then
@@ -63,17 +53,35 @@ function height_formats.raw(bytes, options)
   end
   if columns % 1 ~= 0 or rows % 1 ~= 0 or columns * rows ~= count then
     local shape = (options.columns or options.rows) and "the 'columns' and 'rows' given" or "a square"
-    local message = "%d bytes of 16-bit RAW do not make %s; export it with a depth of 16 bits, and give its true "
-      .. "'columns' and 'rows' if it is not square"
-    source.refuse(message, #bytes, shape)
+    local message = "%d bytes of %d-bit RAW do not make %s; give its true 'bits' (8 or 16), and its 'columns' and "
+      .. "'rows' if it is not square"
+    source.refuse(message, #bytes, 8 * sample_bytes, shape)
   end
   source.check_grid(columns, rows, 2)
-  return binary_samples(bytes, 1, columns, rows, options.big_endian and { 256, 1 } or { 1, 256 })
+  return packed_rows({
+    bytes = bytes,
+    offset = 0,
+    columns = columns,
+    rows = rows,
+    sample_bytes = sample_bytes,
+    big_endian = options.big_endian == true,
+  }, scale_of(options))
 end
 
+---Whether a PGM's image may end before this position: the file ends there, or its next image starts.
 ---@param bytes string
+---@param position integer
+---@return boolean
+local function ends_image(bytes, position)
+  return position <= #bytes + 1
+    and (not bytes:find("%S", position) or bytes:find("^%s*[Pp][1-7][%s#]", position) ~= nil)
+end
+
+---Of several images, it reads the first.
+---@param bytes string
+---@param options perception.HeightmapOptions
 ---@return number[][]
-function height_formats.pgm(bytes)
+function height_formats.pgm(bytes, options)
   local kind, position = bytes:match "^[\239\187\191%s]*[Pp]([25])()"
   if not kind then
     source.text(bytes)
@@ -96,18 +104,27 @@ function height_formats.pgm(bytes)
   if white < 1 or white > 65535 then
     source.refuse("the header's largest value is %.14g, but must be from 1 to 65535", white)
   elseif kind == "2" then
-    return text_samples(bytes, position, columns, rows)
+    local next_image = bytes:find("%s[Pp][1-7]%s", position)
+    return text_samples(bytes:sub(1, next_image), position, columns, rows, scale_of(options))
   end
-  local weights = white > 255 and { 256, 1 } or { 1 }
-  local size = columns * rows * #weights
-  position = position + (bytes:find("^\r\n", position) and #bytes - position > size and 2 or 1)
-  if #bytes - position + 1 < size or bytes:find("%S", position + size) then
+  local sample_bytes = white > 255 and 2 or 1
+  local size = columns * rows * sample_bytes
+  position = position + (bytes:find("^\r\n", position) and ends_image(bytes, position + 2 + size) and 2 or 1)
+  if not ends_image(bytes, position + size) then
     local message = "the header promises %d bytes of samples, but the file has %d; export it again"
     source.refuse(message, size, math.max(0, #bytes - position + 1))
   end
-  return binary_samples(bytes, position, columns, rows, weights)
+  return packed_rows({
+    bytes = bytes,
+    offset = position - 1,
+    columns = columns,
+    rows = rows,
+    sample_bytes = sample_bytes,
+    big_endian = true,
+  }, scale_of(options))
 end
 
+local DEFAULT_NO_DATA = "-9999"
 local GRID_KEYS = {}
 for key in ("ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value"):gmatch "%S+" do
   GRID_KEYS[key] = true
@@ -148,7 +165,8 @@ function height_formats.ascii_grid(bytes, options)
   if not cell_size or cell_size < 1e-9 then
     source.refuse("the header needs a cellsize above 0, for square cells; resample the grid, or give 'cell_size'")
   end
-  return text_samples(text, position, header.ncols, header.nrows, header.nodata_value), cell_size
+  local no_data = header.nodata_value or DEFAULT_NO_DATA
+  return text_samples(text, position, header.ncols, header.nrows, scale_of(options), no_data), cell_size
 end
 
 return height_formats

@@ -85,7 +85,8 @@ function source.text(bytes)
     local encoding = start:find("\0\0", 1, true) and "UTF-32" or "UTF-16"
     source.refuse("1: the file is saved as %s; save it as UTF-8", encoding)
   end
-  return (bytes:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"))
+  local text = start:find "^\239\187\191" and bytes:sub(4) or bytes
+  return text:find("\r", 1, true) and (text:gsub("\r\n?", "\n")) or text
 end
 
 ---@param text string
@@ -145,6 +146,12 @@ function source.why_no_number(value)
     reason = " is over the limit of 1e12"
   end
   return source.quote(value) .. reason
+end
+
+---@param height number a sample times the `scale`
+---@return number height
+function source.check_height(height)
+  return source.number(height) or source.refuse("'scale' takes a height over the limit of 1e12")
 end
 
 ---@param columns number
