@@ -41,6 +41,16 @@ describe("obj.load", function()
     assert.same({ 2, 3, 4 }, load_text(SQUARE:gsub("1 2 3 4", "-3 -2 -1") .. "v 9 9 9\n").triangles)
   end)
 
+  it("keeps the order of faces that come before their vertices", function()
+    assert.same({ 1, 2, 3, 1, 3, 4, 4, 3, 2 }, load_text("f 1 2 3 4\n" .. SQUARE:gsub("1 2 3 4", "4 3 2")).triangles)
+  end)
+
+  it("cuts a quad inside its outline, whichever corner is the dent", function()
+    for _, face in ipairs { "1 2 3 4", "2 3 4 1", "3 4 1 2", "4 1 2 3", "4 3 2 1", "3 2 1 4" } do
+      assert.equal(4, area_of(load_text("v 0 0 0\nv 0 4 0\nv 0 1 1\nv 0 0 4\nf " .. face .. "\n")))
+    end
+  end)
+
   it("reads the same however the text is saved", function()
     for _, text in ipairs(support.variants_of(SQUARE:match("v .*"))) do
       assert.same(square, load_text(text))

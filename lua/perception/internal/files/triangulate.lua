@@ -26,16 +26,47 @@ local function flatten(vertices, face)
   return xs, ys
 end
 
+---Whether a face of four corners is convex by a wide margin, so that its first corners are sure to be an ear.
+---@param vertices number[]
+---@param face integer[]
+---@return boolean
+local function is_convex_quad(vertices, face)
+  local a, b, c, d = 3 * face[1], 3 * face[2], 3 * face[3], 3 * face[4]
+  local x, y, z = vertices[a - 2] + 0.0, vertices[a - 1] + 0.0, vertices[a] + 0.0
+  local bx, by, bz = vertices[b - 2] - x, vertices[b - 1] - y, vertices[b] - z
+  local cx, cy, cz = vertices[c - 2] - x, vertices[c - 1] - y, vertices[c] - z
+  local dx, dy, dz = vertices[d - 2] - x, vertices[d - 1] - y, vertices[d] - z
+  -- Twice the areas of the triangles abc, acd and abd, in the coordinate plane that `flatten` would choose.
+  local first, second, third = bx * cy - by * cx, cx * dy - cy * dx, bx * dy - by * dx
+  local abc, acd = by * cz - bz * cy, cy * dz - cz * dy
+  if math.abs(abc + acd) > math.abs(first + second) then
+    first, second, third = abc, acd, by * dz - bz * dy
+  end
+  abc, acd = bz * cx - bx * cz, cz * dx - cx * dz
+  if math.abs(abc + acd) > math.abs(first + second) then
+    first, second, third = abc, acd, bz * dx - bx * dz
+  end
+  -- Each diagonal must leave a fair share of the area on both of its sides.
+  local share, other_share = first / (first + second), third / (first + second)
+  return share > 1e-3 and share < 1 - 1e-3 and other_share > 1e-3 and other_share < 1 - 1e-3
+end
+
+---Writes `#face - 2` triangles.
 ---@param vertices number[] flat x, y, z
 ---@param face integer[] at least three indices
----@param triangles integer[] is added to
-return function(vertices, face, triangles)
-  local function emit(a, b, c)
-    local count = #triangles
-    triangles[count + 1], triangles[count + 2], triangles[count + 3] = face[a], face[b], face[c]
+---@param triangles integer[]
+---@param count integer how many indices come before them
+return function(vertices, face, triangles, count)
+  if #face == 3 or #face == 4 and is_convex_quad(vertices, face) then
+    for corner = 3, #face do
+      triangles[count + 1], triangles[count + 2], triangles[count + 3] = face[1], face[corner - 1], face[corner]
+      count = count + 3
+    end
+    return
   end
-  if #face == 3 then
-    return emit(1, 2, 3)
+  local function emit(a, b, c)
+    triangles[count + 1], triangles[count + 2], triangles[count + 3] = face[a], face[b], face[c]
+    count = count + 3
   end
 
   local xs, ys = flatten(vertices, face)
