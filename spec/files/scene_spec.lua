@@ -7,6 +7,7 @@ local FILES = {
       { name = "Ada", x = 4, y = 9, width = 1, height = 2 } } } } }]],
   ["levels/broken.lua"] = "return {\n= }",
   ["levels/gate.obj"] = "v 0 -1 -1\nv 0 1 -1\nv 0 0 5\nf 1 2 3",
+  ["levels/ridge.raw"] = "\1\3\1\1\3\1",
   ["levels/ridge.pgm"] = "P2 3 2 9  0 1 0  0 1 0",
 }
 
@@ -23,6 +24,8 @@ describe("a scene", function()
   it("takes obstacles from files beside it", function()
     for _, obstacle in ipairs {
       'tiled { file = "keep.lua", solid = "Doors" }',
+      'tiled { file = "keep.lua", solid = "Doors", layers = {}, merge = true, solid_property = "blocks" }',
+      'terrain { file = "ridge.raw", name = "gate", position = { 0, -2 }, cell_size = 4, bits = 8, rows = 2 }',
       'mesh { file = "gate.obj", name = "gate", position = { 4, 0 } }',
       'terrain { file = "ridge.pgm", name = "gate", position = { 0, -2 }, cell_size = 4, scale = 3 }',
     } do

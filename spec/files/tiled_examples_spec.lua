@@ -1,4 +1,4 @@
--- The orthogonal maps that come with Tiled, against Tiled's own exports of them.
+-- The maps that come with Tiled, against Tiled's own exports of them.
 local perception = require "perception"
 local support = require "spec.files.support"
 local tiled = require "perception.tiled"
@@ -81,7 +81,15 @@ local function check_map(path, text)
   local obstacles = obstacles_of(path)
   assert.same(obstacles, obstacles_of(export(path, "json")), path)
   assert.same(obstacles, obstacles_of(export(path, "lua")), path)
-  assert.equal(check_objects(path .. ".lua", obstacles, check_tile_layers(path, text, obstacles)), #obstacles, path)
+  if attribute(text, "orientation") == "orthogonal" then
+    assert.equal(check_objects(path .. ".lua", obstacles, check_tile_layers(path, text, obstacles)), #obstacles, path)
+  else
+    assert.is_true(#obstacles > 0, path) -- tiled_rendering_spec.lua checks where they are
+  end
+  local objects = assert(tiled.objects(path))
+  assert.equal(select(2, text:gsub("<object ", "")), #objects, path)
+  assert.same(objects, tiled.objects(path .. ".json"), path)
+  assert.same(objects, tiled.objects(path .. ".lua"), path)
 end
 
 describe("Tiled's example maps", function()
@@ -91,20 +99,15 @@ describe("Tiled's example maps", function()
       or support.lacks_file(EXAMPLES .. "/desert.tmx", "tiled")
   )
 
-  it("give the same obstacles from TMX, JSON and Lua", function()
+  it("give the same obstacles and objects from TMX, JSON and Lua", function()
     support.in_folder(function(folder)
       local copy, count = folder .. "/cartes d’été", 0
       local command = "cp -RL %s '%s' && gunzip -r '%s' && find '%s' -name '*.tmx'"
       for path in support.output_of(command:format(EXAMPLES, copy, copy, copy)):gmatch("[^\n]+") do
-        local text = support.contents(path)
-        if attribute(text, "orientation") == "orthogonal" then
-          check_map(path, text)
-          count = count + 1
-        else
-          support.refused("only orthogonal", tiled.load(perception.world(), path))
-        end
+        check_map(path, support.contents(path))
+        count = count + 1
       end
-      assert.is_true(count >= 17)
+      assert.is_true(count >= 21)
     end)
   end)
 end)

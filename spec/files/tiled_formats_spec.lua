@@ -96,6 +96,49 @@ describe("Tiled's formats", function()
     end
   end)
 
+  it("give the same tiles from a long list in JSON", function()
+    local function long(last)
+      return (JSON:gsub('"width": 2', '"width": 300'):gsub("1, 2147483650", ("1,\n 0, "):rep(149) .. "0, " .. last))
+    end
+    local cells = load_text(long "1")[1].cells[1]
+    assert.same({ 300, true, false, false, true }, { #cells, cells[297], cells[298], cells[299], cells[300] })
+    support.refused("'4294967296' is not a tile's number", load_text(long "4294967296"))
+    support.refused("my maps/a:153: the JSON is broken", load_text((long("1"):gsub('"doors"', "doors"))))
+  end)
+
+  it("take a tile's collision shape from a template beside its tileset", function()
+    local read = support.reader {
+      ["a.tmx"] = TMX:gsub("%.%./sets/é", "sets/a"),
+      ["sets/a.tsx"] = [[<tileset tilewidth="16" tileheight="16"><tile id="0"><objectgroup>
+        <object template="box.tx" x="4" y="3"/></objectgroup></tile></tileset>]],
+      ["sets/box.tx"] = '<template><object name="crate" width="8" height="2"/></template>',
+    }
+    local crate = assert(tiled.load(perception.world(), "a.tmx", { layers = "walls", read = read }))[1]
+    assert.same({ "crate", { 4, 3, 12, 3, 12, 5, 4, 5 } }, { crate.name, support.corners(crate) })
+  end)
+
+  it("give the same lists as properties", function()
+    for _, text in ipairs {
+      (
+        TMX:gsub(
+          'type="int" value="7"/>',
+          [[type="list"> <item type="int" value="1"/> <item value="a"/>
+        <item type="object" value="4"/> <item type="list"/> <item type="class"><properties>
+        <property name="in" type="list"><item type="bool" value="false"/></property></properties></item></property>]]
+        )
+      ),
+      (JSON:gsub(
+        '"int", "value": 7',
+        [["list", "value": [{ "type": "int", "value": 1 },
+        { "type": "string", "value": "a" }, { "type": "object", "value": 4 }, { "type": "list", "value": [] },
+        { "type": "class", "value": { "in": [{ "type": "bool", "value": false }] } }] ]]
+      )),
+      (LUA:gsub("key = 7", 'key = { 1, "a", { id = 4 }, {}, { ["in"] = { false } } }')),
+    } do
+      assert.same({ 1, "a", 4, {}, { ["in"] = { false } } }, load_text(text)[3].data.key)
+    end
+  end)
+
   it("refuse a null where it would change a shape, and take it for nothing elsewhere", function()
     support.refused("'x' must be a number, not null", load_text((JSON:gsub("1%.5", "null"))))
     support.refused("'height' must be a number, not null", load_text((JSON:gsub('"x"', '"height": null, "x"'))))
@@ -123,7 +166,7 @@ describe("Tiled's formats", function()
 
   it("name what is unsupported or broken, and add nothing", function()
     support.refused("no layer 'wals' (did you mean 'walls'?); the map has 'walls', 'doors'", load_text(TMX, "wals"))
-    support.refused("the map is 'isometric'", load_text((TMX:gsub("orthogonal", "isometric"))))
+    support.refused("the map is 'oblique'", load_text((TMX:gsub("orthogonal", "oblique"))))
     support.refused("layer 'walls': 'zstd' compression is not supported", load_text(packed("zstd", "AAAA")))
     support.refused("damaged", load_text(packed("zlib", PACKED.zlib:sub(1, 12))))
     support.refused("not valid base64", load_text(packed("zlib", "A?")))

@@ -79,6 +79,13 @@ describe("a Tiled map's obstacles", function()
     assert.same({ 135, 11, 143, 11, 135, 19 }, support.corners(wedge))
   end)
 
+  it("keep a solid tile with no shape in its own cell, whatever its image's size and offset", function()
+    local map = map_of(tiles(2, { 0, PLAIN }))
+    map.tilesets[1].tileheight, map.tilesets[1].tileoffset = 48, { x = 5, y = 7 }
+    local grid = load_solid(map)[1]
+    assert.same({ { { false, true } }, 16, 0, 0 }, { grid.cells, grid.cell_size, grid.position.x, grid.position.y })
+  end)
+
   it("fill cells that are not square", function()
     local map = map_of(tiles(3, { 0, 0, 0, 0, PLAIN, PLAIN }))
     map.tileheight = 8

@@ -9,6 +9,9 @@ local FILES = {
       { type = "objectgroup", name = "Doors", objects = {
         { name = "curtain", x = 16, y = 16, width = 16, height = 16, properties = { opacity = 0.5 } },
       } },
+      { type = "objectgroup", name = "People", objects = {
+        { name = "Ada", type = "guard", x = 3, y = 4, rotation = 90 },
+      } },
       { type = "objectgroup", name = "Rugs", objects = { { name = "rug", x = 0, y = 0, width = 16, height = 16 } } },
     } }]],
   ["tower.obj"] = "v 0 0 -1\nv 0 0 1\nv 0 9 0\nf 1 2 3\n",
@@ -21,6 +24,11 @@ function CLAIMS.Tiled(game)
   expect.names("wall curtain", game.obstacles)
   assert.is_false((game.world:line_of_sight({ 0, 8 }, { 48, 8 }, { blocked_by = "Walls" })))
   assert.is_true(game.world:line_of_sight({ 0, 24 }, { 48, 24 }))
+end
+
+CLAIMS["Spawn points and routes"] = function(game)
+  local guard = game.world:agents()[1]
+  assert.same({ "Ada", 3, 4, 90 }, { guard.name, guard.position.x, guard.position.y, guard.heading })
 end
 
 function CLAIMS.OBJ(game)

@@ -10,10 +10,14 @@ local tiled = require "perception.tiled"
 
 local function ignore() end
 
-local function map(path)
+local function map(path, options)
   return function(files)
     local world = perception.world()
-    local obstacles, message = tiled.load(world, path, { solid = "walls", read = support.reader(files) })
+    options = options or { solid = "walls" }
+    options.read = support.reader(files)
+    local objects, problem = tiled.objects(path, { read = options.read })
+    assert(objects or problem:find(path, 1, true) == 1, "the message of tiled.objects names no file")
+    local obstacles, message = tiled.load(world, path, options)
     assert(#world:obstacles() == #(obstacles or {}), "the world holds other obstacles than were returned")
     world:view { origin = { -7, -9 }, range = 100 }
     return obstacles, message
@@ -21,9 +25,9 @@ local function map(path)
 end
 
 -- Whatever is read must be fit to add.
-local function fields(load, method)
+local function fields(load, method, bits)
   return function(files, path)
-    local world, result, message = perception.world(), load(path, { read = support.reader(files) })
+    local world, result, message = perception.world(), load(path, { read = support.reader(files), bits = bits })
     return result and world[method](world, result), message
   end
 end
@@ -57,9 +61,18 @@ return {
   { "door.tx", map "map.tmx" },
   { "map.json", map "map.json" },
   { "map.lua", map "map.lua" },
+  {
+    "isometric.tmx",
+    map("isometric.tmx", { solid = "things", layers = "walls", solid_property = "hard", merge = true }),
+  },
+  { "shape.tx", map("isometric.tmx", { merge = true }) },
+  { "hexagonal.json", map("hexagonal.json", { solid = "walls", merge = true }) },
+  { "staggered.lua", map("staggered.lua", { solid_property = "hard" }) },
   { "model.obj", fields(obj.load, "add_mesh") },
   { "hills.raw", terrain },
+  { "bytes.raw", fields(heightmap.load, "add_terrain", 8) },
   { "binary.pgm", terrain },
+  { "several.pgm", terrain },
   { "text.pgm", terrain },
   { "hills.asc", terrain },
   { "rules.lua", rules },

@@ -3,7 +3,7 @@ local base64 = require "spec.support.base64"
 local zlib = require "zlib"
 
 local TILES = "\1\0\0\0\2\0\0\128\0\0\0\0\1\0\0\0"
-local PACKINGS = { PLAIN = base64(TILES), PACKED = base64((zlib.deflate()(TILES, "finish"))) }
+local PACKINGS = { ZEROS = ("0, "):rep(70), PLAIN = base64(TILES), PACKED = base64((zlib.deflate()(TILES, "finish"))) }
 
 local samples = {}
 
@@ -70,6 +70,39 @@ properties = { ["key"] = 7, ["owner"] = { id = 2 } } },
 { id = 2, shape = "polyline", x = 0, y = 0, polyline = { { x = 0, y = 0 }, { x = 3, y = 4 } } } } } } } } }
 ]]
 
+samples["isometric.tmx"] = [[
+<map orientation="isometric" width="2" height="2" tilewidth="32" tileheight="16">
+<tileset firstgid="1" tilewidth="32" tileheight="40"><grid orientation="isometric" width="32" height="16"/>
+<tile id="0" type="rock"><properties><property name="hard" type="bool" value="true"/></properties></tile>
+<tile id="1"><objectgroup><object template="shape.tx" x="0" y="0"/>
+<object x="9" y="2" width="9" height="4" rotation="10"><ellipse/></object></objectgroup></tile></tileset>
+<layer name="walls" width="2" height="2" offsetx="4"><data encoding="csv">1,2,0,2147483650</data></layer>
+<objectgroup name="things"><object id="1" class="route" x="3" y="4" rotation="30"><polyline points="0,0 4,1"/>
+<properties><property name="waits" type="list"><item type="int" value="1"/><item type="list"><item value="a"/></item>
+</property></properties></object>
+<object id="2" gid="1" x="20" y="20" rotation="45"/></objectgroup>
+</map>
+]]
+
+samples["shape.tx"] = [[
+<template><object name="block" type="wall" width="16" height="16"/></template>
+]]
+
+samples["hexagonal.json"] = [[
+{ "orientation": "hexagonal", "tiledversion": "1.11.0", "tilewidth": 14, "tileheight": 12, "hexsidelength": 6,
+"staggeraxis": "y", "staggerindex": "even",
+"tilesets": [{ "firstgid": 1, "source": "set.tsx" }],
+"layers": [{ "type": "tilelayer", "name": "walls", "width": 8, "height": 9, "data": [ZEROS 1, 805306370],
+"properties": [{ "name": "tags", "type": "list", "value": [{ "type": "int", "value": 1 }] }] }] }
+]]
+
+samples["staggered.lua"] = [[
+return { orientation = "staggered", tilewidth = 16, tileheight = 8, staggeraxis = "x", staggerindex = "odd",
+tilesets = { { firstgid = 1, tilewidth = 16, tileheight = 8, tiles = { { id = 0, properties = { hard = true } } } } },
+layers = { { type = "tilelayer", name = "a", chunks = { { x = -3, y = -1, width = 2, height = 1, data = { 1, 1 } } } },
+{ type = "objectgroup", name = "b", objects = { { id = 1, gid = 1, properties = { keys = { 1, { id = 2 } } } } } } } }
+]]
+
 samples["model.obj"] = [[
 # a concave roof and a ramp
 o roof
@@ -84,9 +117,14 @@ f 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1
 v 1 1 \
 3
 f -1 -2//1 -3
+f 1 2 3 5
+f 1 2 7
+v 2 2 2
 ]]
 
 samples["hills.raw"] = "\0\0\1\0\2\1\255\255\4\0\5\0\6\0\7\0\8\128"
+samples["bytes.raw"] = "\0\1\2\255"
+samples["several.pgm"] = "P5 2 2 255\n\1\2\3\4P5 2 2 255\n\5\6\7\8"
 samples["binary.pgm"] = "P5\n# hills\n3 2\n65535\n\0\1\0\2\1\0\0\4\0\5\255\255"
 samples["text.pgm"] = "P2\n3 2\n255\n1 2 3\n40 50 255\n"
 samples["hills.asc"] = [[

@@ -5,10 +5,19 @@ local source = require "perception.internal.files.source"
 
 local setfenv, loadstring = rawget(_G, "setfenv"), rawget(_G, "loadstring")
 
+---dkjson is slow over a layer's million numbers, so a long list of them is passed through it as the CSV that it is.
+---@param key string
+---@param numbers string
+---@return string?
+local function quote_tiles(key, numbers)
+  return #numbers > 200 and numbers:find "%d" and key .. '"' .. numbers .. '"' or nil
+end
+
 ---A null becomes false, as nil would pass for a number left at its default, or for the end of a list.
 ---@param text string
 ---@return table
 local function parse_json(text)
+  text = text:gsub('("data"%s*:%s*)%[([%d,%s]*)%]', quote_tiles)
   local ok, result, position, message = pcall(library("dkjson").decode, text, 1, false)
   if not ok or message then
     local line = ok and source.line_at(text, position) or 1

@@ -70,21 +70,59 @@ function record.merged(...)
   return copy
 end
 
+---Tiled 1.9 wrote "class", where the versions before and after it write "type".
+---@param part table an object or a tile
+---@return string?
+function record.class(part)
+  return record.text(part, "class") or record.text(part, "type")
+end
+
+---@param value any from a Lua export, where a reference to an object is `{ id = 7 }`
+---@return any value with such a reference as its number
+local function dereferenced(value)
+  return type(value) == "table" and next(value, (next(value))) == nil and value.id or value
+end
+
+---In JSON each item of a list is a table of its type and its value. Lists and classes may hold each other.
+---@param value any
+---@return any copy
+local function without_types(value)
+  if type(value) ~= "table" then
+    return value
+  end
+  local copy = {}
+  for key, item in pairs(value) do
+    if type(key) == "number" and type(item) == "table" and type(item.type) == "string" and item.value ~= nil then
+      item = item.value
+    end
+    copy[key] = without_types(item)
+  end
+  return copy
+end
+
+---@param value any of a property in a Lua export
+---@return any
+local function without_references(value)
+  value = dereferenced(value)
+  for index, item in ipairs(type(value) == "table" and value or {}) do
+    value[index] = without_references(item)
+  end
+  return value
+end
+
 ---@param part table
 ---@return table<string, any> properties by name
 function record.properties(part)
   local given, properties = record.table(part, "properties"), {}
   check_no_stray(given)
   if given[1] == nil then -- Lua, and JSON before Tiled 1.2
-    properties = record.merged(given)
-    for name, value in pairs(properties) do
-      local is_reference = type(value) == "table" and value.id and next(value, (next(value))) == nil
-      properties[name] = is_reference and value.id or value
+    for name, value in pairs(record.merged(given)) do
+      properties[name] = without_references(value)
     end
   end
   for _, property in ipairs(record.list(part, "properties")) do
     check_no_stray(property)
-    properties[record.text(property, "name") or ""] = property.value
+    properties[record.text(property, "name") or ""] = without_types(property.value)
   end
   return properties
 end

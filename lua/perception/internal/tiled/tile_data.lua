@@ -21,14 +21,28 @@ local function decode_group(group)
   return string.char(math.floor(bits / 65536), math.floor(bits / 256) % 256, bits % 256):sub(1, #group - 1)
 end
 
+---A layer has few different tiles, so each is worked out once.
+---@param convert fun(key: any): any
+---@return table results by key
+local function remembered(convert)
+  return setmetatable({}, {
+    __index = function(results, key)
+      local result = convert(key)
+      results[key] = result
+      return result
+    end,
+  })
+end
+
 ---@param text string
+---@param is_compressed boolean its groups of letters then seldom repeat
 ---@return string
-local function decode_base64(text)
+local function decode_base64(text, is_compressed)
   local letters = text:gsub("%s+", ""):match "^([A-Za-z0-9+/]*)=?=?$"
   if not letters then
     source.refuse("its tiles are not valid base64; save the map again from Tiled")
   end
-  return (letters:gsub("..?.?.?", decode_group))
+  return (letters:gsub("..?.?.?", is_compressed and decode_group or remembered(decode_group)))
 end
 
 ---@param packed string
@@ -91,19 +105,20 @@ end
 ---@return integer[] gids row by row, with their flip bits
 return function(layer, data, count)
   local gids, encoding, compression = {}, record.text(layer, "encoding"), record.text(layer, "compression")
+  local gid_of = remembered(to_gid)
   if type(data) == "table" then
     for index, value in ipairs(data) do
-      gids[index] = to_gid(value)
+      gids[index] = gid_of[value]
     end
   elseif type(data) == "string" and encoding == "base64" then
-    local bytes = decode_base64(data)
+    local bytes = decode_base64(data, compression ~= nil)
     bytes = compression and inflate(bytes, compression, 4 * count) or bytes
     for position = 1, #bytes - 3, 4 do
       gids[#gids + 1] = little_endian(bytes, position)
     end
   elseif type(data) == "string" and (encoding or "csv") == "csv" then
     for word in data:gmatch "[^,%s]+" do
-      gids[#gids + 1] = to_gid(word)
+      gids[#gids + 1] = gid_of[word]
     end
   elseif data then
     source.refuse("the encoding %s is not supported; set the map's Tile Layer Format to CSV", source.quote(encoding))

@@ -1,15 +1,20 @@
 -- Tilesets: which tile a number stands for, and where that tile's collision shapes lie once it is drawn.
+local projection = require "perception.internal.tiled.projection"
 local record = require "perception.internal.tiled.record"
 local shapes = require "perception.internal.tiled.shapes"
 local source = require "perception.internal.files.source"
+local with_template = require "perception.internal.tiled.templates"
 
 local tilesets = {}
+
+---@alias perception.Collider { shape: perception.TiledShape, name: string?, properties: table }
 
 ---@class perception.Tile
 ---@field width number of its image
 ---@field height number
 ---@field properties table<string, any>
----@field colliders { shape: perception.TiledShape, name: string?, properties: table }[]
+---@field class string?
+---@field colliders perception.Collider[] on its image
 
 ---@class perception.Tileset
 ---@field first integer the number of its first tile
@@ -17,14 +22,14 @@ local tilesets = {}
 ---@field plain perception.Tile stands for any tile that is not listed
 ---@field offset_x number
 ---@field offset_y number
----@field anchor number[] of its tile objects, as shares of their width and height
+---@field alignment any of its tile objects
 ---@field fits_grid boolean whether tiles are drawn at the map's tile size
 ---@field keeps_aspect boolean
 
 ---@alias perception.Cell { tile: perception.Tile, set: perception.Tileset, flips: integer }
 
--- The top four bits of a tile's number. The lowest of them is for hexagonal maps.
-local FLIP_UNIT, HORIZONTAL, VERTICAL, DIAGONAL = 2 ^ 28, 8, 4, 2
+-- The top four bits of a tile's number. In a hexagonal map, the lower two turn it by 60 and by 120 degrees.
+local FLIP_UNIT, HORIZONTAL, VERTICAL, DIAGONAL, TURN_60, TURN_120 = 2 ^ 28, 8, 4, 2, 2, 1
 
 local ANCHORS = {
   topleft = { 0, 0 },
@@ -38,46 +43,87 @@ local ANCHORS = {
   bottomright = { 1, 1 },
 }
 
+---What the tiles of one tileset are read with.
+---@class perception.TileContext
+---@field plain perception.Tile
+---@field path string
+---@field open fun(path: string): table
+---@field grid? { width: number, height: number }
+
+---@param given table a tileset
+---@return { width: number, height: number }? grid if its tiles' collision shapes are drawn on an isometric cell
+local function isometric_grid(given)
+  local grid = record.table(given, "grid")
+  if grid.orientation ~= "isometric" then
+    return nil
+  end
+  local width, height = record.number(grid, "width"), record.number(grid, "height")
+  if width <= 0 or height <= 0 then
+    source.refuse("the 'width' and 'height' of its grid must be above 0")
+  end
+  return { width = width, height = height }
+end
+
 ---@param given table
----@param plain perception.Tile
+---@param context perception.TileContext
+---@param image_height number
+---@return perception.Collider?
+local function read_collider(given, context, image_height)
+  local object, properties = with_template(given, context.path, context.open)
+  local shape, grid = shapes.of_object(object), context.grid
+  if not shape then
+    return nil
+  end
+  local x, y = record.number(object, "x", 0), record.number(object, "y", 0)
+  if grid then -- that cell stands in the bottom left of the image
+    local to_screen = projection.isometric(grid.width, grid.height).to_screen
+    shape, x, y = shapes.moved(shape, to_screen), to_screen(x, y)
+    x, y = x + grid.width / 2, y + image_height - grid.height
+  end
+  return {
+    shape = shapes.placed(shape, record.number(object, "rotation", 0), x, y),
+    name = record.text(object, "name"),
+    properties = properties,
+  }
+end
+
+---@param given table
+---@param context perception.TileContext
 ---@return perception.Tile
-local function read_tile(given, plain)
+local function read_tile(given, context)
+  local width = record.number(given, "width", record.number(given, "imagewidth", 0))
+  local height = record.number(given, "height", record.number(given, "imageheight", 0))
+  width, height = width > 0 and width or context.plain.width, height > 0 and height or context.plain.height
   local colliders = {}
   local group = record.table(given, given.objectGroup and "objectGroup" or "objectgroup")
   for _, object in ipairs(record.list(group, "objects")) do
-    local shape = shapes.of_object(object)
-    if shape then
-      local x, y = record.number(object, "x", 0), record.number(object, "y", 0)
-      colliders[#colliders + 1] = {
-        shape = shapes.placed(shape, record.number(object, "rotation", 0), x, y),
-        name = record.text(object, "name"),
-        properties = record.properties(object),
-      }
-    end
+    colliders[#colliders + 1] = read_collider(object, context, height)
   end
-  local width = record.number(given, "width", record.number(given, "imagewidth", 0))
-  local height = record.number(given, "height", record.number(given, "imageheight", 0))
   return {
-    width = width > 0 and width or plain.width,
-    height = height > 0 and height or plain.height,
+    width = width,
+    height = height,
     properties = record.properties(given),
+    class = record.class(given),
     colliders = colliders,
   }
 end
 
 ---@param given table
 ---@param first integer
+---@param path string of the file that holds it
+---@param open fun(path: string): table
 ---@return perception.Tileset
-local function read_tileset(given, first)
+local function read_tileset(given, first, path, open)
   local width, height = record.number(given, "tilewidth"), record.number(given, "tileheight")
   local plain = { width = math.max(width, 1), height = math.max(height, 1), properties = {}, colliders = {} }
   local tiles, offset = {}, record.table(given, "tileoffset")
   if type(next(record.table(given, "tiles"))) == "string" then
     source.refuse("this tileset is in the JSON of Tiled 1.1 or older; export it again with a newer Tiled")
   end
+  local context = { plain = plain, path = path, open = open, grid = isometric_grid(given) }
   for _, tile in ipairs(record.list(given, "tiles")) do
     local id = record.number(tile, "id")
-    tiles[id] = source.within(("tile %.14g"):format(id), read_tile, tile, plain)
+    tiles[id] = source.within(("tile %.14g"):format(id), read_tile, tile, context)
   end
   return {
     first = first,
@@ -85,7 +131,7 @@ local function read_tileset(given, first)
     plain = plain,
     offset_x = record.number(offset, "x", 0),
     offset_y = record.number(offset, "y", 0),
-    anchor = ANCHORS[given.objectalignment] or ANCHORS.bottomleft,
+    alignment = given.objectalignment,
     fits_grid = given.tilerendersize == "grid",
     keeps_aspect = given.fillmode == "preserve-aspect-fit",
   }
@@ -101,7 +147,7 @@ function tilesets.read(entries, path, open)
     local file = record.text(entry, "source") or record.text(entry, "exportfilename") or record.text(entry, "filename")
     file = not entry.tilewidth and file and source.beside(path, file) or nil
     sets[index] = source.within("tileset " .. (file or source.quote(entry.name or index)), function()
-      return read_tileset(file and open(file) or entry, record.number(entry, "firstgid"))
+      return read_tileset(file and open(file) or entry, record.number(entry, "firstgid"), file or path, open)
     end)
   end
   return sets
@@ -124,13 +170,21 @@ function tilesets.cell(sets, gid)
   return { tile = found.tiles[number - found.first] or found.plain, set = found, flips = math.floor(gid / FLIP_UNIT) }
 end
 
+---@param set perception.Tileset
+---@param layout perception.TiledLayout
+---@return number[] anchor of its tile objects, as shares of their width and height
+function tilesets.anchor(set, layout)
+  return ANCHORS[set.alignment] or ANCHORS[layout.alignment]
+end
+
 ---Where a shape on the tile's image lies when the tile is drawn at a size, with its bottom left at the origin.
 ---@param cell perception.Cell
 ---@param shape perception.TiledShape
 ---@param width number
 ---@param height number
+---@param layout perception.TiledLayout
 ---@return perception.TiledShape
-function tilesets.drawn(cell, shape, width, height)
+function tilesets.drawn(cell, shape, width, height, layout)
   local tile, set = cell.tile, cell.set
   local function is_flipped(bit)
     return cell.flips % (2 * bit) >= bit
@@ -140,18 +194,23 @@ function tilesets.drawn(cell, shape, width, height)
     scale_x = math.min(scale_x, scale_y)
     scale_y = scale_x
   end
+  local swaps_axes, degrees = is_flipped(DIAGONAL), 0
+  if layout.is_hexagonal then
+    swaps_axes, degrees = false, (is_flipped(TURN_60) and 60 or 0) + (is_flipped(TURN_120) and 120 or 0)
+  end
   local centre_x, centre_y = width / 2, -height / 2
-  if is_flipped(DIAGONAL) then
+  if swaps_axes then
     centre_x, centre_y = height / 2, -width / 2
   end
   centre_x, centre_y = centre_x + set.offset_x * scale_x, centre_y + set.offset_y * scale_y
-  return shapes.moved(shape, function(x, y)
+  local flipped = shapes.moved(shape, function(x, y)
     x, y = (x - tile.width / 2) * scale_x, (y - tile.height / 2) * scale_y
-    if is_flipped(DIAGONAL) then
+    if swaps_axes then
       x, y = y, x
     end
-    return centre_x + (is_flipped(HORIZONTAL) and -x or x), centre_y + (is_flipped(VERTICAL) and -y or y)
+    return is_flipped(HORIZONTAL) and -x or x, is_flipped(VERTICAL) and -y or y
   end)
+  return shapes.placed(flipped, degrees, centre_x, centre_y)
 end
 
 return tilesets

@@ -58,7 +58,7 @@ end
 function ATTACH.tileoffset(parent, element, _, tag)
   parent[tag] = element
 end
-for tag in ("ellipse capsule point text"):gmatch "%a+" do
+for tag in ("grid ellipse capsule point text"):gmatch "%a+" do
   ATTACH[tag] = ATTACH.tileoffset
 end
 
@@ -78,17 +78,34 @@ function ATTACH.properties(parent, element)
   parent.properties = element.list
 end
 
-function ATTACH.property(properties, property, text)
-  local kind, value = property.type, property.value or text
+---@param element table a property, or an item of a list
+---@param text string
+---@return any
+local function value_of(element, text)
+  local kind, value = element.type, element.value or text
   if kind == "int" or kind == "float" or kind == "object" then
-    value = tonumber(value)
-      or source.refuse("property %s: %s", source.quote(property.name), source.why_no_number(value))
+    local place = element.name and "property " .. source.quote(element.name) or "an item of a list"
+    return tonumber(value) or source.refuse("%s: %s", place, source.why_no_number(value))
   elseif kind == "bool" then
-    value = value == "true"
-  elseif kind == "class" then
-    value = record.properties(property)
+    return tostring(value):lower() == "true" or value == "1"
+  elseif kind == "list" then
+    return record.table(element, "items")
+  elseif kind ~= "class" then
+    return value
   end
-  append(properties, "list", { name = property.name, value = value })
+  local members = {}
+  for _, member in ipairs(record.list(element, "properties")) do
+    members[record.text(member, "name") or ""] = member.value
+  end
+  return members
+end
+
+function ATTACH.property(properties, property, text)
+  append(properties, "list", { name = property.name, value = value_of(property, text) })
+end
+
+function ATTACH.item(list, item, text)
+  append(list, "items", { type = record.text(item, "type") or "string", value = value_of(item, text) })
 end
 
 ---@param text string
@@ -113,8 +130,8 @@ return function(text)
   end
 
   local parser = library("lxp").new(callbacks)
-  local blank, document = text:match "^(%s*)(.*)"
-  local ok, message, line = parser:parse(document)
+  local blank = text:match "^%s*"
+  local ok, message, line = parser:parse(text:sub(#blank + 1))
   if ok then
     ok, message, line = parser:parse()
   end
