@@ -67,6 +67,40 @@ describe("a sound with 'around'", function()
     assert.near(math.sqrt(29) + 5, report.path_length, 1e-12)
   end)
 
+  it("gives listeners at many heights what each would hear alone", function()
+    local bent = 0
+    for seed = 1, 12 do
+      local random, world, listeners, told = Random.new(seed), perception.world(), {}, {}
+      local hearing = perception.hearing { around = "default", muffle = { default = seed % 2 * 0.6 }, far_gain = 0 }
+      local function place(low, high)
+        return { random:real(-9, 9), random:real(-9, 9), random:real(low, high) }
+      end
+      for i = 1, 12 do
+        local base, height = i == 1 and 3 or -2, i == 2 and 4 or random:pick { 0, 9 }
+        local points = { 0, 0, random:real(-7, 7), random:real(-7, 7) }
+        world:add_wall { position = place(base, base), points = points, height = height }
+      end
+      if seed % 3 == 0 then
+        world:add_sphere { position = place(4, 4), radius = 1.5 }
+      end
+      for i = 1, 40 do
+        listeners[i] = world:add_agent { position = place(-1, 6), hearing = hearing }
+      end
+      world:on("hear", function(listener, noise)
+        told[listener], bent = noise, bent + (noise.heard_from ~= noise.position and 1 or 0)
+      end)
+      local noise = { position = place(0, 1), range = 25 }
+      world:noise(noise)
+      world:update(0)
+      for _, listener in ipairs(listeners) do
+        local report, heard = listener:explain_noise(noise), told[listener] or { strength = 0 }
+        assert.equal(report.strength, heard.strength)
+        assert.equal(report.heard and report.path[#report.path - 1] or nil, heard.heard_from)
+      end
+    end
+    assert.is_true(bent > 100)
+  end)
+
   it("goes around a circle within 1% of the true way", function()
     local world = perception.world()
     world:add_circle { position = { 0, 0 }, radius = 1 }

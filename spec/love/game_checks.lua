@@ -65,7 +65,7 @@ local function check_pixels()
   love.keypressed "tab"
 end
 
--- Each pixel's blue is compared with the same picture when the guard sees nothing, to tell how often the cone covers it.
+-- Each pixel's blue is compared with the picture when the guard sees nothing, to tell how often the cone covers it.
 local function check_two_tones()
   local _, guard = restart({ 304, 120 }, { 304, 200 })
   guard.heading = 90

@@ -101,7 +101,7 @@ static bool add_wedge_bends(Sound *sound, const Junction *corner, Vec2 a, Vec2 b
     bend.wraps = is_taut;
     bend.is_first_only = is_taut && half_cosine >= 0;
     bend.step = BEND_STEP * PC_SURFACE_EPSILON * corner->scale;
-    if (bend.is_first_only && sound->origin.z == sound->level) return true;
+    if (bend.is_first_only && sound->most_rise == 0) return true;
 
     /* One bend cannot serve both faces of a thin wall, nor let a path step across an edge beside a wide wedge. */
     bool needs_two = half_cosine < (corner->can_be_crossed && !is_taut ? 0.1 : -0.98);

@@ -32,7 +32,7 @@ static NoiseReason filter_noise(const Agent *listener, const Agent *source) {
 static uint32_t body_to_ignore(const HearingQuery *query, const Hearing *hearing, const Agent *agent) {
     if (!agent || agent->body == NO_INDEX) return NO_INDEX;
     uint32_t layer = obstacle_at(&query->scene->pool, agent->body)->layer;
-    return muffle_of(hearing, layer) < 1 || layers_have(&hearing->around, layer) ? agent->body : NO_INDEX;
+    return hearing_notices(hearing, layer) ? agent->body : NO_INDEX;
 }
 
 /* Its path is the straight line, as if that were clear. */
@@ -46,17 +46,16 @@ static Ear ear_of(const HearingQuery *query, const Noise *noise, const Agent *li
 static Sound sound_toward(const HearingQuery *query, const Noise *noise, const Ear *ear) {
     const IdPool *obstacles = &query->scene->pool.ids;
     uint32_t source_body = body_to_ignore(query, ear->hearing, source_of_noise(query, noise));
-    Sound sound = {query->scene,
-                   query->scene_scratch,
-                   &query->scratch->sound,
-                   ear->hearing,
-                   noise->position,
-                   ear->point.z,
-                   {id_pool_at(obstacles, ear->body), id_pool_at(obstacles, source_body)},
-                   false,
-                   NULL,
-                   0,
-                   0};
+    Sound sound;
+    PC_ZERO(sound);
+    sound.scene = query->scene;
+    sound.scene_scratch = query->scene_scratch;
+    sound.scratch = &query->scratch->sound;
+    sound.hearing = ear->hearing;
+    sound.origin = noise->position;
+    sound.level = ear->point.z;
+    sound.bodies[0] = id_pool_at(obstacles, ear->body);
+    sound.bodies[1] = id_pool_at(obstacles, source_body);
     return sound;
 }
 
@@ -85,7 +84,7 @@ static Arrival arrival_at_ear(const Sound *sound, const Noise *noise, const Ear 
     Arrival arrival = {ear->length, ear->length, strength_at_ear(noise, ear), noise->position};
     if (ear->route == PC_NONE) return arrival;
     arrival.distance = v3_length(v3_sub(ear->point, noise->position));
-    arrival.heard_from = route_corner(sound, ear->route);
+    arrival.heard_from = v2_at_height(route_corner(sound, ear->route), ear->point.z);
     return arrival;
 }
 
@@ -97,16 +96,16 @@ static bool note_if_reached(const HearingQuery *query, const Sound *sound, const
 }
 
 static bool ear_precedes(const Ear *a, const Ear *b) {
-    return a->point.z != b->point.z ? a->point.z < b->point.z : a->body < b->body;
+    return a->point.z != b->point.z ? a->point.z < b->point.z : a->row < b->row;
 }
 
 DEFINE_SORT(sort_ears, Ear, ear_precedes)
 
-/* Moves to the front the ears that can share a search with the first, and counts them. They are sorted. */
+/* Moves to the front the ears that hear as the first does, and counts them. */
 static uint32_t gather_alike_ears(Ear *ears, uint32_t count) {
     uint32_t alike = 1;
-    for (uint32_t i = 1; i < count && !ear_precedes(&ears[0], &ears[i]); i++) {
-        if (!pc_hearings_share_paths(ears[0].hearing, ears[i].hearing)) continue;
+    for (uint32_t i = 1; i < count; i++) {
+        if (ears[0].body != ears[i].body || !pc_hearings_share_paths(ears[0].hearing, ears[i].hearing)) continue;
         Ear ear = ears[i];
         ears[i] = ears[alike];
         ears[alike++] = ear;
@@ -116,12 +115,15 @@ static uint32_t gather_alike_ears(Ear *ears, uint32_t count) {
 
 static bool search_for_ears(const HearingQuery *query, const Noise *noise, uint32_t number) {
     Ear *ears = query->scratch->ears.at;
-    sort_ears(ears, query->scratch->ears.count);
-    for (uint32_t left = query->scratch->ears.count; left > 0;) {
-        uint32_t count = gather_alike_ears(ears, left);
+    for (uint32_t left = query->scratch->ears.count, alike = 0; left > 0;) {
+        if (alike == 0) {
+            alike = gather_alike_ears(ears, left);
+            sort_ears(ears, alike);
+        }
+        uint32_t count = alike;
         Sound sound = sound_toward(query, noise, ears);
-        if (!pc_find_sound_paths(&sound, ears, count, reach_of_ear(noise, ears))) return false;
-        for (; count > 0; count--, left--) {
+        if (!pc_find_sound_paths(&sound, ears, &count, reach_of_ear(noise, ears))) return false;
+        for (; count > 0; count--, alike--, left--) {
             if (!note_if_reached(query, &sound, noise, number, ears++)) return false;
         }
     }
@@ -200,7 +202,7 @@ static bool report_noise_path(const HearingQuery *query, const Sound *sound, con
     report->path_count = count;
     scratch->path.at[--count] = ear->point;
     for (uint32_t route = ear->route; route != PC_NONE; route = routes[route].previous)
-        scratch->path.at[--count] = route_corner(sound, route);
+        scratch->path.at[--count] = v2_at_height(route_corner(sound, route), ear->point.z);
     PC_ASSERT(count == 1);
     scratch->path.at[0] = noise->position;
     return true;
@@ -234,9 +236,10 @@ bool pc_explain_noise(const HearingQuery *query, const Agent *listener, const No
     if (!ear_is_reached(noise, &straight) || strength_at_ear(noise, &straight) == 0) return true;
 
     Ear ear = straight;
+    uint32_t count = 1;
     Sound sound = sound_toward(query, noise, &ear);
     if (!pc_leg_share(&sound, &noise->position, &ear.point, &ear.share) ||
-        (ear_needs_search(&ear) && !pc_find_sound_paths(&sound, &ear, 1, reach_of_ear(noise, &ear))))
+        (ear_needs_search(&ear) && !pc_find_sound_paths(&sound, &ear, &count, reach_of_ear(noise, &ear))))
         return false;
     report->reason = NOISE_MUFFLED;
     if (!ear_is_reached(noise, &ear) || strength_at_ear(noise, &ear) == 0)

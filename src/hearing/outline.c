@@ -116,11 +116,41 @@ static bool try_outline(Sound *sound, double reach) {
            (outline_is_full(outline) || pc_outline_index(outline, sound_allocator(sound), search.area));
 }
 
+static double padded_reach(double reach) { return minimum(reach * (1 + 1e-9), 8 * PC_MAX_COORDINATE); }
+
+bool pc_outline_begin(Sound *sound, double reach) {
+    Box2 area = box2_around(v3_xy(sound->origin), padded_reach(reach) + 2 * sound->hearing->min_gap);
+    return pc_list_obstacles(sound->scene, sound->scene_scratch, area, &sound->scratch->outline.obstacles);
+}
+
+/* How high the ears may be before this shape could look different to any leg. */
+static double highest_alike_beside(const Sound *sound, const Shape *shape) {
+    const ShapeKind kind = shape->type->kind;
+    if (kind == SHAPE_SPHERE || kind == SHAPE_MESH || kind == SHAPE_TERRAIN) return sound->level;
+    if (shape->height == 0) return HUGE_VAL;
+    const double bottom = shape_bottom(shape), top = shape_top(shape);
+    const double start = sound->origin.z, level = sound->level;
+    const double margin =
+        16 * PC_SURFACE_EPSILON * maximum(maximum(sound_scale(sound), fabs(top)), box2_max_abs(shape->bounds));
+    if (top + margin < minimum(start, level)) return HUGE_VAL;
+    if (bottom - margin > maximum(start, level)) return bottom - margin;
+    return bottom <= start && start <= top && bottom + margin < level ? top - margin : level;
+}
+
+double pc_outline_highest_alike(const Sound *sound) {
+    const ObstacleList *obstacles = &sound->scratch->outline.obstacles;
+    double highest = HUGE_VAL;
+    for (uint32_t i = 0; i < obstacles->count && highest > sound->level; i++) {
+        const Obstacle *obstacle = listed_obstacle(obstacles, i);
+        if (hearing_notices(sound->hearing, obstacle->layer))
+            highest = minimum(highest, highest_alike_beside(sound, obstacle_shape(obstacle)));
+    }
+    return maximum(highest, sound->level);
+}
+
 bool pc_outline_build(Sound *sound, double reach) {
     SoundOutline *outline = &sound->scratch->outline;
-    reach = minimum(reach * (1 + 1e-9), 8 * PC_MAX_COORDINATE);
-    Box2 area = box2_around(v3_xy(sound->origin), reach + 2 * sound->hearing->min_gap);
-    if (!pc_list_obstacles(sound->scene, sound->scene_scratch, area, &outline->obstacles)) return false;
+    reach = padded_reach(reach);
     for (int halvings = 0;; halvings++) {
         if (!try_outline(sound, reach)) return false;
         if (!outline_is_full(outline)) break;

@@ -4,7 +4,13 @@
 
 #include "hearing/sound.h"
 
-/* Lists the edges within `reach` of the noise, with the joins that min_gap asks for. While they are more than
+/* Lists the obstacles within `reach` of the noise, for the two functions below. False when memory runs out. */
+bool pc_outline_begin(Sound *sound, double reach);
+
+/* Ears from the sound's level up to this height have the same paths but for the slope of the first leg. */
+double pc_outline_highest_alike(const Sound *sound);
+
+/* Lists the edges within a `reach` that is no larger, with the joins that min_gap asks for. While they are more than
  * PC_MAX_SOUND_EDGES, the reach is halved. False when memory runs out. */
 bool pc_outline_build(Sound *sound, double reach);
 

@@ -68,7 +68,17 @@ static bool is_no_worse(double length, uint32_t turns, double other_length, uint
 }
 
 static bool route_beats(const Route *a, const Route *b) {
-    return with_tolerance(a->share) >= b->share && is_no_worse(a->length, a->turns, b->length, b->turns);
+    return with_tolerance(a->share) >= b->share && is_no_worse(a->length, a->turns, b->length, b->turns) &&
+           is_no_worse(a->longest, a->turns, b->longest, b->turns);
+}
+
+static double route_length(const Route *route, double rise) {
+    return sqrt(route->first_squared + rise * rise) + route->rest;
+}
+
+static void measure_route(const Sound *sound, Route *route) {
+    route->length = route_length(route, sound->least_rise);
+    route->longest = sound->most_rise > sound->least_rise ? route_length(route, sound->most_rise) : route->length;
 }
 
 static bool route_is_worth_having(const PathSearch *search, const Route *route) {
@@ -101,7 +111,7 @@ static bool keep_route(const PathSearch *search, Route route) {
     *first = scratch->routes.count;
     ARRAY_PUT(scratch->routes, route);
     if (route.share == 1 && scratch->corners.at[route.corner].bend_count == 1)
-        sieve_set_longest(&scratch->corner_sieve, route.corner, route.length);
+        sieve_set_longest(&scratch->corner_sieve, route.corner, route.longest);
 
     SortItem item = sort_item(path_cost(route.length, route.share), *first, NULL), *heap = scratch->queue.at;
     uint32_t at = scratch->queue.count++;
@@ -164,14 +174,15 @@ static LegFan fan_of_departure(const PathSearch *search, const Departure *from) 
 }
 
 /* Tries a leg to each bend of a corner. `from` is NULL at the noise. `route` lacks only its bend. */
-static bool try_corner(const PathSearch *search, const Departure *from, Route route, Vec3 offset) {
+static bool try_corner(const PathSearch *search, const Departure *from, Route route, Vec2 offset) {
     Sound *sound = search->sound;
     const SoundCorner *corner = &sound->scratch->corners.at[route.corner];
     if (corner->first_bend == PC_NONE && !pc_find_bends(sound, route.corner)) return false;
     sound->work += 4 * (uint64_t)corner->bend_count;
     for (route.bend = corner->first_bend; route.bend < corner->first_bend + corner->bend_count; route.bend++) {
         const Bend *bend = &sound->scratch->bends.at[route.bend];
-        if ((from && bend->is_first_only) || (bend->wraps && offset.z == 0 && !grazes_corner(bend, v3_xy(offset))))
+        if ((from && bend->is_first_only) ||
+            (bend->wraps && (from || sound->most_rise == 0) && !grazes_corner(bend, offset)))
             continue;
         if (!try_route(search, from, route)) return false;
     }
@@ -183,12 +194,13 @@ static bool leave_noise(const PathSearch *search) {
     const Sound *sound = search->sound;
     LegSieve *sieve = &sound->scratch->corner_sieve;
     LegFan fan = open_fan(search, v3_xy(sound->origin), 0, 1);
-    if (sound->origin.z != sound->level) fan.slack = SIEVE_ENDLESS;
+    if (sound->most_rise > 0) fan.slack = SIEVE_ENDLESS;
     pc_sieve_legs(sieve, &fan);
     for (uint32_t i = 0; i < sieve->passed.count && sound->work < PC_MAX_SOUND_WORK; i++) {
         uint32_t corner = sieve->passed.at[i];
-        Vec3 offset = v3_sub(v2_at_height(sound->scratch->corners.at[corner].at, sound->level), sound->origin);
-        Route route = {v3_length(offset), 1, corner, PC_NONE, PC_NONE, PC_NONE, 1, false};
+        Vec2 offset = v2_sub(sound->scratch->corners.at[corner].at, fan.from);
+        Route route = {v2_dot(offset, offset), 0, 0, 0, 1, corner, PC_NONE, PC_NONE, PC_NONE, 1, false};
+        measure_route(sound, &route);
         if (!try_corner(search, NULL, route, offset)) return false;
     }
     return true;
@@ -205,11 +217,12 @@ static bool leave_for_bends(const PathSearch *search, const Departure *from, con
         if (!may_leave_along(from, offset)) continue;
         /* A step to another bend of the same corner is part of the same turn. */
         if (route.corner != from->route.corner) {
-            route.length += v2_length(offset);
+            route.rest += v2_length(offset);
+            measure_route(sound, &route);
             route.previous = from->number;
             route.turns++;
         }
-        if (!try_corner(search, from, route, v2_at_height(offset, 0))) return false;
+        if (!try_corner(search, from, route, offset)) return false;
     }
     return true;
 }
@@ -241,9 +254,11 @@ static bool leave_for_ears(PathSearch *search, const Departure *from, LegFan fan
         Ear *ear = &search->ears[number];
         Vec2 offset = v2_sub(v3_xy(ear->point), from->bend.corner);
         if ((only_ear != PC_NONE && only_ear != number) || !may_leave_along(from, offset)) continue;
-        double length = from->route.length + v2_length(offset), share = from->route.share;
+        double length = route_length(&from->route, ear->point.z - search->sound->origin.z) + v2_length(offset);
+        double share = from->route.share;
+        Vec3 end = v2_at_height(v3_xy(ear->point), search->sound->level);
         if (!ear_would_gain(search, ear, length, share, turns)) continue;
-        if (!follow_leg(search->sound, from, &ear->point, NULL, &share)) return false;
+        if (!follow_leg(search->sound, from, &end, NULL, &share)) return false;
         if (!ear_would_gain(search, ear, length, share, turns)) continue;
         ear->length = length;
         ear->share = share;
@@ -269,9 +284,9 @@ static bool extend_route(PathSearch *search, uint32_t number) {
     if (from.route.share < 1 && !pc_leg_share(sound, &from.bend.point, &from.bend.point, &from.inside_share))
         return false;
 
-    Vec3 before = from.route.previous == PC_NONE ? sound->origin : route_corner(sound, from.route.previous);
-    Vec2 arrival = v2_sub(from.bend.corner, v3_xy(before));
-    from.must_wrap = from.bend.wraps && before.z == sound->level;
+    const bool is_first = from.route.previous == PC_NONE;
+    Vec2 arrival = v2_sub(from.bend.corner, is_first ? v3_xy(sound->origin) : route_corner(sound, from.route.previous));
+    from.must_wrap = from.bend.wraps && (!is_first || sound->most_rise == 0);
     from.inward = v2_add(from.bend.sides[0], from.bend.sides[1]);
     double aside = v2_cross(arrival, from.inward);
     if (fabs(aside) > 4 * sideways_slack(&from.bend, arrival)) {
@@ -293,9 +308,30 @@ static bool fill_ear_sieve(const PathSearch *search) {
     return true;
 }
 
-bool pc_find_sound_paths(Sound *sound, Ear *ears, uint32_t count, double reach) {
+/* Leaves out the ears that are too high to share the search, and measures the rise to the rest. */
+static void choose_ears(PathSearch *search) {
+    Sound *sound = search->sound;
+    const Ear *ears = search->ears;
+    if (ears[search->ear_count - 1].point.z > sound->level) {
+        double highest = pc_outline_highest_alike(sound);
+        while (ears[search->ear_count - 1].point.z > highest) search->ear_count--;
+    }
+    sound->least_rise = HUGE_VAL;
+    sound->most_rise = 0;
+    for (uint32_t i = 0; i < search->ear_count; i++) {
+        sound->least_rise = minimum(sound->least_rise, fabs(ears[i].point.z - sound->origin.z));
+        sound->most_rise = maximum(sound->most_rise, fabs(ears[i].point.z - sound->origin.z));
+    }
+}
+
+bool pc_find_sound_paths(Sound *sound, Ear *ears, uint32_t *ear_count, double reach) {
     SoundScratch *scratch = sound->scratch;
-    PathSearch search = {sound, ears, count, reach, reach};
+    PathSearch search = {sound, ears, *ear_count, reach, reach};
+    PC_ASSERT(*ear_count > 0 && ears->point.z == sound->level);
+    if (sound->hearing->min_gap == 0) lower_search_limit(&search);
+    if (!pc_outline_begin(sound, search.limit)) return false;
+    choose_ears(&search);
+    const uint32_t count = *ear_count = search.ear_count;
     if (sound->hearing->min_gap == 0) lower_search_limit(&search);
     if (!pc_outline_build(sound, search.limit)) return false;
     for (uint32_t i = 0; i < count && sound->has_joins; i++) {

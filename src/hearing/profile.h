@@ -56,6 +56,11 @@ static inline double muffle_of(const Hearing *hearing, uint32_t layer) {
     return layers_have(&hearing->around, layer) ? 0 : 1;
 }
 
+/* Whether obstacles of a layer can change the path or the cost of a sound. */
+static inline bool hearing_notices(const Hearing *hearing, uint32_t layer) {
+    return muffle_of(hearing, layer) < 1 || layers_have(&hearing->around, layer);
+}
+
 /* The greatest cost at which a noise is heard. The range is capped, so that an infinite one times 0 is 0. */
 static inline double noise_reach(const Noise *noise, double sensitivity) {
     return minimum(noise->range, 1e150) * sensitivity;

@@ -1,4 +1,4 @@
-/* One noise on its way to listeners who hear alike at one height, and the working memory of the search for its paths.
+/* One noise on its way to listeners who hear alike, and the working memory of the search for its paths.
  *
  * Nothing is kept from one noise to the next, so obstacles may change freely. */
 #ifndef PERCEPTION_HEARING_SOUND_H
@@ -73,9 +73,12 @@ typedef struct Bend {
 } Bend;
 
 /* A path from the noise to a bend. Cost is not a sum, so a bend keeps each route that no other beats in both length
- * and share. */
+ * and share. The length depends on how far the first leg must rise to an ear. The difference of two such lengths only
+ * grows or only shrinks with the rise, so it is enough to compare them at the least and the most. */
 typedef struct Route {
-    double length, share;
+    double first_squared, rest; /* on the ground: the square of the first leg, and the other legs */
+    double length, longest;     /* with the least rise, and with the most */
+    double share;
     uint32_t corner, bend;
     uint32_t previous; /* the route to the corner before, or PC_NONE */
     uint32_t next;     /* of the same bend, or PC_NONE */
@@ -118,12 +121,13 @@ typedef struct Sound {
     SoundScratch *scratch;
     const Hearing *hearing;
     Vec3 origin;
-    double level;         /* the ears' height */
+    double level;         /* the height of the lowest ear; the obstacles are the same at that of the others */
     ObstacleId bodies[2]; /* that muffle nothing */
     bool has_joins;
-    const Obstacle *joined; /* the obstacle of the last join that a leg crossed */
-    uint64_t work;          /* see PC_MAX_SOUND_WORK */
-    double widest_step;     /* of any bend */
+    const Obstacle *joined;       /* the obstacle of the last join that a leg crossed */
+    uint64_t work;                /* see PC_MAX_SOUND_WORK */
+    double widest_step;           /* of any bend */
+    double least_rise, most_rise; /* of the first leg, up or down, to any ear */
 } Sound;
 
 static inline Allocator *sound_allocator(const Sound *sound) { return sound->scene_scratch->allocator; }
