@@ -98,6 +98,7 @@ static void read_placement(const Arg *fields, const WorldObject *owner, PlaceTas
     read_building(fields, owner->axes, def);
     def->max_slope = opt_number(arg_field(fields, "max_slope"), &pc_limit, def->max_slope);
     def->max_step = opt_number(arg_field(fields, "max_step"), &pc_limit, def->max_step);
+    def->max_rise = opt_number(arg_field(fields, "max_rise"), &pc_limit, def->max_rise);
     def->margin = opt_number(arg_field(fields, "margin"), &pc_length, def->margin);
     def->reach = opt_number(arg_field(fields, "reach"), &pc_positive_length, def->reach);
     def->by_probes = opt_choice(arg_field(fields, "method"), methods, owner->has_raycast) == 1;
@@ -149,10 +150,12 @@ static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
     }
 
     lua_pushboolean(L, fits);
-    lua_createtable(L, 0, fits ? 4 : 7);
+    lua_createtable(L, 0, fits ? 6 : 9);
     set_number_field(L, "slope", result->slope);
     set_number_field(L, "step", result->step);
     set_number_field(L, "height", result->height);
+    set_number_field(L, "lowest", result->lowest);
+    set_number_field(L, "highest", result->highest);
     if (task->def.by_probes) {
         push_probes(L, axes, task, culprit + 1);
         lua_setfield(L, -2, "probes");
@@ -168,7 +171,7 @@ static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
 static int l_can_place(lua_State *L) {
     static const char *const known[] = {"position", "size",   "radius", "heading",    "max_slope",
                                         "max_step", "margin", "ground", "blocked_by", "ignore",
-                                        "agents",   "method", "reach",  NULL};
+                                        "agents",   "method", "reach", "max_rise", NULL};
     Call call = call_of(L, "can_place");
     WorldObject *owner = check_world(call);
     Arg fields = pc_options_at(call, 2, known);

@@ -9,15 +9,24 @@ typedef struct CliffSearch {
     const Obstacle *obstacle;
 } CliffSearch;
 
-/* Samples a vertical triangle at one point on each edge that enters the footprint. The footprint is shrunk a little, so
- * that a cliff along its border does not count. */
+/* Whether a point of a cliff could change the statistics. One below all the ground is buried. */
+static bool cliff_matters(const GroundStats *stats, double height) {
+    return height > (stats->gradient_squared == HUGE_VAL ? stats->highest : stats->lowest).point.z;
+}
+
+/* Samples a vertical triangle, cut at the storey limit, at one point on each edge that enters the footprint. The
+ * footprint is shrunk a little, so that a cliff along its border does not count. */
 static void measure_cliff(TriangleQuery *faces, const Vec3 corners[3]) {
     const CliffSearch *cliffs = (const CliffSearch *)faces;
     const GroundQuery *query = cliffs->query;
     if (!is_upright(triangle_normal(corners))) return;
     Footprint inner = footprint_grown(*query->footprint, -16 * query->tolerance);
-    for (int i = 0; i < 3; i++) {
-        Vec3 from = point_to_local(&inner, corners[i]), to = point_to_local(&inner, corners[(i + 1) % 3]);
+    Patch whole, cut;
+    whole.count = 3;
+    for (int i = 0; i < 3; i++) whole.corners[i] = point_to_local(&inner, corners[i]);
+    pc_patch_clip(&whole, v3(0, 0, 1), minimum(query->limit, 1e300), &cut);
+    for (int i = 0; i < cut.count; i++) {
+        Vec3 from = cut.corners[i], to = cut.corners[(i + 1) % cut.count];
         Vec2 where, step = v3_xy(v3_sub(to, from));
         if (!pc_footprint_touches_segment(&inner, v3_xy(from), v3_xy(to), &where)) continue;
         double t =
@@ -26,10 +35,9 @@ static void measure_cliff(TriangleQuery *faces, const Vec3 corners[3]) {
 
         /* The cliff is exposed if it rises above the ground on either side. */
         Vec2 across = v3_xy(v3_scale(v3_normalized(triangle_normal(corners)), 8 * query->tolerance));
-        for (int side = -1; side <= 1; side += 2) {
+        for (int side = -1; side <= 1 && cliff_matters(query->stats, sample.point.z); side += 2) {
             Ground beside;
-            if (!pc_ground_at(query->obstacles, query->ground, v2_mul_add(v3_xy(sample.point), across, side),
-                              &beside) ||
+            if (!pc_storey_ground_at(query->obstacles, query->ground, v2_mul_add(v3_xy(sample.point), across, side), query->limit, &beside) ||
                 sample.point.z <= beside.surface.height + 1024 * query->tolerance) {
                 continue;
             }
@@ -44,7 +52,7 @@ void pc_measure_cliffs(const GroundQuery *query) {
     for (uint32_t i = 0; i < query->obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(query->obstacles, i);
         if (!filter_accepts(query->ground, obstacle) || obstacle_kind(obstacle) != SHAPE_MESH) continue;
-        CliffSearch cliffs = {{&search, -HUGE_VAL, HUGE_VAL, measure_cliff}, query, obstacle};
+        CliffSearch cliffs = {{&search, query->stats->lowest.point.z, query->limit, measure_cliff}, query, obstacle};
         obstacle_shape(obstacle)->type->faces(obstacle_shape(obstacle), &cliffs.faces);
     }
 }

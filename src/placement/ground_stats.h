@@ -55,14 +55,16 @@ typedef struct GroundQuery {
     const Footprint *footprint;
     const ObstacleList *obstacles; /* those near the footprint */
     const Filter *ground;          /* which of them count as ground */
+    double limit; /* the storey limit */
     double tolerance;              /* lengths up to this are taken for rounding error */
     GroundStats *stats;            /* the output */
 } GroundQuery;
 
 /* Walls have no top, so they are never ground. They must be left out, because whether one that only passes nearby is
  * listed depends on the spatial index. */
-static inline bool is_ground(const GroundQuery *query, const Obstacle *obstacle) {
-    return filter_accepts(query->ground, obstacle) && obstacle_shape(obstacle)->type->top;
+static inline bool is_ground(const Filter *ground, double limit, const Obstacle *obstacle) {
+    const Shape *shape = obstacle_shape(obstacle);
+    return filter_accepts(ground, obstacle) && shape->type->top && !solid_is_above_storey(shape, limit);
 }
 
 PC_INLINE GroundPoint ground_point_from_local(const Footprint *footprint, Vec3 local, const Obstacle *obstacle) {

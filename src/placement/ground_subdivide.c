@@ -4,6 +4,7 @@
 
 #include "placement/sphere_cull.h"
 #include "placement/split_edges.h"
+#include "placement/top_faces.h"
 
 /* A patch with more spheres than this is split along their grids only until it is as small as a grid square. */
 #define MAX_GRIDDED_SPHERES 3
@@ -20,6 +21,8 @@ typedef struct GroundWalker {
     PlacementScratch *scratch;
     Allocator *allocator;
     uint32_t first_ground; /* scratch->grounds from this index on may be on top in the current patch */
+    uint32_t first_face; /* and so may scratch->patch_faces from this one on */
+    const GroundFace *top_face; /* of the meshes, in the patch being measured; may be NULL */
     bool out_of_memory;
 } GroundWalker;
 
@@ -84,6 +87,15 @@ static const Obstacle *plane_at(const GroundWalker *walker, Vec2 local, Ground *
     ObstacleList candidates = candidate_grounds(walker);
     const Obstacle *obstacle =
         pc_ground_at(&candidates, walker->query.ground, footprint_to_world(walker->query.footprint, local), ground);
+    const GroundFace *face = walker->top_face;
+    if (face) {
+        Ground on_face = {{ground_face_height(face, local), face->normal}, face->mesh->id};
+        if (!obstacle || on_face.surface.height > ground->surface.height ||
+            (on_face.surface.height == ground->surface.height && face->mesh->serial < obstacle->serial)) {
+            *ground = on_face;
+            obstacle = face->mesh;
+        }
+    }
     if (!obstacle) return NULL;
     plane->gradient = v2_unrotate(surface_gradient(&ground->surface), walker->query.footprint->rotation);
     plane->height = ground->surface.height - v2_dot(plane->gradient, local);
@@ -121,15 +133,19 @@ static double patch_distance_squared(const Patch *patch, Vec2 point) {
     return is_outside ? nearest : 0;
 }
 
+static void clamp_heights(ClippedPatch *clipped, double low, double high) {
+    clipped->lowest.z = clamped(clipped->lowest.z, low, high);
+    clipped->centroid.z = clamped(clipped->centroid.z, low, high);
+    clipped->highest.z = clamped(clipped->highest.z, low, high);
+}
+
 /* Clamps measured heights to those that the sphere has. Near its rim, the plane that approximates it is nearly
  * vertical, and runs far above and below it. */
 static void clamp_to_sphere(const GroundWalker *walker, const Patch *patch, const Shape *sphere,
                             ClippedPatch *clipped) {
     Vec2 centre = footprint_to_local(walker->query.footprint, v3_xy(sphere->position));
     double low = sphere->position.z, high = maximum(sphere_height(sphere, patch_distance_squared(patch, centre)), low);
-    clipped->lowest.z = clamped(clipped->lowest.z, low, high);
-    clipped->centroid.z = clamped(clipped->centroid.z, low, high);
-    clipped->highest.z = clamped(clipped->highest.z, low, high);
+    clamp_heights(clipped, low, high);
 }
 
 /* Measures a patch that no edge crosses and returns false, or returns true with two parts that must be measured
@@ -146,12 +162,13 @@ static bool measure_or_split(const GroundWalker *walker, Patch *patch, bool may_
         }
         return false;
     }
-    if (may_split && split_where_surfaces_cross(walker, patch, top, parts)) return true;
+    if (may_split && candidate_grounds(walker).count > 0 && split_where_surfaces_cross(walker, patch, top, parts)) return true;
     for (int i = 0; i < patch->count; i++)
         patch->corners[i].z = top.height + v2_dot(top.gradient, v3_xy(patch->corners[i]));
     Vec2 gradient = surface_gradient(&ground.surface);
     if (!ground_measure_patch(&walker->query, patch, gradient, &clipped)) return false;
     if (obstacle_kind(obstacle) == SHAPE_SPHERE) clamp_to_sphere(walker, patch, obstacle_shape(obstacle), &clipped);
+    if (walker->top_face && obstacle == walker->top_face->mesh) clamp_heights(&clipped, walker->top_face->lowest, walker->top_face->highest);
     ground_add_patch(&walker->query, &clipped, gradient, obstacle);
     return false;
 }
@@ -223,13 +240,18 @@ static void cull_covered_grounds(GroundWalker *walker, const Patch *patch, uint3
 }
 
 /* Measures a patch, splitting it as needed. The edges from `first` to the top of the stack are those that cross its
- * parent. `crossings` counts the splits made so far where surfaces cross. Both stacks are restored on return. */
+ * parent. `crossings` counts the splits made so far where surfaces cross. The stacks are restored on return. */
 static void subdivide_patch(GroundWalker *walker, Patch *patch, uint32_t first, int depth, int crossings) {
     PC_ASSERT(first <= walker->scratch->split_edges.count);
     PC_ASSERT(depth <= MAX_SPLIT_DEPTH && patch->count <= PATCH_MAX_CORNERS);
     PlacementScratch *scratch = walker->scratch;
     uint32_t run_start = scratch->split_edges.count, first_ground = walker->first_ground,
-             ground_count = scratch->grounds.count;
+             ground_count = scratch->grounds.count, first_face = walker->first_face;
+    TopFaces faces;
+    walker->first_face = scratch->patch_faces.count;
+    walker->out_of_memory |= !pc_narrow_ground_faces(scratch, walker->allocator, first_face, patch, &faces);
+    walker->top_face = faces.top;
+    uint32_t face_count = faces.needs_split ? scratch->patch_faces.count - walker->first_face : 0;
     SphereCull cull = cull_hidden_spheres(walker, patch);
     double size = cull.sphere_count > MAX_GRIDDED_SPHERES ? v2_max_abs(box2_size(cull.area)) : HUGE_VAL;
     for (uint32_t i = first; i < run_start && !walker->out_of_memory; i++) {
@@ -248,8 +270,10 @@ static void subdivide_patch(GroundWalker *walker, Patch *patch, uint32_t first, 
     SplitEdge diagonal = {v3_xy(patch->corners[0]), v3_xy(patch->corners[patch->count / 2]), NULL, 0};
     bool may_split = depth < MAX_SPLIT_DEPTH && patch->count < PATCH_MAX_CORNERS - 2;
     bool is_split = may_split && patch->count > 8 && split_along_edge(patch, diagonal, walker->query.tolerance, parts);
-    if (!is_split && may_split && count > 1 && depth >= FIRST_HALVING_DEPTH && depth % 2 == 0)
+    if (!is_split && may_split && count + face_count > 1 && depth >= FIRST_HALVING_DEPTH && depth % 2 == 0)
         is_split = split_in_half(patch, walker->query.tolerance, parts);
+    if (!is_split && may_split && face_count > 0 && 3 * face_count >= count) /* a face has three edges */
+        is_split = split_patch(patch, faces.split.normal, -faces.split.offset, 0, parts);
     if (!is_split && may_split && count > 0)
         is_split =
             split_along_edge(patch, scratch->split_edges.at[run_start + count / 2], walker->query.tolerance, parts);
@@ -259,19 +283,24 @@ static void subdivide_patch(GroundWalker *walker, Patch *patch, uint32_t first, 
     }
     scratch->split_edges.count = run_start;
     scratch->grounds.count = ground_count;
+    scratch->patch_faces.count = walker->first_face;
     walker->first_ground = first_ground;
+    walker->first_face = first_face;
 }
 
 bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scratch, Allocator *allocator) {
-    scratch->split_edges.count = scratch->grounds.count = 0;
+    scratch->split_edges.count = scratch->grounds.count = scratch->faces.count = scratch->patch_faces.count = 0;
     for (uint32_t i = 0; i < query->obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(query->obstacles, i);
-        if (!is_ground(query, obstacle)) continue;
-        if (!ARRAY_PUSH(allocator, scratch->grounds, query->obstacles->at[i]) ||
-            !pc_collect_split_edges(scratch, allocator, query->footprint, obstacle_shape(obstacle)))
+        if (!is_ground(query->ground, query->limit, obstacle)) continue;
+        if (obstacle_kind(obstacle) == SHAPE_MESH) {
+            if (!pc_collect_ground_faces(query, obstacle, scratch, allocator)) return false;
+        } else if (!ARRAY_PUSH(allocator, scratch->grounds, query->obstacles->at[i]) ||
+            !pc_collect_split_edges(scratch, allocator, query->footprint, obstacle_shape(obstacle))) {
             return false;
+        }
     }
-    GroundWalker walker = {*query, scratch, allocator, 0, false};
+    GroundWalker walker = {*query, scratch, allocator, 0, 0, NULL, false};
     Patch whole;
     pc_footprint_patch(query->footprint, &whole);
     subdivide_patch(&walker, &whole, 0, 0, 0);

@@ -15,6 +15,7 @@ typedef struct PlacementDef {
     double height; /* HUGE_VAL for no top */
     double margin; /* the ground is measured this far beyond the footprint */
     double reach;  /* a probe's ray runs from this far above `level` to this far below */
+    double max_rise; /* of its ground above `level`; HUGE_VAL for no limit */
     double max_slope, max_step; /* degrees, and a height; HUGE_VAL for no limit */
     Filter ground, blocking;    /* what it may stand on, and what it may not overlap; both use ANY_OPACITY */
     Layers agents;              /* those that are in its way; none unless `limited` */
@@ -52,6 +53,7 @@ typedef struct PlacementResult {
     double slope;              /* the steepest, in degrees */
     double step;               /* highest minus lowest */
     double height;             /* the mean */
+    double lowest, highest; /* these and `height` are the building's `level` where there is no ground at all */
     Probe probes[PROBE_COUNT]; /* valid if `by_probes` was set */
 } PlacementResult;
 

@@ -4,4 +4,6 @@ void pc_placement_scratch_free(PlacementScratch *scratch, Allocator *allocator) 
     ARRAY_FREE(allocator, scratch->obstacles);
     ARRAY_FREE(allocator, scratch->grounds);
     ARRAY_FREE(allocator, scratch->split_edges);
+    ARRAY_FREE(allocator, scratch->faces);
+    ARRAY_FREE(allocator, scratch->patch_faces);
 }

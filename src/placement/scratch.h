@@ -11,12 +11,45 @@ typedef struct SplitEdge {
     double grid_spacing; /* for a grid line of a sphere, the spacing of that grid; otherwise 0 */
 } SplitEdge;
 
-/* All zero bytes is a valid empty scratch. `grounds` and `split_edges` are stacks, with a run of entries per level of
- * subdivision. */
+/* The points on one side of a line. `normal` is a unit vector that points into them. */
+typedef struct HalfPlane {
+    Vec2 normal;
+    double offset;
+} HalfPlane;
+
+/* How far a point is inside; negative outside. */
+static inline double half_plane_depth(HalfPlane side, Vec2 at) { return v2_dot(side.normal, at) + side.offset; }
+
+/* A triangle of a mesh that is not vertical, in the footprint's local space. */
+typedef struct GroundFace {
+    Vec3 corners[3];        /* wound from +x toward +y */
+    HalfPlane sides[4];     /* the last is set only if the storey limit cuts it */
+    Vec2 gradient;
+    double lowest, highest; /* of its part within the limit */
+    double tolerance;       /* lengths up to this are taken for rounding error */
+    Vec3 normal;            /* upward, in world space */
+    const Obstacle *mesh;
+} GroundFace;
+
+/* The height of a face's plane. */
+static inline double ground_face_height(const GroundFace *face, Vec2 at) {
+    return face->corners[0].z + v2_dot(face->gradient, v2_sub(at, v3_xy(face->corners[0])));
+}
+
+/* A face that reaches into a patch. */
+typedef struct PatchFace {
+    uint32_t face;           /* its index */
+    uint32_t crossing_sides; /* a bit for each side that crosses the patch; 0 if it spans the patch */
+} PatchFace;
+
+/* All zero bytes is a valid empty scratch. `grounds`, `split_edges` and `patch_faces` are stacks, with a run of entries
+ * per level of subdivision. */
 typedef struct PlacementScratch {
     ObstacleList obstacles;       /* all that are near the footprint */
-    ObstacleList grounds;         /* those that may be on top in a patch */
+    ObstacleList grounds;         /* those that may be on top in a patch, apart from meshes */
     ARRAY(SplitEdge) split_edges; /* the edges that cross a patch */
+    ARRAY(GroundFace) faces; /* of the meshes under the footprint */
+    ARRAY(PatchFace) patch_faces; /* those that may be on top in a patch */
 } PlacementScratch;
 
 /* Frees the arrays, and leaves the scratch empty and usable. */

@@ -1,0 +1,60 @@
+/* Where a building may stand. The agents in its way are found here, since `placement` knows only obstacles. */
+#include "api/api.h"
+
+#include "placement/can_place.h"
+#include "placement/overlap.h"
+#include "world/context.h"
+
+PlacementDef pc_default_placement(void) {
+    static const uint32_t ground_layer = LAYER_GROUND;
+    Layers ground = {&ground_layer, 1, true};
+    PlacementDef def;
+    PC_ZERO(def);
+    def.footprint.rotation = v2(1, 0);
+    def.height = def.max_rise = def.max_slope = def.max_step = HUGE_VAL;
+    def.reach = 100;
+    def.ground = ground_filter(ground);
+    def.blocking.opacity = ANY_OPACITY;
+    return def;
+}
+
+/* Whether an agent, from its position to its eye, is within a building's height. One that stands level with the
+ * building's bottom is, and one that stands level with its top is not. */
+static bool is_on_storey(const Agent *agent, const PlacementDef *def, const PlacementResult *result) {
+    Vec3 position = agent_position(agent);
+    double tolerance = 4 * PC_SURFACE_EPSILON * maximum(v3_max_abs(position), fabs(agent->eye.z));
+    return (position.z >= result->lowest - tolerance || agent->eye.z > result->lowest + tolerance) &&
+           minimum(position.z, agent->eye.z) < result->highest + def->height - tolerance;
+}
+
+/* Makes the result a collision with the oldest agent that is in the way, if any is. False when memory runs out. */
+static bool find_agent_in_way(const World *world, Context *context, const PlacementDef *def, PlacementResult *result) {
+    const Footprint *footprint = &def->footprint;
+    ProximityQuery query = {v2_at_height(footprint->centre, 0),
+                            v2_length(footprint->half) + world->agents.largest_radius + world->proximity.largest_lift,
+                            def->agents, true};
+    if (!pc_proximity_find(&world->proximity, &world->agents, &query, &context->allocator, &context->nearby))
+        return false;
+    uint64_t oldest = UINT64_MAX;
+    for (uint32_t i = 0; i < context->nearby.count; i++) {
+        const Agent *agent = (const Agent *)context->nearby.at[i].item;
+        Vec2 where;
+        if (agent->number > oldest || (def->max_rise < HUGE_VAL && !is_on_storey(agent, def, result)) ||
+            !pc_building_overlaps_disc(footprint, v3_xy(agent_position(agent)), agent->radius, &where))
+            continue;
+        oldest = agent->number;
+        result->failure = PLACEMENT_COLLISION;
+        result->point = v2_at_height(where, result->height);
+        result->obstacle = no_id();
+        result->agent = agent_id(&world->agents, agent);
+    }
+    return true;
+}
+
+Status pc_world_can_place(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
+                          PlacementResult *result) {
+    if (!pc_can_place(&world->scene, &context->scene, &callbacks->raycast, &context->placement, def, result))
+        return PC_NO_MEMORY;
+    bool is_settled = result->failure == PLACEMENT_NO_GROUND || result->failure == PLACEMENT_COLLISION;
+    return memory_status(is_settled || !def->agents.limited || find_agent_in_way(world, context, def, result));
+}

@@ -1,0 +1,204 @@
+#include "placement/top_faces.h"
+
+#include "shape/mesh/triangle.h"
+
+/* Receives the triangles of one mesh. */
+typedef struct FaceCollector {
+    TriangleQuery faces; /* first, so that the callback can cast back to this struct */
+    const GroundQuery *query;
+    const Obstacle *mesh;
+    PlacementScratch *scratch;
+    Allocator *allocator;
+    bool out_of_memory;
+} FaceCollector;
+
+/* The left of the edge from p to q. Two faces that share an edge get the very same line, so no crack opens. */
+static HalfPlane left_of_edge(Vec2 p, Vec2 q) {
+    Vec2 normal = v2(p.y - q.y, q.x - p.x);
+    normal = v2_scale(normal, 1 / v2_length(normal));
+    HalfPlane side = {normal, -(v2_dot(normal, p) + v2_dot(normal, q)) / 2};
+    return side;
+}
+
+static void collect_ground_face(TriangleQuery *faces, const Vec3 corners[3]) {
+    FaceCollector *collector = (FaceCollector *)faces;
+    const Footprint *footprint = collector->query->footprint;
+    Vec3 normal = triangle_normal(corners);
+    GroundFace face;
+    face.lowest = minimum(minimum(corners[0].z, corners[1].z), corners[2].z);
+    face.highest = maximum(maximum(corners[0].z, corners[1].z), corners[2].z);
+    if (is_upright(normal) || face.lowest > faces->top) return;
+    bool is_reversed = normal.z < 0;
+    uint32_t outside = 15;
+    for (int i = 0; i < 3; i++) {
+        face.corners[i] = point_to_local(footprint, corners[is_reversed ? 2 - i : i]);
+        outside &= footprint_outcode(footprint, face.corners[i]);
+    }
+    if (outside) return;
+
+    face.mesh = collector->mesh;
+    face.normal = v3_scale(normal, is_reversed ? -1 : 1);
+    face.gradient = v2_unrotate(v2_scale(v3_xy(normal), -1 / normal.z), footprint->rotation);
+    face.tolerance = maximum(collector->query->tolerance, shape_tolerance(obstacle_shape(face.mesh), v3(0, 0, 0)));
+    for (int i = 0; i < 3; i++) {
+        Vec2 p = v3_xy(face.corners[i]), q = v3_xy(face.corners[(i + 1) % 3]);
+        if (v2_length(v2_sub(q, p)) == 0) return;
+        face.sides[i] = left_of_edge(p, q);
+    }
+    PatchFace entry = {collector->scratch->faces.count, 7};
+    double steepness = v2_length(face.gradient);
+    if (face.highest > faces->top && steepness > 0) {
+        HalfPlane below_limit = {v2_scale(face.gradient, -1 / steepness),
+                                 (faces->top - ground_face_height(&face, v2(0, 0))) / steepness};
+        face.sides[3] = below_limit;
+        face.highest = maximum(collector->query->limit, face.lowest);
+        entry.crossing_sides = 15;
+    }
+    collector->out_of_memory |= !ARRAY_PUSH(collector->allocator, collector->scratch->faces, face) ||
+                                !ARRAY_PUSH(collector->allocator, collector->scratch->patch_faces, entry);
+}
+
+bool pc_collect_ground_faces(const GroundQuery *query, const Obstacle *mesh, PlacementScratch *scratch,
+                             Allocator *allocator) {
+    PC_ASSERT(obstacle_kind(mesh) == SHAPE_MESH);
+    const Shape *shape = obstacle_shape(mesh);
+    Search search = {query->footprint->centre, footprint_bounds(query->footprint), NULL};
+    FaceCollector collector = {{&search, -HUGE_VAL, shape_storey_limit(shape, query->limit), collect_ground_face},
+                               query, mesh, scratch, allocator, false};
+    shape->type->faces(shape, &collector.faces);
+    return !collector.out_of_memory;
+}
+
+/* The least and the greatest depth of a patch's corners in a half-plane. */
+PC_INLINE Interval patch_depths(const Patch *patch, HalfPlane side) {
+    Interval depths = {HUGE_VAL, -HUGE_VAL};
+    for (int i = 0; i < patch->count; i++) {
+        double depth = half_plane_depth(side, v3_xy(patch->corners[i]));
+        depths.enter = minimum(depths.enter, depth);
+        depths.leave = maximum(depths.leave, depth);
+    }
+    return depths;
+}
+
+/* Whether a face lies wholly beyond one of the patch's sides. A side that is too short to have a direction is left
+ * out. */
+static bool face_is_beside_patch(const GroundFace *face, const Patch *patch) {
+    for (int i = 0, previous = patch->count - 1; i < patch->count; previous = i++) {
+        Vec2 corner = v3_xy(patch->corners[previous]), side = v2_sub(v3_xy(patch->corners[i]), corner);
+        double deepest = -HUGE_VAL, length = v2_max_abs(side);
+        for (int j = 0; j < 3; j++) deepest = maximum(deepest, v2_cross(side, v2_sub(v3_xy(face->corners[j]), corner)));
+        if (deepest <= face->tolerance / 2 * length && length > 1e6 * face->tolerance) return true;
+    }
+    return false;
+}
+
+/* Whether a face reaches into a patch. If so, it clears the bits of the sides that no longer cross the patch. */
+static bool face_enters_patch(const GroundFace *face, const Patch *patch, uint32_t *crossing_sides) {
+    for (uint32_t left = *crossing_sides; left; left &= left - 1) {
+        unsigned side = lowest_bit(left);
+        Interval depths = patch_depths(patch, face->sides[side]);
+        if (depths.enter >= -face->tolerance) {
+            *crossing_sides &= ~(1u << side);
+        } else if (depths.leave <= face->tolerance) {
+            return false;
+        }
+    }
+    return *crossing_sides == 0 || !face_is_beside_patch(face, patch);
+}
+
+/* How far a point is inside the nearest of the sides that cross the patch; negative outside the face. */
+static double depth_in_face(const GroundFace *face, uint32_t crossing_sides, Vec2 at, HalfPlane *nearest) {
+    double least = HUGE_VAL;
+    for (; crossing_sides; crossing_sides &= crossing_sides - 1) {
+        HalfPlane side = face->sides[lowest_bit(crossing_sides)];
+        if (half_plane_depth(side, at) >= least) continue;
+        least = half_plane_depth(side, at);
+        *nearest = side;
+    }
+    return least;
+}
+
+/* Whether `cover`, which spans the patch, hides a face in all of it. Of two at one height, the older mesh's shows. */
+static bool face_is_hidden(const GroundFace *face, const GroundFace *cover, const Patch *patch) {
+    double rounding = 16 * maximum(face->tolerance, PC_SURFACE_EPSILON * fabs(face->highest));
+    double allowed = face->mesh->serial < cover->mesh->serial ? -rounding : rounding;
+    if (face->highest - cover->lowest <= allowed) return true;
+    double over_face = -HUGE_VAL, over_patch = -HUGE_VAL;
+    for (int i = 0; i < 3; i++)
+        over_face = maximum(over_face, face->corners[i].z - ground_face_height(cover, v3_xy(face->corners[i])));
+    if (over_face <= allowed) return true;
+    for (int i = 0; i < patch->count; i++) {
+        Vec2 at = v3_xy(patch->corners[i]);
+        over_patch = maximum(over_patch, ground_face_height(face, at) - ground_face_height(cover, at));
+    }
+    return over_patch <= allowed;
+}
+
+/* Finds the line at which a face rises through `cover`. False unless that crosses the patch. */
+static bool find_faces_crossing(const GroundFace *face, const GroundFace *cover, const Patch *patch, HalfPlane *line) {
+    Vec2 difference = v2_sub(face->gradient, cover->gradient);
+    double steepness = v2_length(difference);
+    if (steepness == 0) return false;
+    line->normal = v2_scale(difference, 1 / steepness);
+    line->offset = (ground_face_height(face, v2(0, 0)) - ground_face_height(cover, v2(0, 0))) / steepness;
+    Interval depths = patch_depths(patch, *line);
+    return depths.enter < -face->tolerance && depths.leave > face->tolerance;
+}
+
+/* Drops from the last run what `cover` hides, if it is not NULL, and chooses a line to split along: that of the face
+ * nearest to the patch's middle, so that the parts are about equal. */
+static void split_at_nearest_face(PlacementScratch *scratch, uint32_t run_start, const GroundFace *cover,
+                                  const Patch *patch, TopFaces *found) {
+    Vec2 middle = v3_xy(pc_patch_middle(patch));
+    uint32_t kept = run_start;
+    double nearest = HUGE_VAL;
+    for (uint32_t i = run_start; i < scratch->patch_faces.count; i++) {
+        PatchFace entry = scratch->patch_faces.at[i];
+        const GroundFace *face = &scratch->faces.at[entry.face];
+        if (cover && face != cover && face_is_hidden(face, cover, patch)) continue;
+        scratch->patch_faces.at[kept++] = entry;
+        HalfPlane line = face->sides[0];
+        double distance;
+        if (entry.crossing_sides) {
+            distance = fabs(depth_in_face(face, entry.crossing_sides, middle, &line));
+        } else if (cover && find_faces_crossing(face, cover, patch, &line)) {
+            distance = fabs(half_plane_depth(line, middle));
+        } else {
+            continue;
+        }
+        if (distance >= nearest) continue;
+        nearest = distance;
+        found->needs_split = true;
+        found->split = line;
+    }
+    scratch->patch_faces.count = kept;
+}
+
+bool pc_narrow_ground_faces(PlacementScratch *scratch, Allocator *allocator, uint32_t first, const Patch *patch,
+                            TopFaces *found) {
+    uint32_t run_start = scratch->patch_faces.count, top_sides = 0;
+    PC_ASSERT(first <= run_start);
+    PC_ZERO(*found);
+    if (first == run_start) return true;
+    if (!ARRAY_RESERVE(allocator, scratch->patch_faces, (size_t)run_start + (run_start - first))) return false;
+    Vec2 middle = v3_xy(pc_patch_middle(patch));
+    double top_height = -HUGE_VAL;
+    for (uint32_t i = first; i < run_start; i++) {
+        PatchFace entry = scratch->patch_faces.at[i];
+        const GroundFace *face = &scratch->faces.at[entry.face];
+        if (!face_enters_patch(face, patch, &entry.crossing_sides)) continue;
+        scratch->patch_faces.at[scratch->patch_faces.count++] = entry;
+        HalfPlane side = face->sides[0];
+        double height = clamped(ground_face_height(face, middle), face->lowest, face->highest);
+        if (height <= top_height || depth_in_face(face, entry.crossing_sides, middle, &side) < -face->tolerance)
+            continue;
+        top_height = height;
+        top_sides = entry.crossing_sides;
+        found->top = face;
+        found->split = side;
+    }
+    /* The face on top is cut out first, since it hides the most. */
+    found->needs_split = top_sides != 0;
+    if (!found->needs_split) split_at_nearest_face(scratch, run_start, found->top, patch, found);
+    return true;
+}
