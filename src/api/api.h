@@ -348,6 +348,10 @@ PlacementDef pc_default_placement(void);
 Status pc_world_can_place(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
                           PlacementResult *result);
 
+/* Asks pc_world_can_place at the centre of each cell, in place of the footprint's own centre. */
+Status pc_world_placement_map(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
+                              const PlacementMap *map);
+
 /* If it fails, or a callback does not return, no cell has changed its state. */
 Status pc_fog_update(const World *world, Context *context, const Callbacks *callbacks, Fog *fog);
 

@@ -3,6 +3,7 @@
 
 #include "placement/can_place.h"
 #include "placement/overlap.h"
+#include "placement/placement_map.h"
 #include "world/context.h"
 
 PlacementDef pc_default_placement(void) {
@@ -57,4 +58,49 @@ Status pc_world_can_place(const World *world, Context *context, const Callbacks 
         return PC_NO_MEMORY;
     bool is_settled = result->failure == PLACEMENT_NO_GROUND || result->failure == PLACEMENT_COLLISION;
     return memory_status(is_settled || !def->agents.limited || find_agent_in_way(world, context, def, result));
+}
+
+/* Marks the settled sites that an agent is in the way of. False when memory runs out. */
+static bool mark_agents_in_way(const World *world, Context *context, const PlacementDef *def, const PlacementMap *map) {
+    Footprint footprint = def->footprint;
+    Box2 area = cells_bounds(&map->cells);
+    double reach = v2_length(footprint.half) + world->agents.largest_radius + world->proximity.largest_lift;
+    double radius = v2_length(box2_size(area)) / 2 + reach + PC_SURFACE_EPSILON * box2_max_abs(area);
+    ProximityQuery query = {v2_at_height(box2_centre(area), 0), radius, def->agents, true};
+    if (!pc_proximity_find(&world->proximity, &world->agents, &query, &context->allocator, &context->nearby))
+        return false;
+    for (uint32_t i = 0; i < context->nearby.count; i++) {
+        const Agent *agent = (const Agent *)context->nearby.at[i].item;
+        Vec2 at = v3_xy(agent_position(agent)), where;
+        CellRect sites = pc_sites_touching(map, all_sites(map), &footprint, box2_around(at, agent->radius));
+        for (int row = sites.first_row; row <= sites.last_row; row++) {
+            for (int column = sites.first_column; column <= sites.last_column; column++) {
+                uint8_t *byte = site_byte(map, column, row);
+                footprint.centre = site_centre(map, column, row);
+                /* With `max_rise` the agent may be on another storey, which takes the site's heights to tell. */
+                if (site_may_collide(*byte) && pc_building_overlaps_disc(&footprint, at, agent->radius, &where))
+                    *byte = def->max_rise < HUGE_VAL ? SITE_UNSETTLED : PLACEMENT_COLLISION;
+            }
+        }
+    }
+    return true;
+}
+
+Status pc_world_placement_map(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
+                              const PlacementMap *map) {
+    size_t columns = (size_t)map->cells.columns, count = columns * (size_t)map->cells.rows;
+    memset(map->bytes, SITE_UNSETTLED, count);
+    if (PC_FAST_PATHS && (!pc_settle_sites(&world->scene, &context->scene, &callbacks->raycast, &context->placement, def, map) ||
+                          (def->agents.limited && !mark_agents_in_way(world, context, def, map))))
+        return PC_NO_MEMORY;
+    PlacementDef site = *def;
+    PlacementResult result;
+    for (size_t i = 0; i < count; i++) {
+        if (map->bytes[i] != SITE_UNSETTLED) continue;
+        site.footprint.centre = site_centre(map, (int)(i % columns), (int)(i / columns));
+        Status status = pc_world_can_place(world, context, callbacks, &site, &result);
+        if (status != PC_OK) return status;
+        map->bytes[i] = (uint8_t)result.failure;
+    }
+    return PC_OK;
 }

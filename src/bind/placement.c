@@ -1,6 +1,7 @@
-/* world:ground_at, world:height_at and world:can_place. */
+/* world:ground_at, world:height_at, world:can_place and world:placement_map. */
 #include "bind/callbacks.h"
 #include "bind/filter.h"
+#include "bind/grid_access.h"
 #include "bind/module.h"
 #include "bind/obstacle.h"
 
@@ -64,17 +65,19 @@ static int l_height_at(lua_State *L) {
     return 1;
 }
 
+#define PLACE_FIELDS "position", "size", "radius", "heading", "max_slope", "max_step", "margin", "ground", "blocked_by", "ignore", "agents", "method", "reach", "max_rise"
+
 /* `def` may point into the rooms. */
 typedef struct PlaceTask {
     PlacementDef def;
-    PlacementResult result;
+    PlacementResult result; /* for can_place */
+    PlacementMap map; /* for placement_map */
     FilterRoom filter_room;
     LayersRoom ground_room, agents_room;
 } PlaceTask;
 
-static void read_building(const Arg *fields, Axes axes, PlacementDef *def) {
+static void read_building(const Arg *fields, Axes axes, Vec3 position, PlacementDef *def) {
     Footprint *footprint = &def->footprint;
-    Vec3 position = check_point(arg_field(fields, "position"), axes);
     footprint->centre = v3_xy(position);
     footprint->rotation = axes_rotation(axes, opt_number(arg_field(fields, "heading"), &pc_any_number, 0));
     def->level = position.z;
@@ -91,11 +94,11 @@ static void read_building(const Arg *fields, Axes axes, PlacementDef *def) {
     if (extent.z > 0) def->height = extent.z;
 }
 
-static void read_placement(const Arg *fields, const WorldObject *owner, PlaceTask *task) {
+static void read_placement(const Arg *fields, const WorldObject *owner, Vec3 position, PlaceTask *task) {
     static const char *const methods[] = {"exact", "probes", NULL};
     PlacementDef *def = &task->def;
     *def = pc_default_placement();
-    read_building(fields, owner->axes, def);
+    read_building(fields, owner->axes, position, def);
     def->max_slope = opt_number(arg_field(fields, "max_slope"), &pc_limit, def->max_slope);
     def->max_step = opt_number(arg_field(fields, "max_step"), &pc_limit, def->max_step);
     def->max_rise = opt_number(arg_field(fields, "max_rise"), &pc_limit, def->max_rise);
@@ -110,6 +113,10 @@ static void read_placement(const Arg *fields, const WorldObject *owner, PlaceTas
     Arg ground = arg_field(fields, "ground");
     if (is_given(ground)) def->ground.layers = pc_opt_layers(ground, &task->ground_room);
     def->agents = pc_opt_layers(arg_field(fields, "agents"), &task->agents_room);
+}
+
+static unsigned placement_indexes(const PlacementDef *def) {
+    return def->agents.limited ? INDEX_OBSTACLES | INDEX_POSITIONS : INDEX_OBSTACLES;
 }
 
 static void run_can_place(CallbackScope *scope, void *data) {
@@ -169,23 +176,49 @@ static void push_report(lua_State *L, Axes axes, const PlaceTask *task) {
 
 /* world:can_place(fields) -> ok, report */
 static int l_can_place(lua_State *L) {
-    static const char *const known[] = {"position", "size",   "radius", "heading",    "max_slope",
-                                        "max_step", "margin", "ground", "blocked_by", "ignore",
-                                        "agents",   "method", "reach", "max_rise", NULL};
+    static const char *const known[] = {PLACE_FIELDS, NULL};
     Call call = call_of(L, "can_place");
     WorldObject *owner = check_world(call);
     Arg fields = pc_options_at(call, 2, known);
     PlaceTask task;
     pad_stack(L, sizeof task);
-    read_placement(&fields, owner, &task);
-    unsigned indexes = task.def.agents.limited ? INDEX_OBSTACLES | INDEX_POSITIONS : INDEX_OBSTACLES;
-    pc_with_raycast(call, owner, 1, indexes, run_can_place, &task);
+    read_placement(&fields, owner, check_point(arg_field(&fields, "position"), owner->axes), &task);
+    pc_with_raycast(call, owner, 1, placement_indexes(&task.def), run_can_place, &task);
     push_report(L, owner->axes, &task);
     return 2;
 }
 
+static void run_placement_map(CallbackScope *scope, void *data) {
+    const PlaceTask *task = (const PlaceTask *)data;
+    check_status(scope->call, pc_world_placement_map(scope->owner->core, scope_context(scope), &scope->callbacks, &task->def, &task->map));
+}
+
+/* world:placement_map(fields) -> bytes */
+static int l_placement_map(lua_State *L) {
+    static const char *const known[] = {PLACE_FIELDS, "columns", "rows", "cell_size", NULL};
+    Call call = call_of(L, "placement_map");
+    WorldObject *owner = check_world(call);
+    Arg fields = pc_options_at(call, 2, known), position = arg_field(&fields, "position");
+    PlaceTask task;
+    pad_stack(L, sizeof task);
+    Vec3 corner = is_given(position) ? check_point(position, owner->axes) : v3(0, 0, 0);
+    GridLayout *cells = &task.map.cells;
+    cells->origin = v3_xy(corner);
+    cells->size = opt_number(arg_field(&fields, "cell_size"), &pc_cell_size, 1);
+    cells->columns = pc_check_whole(arg_field(&fields, "columns"), 1, PC_MAX_GRID_SIDE);
+    cells->rows = pc_check_whole(arg_field(&fields, "rows"), 1, PC_MAX_GRID_SIDE);
+    pc_check_grid_limits(call, cells->columns, cells->rows, cells->size);
+    read_placement(&fields, owner, corner, &task);
+
+    size_t count = (size_t)cells->columns * (size_t)cells->rows;
+    task.map.bytes = (uint8_t *)new_userdata(L, count, 0);
+    pc_with_raycast(call, owner, 1, placement_indexes(&task.def), run_placement_map, &task);
+    lua_pushlstring(L, (const char *)task.map.bytes, count);
+    return 1;
+}
+
 void pc_open_placement(lua_State *L) {
     static const luaL_Reg world_methods[] = {
-        {"ground_at", l_ground_at}, {"height_at", l_height_at}, {"can_place", l_can_place}, {NULL, NULL}};
+        {"ground_at", l_ground_at}, {"height_at", l_height_at}, {"can_place", l_can_place}, {"placement_map", l_placement_map}, {NULL, NULL}};
     pc_add_methods(L, &pc_world_class, world_methods);
 }

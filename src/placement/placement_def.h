@@ -2,6 +2,7 @@
 #ifndef PERCEPTION_PLACEMENT_PLACEMENT_DEF_H
 #define PERCEPTION_PLACEMENT_PLACEMENT_DEF_H
 
+#include "base/grid_layout.h"
 #include "placement/footprint.h"
 #include "scene/filter.h"
 #include "shape/shape_kind.h"
@@ -22,7 +23,7 @@ typedef struct PlacementDef {
     bool by_probes;             /* sample PROBE_COUNT points, instead of measuring all the ground */
 } PlacementDef;
 
-/* When several apply, the first in this order is reported. */
+/* When several apply, the first in this order is reported. The values are the bytes of a placement map. */
 typedef enum PlacementFailure {
     PLACEMENT_OK,
     PLACEMENT_NO_GROUND,
@@ -56,5 +57,25 @@ typedef struct PlacementResult {
     double lowest, highest; /* these and `height` are the building's `level` where there is no ground at all */
     Probe probes[PROBE_COUNT]; /* valid if `by_probes` was set */
 } PlacementResult;
+
+/* The same question for a grid of sites, each at the centre of a cell. */
+typedef struct PlacementMap {
+    GridLayout cells;
+    uint8_t *bytes; /* the output: a PlacementFailure per site, row by row */
+} PlacementMap;
+
+#define SITE_UNSETTLED 255 /* the byte of a site that has no answer yet */
+
+static inline double site_coordinate(double origin, double cell_size, int index) { return origin + (index + 0.5) * cell_size; }
+
+static inline Vec2 site_centre(const PlacementMap *map, int column, int row) {
+    const GridLayout *cells = &map->cells;
+    return v2(site_coordinate(cells->origin.x, cells->size, column), site_coordinate(cells->origin.y, cells->size, row));
+}
+
+static inline uint8_t *site_byte(const PlacementMap *map, int column, int row) {
+    PC_ASSERT(column >= 0 && column < map->cells.columns && row >= 0 && row < map->cells.rows);
+    return map->bytes + (size_t)row * (size_t)map->cells.columns + (size_t)column;
+}
 
 #endif

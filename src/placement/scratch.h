@@ -3,6 +3,7 @@
 #define PERCEPTION_PLACEMENT_SCRATCH_H
 
 #include "placement/ground.h"
+#include "placement/terrain_strip.h"
 
 /* An edge across which the top surface may change, in the footprint's local space. */
 typedef struct SplitEdge {
@@ -50,6 +51,10 @@ typedef struct PlacementScratch {
     ARRAY(SplitEdge) split_edges; /* the edges that cross a patch */
     ARRAY(GroundFace) faces; /* of the meshes under the footprint */
     ARRAY(PatchFace) patch_faces; /* those that may be on top in a patch */
+
+    /* For placement maps: see terrain_sites.c. */
+    ARRAY(uint32_t) steep_sums;
+    ARRAY(StripRow) strip;
 } PlacementScratch;
 
 /* Frees the arrays, and leaves the scratch empty and usable. */
