@@ -121,6 +121,7 @@ describe("the annotations", function()
     AwarenessFields = perception.awareness,
     NoiseFields = method(world, "noise"),
     PlaceFields = method(world, "can_place"),
+    PlacementMapFields = method(world, "placement_map"),
     FogFields = method(world, "fog"),
     WorldViewOptions = method(world, "view"),
     WorldScanOptions = method(world, "scan"),

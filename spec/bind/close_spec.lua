@@ -126,6 +126,7 @@ describe("a closed world", function()
       "return l.guard:explain(l.thief), l.world:check(), l.world:agents(), l.world:obstacles()",
       "return l.guard:view(), l.guard:scan(), l.world:raycast({ 0, 5.5 }, { 1, 0 })",
       "return l.world:can_place { position = { 5.5, 5.5 }, radius = 1, method = 'probes' }, l.world:ground_at { 5, 5 }",
+      "return l.world:placement_map { columns = 2, rows = 2, radius = 1, method = 'probes' }",
       "return l.world:add_agent { team = 'new', vision = { range = 1 } }, l.world:add_box { size = { 1, 1 } }",
       "return l.world:fog { columns = 1, rows = 1, team = 7 }, l.fog:update(), l.fog:bytes(), l.fog.team",
       "return l.world:on('enter', type), l.guard:on('hear', type), l.world:noise { source = l.thief, range = 9 }",

@@ -7,7 +7,7 @@ local perception = require "perception"
 local space = require "spec.support.space"
 
 local BYTES = { no_ground = 1, collision = 2, slope = 3, step = 4 }
-local SEEDS = tonumber(os.getenv "SEEDS") or 60
+local SEEDS = 60
 
 -- Asks can_place about every cell, and adds each byte to `counts`. `grid` has a corner, as a place, and its sizes.
 local function check_map(paired, grid, building, counts)
@@ -40,7 +40,8 @@ local function add_terrain(paired, random, corner, unit)
     heights[row] = {}
     for column = 1, 17 do
       local terrace = math.floor(column / 5) + (random:chance(roughness / 4) and 1 or 0)
-      heights[row][column] = unit * (is_terraced and terrace or math.sin(column / 3 + row / 4) + random:real(0, roughness))
+      heights[row][column] = unit
+        * (is_terraced and terrace or math.sin(column / 3 + row / 4) + random:real(0, roughness))
     end
   end
   paired:add { kind = "terrain", heights = heights, cell_size = unit, position = corner, heading = 0, layer = "ground" }
@@ -108,7 +109,8 @@ describe("placement_map", function()
       end
       add_clutter(paired, random, corner, unit)
       for _ = 1, 3 do
-        local building, shift = random_building(random, unit), random:pick { 0, -1, -0.5, 1e-11, 1e-9, random:real(-2, 2) }
+        local building, shift =
+          random_building(random, unit), random:pick { 0, -1, -0.5, 1e-11, 1e-9, random:real(-2, 2) }
         building.size = not building.radius and building.size or nil
         local grid = random:pick { { 18, 15, 1 }, { 18, 15, 1 }, { 70, 3, 0.25 }, { 9, 8, 2 }, { 16, 16, 0.7 } }
         check_map(paired, {

@@ -75,6 +75,8 @@ local function check_site(paired, faces, site)
   if most.covered then
     check(is_between(least.slope, report.slope, most.slope), "the slope should agree")
     check(is_between(least.step, report.step, most.step), "the step should agree")
+    check(is_between(most.low, report.lowest, least.low), "the lowest should agree")
+    check(is_between(least.high, report.highest, most.high), "the highest should agree")
     check(is_between(most.low, report.height, most.high), "the height should be the ground's")
   end
   for _, place in ipairs(site.method == "probes" and ground.probes(axes, site, site.margin) or {}) do

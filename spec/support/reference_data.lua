@@ -8,15 +8,15 @@ local reference_data = {}
 
 local FOLDER = os.getenv("PERCEPTION_DATA") or "../shared/data"
 
--- Declares a spec whose body is given the table that the data file returns.
-function reference_data.it(title, file_name, body)
+-- Declares a spec whose body is given the table that the data file returns, or what `load` makes of its path.
+function reference_data.it(title, file_name, body, load)
   local path = FOLDER .. "/" .. file_name
   local file = io.open(path)
   local reason = path .. " is missing; set PERCEPTION_DATA to the folder of reference data"
   if file then
     file:close()
     busted.it(title, function()
-      body(dofile(path))
+      body(assert((load or dofile)(path)))
     end)
   elseif (os.getenv("PERCEPTION_REQUIRE_DATA") or "") ~= "" then
     busted.it(title, function()

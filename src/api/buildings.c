@@ -90,8 +90,9 @@ Status pc_world_placement_map(const World *world, Context *context, const Callba
                               const PlacementMap *map) {
     size_t columns = (size_t)map->cells.columns, count = columns * (size_t)map->cells.rows;
     memset(map->bytes, SITE_UNSETTLED, count);
-    if (PC_FAST_PATHS && (!pc_settle_sites(&world->scene, &context->scene, &callbacks->raycast, &context->placement, def, map) ||
-                          (def->agents.limited && !mark_agents_in_way(world, context, def, map))))
+    if (PC_FAST_PATHS &&
+        (!pc_settle_sites(&world->scene, &context->scene, &callbacks->raycast, &context->placement, def, map) ||
+         (def->agents.limited && !mark_agents_in_way(world, context, def, map))))
         return PC_NO_MEMORY;
     PlacementDef site = *def;
     PlacementResult result;

@@ -65,13 +65,15 @@ static int l_height_at(lua_State *L) {
     return 1;
 }
 
-#define PLACE_FIELDS "position", "size", "radius", "heading", "max_slope", "max_step", "margin", "ground", "blocked_by", "ignore", "agents", "method", "reach", "max_rise"
+#define PLACE_FIELDS                                                                                                   \
+    "position", "size", "radius", "heading", "max_slope", "max_step", "margin", "ground", "blocked_by", "ignore",      \
+        "agents", "method", "reach", "max_rise"
 
 /* `def` may point into the rooms. */
 typedef struct PlaceTask {
     PlacementDef def;
     PlacementResult result; /* for can_place */
-    PlacementMap map; /* for placement_map */
+    PlacementMap map;       /* for placement_map */
     FilterRoom filter_room;
     LayersRoom ground_room, agents_room;
 } PlaceTask;
@@ -190,7 +192,8 @@ static int l_can_place(lua_State *L) {
 
 static void run_placement_map(CallbackScope *scope, void *data) {
     const PlaceTask *task = (const PlaceTask *)data;
-    check_status(scope->call, pc_world_placement_map(scope->owner->core, scope_context(scope), &scope->callbacks, &task->def, &task->map));
+    check_status(scope->call, pc_world_placement_map(scope->owner->core, scope_context(scope), &scope->callbacks,
+                                                     &task->def, &task->map));
 }
 
 /* world:placement_map(fields) -> bytes */
@@ -218,7 +221,10 @@ static int l_placement_map(lua_State *L) {
 }
 
 void pc_open_placement(lua_State *L) {
-    static const luaL_Reg world_methods[] = {
-        {"ground_at", l_ground_at}, {"height_at", l_height_at}, {"can_place", l_can_place}, {"placement_map", l_placement_map}, {NULL, NULL}};
+    static const luaL_Reg world_methods[] = {{"ground_at", l_ground_at},
+                                             {"height_at", l_height_at},
+                                             {"can_place", l_can_place},
+                                             {"placement_map", l_placement_map},
+                                             {NULL, NULL}};
     pc_add_methods(L, &pc_world_class, world_methods);
 }

@@ -21,8 +21,7 @@ static void probe_user_ground(const UserRaycast *user_raycast, const PlacementDe
     Vec3 down = v3(0, 0, -1);
     Hit hit;
     double rise = minimum(def->reach, def->max_rise), start = def->level + rise, range = rise + def->reach;
-    if (!user_raycast->cast(user_raycast->user, v2_at_height(probe->at, start), down, range,
-                            no_id(), no_id(), &hit) ||
+    if (!user_raycast->cast(user_raycast->user, v2_at_height(probe->at, start), down, range, no_id(), no_id(), &hit) ||
         hit.distance > with_tolerance(range)) {
         return;
     }
@@ -44,7 +43,8 @@ static void probe_ground(const UserRaycast *user_raycast, const ObstacleList *ob
         Ground flat = {{def->level, {0, 0, 1}}, no_id()};
         probe->at = v2_add(padded->centre, offset);
         probe->ground = flat;
-        probe->hit = is_flat || pc_storey_ground_at(obstacles, &def->ground, inner, storey_limit(def->level, def->max_rise), &probe->ground);
+        probe->hit = is_flat || pc_storey_ground_at(obstacles, &def->ground, inner,
+                                                    storey_limit(def->level, def->max_rise), &probe->ground);
         Surface *surface = &probe->ground.surface;
         surface->height += v2_dot(surface_gradient(surface), v2_sub(probe->at, inner));
         if (user_raycast->cast) probe_user_ground(user_raycast, def, probe);
@@ -63,7 +63,8 @@ static void probe_ground(const UserRaycast *user_raycast, const ObstacleList *ob
 static bool measure_ground(PlacementScratch *scratch, Allocator *allocator, const PlacementDef *def,
                            const Footprint *footprint, GroundStats *stats) {
     double tolerance = 4 * PC_SURFACE_EPSILON * box2_max_abs(footprint_bounds(footprint));
-    GroundQuery query = {footprint, &scratch->obstacles, &def->ground, storey_limit(def->level, def->max_rise), tolerance, stats};
+    GroundQuery query = {
+        footprint, &scratch->obstacles, &def->ground, storey_limit(def->level, def->max_rise), tolerance, stats};
     if (pc_measure_lone_terrain(&query)) return true;
     if (!pc_measure_by_subdivision(&query, scratch, allocator)) return false;
     pc_measure_cliffs(&query);
@@ -131,7 +132,8 @@ bool pc_can_place(const Scene *scene, SceneScratch *scene_scratch, const UserRay
     result->lowest = has_ground ? stats.lowest.point.z : def->level;
     result->highest = has_ground ? stats.highest.point.z : def->level;
     result->step = result->highest - result->lowest;
-    result->height = has_ground ? clamped(stats.weighted_height / stats.weight, result->lowest, result->highest) : def->level;
+    result->height =
+        has_ground ? clamped(stats.weighted_height / stats.weight, result->lowest, result->highest) : def->level;
     result->obstacle = result->agent = no_id();
     result->failure = find_failure(&scratch->obstacles, def, &stats, result);
     return true;

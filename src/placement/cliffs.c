@@ -37,7 +37,8 @@ static void measure_cliff(TriangleQuery *faces, const Vec3 corners[3]) {
         Vec2 across = v3_xy(v3_scale(v3_normalized(triangle_normal(corners)), 8 * query->tolerance));
         for (int side = -1; side <= 1 && cliff_matters(query->stats, sample.point.z); side += 2) {
             Ground beside;
-            if (!pc_storey_ground_at(query->obstacles, query->ground, v2_mul_add(v3_xy(sample.point), across, side), query->limit, &beside) ||
+            if (!pc_storey_ground_at(query->obstacles, query->ground, v2_mul_add(v3_xy(sample.point), across, side),
+                                     query->limit, &beside) ||
                 sample.point.z <= beside.surface.height + 1024 * query->tolerance) {
                 continue;
             }

@@ -70,7 +70,10 @@ void pc_patch_clip_to_sides(Patch *patch, const Footprint *footprint, uint32_t s
 bool pc_patch_contains(const Patch *patch, Vec2 point) {
     bool left = false, right = false;
     for (int i = 0, previous = patch->count - 1; i < patch->count; previous = i++) {
-        double side = v2_cross(v2_sub(v3_xy(patch->corners[previous]), point), v2_sub(v3_xy(patch->corners[i]), point));
+        Vec2 p = v2_sub(v3_xy(patch->corners[previous]), point), q = v2_sub(v3_xy(patch->corners[i]), point);
+        /* Clipping through a corner can leave a side so short that its direction is only rounding. */
+        if (v2_max_abs(v2_sub(q, p)) <= PC_SURFACE_EPSILON / 16 * v2_max_abs(p)) continue;
+        double side = v2_cross(p, q);
         left |= side > 0;
         right |= side < 0;
     }

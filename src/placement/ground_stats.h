@@ -55,7 +55,7 @@ typedef struct GroundQuery {
     const Footprint *footprint;
     const ObstacleList *obstacles; /* those near the footprint */
     const Filter *ground;          /* which of them count as ground */
-    double limit; /* the storey limit */
+    double limit;                  /* the storey limit */
     double tolerance;              /* lengths up to this are taken for rounding error */
     GroundStats *stats;            /* the output */
 } GroundQuery;

@@ -20,8 +20,8 @@ typedef struct GroundWalker {
     GroundQuery query;
     PlacementScratch *scratch;
     Allocator *allocator;
-    uint32_t first_ground; /* scratch->grounds from this index on may be on top in the current patch */
-    uint32_t first_face; /* and so may scratch->patch_faces from this one on */
+    uint32_t first_ground;      /* scratch->grounds from this index on may be on top in the current patch */
+    uint32_t first_face;        /* and so may scratch->patch_faces from this one on */
     const GroundFace *top_face; /* of the meshes, in the patch being measured; may be NULL */
     bool out_of_memory;
 } GroundWalker;
@@ -162,13 +162,15 @@ static bool measure_or_split(const GroundWalker *walker, Patch *patch, bool may_
         }
         return false;
     }
-    if (may_split && candidate_grounds(walker).count > 0 && split_where_surfaces_cross(walker, patch, top, parts)) return true;
+    if (may_split && candidate_grounds(walker).count > 0 && split_where_surfaces_cross(walker, patch, top, parts))
+        return true;
     for (int i = 0; i < patch->count; i++)
         patch->corners[i].z = top.height + v2_dot(top.gradient, v3_xy(patch->corners[i]));
     Vec2 gradient = surface_gradient(&ground.surface);
     if (!ground_measure_patch(&walker->query, patch, gradient, &clipped)) return false;
     if (obstacle_kind(obstacle) == SHAPE_SPHERE) clamp_to_sphere(walker, patch, obstacle_shape(obstacle), &clipped);
-    if (walker->top_face && obstacle == walker->top_face->mesh) clamp_heights(&clipped, walker->top_face->lowest, walker->top_face->highest);
+    if (walker->top_face && obstacle == walker->top_face->mesh)
+        clamp_heights(&clipped, walker->top_face->lowest, walker->top_face->highest);
     ground_add_patch(&walker->query, &clipped, gradient, obstacle);
     return false;
 }
@@ -296,7 +298,7 @@ bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scrat
         if (obstacle_kind(obstacle) == SHAPE_MESH) {
             if (!pc_collect_ground_faces(query, obstacle, scratch, allocator)) return false;
         } else if (!ARRAY_PUSH(allocator, scratch->grounds, query->obstacles->at[i]) ||
-            !pc_collect_split_edges(scratch, allocator, query->footprint, obstacle_shape(obstacle))) {
+                   !pc_collect_split_edges(scratch, allocator, query->footprint, obstacle_shape(obstacle))) {
             return false;
         }
     }

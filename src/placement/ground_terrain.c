@@ -51,7 +51,8 @@ static const Obstacle *lone_terrain(const GroundQuery *query) {
     Box2 area = footprint_bounds(query->footprint);
     for (uint32_t i = 0; i < obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(obstacles, i);
-        if (!is_ground(query->ground, query->limit, obstacle) || !box2_overlaps(obstacle_shape(obstacle)->bounds, area)) continue;
+        if (!is_ground(query->ground, query->limit, obstacle) || !box2_overlaps(obstacle_shape(obstacle)->bounds, area))
+            continue;
         if (lone || obstacle_kind(obstacle) != SHAPE_TERRAIN) return NULL;
         lone = obstacle;
     }

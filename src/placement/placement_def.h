@@ -12,10 +12,10 @@
 /* A proposed building, and the limits that its ground must meet. */
 typedef struct PlacementDef {
     Footprint footprint;
-    double level;  /* z of the building's position: the ground of a flat world, and the middle of a probe's ray */
-    double height; /* HUGE_VAL for no top */
-    double margin; /* the ground is measured this far beyond the footprint */
-    double reach;  /* a probe's ray runs from this far above `level` to this far below */
+    double level;    /* z of the building's position: the ground of a flat world, and the middle of a probe's ray */
+    double height;   /* HUGE_VAL for no top */
+    double margin;   /* the ground is measured this far beyond the footprint */
+    double reach;    /* a probe's ray runs from this far above `level` to this far below */
     double max_rise; /* of its ground above `level`; HUGE_VAL for no limit */
     double max_slope, max_step; /* degrees, and a height; HUGE_VAL for no limit */
     Filter ground, blocking;    /* what it may stand on, and what it may not overlap; both use ANY_OPACITY */
@@ -54,7 +54,7 @@ typedef struct PlacementResult {
     double slope;              /* the steepest, in degrees */
     double step;               /* highest minus lowest */
     double height;             /* the mean */
-    double lowest, highest; /* these and `height` are the building's `level` where there is no ground at all */
+    double lowest, highest;    /* these and `height` are the building's `level` where there is no ground at all */
     Probe probes[PROBE_COUNT]; /* valid if `by_probes` was set */
 } PlacementResult;
 
@@ -66,11 +66,14 @@ typedef struct PlacementMap {
 
 #define SITE_UNSETTLED 255 /* the byte of a site that has no answer yet */
 
-static inline double site_coordinate(double origin, double cell_size, int index) { return origin + (index + 0.5) * cell_size; }
+static inline double site_coordinate(double origin, double cell_size, int index) {
+    return origin + (index + 0.5) * cell_size;
+}
 
 static inline Vec2 site_centre(const PlacementMap *map, int column, int row) {
     const GridLayout *cells = &map->cells;
-    return v2(site_coordinate(cells->origin.x, cells->size, column), site_coordinate(cells->origin.y, cells->size, row));
+    return v2(site_coordinate(cells->origin.x, cells->size, column),
+              site_coordinate(cells->origin.y, cells->size, row));
 }
 
 static inline uint8_t *site_byte(const PlacementMap *map, int column, int row) {

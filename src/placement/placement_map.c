@@ -38,20 +38,26 @@ static void fill_sites(const PlacementMap *map, CellRect sites, uint8_t byte) {
 }
 
 /* Tests the largest and the smallest building that the heights and rounding allow. Returns the site's new byte. */
-static uint8_t judge_site_collision(const Footprint *footprint, double height, SiteHeights ground, const Shape *shape, uint8_t byte) {
+static uint8_t judge_site_collision(const Footprint *footprint, double height, SiteHeights ground, const Shape *shape,
+                                    uint8_t byte) {
     /* The overlap test's own tolerance grows with the bottom's distance from 0, and is four times this. */
     double largest = maximum(box2_max_abs(footprint_bounds(footprint)), box2_max_abs(shape->bounds));
-    double rounding = PC_SURFACE_EPSILON * (maximum(largest, fabs(ground.lowest.low)) + 4 * (ground.lowest.high - ground.lowest.low));
+    double rounding =
+        PC_SURFACE_EPSILON * (maximum(largest, fabs(ground.lowest.low)) + 4 * (ground.lowest.high - ground.lowest.low));
     Footprint larger = footprint_grown(*footprint, rounding), smaller = footprint_grown(*footprint, -rounding);
     Vec2 where;
-    if (!pc_building_overlaps(&larger, ground.lowest.low - rounding, ground.highest.high + height + rounding, shape, &where))
+    if (!pc_building_overlaps(&larger, ground.lowest.low - rounding, ground.highest.high + height + rounding, shape,
+                              &where))
         return byte;
     double bottom = ground.lowest.high + rounding, top = ground.highest.low + height - rounding;
-    return top - bottom > 16 * rounding && pc_building_overlaps(&smaller, bottom, top, shape, &where) ? PLACEMENT_COLLISION : SITE_UNSETTLED;
+    return top - bottom > 16 * rounding && pc_building_overlaps(&smaller, bottom, top, shape, &where)
+               ? PLACEMENT_COLLISION
+               : SITE_UNSETTLED;
 }
 
 /* `terrain_sites` is NULL in a flat world. */
-static void mark_collisions(const MapPass *pass, const TerrainSites *terrain_sites, CellRect block, const Shape *shape) {
+static void mark_collisions(const MapPass *pass, const TerrainSites *terrain_sites, CellRect block,
+                            const Shape *shape) {
     const PlacementDef *def = pass->def;
     Footprint footprint = def->footprint;
     SiteHeights ground = {{def->level, def->level}, {def->level, def->level}};

@@ -23,8 +23,8 @@ static inline double half_plane_depth(HalfPlane side, Vec2 at) { return v2_dot(s
 
 /* A triangle of a mesh that is not vertical, in the footprint's local space. */
 typedef struct GroundFace {
-    Vec3 corners[3];        /* wound from +x toward +y */
-    HalfPlane sides[4];     /* the last is set only if the storey limit cuts it */
+    Vec3 corners[3];    /* wound from +x toward +y */
+    HalfPlane sides[4]; /* the last is set only if the storey limit cuts it */
     Vec2 gradient;
     double lowest, highest; /* of its part within the limit */
     double tolerance;       /* lengths up to this are taken for rounding error */
@@ -47,9 +47,9 @@ typedef struct PatchFace {
  * per level of subdivision. */
 typedef struct PlacementScratch {
     ObstacleList obstacles;       /* all that are near the footprint */
-    ObstacleList grounds;         /* those that may be on top in a patch, apart from meshes */
+    ObstacleList grounds;         /* those that may be on top in a patch, apart from meshes; or all near a map */
     ARRAY(SplitEdge) split_edges; /* the edges that cross a patch */
-    ARRAY(GroundFace) faces; /* of the meshes under the footprint */
+    ARRAY(GroundFace) faces;      /* of the meshes under the footprint */
     ARRAY(PatchFace) patch_faces; /* those that may be on top in a patch */
 
     /* For placement maps: see terrain_sites.c. */

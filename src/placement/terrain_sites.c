@@ -6,10 +6,10 @@
 #include "placement/can_place.h"
 #include "placement/terrain_strip.h"
 
-#define CELLS_PER_CLIP 32 /* this many cells are tabled in the time that pc_can_place takes over one */
+#define CELLS_PER_CLIP 32         /* this many cells are tabled in the time that pc_can_place takes over one */
 #define MAX_BLOCK_CELLS (1 << 22) /* bounds the scratch memory of one block */
-#define SLOPE_MARGIN 1e-11          /* degrees; far more than the rounding of an angle */
-#define BOX_PADDING 1e-3            /* cells, around a turned or round footprint */
+#define SLOPE_MARGIN 1e-11        /* degrees; far more than the rounding of an angle */
+#define BOX_PADDING 1e-3          /* cells, around a turned or round footprint */
 
 /* One axis of the terrain. */
 typedef struct TerrainAxis {
@@ -64,9 +64,10 @@ static double squared_tangent(double degrees) {
 /* The cells under a block, and what is worked out once for all its sites. */
 typedef struct SiteTables {
     CellRect cells;
-    int width, height;          /* in cells */
-    double gentle, steep;       /* a squared gradient up to the one is accepted, and above the other refused */
-    const uint32_t *steep_sums; /* for each sample, how many steep triangles are in earlier rows and columns; NULL with no limit */
+    int width, height;    /* in cells */
+    double gentle, steep; /* a squared gradient up to the one is accepted, and above the other refused */
+    const uint32_t
+        *steep_sums; /* for each sample, how many steep triangles are in earlier rows and columns; NULL with no limit */
 } SiteTables;
 
 /* The squared gradient of a cell's triangle, as pc_can_place works it out. `middle` is its corner off the diagonal. */
@@ -100,8 +101,7 @@ static bool sum_steep_triangles(const Terrain *terrain, const SiteTables *tables
 
 /* Returns PLACEMENT_OK, PLACEMENT_SLOPE or SITE_UNSETTLED. A site covers both triangles of each of its cells, but for
  * one in each of two corner cells, which it may miss. */
-PC_INLINE uint8_t judge_site_slope(const TerrainSites *sites, const SiteTables *tables, CellSpan x,
-                                   CellSpan y) {
+PC_INLINE uint8_t judge_site_slope(const TerrainSites *sites, const SiteTables *tables, CellSpan x, CellSpan y) {
     ptrdiff_t stride = tables->width + 1;
     const uint32_t *before = tables->steep_sums + (y.first - tables->cells.first_row) * stride;
     const uint32_t *after = before + (y.last + 1 - y.first) * stride;
@@ -130,18 +130,22 @@ PC_INLINE uint8_t judge_site_slope(const TerrainSites *sites, const SiteTables *
 PC_INLINE double height_error(const TerrainSites *sites, const SiteSpan *x, const SiteSpan *y, HeightSpan outer) {
     double cells = x->error + y->error, level = sites->terrain->grid.shape.position.z;
     /* A corner triangle that pc_can_place takes for a sliver may hold the highest or lowest point. */
-    if (y->cells.end > x->cells.start && y->cells.end - x->cells.start < sites->distinct) cells += y->cells.end - x->cells.start;
-    if (x->cells.end > y->cells.start && x->cells.end - y->cells.start < sites->distinct) cells += x->cells.end - y->cells.start;
+    if (y->cells.end > x->cells.start && y->cells.end - x->cells.start < sites->distinct)
+        cells += y->cells.end - x->cells.start;
+    if (x->cells.end > y->cells.start && x->cells.end - y->cells.start < sites->distinct)
+        cells += x->cells.end - y->cells.start;
     double largest = fabs(level) + maximum(fabs(outer.low), fabs(outer.high));
     return 4 * cells * (outer.high - outer.low) + 16 * DBL_EPSILON * largest;
 }
 
-/* Returns PLACEMENT_OK, PLACEMENT_STEP or SITE_UNSETTLED. Most sites are settled by the rows that they cover in full, or
- * by those that they touch. */
-PC_INLINE uint8_t judge_site_step(const TerrainSites *sites, const StripRow *rows, const SiteSpan *x, const SiteSpan *y) {
+/* Returns PLACEMENT_OK, PLACEMENT_STEP or SITE_UNSETTLED. Most sites are settled by the rows that they cover in full,
+ * or by those that they touch. */
+PC_INLINE uint8_t judge_site_step(const TerrainSites *sites, const StripRow *rows, const SiteSpan *x,
+                                  const SiteSpan *y) {
     HeightSpan inner = inner_heights(rows, y->cells);
     HeightSpan outer = heights_union(inner, heights_union(rows[0].band, rows[y->cells.last - y->cells.first].band));
-    double level = sites->terrain->grid.shape.position.z, max_step = sites->def->max_step, range = outer.high - outer.low;
+    double level = sites->terrain->grid.shape.position.z, max_step = sites->def->max_step,
+           range = outer.high - outer.low;
     double doubt = (1e-9 + 16 * sites->distinct) * range + 4 * PC_RATIO_EPSILON * (fabs(level) + fabs(outer.low));
     if (range + doubt <= max_step) return PLACEMENT_OK;
     if (sites->is_exact && inner.high - inner.low - doubt > max_step) return PLACEMENT_STEP;
@@ -158,17 +162,21 @@ PC_INLINE uint8_t judge_site_step(const TerrainSites *sites, const StripRow *row
 static void judge_column_of_sites(const TerrainSites *sites, const SiteTables *tables, int column, StripRow *strip) {
     const SiteSpan *x = &sites->columns[column - sites->block.first_column];
     bool has_max_step = sites->def->max_step < HUGE_VAL;
-    if (has_max_step && x->fit == SPAN_ON_TERRAIN) measure_strip(sites->terrain, x->cells, tables->cells.first_row, tables->height, strip);
+    if (has_max_step && x->fit == SPAN_ON_TERRAIN)
+        measure_strip(sites->terrain, x->cells, tables->cells.first_row, tables->height, strip);
     uint8_t *bytes = site_byte(sites->map, column, sites->block.first_row);
-    size_t stride = (size_t)sites->map->cells.columns, count = (size_t)(sites->block.last_row - sites->block.first_row) + 1;
+    size_t stride = (size_t)sites->map->cells.columns,
+           count = (size_t)(sites->block.last_row - sites->block.first_row) + 1;
     for (size_t i = 0; i < count; i++) {
         const SiteSpan *y = &sites->rows[i];
         if (x->fit != SPAN_ON_TERRAIN || y->fit != SPAN_ON_TERRAIN) {
-            if (sites->is_exact && (x->fit == SPAN_OVERHANGS || y->fit == SPAN_OVERHANGS)) bytes[i * stride] = PLACEMENT_NO_GROUND;
+            if (sites->is_exact && (x->fit == SPAN_OVERHANGS || y->fit == SPAN_OVERHANGS))
+                bytes[i * stride] = PLACEMENT_NO_GROUND;
             continue;
         }
         uint8_t verdict = tables->steep_sums ? judge_site_slope(sites, tables, x->cells, y->cells) : PLACEMENT_OK;
-        if (verdict == PLACEMENT_OK && has_max_step) verdict = judge_site_step(sites, strip + (y->cells.first - tables->cells.first_row), x, y);
+        if (verdict == PLACEMENT_OK && has_max_step)
+            verdict = judge_site_step(sites, strip + (y->cells.first - tables->cells.first_row), x, y);
         bytes[i * stride] = verdict;
     }
 }
@@ -184,25 +192,30 @@ static bool lay_out_sites(TerrainSites *sites, SiteTables *tables) {
 
     /* pc_can_place's tolerance grows with a site's distance from the origin. */
     CellRect block = sites->block;
-    Box2 centres = box2(site_centre(sites->map, block.first_column, block.first_row), site_centre(sites->map, block.last_column, block.last_row));
+    Box2 centres = box2(site_centre(sites->map, block.first_column, block.first_row),
+                        site_centre(sites->map, block.last_column, block.last_row));
     double nearest = maximum(sqrt(box2_distance_squared(centres, v2(0, 0))), v2_max_abs(padded.half)) / 2;
     double furthest = box2_max_abs(centres) + v2_max_abs(half) + v2_max_abs(cells->origin);
     sites->rounding = PC_SURFACE_EPSILON * nearest / cells->size;
     sites->distinct = 256 * PC_SURFACE_EPSILON * furthest / cells->size;
-    if (sites->distinct > BOX_PADDING / 4 || sites->rounding < 32 * DBL_EPSILON * (v2_max_abs(half) / cells->size + 1) ||
+    if (sites->distinct > BOX_PADDING / 4 ||
+        sites->rounding < 32 * DBL_EPSILON * (v2_max_abs(half) / cells->size + 1) ||
         minimum(padded.half.x, padded.half.y) < 2 * sites->distinct * cells->size)
         return false;
 
     TerrainAxis x = {cells->origin.x, cells->size, cells->columns}, y = {cells->origin.y, cells->size, cells->rows};
     int columns = block.last_column - block.first_column + 1, rows = block.last_row - block.first_row + 1;
     CellRect *under = &tables->cells;
-    lay_out_spans(sites, x, sites->map->cells.origin.x, half.x, block.first_column, columns, sites->columns, &under->first_column, &under->last_column);
-    lay_out_spans(sites, y, sites->map->cells.origin.y, half.y, block.first_row, rows, sites->rows, &under->first_row, &under->last_row);
+    lay_out_spans(sites, x, sites->map->cells.origin.x, half.x, block.first_column, columns, sites->columns,
+                  &under->first_column, &under->last_column);
+    lay_out_spans(sites, y, sites->map->cells.origin.y, half.y, block.first_row, rows, sites->rows, &under->first_row,
+                  &under->last_row);
     tables->width = under->last_column - under->first_column + 1;
     tables->height = under->last_row - under->first_row + 1;
     double cells_per_site = (2 * half.x / cells->size + 1) * (2 * half.y / cells->size + 1);
     return tables->width > 0 && tables->height > 0 &&
-           (double)tables->width * tables->height <= minimum(MAX_BLOCK_CELLS, CELLS_PER_CLIP * cells_per_site * columns * rows);
+           (double)tables->width * tables->height <=
+               minimum(MAX_BLOCK_CELLS, CELLS_PER_CLIP * cells_per_site * columns * rows);
 }
 
 bool pc_judge_terrain_sites(TerrainSites *sites, PlacementScratch *scratch, Allocator *allocator) {
@@ -212,7 +225,8 @@ bool pc_judge_terrain_sites(TerrainSites *sites, PlacementScratch *scratch, Allo
     if (!lay_out_sites(sites, &tables)) return true;
     if (!ARRAY_RESERVE(allocator, scratch->strip, (size_t)tables.height)) return false;
     if (sites->def->max_slope < 90) {
-        if (!ARRAY_RESERVE(allocator, scratch->steep_sums, (size_t)(tables.width + 1) * (size_t)(tables.height + 1))) return false;
+        if (!ARRAY_RESERVE(allocator, scratch->steep_sums, (size_t)(tables.width + 1) * (size_t)(tables.height + 1)))
+            return false;
         tables.gentle = squared_tangent(sites->def->max_slope + PC_ANGLE_EPSILON - SLOPE_MARGIN);
         tables.steep = squared_tangent(sites->def->max_slope + PC_ANGLE_EPSILON + SLOPE_MARGIN);
         tables.steep_sums = scratch->steep_sums.at;
@@ -224,14 +238,17 @@ bool pc_judge_terrain_sites(TerrainSites *sites, PlacementScratch *scratch, Allo
 }
 
 SiteHeights pc_terrain_site_heights(const TerrainSites *sites, PlacementScratch *scratch, int column, int row) {
-    const SiteSpan *x = &sites->columns[column - sites->block.first_column], *y = &sites->rows[row - sites->block.first_row];
+    const SiteSpan *x = &sites->columns[column - sites->block.first_column],
+                   *y = &sites->rows[row - sites->block.first_row];
     int count = y->cells.last - y->cells.first + 1;
     PC_ASSERT(x->fit == SPAN_ON_TERRAIN && y->fit == SPAN_ON_TERRAIN && (size_t)count <= scratch->strip.capacity);
     StripRow *rows = scratch->strip.at;
     measure_strip(sites->terrain, x->cells, y->cells.first, count, rows);
-    HeightSpan inner = inner_heights(rows, y->cells), heights = rectangle_heights(sites->terrain, x->cells, y->cells, inner);
+    HeightSpan inner = inner_heights(rows, y->cells),
+               heights = rectangle_heights(sites->terrain, x->cells, y->cells, inner);
     double error = height_error(sites, x, y, heights_union(inner, heights_union(rows[0].band, rows[count - 1].band)));
     double level = sites->terrain->grid.shape.position.z, low = level + heights.low, high = level + heights.high;
-    SiteHeights bounds = {{low - error, (sites->is_exact ? low : high) + error}, {(sites->is_exact ? high : low) - error, high + error}};
+    SiteHeights bounds = {{low - error, (sites->is_exact ? low : high) + error},
+                          {(sites->is_exact ? high : low) - error, high + error}};
     return bounds;
 }

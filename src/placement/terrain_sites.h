@@ -15,7 +15,7 @@ typedef enum SpanFit { SPAN_ON_TERRAIN, SPAN_OVERHANGS, SPAN_UNSURE } SpanFit;
 typedef struct SiteSpan {
     SpanFit fit;
     CellSpan cells;
-    double error;      /* in cells: how far pc_can_place may take its ends to be from these */
+    double error; /* in cells: how far pc_can_place may take its ends to be from these */
 } SiteSpan;
 
 /* A block of sites on a terrain. */

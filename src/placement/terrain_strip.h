@@ -1,5 +1,6 @@
 /* The lowest and highest ground of a terrain under a rectangle that is not turned. The ground is made of planes, so
- * these lie at a sample, at a corner, or where a side crosses an edge. Heights are relative to the terrain's position. */
+ * these lie at a sample, at a corner, or where a side crosses an edge. Heights are relative to the terrain's position.
+ */
 #ifndef PERCEPTION_PLACEMENT_TERRAIN_STRIP_H
 #define PERCEPTION_PLACEMENT_TERRAIN_STRIP_H
 
@@ -64,14 +65,17 @@ PC_INLINE double height_in_cell(const double *cell, ptrdiff_t stride, double x, 
 
 /* Adds the heights along one side that runs along x, `y` of the way through a row of cells. Also adds those where the
  * two other sides cross that row's diagonals, if that is between `low_y` and `high_y`. */
-PC_INLINE HeightSpan heights_with_side(HeightSpan heights, const double *samples, ptrdiff_t stride, CellSpan x, double y,
-                                       double low_y, double high_y) {
+PC_INLINE HeightSpan heights_with_side(HeightSpan heights, const double *samples, ptrdiff_t stride, CellSpan x,
+                                       double y, double low_y, double high_y) {
     const double *first = samples + x.first, *last = samples + x.last;
     heights = heights_with(heights, height_in_cell(first, stride, x.start, y));
     heights = heights_with(heights, height_in_cell(last, stride, x.end, y));
-    if (x.start > low_y && x.start < high_y) heights = heights_with(heights, height_between(first[0], first[stride + 1], x.start));
-    if (x.end > low_y && x.end < high_y) heights = heights_with(heights, height_between(last[0], last[stride + 1], x.end));
-    for (const double *cell = first + 1; cell <= last; cell++) heights = heights_with(heights, height_between(cell[0], cell[stride], y));
+    if (x.start > low_y && x.start < high_y)
+        heights = heights_with(heights, height_between(first[0], first[stride + 1], x.start));
+    if (x.end > low_y && x.end < high_y)
+        heights = heights_with(heights, height_between(last[0], last[stride + 1], x.end));
+    for (const double *cell = first + 1; cell <= last; cell++)
+        heights = heights_with(heights, height_between(cell[0], cell[stride], y));
     for (const double *cell = first + (y <= x.start); cell <= last - (y >= x.end); cell++)
         heights = heights_with(heights, height_between(cell[0], cell[stride + 1], y));
     return heights;
@@ -91,8 +95,10 @@ PC_INLINE HeightSpan inner_heights(const StripRow *rows, CellSpan y) {
 PC_INLINE HeightSpan rectangle_heights(const Terrain *terrain, CellSpan x, CellSpan y, HeightSpan inner) {
     ptrdiff_t stride = terrain_stride(terrain);
     bool is_one_row = y.first == y.last;
-    inner = heights_with_side(inner, terrain_sample(terrain, 0, y.first), stride, x, y.start, y.start, is_one_row ? y.end : 1);
-    return heights_with_side(inner, terrain_sample(terrain, 0, y.last), stride, x, y.end, is_one_row ? y.start : 0, y.end);
+    inner = heights_with_side(inner, terrain_sample(terrain, 0, y.first), stride, x, y.start, y.start,
+                              is_one_row ? y.end : 1);
+    return heights_with_side(inner, terrain_sample(terrain, 0, y.last), stride, x, y.end, is_one_row ? y.start : 0,
+                             y.end);
 }
 
 #endif

@@ -64,7 +64,11 @@ bool pc_collect_ground_faces(const GroundQuery *query, const Obstacle *mesh, Pla
     const Shape *shape = obstacle_shape(mesh);
     Search search = {query->footprint->centre, footprint_bounds(query->footprint), NULL};
     FaceCollector collector = {{&search, -HUGE_VAL, shape_storey_limit(shape, query->limit), collect_ground_face},
-                               query, mesh, scratch, allocator, false};
+                               query,
+                               mesh,
+                               scratch,
+                               allocator,
+                               false};
     shape->type->faces(shape, &collector.faces);
     return !collector.out_of_memory;
 }

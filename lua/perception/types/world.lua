@@ -48,11 +48,18 @@
 ---@field radius? number
 ---@field max_slope? number no limit
 ---@field max_step? number highest ground less lowest; no limit
+---@field max_rise? number solids and meshes are ground only up to this far above `position`; no limit
 ---@field margin? number judges this much more ground all round; 0
 ---@field ground? perception.Layers what it stands on; "ground"
 ---@field agents? perception.Layers agents that are in the way; none
 ---@field method? "exact"|"probes"
 ---@field reach? number how far above and below `position` "probes" asks a game's own raycast; 100
+
+---@class perception.PlacementMapFields: perception.PlaceFields
+---@field position? perception.Point the grid's first corner; the origin
+---@field columns integer
+---@field rows integer
+---@field cell_size? number 1
 
 ---@class perception.Probe
 ---@field hit boolean
@@ -65,6 +72,8 @@
 ---@field slope number the steepest
 ---@field step number highest less lowest
 ---@field height number the mean
+---@field lowest number the height of the lowest ground
+---@field highest number
 ---@field reason? "no_ground"|"collision"|"slope"|"step" on refusal
 ---@field point? perception.Vec on refusal
 ---@field obstacle? perception.Obstacle
@@ -232,6 +241,11 @@ function World:height_at(x, y, layers, max_height) end
 ---@return boolean
 ---@return perception.PlaceReport
 function World:can_place(fields) end
+
+---What `can_place` says at the centre of each cell of a grid.
+---@param fields perception.PlacementMapFields
+---@return string bytes row by row: 0 if it may stand, 1 "no_ground", 2 "collision", 3 "slope", 4 "step"
+function World:placement_map(fields) end
 
 ---Returns a function that unsubscribes.
 ---@param event perception.Event

@@ -419,18 +419,29 @@ define("team_sees", QUERY, function(play)
   return play.world, team(play), play:agent()
 end)
 
-define("ground_at", QUERY, function(play)
-  return play.world, point(play), layers(play)
+define("ground_at", QUERY, function(play, random)
+  return play.world, point(play), layers(play), random:maybe(0.5, 1)
 end)
 
 define("height_at", QUERY, function(play, random)
   return play.world, random:real(-6, 6), random:real(-6, 6), layers(play), random:maybe(0.5, 1)
 end)
 
-define_all("can_place can_place", QUERY, function(play, random)
+local function building(play, random)
   local fields = random:pick { { size = point(play, { 2, 1, 1 }), heading = 30 }, { radius = 1, reach = 20 } }
   fields.position, fields.ground, fields.agents = point(play), layers(play), layers(play)
   fields.method, fields.margin, fields.max_slope, fields.max_step = random:pick { "exact", "probes" }, 0.5, 40, 2
+  fields.max_rise = random:maybe(0.5, 1)
+  return fields
+end
+
+define_all("can_place can_place", QUERY, function(play, random)
+  return play.world, with_filter(play, building(play, random))
+end)
+
+define("placement_map", QUERY, function(play, random)
+  local fields = building(play, random)
+  fields.columns, fields.rows, fields.cell_size = 3, 2, 1.5
   return play.world, with_filter(play, fields)
 end)
 

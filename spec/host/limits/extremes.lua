@@ -150,6 +150,13 @@ return function(case)
     end
   end, { seconds = 60 })
 
+  case("the largest placement map", function()
+    local world = perception.world { axes = "z-up" }
+    world:add_terrain { heights = hills, columns = 300, rows = 300, cell_size = 30 }
+    local bytes = world:placement_map { columns = 8366, rows = 8366, size = { 2, 2, 1 } }
+    assert(#bytes == 8366 * 8366 and bytes:byte(1) == 1 and bytes:byte(-1) == 0)
+  end, { seconds = 60 })
+
   case("huge and tiny buildings", function()
     local world = perception.world { axes = "z-up" }
     world:add_terrain { heights = hills, columns = 300, rows = 300, position = { -150, -150 } }

@@ -46,8 +46,18 @@ local function stacked_grounds(stage, world)
   stage:record("site", world:can_place { position = { -90, 0 }, radius = 4 })
 end
 
+local function building_sites(stage, world)
+  world:add_terrain { name = "hill", heights = { { 0, 1, 0 }, { 1, 3, 1 }, { 0, 1, 0 } }, cell_size = 4 }
+  local vertices = { 0, 0, 0, 3, 0, 2, 0, 3, 2, 0, 0, 2, 3, 0, 0, 0, 3, 1 }
+  world:add_mesh { name = "ramps", vertices = vertices, triangles = { 1, 2, 3, 4, 5, 6 }, layer = "ground" }
+  world:add_agent { name = "worker", position = { 6, 6, 1 } }
+  local fields = { columns = 8, rows = 8, size = { 1, 1, 1 }, max_slope = 30, max_step = 0.6, max_rise = 1.5 }
+  fields.agents = "default"
+  stage:record("map", world:placement_map(fields))
+end
+
 return function(stage)
-  for _, play in ipairs { crowd, slivers, stacked_grounds } do
+  for _, play in ipairs { crowd, slivers, stacked_grounds, building_sites } do
     stage:record "update"
     play(stage, perception.world { axes = "z-up" })
   end

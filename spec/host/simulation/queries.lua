@@ -102,7 +102,7 @@ end
 
 function queries.ground(stage, dice)
   local layers = dice:maybe(0.5, dice:layers())
-  local ground = stage.world:ground_at(dice:place(), layers)
+  local ground = stage.world:ground_at(dice:place(), layers, dice:maybe(0.4, stage.scene.size / 4))
   stage:record(ground and "ground" or "void", ground)
 
   local site = dice:filter({ position = dice:place(), heading = dice:heading(), ground = layers }, stage.obstacles)
@@ -112,8 +112,11 @@ function queries.ground(stage, dice)
   site.margin, site.agents = dice:maybe(0.3, stage.scene.size / 8), dice:maybe(0.3, "unit")
   site.method = dice:pick { "exact", "exact", "probes" }
   site.reach = site.method == "probes" and dice:maybe(0.5, dice:range()) or nil
+  site.max_rise = dice:maybe(0.4, stage.scene.size / 4)
   local allowed, report = stage.world:can_place(site)
   stage:record(site.method .. " " .. (report.reason or "accepted"), allowed, report)
+  site.columns, site.rows, site.cell_size = 4, 3, stage.scene.size / 2
+  stage:record("placement map", stage.world:placement_map(site):byte(1, -1))
 end
 
 function queries.new_fog(stage, dice)

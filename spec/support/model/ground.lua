@@ -69,6 +69,26 @@ local function flatten(polygon)
   return flat
 end
 
+-- The parts of faces that are no higher than a limit, as triangles.
+function ground.faces_up_to(faces, limit)
+  local parts = {}
+  for _, face in ipairs(faces) do
+    local kept = {}
+    for i, here in ipairs(face) do
+      local there = face[i % 3 + 1]
+      kept[#kept + 1] = here[3] <= limit and here or nil
+      if (here[3] - limit) * (there[3] - limit) < 0 then
+        kept[#kept + 1] =
+          space.add(here, space.scale(space.subtract(there, here), (limit - here[3]) / (there[3] - here[3])))
+      end
+    end
+    for i = 3, #kept do
+      parts[#parts + 1] = { kept[1], kept[i - 1], kept[i], normal = face.normal, slope = face.slope }
+    end
+  end
+  return parts
+end
+
 -- The height of the highest face over or under a place, and that face.
 function ground.highest(faces, place)
   local top, found
