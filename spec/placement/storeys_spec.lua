@@ -65,7 +65,8 @@ describe("can_place with max_rise", function()
     local world = perception.world { axes = "z-up" }
     add_house(world)
     local agent = world:add_agent { position = { 0, 0, 0 }, eye_height = 1.5 }
-    for z, reasons in pairs { [0] = "collision ok", [2] = "collision collision", [3] = "ok collision", [9] = "ok ok" } do
+    local expected = { [0] = "collision ok", [2] = "collision collision", [3] = "ok collision", [9] = "ok ok" }
+    for z, reasons in pairs(expected) do
       agent.position = { 0, 0, z }
       local below, above =
         judge(world, { 0, 0, 0 }, 3, { agents = "default" }), judge(world, { 0, 0, 3 }, 3, { agents = "default" })
