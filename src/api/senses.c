@@ -52,6 +52,7 @@ Status pc_agent_seen_by(const World *world, Context *context, AgentId target, Id
 bool pc_team_sees(const World *world, uint32_t team, AgentId target) {
     uint32_t row = row_if_present(world, target);
     bool seen = row != PC_NONE && team != NO_TEAM && world->agents.rows.at[row].team == team;
+    seen = seen || (row != PC_NONE && team_sightings_have(&world->team_sightings, &world->agents, team, row));
     IndexArray rows = pc_contacts_watchers(&world->contacts, row);
     for (uint32_t i = 0; i < rows.count && !seen; i++) {
         const Agent *observer = &world->agents.rows.at[rows.at[i]];

@@ -13,7 +13,8 @@ enum {
     VISION_MIN_STRENGTH,
     VISION_DARK_GAIN,
     VISION_LOSE_STRENGTH,
-    VISION_IGNORE_HEIGHT
+    VISION_IGNORE_HEIGHT,
+    VISION_TEAM_SEES_ALL
 };
 
 static const char *const vision_fields[] = {
@@ -26,7 +27,7 @@ static const char *const vision_fields[] = {
     "min_strength",
     "dark_gain",
     "lose_strength",
-    "ignore_height",
+    "ignore_height", "team_sees_all",
     "range",
     "vertical_fov",
     "zones",
@@ -133,6 +134,7 @@ static void compile_vision(const Arg *fields, ProfileObject *profile, int index)
     vision->lose_range = opt_number(arg_field(fields, "lose_range"), &pc_range, vision->lose_range);
     vision->allies = opt_boolean(arg_field(fields, "allies"), vision->allies);
     vision->ignore_height = opt_boolean(arg_field(fields, "ignore_height"), vision->ignore_height);
+    vision->team_sees_all = opt_boolean(arg_field(fields, "team_sees_all"), vision->team_sees_all);
     vision->interval = opt_number(arg_field(fields, "interval"), &pc_amount, vision->interval);
     vision->min_strength = opt_number(arg_field(fields, "min_strength"), &pc_amount, vision->min_strength);
     vision->lose_strength = opt_number(arg_field(fields, "lose_strength"), &pc_amount, vision->lose_strength);
@@ -153,6 +155,7 @@ static void get_vision_field(lua_State *L, void *object, int field) {
     case VISION_LOSE_STRENGTH: lua_pushnumber(L, vision->lose_strength); break;
     case VISION_ALLIES: lua_pushboolean(L, vision->allies); break;
     case VISION_IGNORE_HEIGHT: lua_pushboolean(L, vision->ignore_height); break;
+    case VISION_TEAM_SEES_ALL: lua_pushboolean(L, vision->team_sees_all); break;
     case VISION_PERIPHERAL_RANGE:
     case VISION_INTERVAL:
     case VISION_DARK_GAIN:

@@ -85,12 +85,12 @@ PC_INLINE void add_runs_in_sight(RunList *runs, const TargetGrids *grids, const 
     add_run(runs, number, grid->oversized, grid->end);
 }
 
-/* Returns those of the `lanes` of `targets` that the observer saw at its last look. */
-static PC_NOINLINE uint32_t tracked_targets(const Contacts *contacts, uint32_t observer, const uint32_t *targets,
+/* Returns those of the `lanes` of `targets` that are already seen. */
+static PC_NOINLINE uint32_t tracked_targets(const BroadQuery *query, uint32_t observer, const uint32_t *targets,
                                             uint32_t lanes) {
     uint32_t tracked = 0;
     for (; lanes; lanes &= lanes - 1)
-        tracked |= (uint32_t)pc_contacts_have(contacts, observer, targets[lowest_bit(lanes)]) << lowest_bit(lanes);
+        tracked |= (uint32_t)is_already_seen(&query->seen, query->agents, observer, targets[lowest_bit(lanes)]) << lowest_bit(lanes);
     return tracked;
 }
 
@@ -113,7 +113,7 @@ static bool cull_listed_runs(BroadPhase *phase, const BroadQuery *query, const R
     if (runs->count == 0) return true;
     if (!candidates_reserve_more(candidates, query->allocator, runs->targets + PC_BLOCK)) return false;
     runs->at[runs->count] = runs->at[0];
-    BEST_KERNEL(cull_runs)(phase, runs->count, query->contacts, candidates);
+    BEST_KERNEL(cull_runs)(phase, runs->count, query, candidates);
     if (phase->classes.has_wide_sets) drop_unwanted_layers(query->agents, candidates, first);
     return true;
 }

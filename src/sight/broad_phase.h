@@ -35,7 +35,7 @@ typedef struct BroadPhase {
 /* What the broad phase reads, and where its memory comes from. */
 typedef struct BroadQuery {
     const AgentTable *agents;
-    const Contacts *contacts; /* only those already seen are candidates beyond `range` */
+    AlreadySeen seen; /* only those already seen are candidates beyond `range` */
     Allocator *allocator;
 } BroadQuery;
 

@@ -19,7 +19,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(near_cone)(const CullCone *cone, const K
 /* Returns those of the `wanted` of the block of targets from `first` on that are no allies, and may reach into a cone.
  */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_targets)(const TargetArrays *targets, const CullObserver *observer,
-                                                      size_t first, uint32_t wanted, const Contacts *contacts) {
+                                                      size_t first, uint32_t wanted, const BroadQuery *query) {
     const Vision *vision = observer->vision;
     uint32_t found = 0;
     for (unsigned i = 0; i < PC_BLOCK; i += LANES_WIDTH) {
@@ -41,7 +41,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_targets)(const TargetArrays *target
         if (vision->lose_cone.range > 0) {
             uint32_t if_tracked = KERNEL(near_cone)(&vision->lose_cone, &lanes) & ~near_cone & wanted >> i;
             if (if_tracked)
-                near_cone |= tracked_targets(contacts, observer->row, targets->rows + first + i, if_tracked);
+                near_cone |= tracked_targets(query, observer->row, targets->rows + first + i, if_tracked);
         }
         if (!PC_FAST_PATHS) near_cone = LANES(at_most)(LANES(all)(0), extent);
         found |= (near_cone & ~(LANES(ids_equal)(targets->teams + first + i, observer->allies) |
@@ -52,7 +52,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_targets)(const TargetArrays *target
 }
 
 /* Takes a block at a time, and moves on to the next run with no branch. The run past the last can be read. */
-static KERNEL_TARGET void KERNEL(cull_runs)(const BroadPhase *phase, size_t run_count, const Contacts *contacts,
+static KERNEL_TARGET void KERNEL(cull_runs)(const BroadPhase *phase, size_t run_count, const BroadQuery *query,
                                             Candidates *candidates) {
     const TargetArrays targets = phase->grids.arrays; /* a copy, which no candidate can overwrite, stays in registers */
     const CullObserver *observers = phase->observers.at;
@@ -62,7 +62,7 @@ static KERNEL_TARGET void KERNEL(cull_runs)(const BroadPhase *phase, size_t run_
     for (uint32_t first = run->first; run < end;) {
         const CullObserver *observer = &observers[run->observer];
         uint32_t left = run->end - first, in_run = (1u << (left < PC_BLOCK ? left : PC_BLOCK)) - 1;
-        uint32_t found = KERNEL(cull_targets)(&targets, observer, first, in_run, contacts);
+        uint32_t found = KERNEL(cull_targets)(&targets, observer, first, in_run, query);
         LANES(fill_ids)(out_observers + count, observer->row);
         count += LANES(pack_ids)(out_targets + count, targets.rows + first, found);
         uint32_t is_done = left <= PC_BLOCK;

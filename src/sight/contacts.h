@@ -3,6 +3,7 @@
 #define PERCEPTION_SIGHT_CONTACTS_H
 
 #include "agent/agent_table.h"
+#include "base/pair_map.h"
 
 typedef struct Contact {
     uint32_t observer, target; /* rows */
@@ -42,6 +43,17 @@ static inline bool is_contact_of(const Contacts *contacts, uint32_t at, uint32_t
 void pc_contacts_free(Contacts *contacts, Allocator *allocator);
 
 bool pc_contacts_have(const Contacts *contacts, uint32_t observer, uint32_t target);
+
+/* Says which targets count as already seen, for lose_range and lose_strength. */
+typedef struct AlreadySeen {
+    const Contacts *contacts;
+    const PairMap *team_counts; /* if not NULL, it is those that the observer's team saw: see world/world.h */
+} AlreadySeen;
+
+static inline bool is_already_seen(const AlreadySeen *seen, const AgentTable *agents, uint32_t observer, uint32_t target) {
+    if (!seen->team_counts) return pc_contacts_have(seen->contacts, observer, target);
+    return pc_pair_map_get(seen->team_counts, agents->rows.at[target].index, agents->rows.at[observer].team) > 0;
+}
 
 /* Makes room for pc_contacts_replace. False when memory runs out. */
 bool pc_contacts_reserve(Contacts *contacts, Allocator *allocator, const AgentTable *agents, uint32_t count);

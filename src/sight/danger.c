@@ -49,7 +49,7 @@ bool pc_find_danger(const SightQuery *query, DangerScratch *scratch, const Agent
     Contacts no_contacts;
     PC_ZERO(no_contacts);
     SightQuery unseen = *query;
-    unseen.contacts = &no_contacts;
+    unseen.seen.contacts = &no_contacts;
     NarrowPhase *phase = query->narrow_phase;
     target_light_forget(&phase->light);
     if (!pc_look_at(&unseen, candidates->observers.at, candidates->targets.at, candidates->count, has_rules))

@@ -24,7 +24,7 @@ static uint32_t zone_of_point(const SightQuery *query, const Agent *observer, co
         observers[i] = observer;
         points[i] = point;
     }
-    const ZoneQuery one = {observers, points, NULL, &target, query->agents, query->contacts, gains, zones};
+    const ZoneQuery one = {observers, points, NULL, &target, query->agents, &query->seen, gains, zones};
     pc_find_zones(&one, 0, 1);
     return gains[0] == NO_GAIN ? PC_NONE : (uint32_t)zones[0];
 }
@@ -77,7 +77,7 @@ static void explain_geometry(const SightQuery *query, const Agent *observer, con
                              Explanation *explanation) {
     ObstacleId bodies[2];
     Filter filter = pc_sight_filter(query->scene, query->agents, observer, target, bodies);
-    bool is_tracked = pc_contacts_have(query->contacts, row_of(query->agents, observer), row_of(query->agents, target));
+    bool is_tracked = pc_contacts_have(query->seen.contacts, row_of(query->agents, observer), row_of(query->agents, target));
     Vec3 sides[2];
     pc_find_side_points(target, &observer->eye, query->scene->axes, sides);
     explanation->reason = REASON_OUT_OF_RANGE;
@@ -171,7 +171,7 @@ bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *tar
     const Vision *vision = observer->vision;
     explanation->is_kept =
         vision->lose_strength < vision->min_strength &&
-        pc_contacts_have(query->contacts, row_of(query->agents, observer), row_of(query->agents, target));
+        pc_contacts_have(query->seen.contacts, row_of(query->agents, observer), row_of(query->agents, target));
     explanation->min_strength = explanation->is_kept ? vision->lose_strength : vision->min_strength;
     if (!pc_look_closely(query, observer, target)) return false;
     if (query->narrow_phase->looks.count == 0) {

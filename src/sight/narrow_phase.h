@@ -40,7 +40,7 @@ typedef struct SightQuery {
     const Scene *scene;
     const AgentTable *agents;
     const LightPool *lights;
-    const Contacts *contacts;
+    AlreadySeen seen;
     const Callbacks *callbacks;
     SceneScratch *scene_scratch;
     NarrowPhase *narrow_phase;

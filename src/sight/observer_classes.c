@@ -92,7 +92,7 @@ bool pc_classify_observers(ObserverClasses *classes, Allocator *allocator, const
     PC_ASSERT(agents->rows.count > 0);
     if (!ARRAY_RESERVE(allocator, classes->class_of, agents->rows.count)) return false;
     classes->class_count = classes->set_count = classes->members.count = 0;
-    classes->has_wide_sets = false;
+    classes->has_wide_sets = classes->has_team_sight = false;
     PC_ZERO(classes->sets);
     LargeTeams large = find_large_teams(agents);
 
@@ -111,6 +111,7 @@ bool pc_classify_observers(ObserverClasses *classes, Allocator *allocator, const
         if (last == recent + PC_COUNT(recent)) {
             LookOrder order = vision->max_targets == PC_NONE ? ANY_ORDER : PC_FAST_PATHS ? NEAREST_FIRST : BY_AGE;
             last = &recent[replaced++ % PC_COUNT(recent)];
+            classes->has_team_sight |= vision->team_sees_all;
             last->vision = vision;
             last->team = team;
             last->number = find_class(classes, vision, team, vision->has_rule || has_user_raycast ? BY_AGE : order);

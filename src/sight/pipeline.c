@@ -3,9 +3,9 @@
 #include "base/sample_bounds.h"
 #include "sight/carry_over.h"
 #include "sight/max_targets.h"
+#include "sight/team_sight.h"
 
 #define CANDIDATES_AT_ONCE 1024 /* enough to fill batches of rays, and few enough to stay in the cache */
-#define NEED_SAMPLES 24
 #define BY_AGE_GROUP MAX_CLASSES
 
 #define FEWEST_FOR_SPATIAL_ORDER 4096 /* due observers */
@@ -28,13 +28,6 @@ static bool group_observers(const SightPass *pass) {
     for (uint32_t i = due->count; i-- > 0;)
         scratch->grouped.at[--starts[group_of(&scratch->broad_phase, due->at[i])]] = due->at[i];
     return true;
-}
-
-static void note_need(GridNeeds *needs, const Vision *vision) {
-    needs->shortest_reach = needs->is_needed ? minimum(needs->shortest_reach, vision->reach) : vision->reach;
-    needs->longest_reach = maximum(needs->longest_reach, vision->reach);
-    needs->stops_early |= vision->max_targets != PC_NONE;
-    needs->is_needed = true;
 }
 
 /* The cells of each grid suit a sample of the observers, so that no odd one decides them. */
@@ -102,19 +95,6 @@ static bool look_in_any_order(const SightPass *pass, const uint32_t *observers, 
     return true;
 }
 
-/* The game's raycast and its rules take turns, so each candidate is finished before the next is begun. */
-static bool look_one_at_a_time(const SightPass *pass) {
-    const Candidates *candidates = &pass->scratch->candidates;
-    for (uint32_t start = 0, end = 1; start < candidates->count; start = end++) {
-        while (end < candidates->count && candidates->observers.at[end] == candidates->observers.at[start]) end++;
-        sort_indices(candidates->targets.at + start, end - start);
-    }
-    for (uint32_t i = 0; i < candidates->count; i++) {
-        if (!pc_look_at_candidates(pass, i, 1, true)) return false;
-    }
-    return true;
-}
-
 static bool look_by_age(const SightPass *pass, const uint32_t *observers, uint32_t count) {
     SightScratch *scratch = pass->scratch;
     for (const uint32_t *end = observers + count; observers < end;) {
@@ -124,10 +104,7 @@ static bool look_by_age(const SightPass *pass, const uint32_t *observers, uint32
                                             HUGE_VAL, &scratch->candidates);
         if (taken == 0) return false;
         observers += taken;
-        bool has_looked = pass->query.callbacks->raycast.cast
-                              ? look_one_at_a_time(pass)
-                              : pc_look_at_candidates(pass, 0, scratch->candidates.count, true);
-        if (!has_looked || !pc_keep_nearest(pass, first)) return false;
+        if (!pc_look_at_candidates_by_age(pass) || !pc_keep_nearest(pass, first)) return false;
     }
     return true;
 }
@@ -141,17 +118,21 @@ static bool look_with_group(const SightPass *pass, const uint32_t *observers, ui
                                   : look_in_any_order(pass, observers, count);
 }
 
+static bool classify_observers(const SightPass *pass) {
+    SightScratch *scratch = pass->scratch;
+    if (scratch->is_classified) return true;
+    scratch->teams.is_listed = false;
+    scratch->is_classified = pc_classify_observers(&scratch->broad_phase.classes, pass->allocator, pass->query.agents,
+                                                   pass->query.callbacks->raycast.cast != NULL);
+    return scratch->is_classified;
+}
+
 static bool look_with_due_observers(SightPass *pass) {
     SightScratch *scratch = pass->scratch;
     if (pass->query.agents->largest_radius > 0) {
         if (!ARRAY_RESERVE(pass->allocator, scratch->clearances, pass->query.agents->rows.count)) return false;
         pass->query.clearances = (uint8_t *)memset(scratch->clearances.at, 0, pass->query.agents->rows.count);
     }
-    if (!scratch->is_classified &&
-        !pc_classify_observers(&scratch->broad_phase.classes, pass->allocator, pass->query.agents,
-                               pass->query.callbacks->raycast.cast != NULL))
-        return false;
-    scratch->is_classified = true;
     if (!scratch->is_grouped && !group_observers(pass)) return false;
     scratch->is_grouped = true;
     if (!build_grids(pass)) return false;
@@ -174,6 +155,9 @@ bool pc_update_sight(SightPass *pass, const Clock *clock, double now, uint32_t b
     scratch->is_grouped &= !scratch->due.is_fresh;
     scratch->next.count = 0;
     target_light_forget(&scratch->narrow_phase.light);
-    if (scratch->due.rows.count > 0 && !look_with_due_observers(pass)) return false;
-    return pc_carry_over(pass);
+    team_scratch_begin(&scratch->teams);
+    if (agents->rows.count > 0 && !classify_observers(pass)) return false;
+    const bool has_team_sight = agents->rows.count > 0 && scratch->broad_phase.classes.has_team_sight;
+    if ((scratch->due.rows.count > 0 || has_team_sight) && !look_with_due_observers(pass)) return false;
+    return (!has_team_sight || pc_look_for_teams(pass)) && pc_carry_over(pass);
 }

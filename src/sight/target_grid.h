@@ -49,6 +49,15 @@ typedef struct GridNeeds {
     double shortest_reach, longest_reach;
 } GridNeeds;
 
+#define NEED_SAMPLES 24 /* observers */
+
+static inline void note_need(GridNeeds *needs, const Vision *vision) {
+    needs->shortest_reach = needs->is_needed ? minimum(needs->shortest_reach, vision->reach) : vision->reach;
+    needs->longest_reach = maximum(needs->longest_reach, vision->reach);
+    needs->stops_early |= vision->max_targets != PC_NONE;
+    needs->is_needed = true;
+}
+
 /* Builds the grid of one set. False when memory runs out. */
 bool pc_build_target_grid(TargetGrids *grids, Allocator *allocator, const AgentTable *agents,
                           const ObserverClasses *classes, uint32_t set, const GridNeeds *needs);

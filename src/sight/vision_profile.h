@@ -37,6 +37,7 @@ typedef struct Vision {
     Layers blocked_by;
     bool allies, has_rule;
     bool ignore_height; /* ranges and gains go by the distance on the ground */
+    bool team_sees_all; /* its team sees what it would with no max_targets, interval or budget */
     double interval;
     double min_strength;
     double lose_strength; /* takes its place for a target that is already seen */
@@ -55,6 +56,8 @@ typedef struct Vision {
      * `forward` is at most 2 * (i + 1) / CULL_DIRECTIONS - 1. */
     float extents[CULL_DIRECTIONS + 1];
 } Vision;
+
+static inline bool has_lose_range(const Vision *vision) { return vision->lose_range > vision->zones[MAIN_ZONE].range; }
 
 /* The square of the distance that its ranges are compared with. */
 static inline double squared_range_to(const Vision *vision, Vec3 offset) {

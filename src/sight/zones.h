@@ -18,7 +18,7 @@ typedef struct ZoneQuery {
      * lose_range for those that are already seen. */
     const Agent *const *targets;
     const AgentTable *agents;
-    const Contacts *contacts;
+    const AlreadySeen *seen;
 
     /* The results: the highest gain of a zone that holds the point, or NO_GAIN; and the first zone with that gain. */
     double *gains, *zones;

@@ -56,7 +56,7 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(share_in_light)(const Zone *zone, Doubles
 
 static KERNEL_TARGET void KERNEL(find_zones)(const ZoneQuery *query, uint32_t first, uint32_t end) {
     const Vision *vision = query->observers[first]->vision;
-    const bool can_track = query->targets && vision->lose_range > vision->zones[MAIN_ZONE].range;
+    const bool can_track = query->targets && has_lose_range(vision);
     const bool checks_layers = query->targets && vision->has_zone_targets, ignore_height = vision->ignore_height;
     for (; first < end; first += DOUBLES_WIDTH) {
         const Vec3 *eyes[DOUBLES_WIDTH], *forwards[DOUBLES_WIDTH];

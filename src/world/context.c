@@ -15,6 +15,8 @@ void pc_context_destroy(Context *context) {
     pc_hearing_scratch_free(&context->hearing, allocator);
     ARRAY_FREE(allocator, context->lost);
     ARRAY_FREE(allocator, context->gained);
+    ARRAY_FREE(allocator, context->team_lost);
+    ARRAY_FREE(allocator, context->team_gained);
     pc_danger_scratch_free(&context->danger, allocator);
     pc_envelope_free(&context->envelope, allocator);
     ARRAY_FREE(allocator, context->polygon.corners);

@@ -33,6 +33,7 @@ typedef struct Context {
     SightScratch sight;
     HearingScratch hearing;
     IndexArray lost, gained; /* places among the old contacts, and among the new */
+    ContactArray team_lost, team_gained; /* of the team sightings; only `target` and `team` are set */
     ProfileMaxima maxima;
 
     /* For queries. */
@@ -62,7 +63,7 @@ static inline SightQuery sight_query(const World *world, Context *context, const
     SightQuery query = {&world->scene,
                         &world->agents,
                         &world->lights,
-                        &world->contacts,
+                        {&world->contacts, NULL},
                         callbacks,
                         &context->scene,
                         &context->sight.narrow_phase,

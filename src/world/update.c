@@ -56,7 +56,8 @@ bool pc_update_world(World *world, Context *context, const Callbacks *callbacks,
     const double now = world->clock.now + dt;
     Memories *memories = &world->memories;
     SightPass sight = {sight_query(world, context, callbacks),
-                       {&world->agents, &world->contacts, &context->allocator},
+                       {&world->agents, {&world->contacts, NULL}, &context->allocator},
+&world->team_counts,
                        &context->sight,
                        &context->allocator};
     update_maxima(world, &context->maxima);

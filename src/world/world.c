@@ -21,6 +21,7 @@ void pc_world_destroy(World *world) {
     ARRAY_FREE(allocator, world->pending_release);
     pc_light_pool_free(&world->lights, allocator);
     pc_contacts_free(&world->contacts, allocator);
+    ARRAY_FREE(allocator, world->team_sightings);
     ARRAY_FREE(allocator, world->team_counts.entries);
     pc_memories_free(&world->memories, allocator);
     ARRAY_FREE(allocator, world->noises);

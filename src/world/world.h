@@ -9,6 +9,7 @@
 #include "light/light_pool.h"
 #include "sight/contacts.h"
 #include "sight/schedule.h"
+#include "sight/team_sightings.h"
 #include "world/event.h"
 #include "world/library.h"
 
@@ -33,7 +34,8 @@ typedef struct World {
 
     Clock clock;
     Contacts contacts;
-    PairMap team_counts; /* a target's index and a team give how many of the team's observers see the target */
+    TeamSightings team_sightings;
+    PairMap team_counts; /* a target's index and a team give how many contacts and team sightings there are of the two */
     Memories memories;
     NoiseArray noises;     /* each holds a reference to its source */
     uint32_t noises_heard; /* the first so many are kept only until their events have been sent */
