@@ -151,6 +151,10 @@ uint32_t pc_tree_nodes_near(const AabbTree *tree, Box3 bounds, uint32_t nearby[M
     return count;
 }
 
+static bool is_terrain_under(const Obstacle *obstacle, Box3 bounds) {
+    return PC_FAST_PATHS && obstacle_kind(obstacle) == SHAPE_TERRAIN && pc_terrain_is_under((const Terrain *)obstacle_shape(obstacle), bounds);
+}
+
 bool pc_tree_is_near(const AabbTree *tree, Box3 bounds) {
     const double largest = box3_max_abs(bounds);
     TreeWalk walk;
@@ -158,6 +162,7 @@ bool pc_tree_is_near(const AabbTree *tree, Box3 bounds) {
     for (tree_walk_start(&walk, tree->root); walk.depth > 0;) {
         const TreeNode *node = &tree->nodes.at[walk.stack[--walk.depth]];
         if (!node_is_near(node, bounds, largest)) continue;
+        if (node->height == 0 && is_terrain_under(node->holds.obstacle, bounds)) continue;
         if (node->height == 0) return true;
         walk.stack[walk.depth++] = node->holds.children[0];
         walk.stack[walk.depth++] = node->holds.children[1];

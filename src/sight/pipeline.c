@@ -153,7 +153,7 @@ bool pc_update_sight(SightPass *pass, const Clock *clock, double now, uint32_t b
     scratch->profiles_version = profiles_version;
     if (!pc_choose_observers(agents, clock, now, budget, pass->allocator, &scratch->due)) return false;
     scratch->is_grouped &= !scratch->due.is_fresh;
-    scratch->next.count = 0;
+    scratch->next.count = scratch->enclosures.by_row.count = 0;
     target_light_forget(&scratch->narrow_phase.light);
     team_scratch_begin(&scratch->teams);
     if (agents->rows.count > 0 && !classify_observers(pass)) return false;

@@ -24,6 +24,7 @@ void pc_sight_scratch_free(SightScratch *scratch, Allocator *allocator) {
     pc_broad_phase_free(&scratch->broad_phase, allocator);
     pc_narrow_phase_free(&scratch->narrow_phase, allocator);
     ARRAY_FREE(allocator, scratch->clearances);
+    pc_enclosures_free(&scratch->enclosures, allocator);
     ARRAY_FREE(allocator, scratch->spatial_order);
     ARRAY_FREE(allocator, scratch->spatial_starts);
     candidates_free(&scratch->candidates, allocator);

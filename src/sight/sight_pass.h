@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 #include "sight/broad_phase.h"
-#include "sight/narrow_phase.h"
+#include "sight/enclosures.h"
 #include "sight/schedule.h"
 #include "sight/target_tree.h"
 
@@ -55,6 +55,7 @@ typedef struct SightScratch {
     TargetTree trees[MAX_TARGET_SETS];
     NarrowPhase narrow_phase;
     ARRAY(uint8_t) clearances;
+    Enclosures enclosures;
     IndexArray spatial_order, spatial_starts;
     Candidates candidates, nearby;
     ARRAY(SortItem) by_distance;

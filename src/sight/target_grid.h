@@ -62,4 +62,7 @@ static inline void note_need(GridNeeds *needs, const Vision *vision) {
 bool pc_build_target_grid(TargetGrids *grids, Allocator *allocator, const AgentTable *agents,
                           const ObserverClasses *classes, uint32_t set, const GridNeeds *needs);
 
+/* At least as many as the grid has targets that the observer could see, but it stops counting at `most`. */
+uint32_t pc_count_targets_near(const TargetGrids *grids, const TargetGrid *grid, const Agent *observer, uint32_t most);
+
 #endif

@@ -101,15 +101,15 @@ static bool own_look_has_settled_all(const SightPass *pass, uint32_t observer) {
            !has_lose_range(pass->query.agents->rows.at[observer].vision);
 }
 
-/* Drops the candidates from `first` on that need no look. `witness_of` may be NULL. */
+/* Drops the candidates from `first` on that need no look. With no `witness_of`, only own looks count. */
 static void drop_settled_pairs(const SightPass *pass, uint32_t first, const uint32_t *witness_of) {
     Candidates *candidates = &pass->scratch->candidates;
     const uint32_t count = candidates->count;
     candidates->count = first;
     for (uint32_t i = first; i < count; i++) {
         const uint32_t observer = candidates->observers.at[i], target = candidates->targets.at[i];
-        if ((!witness_of || witness_of[target] == PC_NONE) && !own_look_has_settled(pass, observer, target))
-            candidates_put(candidates, observer, target);
+        if (witness_of && (witness_of[target] != PC_NONE || pc_is_hidden_in_solid(&pass->query, &pass->scratch->enclosures, observer, target))) continue;
+        if (!own_look_has_settled(pass, observer, target)) candidates_put(candidates, observer, target);
     }
 }
 

@@ -134,3 +134,24 @@ void pc_terrain_init(Terrain *terrain, int columns, int rows, double cell_size) 
     memset(terrain_sample(terrain, 0, -TERRAIN_PADDING_ROWS), 0, padding_bytes);
     memset(terrain_sample(terrain, 0, rows), 0, padding_bytes);
 }
+
+/* From the box's centre, the ground can rise no faster than along the steepest edges of the cells under the box. */
+bool pc_terrain_is_under(const Terrain *terrain, Box3 box) {
+    const Shape *shape = &terrain->grid.shape;
+    const Vec2 size = v2_scale(box2_size(box.area), terrain->inverse_cell_size), centre = box2_centre(box.area);
+    if (v2_max_abs(size) > 2 || !box2_contains(shape->bounds, box.area.low) || !box2_contains(shape->bounds, box.area.high))
+        return false;
+    const CellRect cells = cells_under(&terrain->grid.cells, box.area);
+    const int stride = terrain_stride(terrain);
+    Vec2 steepest = v2(0, 0);
+    for (int row = cells.first_row; row <= cells.last_row; row++) {
+        for (int column = cells.first_column; column <= cells.last_column; column++) {
+            const double *first = terrain_sample(terrain, column, row), *second = first + stride;
+            steepest.x = maximum(steepest.x, maximum(fabs(first[1] - first[0]), fabs(second[1] - second[0])));
+            steepest.y = maximum(steepest.y, maximum(fabs(second[0] - first[0]), fabs(second[1] - first[1])));
+        }
+    }
+    const double largest = maximum(maximum(box2_max_abs(shape->bounds), fabs(shape->position.z)), box3_max_abs(box));
+    const double highest = terrain_surface(terrain, centre).height + v2_dot(steepest, size) / 2;
+    return box.bottom > highest + terrain_error_bound(terrain, PC_SURFACE_EPSILON * largest);
+}

@@ -11,4 +11,7 @@
 size_t pc_terrain_bytes(int columns, int rows);
 void pc_terrain_init(Terrain *terrain, int columns, int rows, double cell_size);
 
+/* True only if a small box, in world space, is well above the ground. It may be false even so. */
+bool pc_terrain_is_under(const Terrain *terrain, Box3 box);
+
 #endif
