@@ -35,6 +35,8 @@ local function new_waves()
   end
 end
 
+ground.waves = new_waves
+
 -- So that floats and doubles hold the very same vertices.
 local function snap(coordinate)
   return math.floor(coordinate * 4096 + 0.5) / 4096

@@ -155,6 +155,36 @@ function Trial:mount_and_cloak()
   end
 end
 
+function Trial:form_armies()
+  local random, paired = self.random, self.paired
+  self.team_seen = { red = {}, blue = {} }
+  for _, agent in ipairs(paired.agents) do
+    agent.vision.team_sees_all, agent.vision.max_targets = random:chance(0.7), random:maybe(0.8, random:whole(0, 1))
+    paired:set(agent, "vision", agent.vision)
+  end
+end
+
+-- After a round, whose looks it adds to.
+function Trial:check_teams()
+  for team, before in pairs(self.team_seen) do
+    local seen, by_team = {}, {}
+    for _, observer in ipairs(self.paired.agents) do
+      for target in pairs(observer.team == team and self.seen[observer] or {}) do
+        seen[target] = true
+      end
+      for target in pairs(observer.team == team and senses.look_for_team(self.paired, observer, before) or {}) do
+        by_team[target] = true
+      end
+    end
+    for _, target in ipairs(self.paired.agents) do
+      self:count(by_team[target] and not seen[target] and "for the team alone" or "as its members")
+      self.subject, seen[target] = team .. " of " .. target.name, seen[target] or by_team[target]
+      self:agree("team_sees", seen[target] or target.team == team, self.paired.world:team_sees(team, target.handle))
+    end
+    self.team_seen[team] = seen
+  end
+end
+
 function Trial:change_lights()
   local random, paired = self.random, self.paired
   local light, door = random:pick(paired.lights), random:pick(paired.obstacles)
@@ -379,6 +409,23 @@ describe("in seeded scenes with cover and noises,", function()
     for case in ("visible filtered out_of_range blocked zone1"):gmatch "%S+" do
       assert.is_true((tally[case] or 0) >= 20, "too few of: " .. case)
     end
+  end)
+
+  it("what teams see agrees too, with team_sees_all and agents that change sides", function()
+    local tally = {}
+    for seed = 401, 416 do
+      local trial = Trial.new(seed, tally)
+      trial:tilt_and_tune()
+      trial:form_armies()
+      for round = 1, 10 do
+        for _, agent in ipairs(round == 1 and trial.paired.agents or { trial.random:pick(trial.paired.agents) }) do
+          trial.paired:set(agent, "team", trial.random:pick { "red", "blue" })
+        end
+        trial:play_round()
+        trial:check_teams()
+      end
+    end
+    assert.is_true(tally["for the team alone"] >= 50 and tally.kept >= 5)
   end)
 
   it("they agree in the dark too, among lights and obstacles that move", function()

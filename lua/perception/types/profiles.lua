@@ -41,6 +41,7 @@
 ---@field min_strength? number|false a target is seen while its strength is above this; 0
 ---@field lose_strength? number|false a target already seen is kept while its strength is above this; `min_strength`
 ---@field max_targets? integer|false only the nearest this many are seen; no limit
+---@field team_sees_all? boolean its team also sees what it would with no `max_targets`, `interval` or budget; false
 ---@field interval? number|false seconds between looks; 0
 ---@field rule? perception.Rule|false
 ---@field extends? perception.Vision|false
@@ -62,6 +63,7 @@
 ---@field min_strength number
 ---@field lose_strength number
 ---@field max_targets? integer
+---@field team_sees_all boolean
 ---@field interval number
 ---@field rule? perception.Rule
 ---@field extends? perception.Vision

@@ -87,6 +87,7 @@ function fields_of.vision(play)
       far_gain = 0.5,
       lose_strength = 0.05,
       ignore_height = true,
+      team_sees_all = true,
       zones = { { range = 3, targets = { "stone", "default" } } },
     }
   end

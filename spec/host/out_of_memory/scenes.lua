@@ -23,4 +23,6 @@ return {
     obstacles = 6, agents = 12, teams = 2, updates = 2 },
   { name = "sounds", plot = require "spec.host.simulation.sounds", axes = "z-up", flat = true, spread = 8, size = 4,
     obstacles = 5, agents = 10, teams = 2, updates = 2 },
+  { name = "team_sees_all", plot = require "spec.host.simulation.armies", axes = "z-up", spread = 14, size = 5,
+    obstacles = 6, agents = 20, teams = 2, updates = 3 },
 }

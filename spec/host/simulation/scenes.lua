@@ -61,4 +61,10 @@ return {
     obstacles = 14, agents = 30, teams = 2, updates = 6 },
   { name = "sounds and ties", plot = require "spec.host.simulation.sounds", axes = "screen", whole = true, flat = true,
     spread = 14, size = 4, obstacles = 14, agents = 30, teams = 2, updates = 6 },
+  { name = "armies", plot = require "spec.host.simulation.armies", axes = "z-up", spread = 60, size = 9, samples = 24,
+    obstacles = 60, agents = 220, teams = 2, updates = 7 },
+  { name = "small armies", plot = require "spec.host.simulation.armies", axes = "y-up", whole = true, spread = 20,
+    size = 5, obstacles = 20, agents = 120, teams = 40, updates = 4 },
+  { name = "armies and the game's raycast", plot = require "spec.host.simulation.armies", axes = "y-up", raycast = true,
+    spread = 14, size = 4, obstacles = 6, agents = 14, teams = 2, updates = 6 },
 }

@@ -174,6 +174,15 @@ function senses.sighting(scene, observer, target, was_seen)
   return found
 end
 
+-- The set of targets that an observer with team_sees_all shows its team. `before` is the set that the team saw.
+function senses.look_for_team(scene, observer, before)
+  local seen = {}
+  for _, target in ipairs(observer.vision.team_sees_all and scene.agents or {}) do
+    seen[target] = senses.sighting(scene, observer, target, before[target]).reason == "visible" or nil
+  end
+  return seen
+end
+
 -- One look. Returns every target's sighting, and the set of those seen. `before` is the last such set.
 function senses.look(scene, observer, before)
   local sightings, visible, seen = {}, {}, {}
