@@ -60,8 +60,12 @@ local function make_visions(every_pair)
   local visions = {}
   for index, cells in ipairs(RANGES) do
     local max_targets = not every_pair and 1
-    visions[index] =
-      perception.vision { range = cells * CELL, min_strength = 0.3, max_targets = max_targets, team_sees_all = not every_pair }
+    visions[index] = perception.vision {
+      range = cells * CELL,
+      min_strength = 0.3,
+      max_targets = max_targets,
+      team_sees_all = not every_pair,
+    }
   end
   return visions
 end
@@ -100,8 +104,14 @@ function strategy.new(battle, options)
   add_units(game, battle, make_visions(options.every_pair), random)
   game.army = world:group(game.units)
   for index, team in ipairs(strategy.TEAMS) do
-    game.fogs[index] =
-      world:fog { columns = CELLS, rows = CELLS, cell_size = CELL, team = team, height = 10, method = options.fog_method }
+    game.fogs[index] = world:fog {
+      columns = CELLS,
+      rows = CELLS,
+      cell_size = CELL,
+      team = team,
+      height = 10,
+      method = options.fog_method,
+    }
   end
   world:on("reveal", function(unit)
     game.revealed[unit] = true

@@ -32,7 +32,14 @@ for i = 1, AGENTS do
     team = i % 3,
     radius = random:maybe(0.3, 4),
     body = random:chance(0.1) and world:add_circle { radius = 3 } or nil,
-    vision = { range = 150, fov = 120, team_sees_all = i % 4 == 0, max_targets = i % 4 == 0 and 1, interval = random:maybe(0.3, 0.25), rule = random:maybe(0.3, rule) },
+    vision = {
+      range = 150,
+      fov = 120,
+      team_sees_all = i % 4 == 0,
+      max_targets = i % 4 == 0 and 1,
+      interval = random:maybe(0.3, 0.25),
+      rule = random:maybe(0.3, rule),
+    },
   }
 end
 

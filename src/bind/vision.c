@@ -18,25 +18,10 @@ enum {
 };
 
 static const char *const vision_fields[] = {
-    "fov",
-    "far_gain",
-    "lose_range",
-    "allies",
-    "peripheral_range",
-    "interval",
-    "min_strength",
-    "dark_gain",
-    "lose_strength",
-    "ignore_height", "team_sees_all",
-    "range",
-    "vertical_fov",
-    "zones",
-    "targets",
-    "blocked_by",
-    "max_targets",
-    "rule",
-    "extends",
-    NULL,
+    "fov",           "far_gain",     "lose_range",   "allies",        "peripheral_range",
+    "interval",      "min_strength", "dark_gain",    "lose_strength", "ignore_height",
+    "team_sees_all", "range",        "vertical_fov", "zones",         "targets",
+    "blocked_by",    "max_targets",  "rule",         "extends",       NULL,
 };
 
 static Zone read_cone(const Arg *fields) {

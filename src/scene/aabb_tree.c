@@ -152,7 +152,8 @@ uint32_t pc_tree_nodes_near(const AabbTree *tree, Box3 bounds, uint32_t nearby[M
 }
 
 static bool is_terrain_under(const Obstacle *obstacle, Box3 bounds) {
-    return PC_FAST_PATHS && obstacle_kind(obstacle) == SHAPE_TERRAIN && pc_terrain_is_under((const Terrain *)obstacle_shape(obstacle), bounds);
+    return PC_FAST_PATHS && obstacle_kind(obstacle) == SHAPE_TERRAIN &&
+           pc_terrain_is_under((const Terrain *)obstacle_shape(obstacle), bounds);
 }
 
 bool pc_tree_is_near(const AabbTree *tree, Box3 bounds) {

@@ -90,7 +90,8 @@ static PC_NOINLINE uint32_t tracked_targets(const BroadQuery *query, uint32_t ob
                                             uint32_t lanes) {
     uint32_t tracked = 0;
     for (; lanes; lanes &= lanes - 1)
-        tracked |= (uint32_t)is_already_seen(&query->seen, query->agents, observer, targets[lowest_bit(lanes)]) << lowest_bit(lanes);
+        tracked |= (uint32_t)is_already_seen(&query->seen, query->agents, observer, targets[lowest_bit(lanes)])
+                   << lowest_bit(lanes);
     return tracked;
 }
 

@@ -54,8 +54,8 @@ bool pc_carry_over(const SightPass *pass) {
     SightScratch *scratch = pass->scratch;
     const ContactArray *old = &pass->query.seen.contacts->list, fresh = scratch->next;
     const size_t most = (size_t)old->count + fresh.count;
-    const bool can_splice =
-        PC_FAST_PATHS && !scratch->due.all_due && pass->query.seen.contacts->agents_version == pass->query.agents->version;
+    const bool can_splice = PC_FAST_PATHS && !scratch->due.all_due &&
+                            pass->query.seen.contacts->agents_version == pass->query.agents->version;
     scratch->differences.count = 0;
     if (!ARRAY_RESERVE(pass->allocator, scratch->differences, can_splice ? scratch->due.rows.count : 1)) return false;
     if (!scratch->due.all_due) {

@@ -50,7 +50,8 @@ typedef struct AlreadySeen {
     const PairMap *team_counts; /* if not NULL, it is those that the observer's team saw: see world/world.h */
 } AlreadySeen;
 
-static inline bool is_already_seen(const AlreadySeen *seen, const AgentTable *agents, uint32_t observer, uint32_t target) {
+static inline bool is_already_seen(const AlreadySeen *seen, const AgentTable *agents, uint32_t observer,
+                                   uint32_t target) {
     if (!seen->team_counts) return pc_contacts_have(seen->contacts, observer, target);
     return pc_pair_map_get(seen->team_counts, agents->rows.at[target].index, agents->rows.at[observer].team) > 0;
 }

@@ -77,7 +77,8 @@ static void explain_geometry(const SightQuery *query, const Agent *observer, con
                              Explanation *explanation) {
     ObstacleId bodies[2];
     Filter filter = pc_sight_filter(query->scene, query->agents, observer, target, bodies);
-    bool is_tracked = pc_contacts_have(query->seen.contacts, row_of(query->agents, observer), row_of(query->agents, target));
+    bool is_tracked =
+        pc_contacts_have(query->seen.contacts, row_of(query->agents, observer), row_of(query->agents, target));
     Vec3 sides[2];
     pc_find_side_points(target, &observer->eye, query->scene->axes, sides);
     explanation->reason = REASON_OUT_OF_RANGE;

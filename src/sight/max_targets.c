@@ -4,10 +4,10 @@
 
 #define SEARCHES_AT_ONCE 128
 #define WAVE_GROWTH 4
-#define FEWEST_FOR_TREE 32   /* wide searches in one update */
-#define FEW_TARGETS_NEARBY 48 /* so few are quicker to list at once than in a growing circle */
+#define FEWEST_FOR_TREE 32      /* wide searches in one update */
+#define FEW_TARGETS_NEARBY 48   /* so few are quicker to list at once than in a growing circle */
 #define FEWEST_FOR_ENCLOSURE 16 /* in a wave; a search that has come so far may well be from inside a solid */
-#define WIDEST_GRID_SEARCH 6 /* cells; beyond that radius, the tree is quicker */
+#define WIDEST_GRID_SEARCH 6    /* cells; beyond that radius, the tree is quicker */
 
 static SortItem by_eye_distance(const AgentTable *agents, uint32_t observer, uint32_t target, void *item) {
     Vec3 offset = v3_sub(agents->rows.at[target].eye, agents->rows.at[observer].eye);
@@ -48,8 +48,8 @@ typedef struct NearestSearch {
     uint32_t wave;    /* how many candidates to take next */
     bool has_taken_all;
     bool has_few_nearby; /* so the grid is quick at any radius */
-    double radius; /* to search for them; infinite once that finds all there are */
-    SortItem last; /* every candidate up to this one has been taken */
+    double radius;       /* to search for them; infinite once that finds all there are */
+    SortItem last;       /* every candidate up to this one has been taken */
 } NearestSearch;
 
 static double limited_radius(const SightPass *pass, uint32_t observer, double radius) {
@@ -62,7 +62,8 @@ static bool needs_tree(const SightPass *pass, const NearestSearch *search) {
     const TargetGrid *grid = grid_of_row(&pass->scratch->broad_phase, search->observer);
     double radius = minimum(search->radius, pass->query.agents->rows.at[search->observer].vision->reach);
     TargetTree *tree = &pass->scratch->trees[class_of_row(&pass->scratch->broad_phase, search->observer)->targets];
-    if (!grid->is_sorted || search->has_few_nearby || radius * grid->buckets.cells_per_unit <= WIDEST_GRID_SEARCH) return false;
+    if (!grid->is_sorted || search->has_few_nearby || radius * grid->buckets.cells_per_unit <= WIDEST_GRID_SEARCH)
+        return false;
     return tree->is_built || ++tree->requests > FEWEST_FOR_TREE;
 }
 
@@ -95,9 +96,12 @@ static NearestSearch start_search(const SightPass *pass, uint32_t observer) {
     const TargetGrid *grid = grid_of_row(&pass->scratch->broad_phase, observer);
     uint32_t most = pass->query.agents->rows.at[observer].vision->max_targets;
     most = most < PC_MAX_AGENTS ? most : PC_MAX_AGENTS;
-    const uint32_t nearby = pc_count_targets_near(&pass->scratch->broad_phase.grids, grid, &pass->query.agents->rows.at[observer], FEW_TARGETS_NEARBY);
-    const double radius = nearby < FEW_TARGETS_NEARBY ? HUGE_VAL : limited_radius(pass, observer, grid->spacing * sqrt(most + 1.0));
-    NearestSearch search = {observer, most, most + most / 2, nearby == 0, nearby < FEW_TARGETS_NEARBY, radius, sort_item(-1, 0, NULL)};
+    const uint32_t nearby = pc_count_targets_near(&pass->scratch->broad_phase.grids, grid,
+                                                  &pass->query.agents->rows.at[observer], FEW_TARGETS_NEARBY);
+    const double radius =
+        nearby < FEW_TARGETS_NEARBY ? HUGE_VAL : limited_radius(pass, observer, grid->spacing * sqrt(most + 1.0));
+    NearestSearch search = {
+        observer, most, most + most / 2, nearby == 0, nearby < FEW_TARGETS_NEARBY, radius, sort_item(-1, 0, NULL)};
     return search;
 }
 
@@ -122,7 +126,8 @@ static bool list_untaken(const SightPass *pass, const NearestSearch *search) {
 /* Adds the search's next wave to the candidates. */
 static bool take_wave(const SightPass *pass, NearestSearch *search) {
     SightScratch *scratch = pass->scratch;
-    if (search->wave >= FEWEST_FOR_ENCLOSURE && search->last.key >= 0 && pc_is_blinded_by_solid(&pass->query, &scratch->enclosures, search->observer)) {
+    if (search->wave >= FEWEST_FOR_ENCLOSURE && search->last.key >= 0 &&
+        pc_is_blinded_by_solid(&pass->query, &scratch->enclosures, search->observer)) {
         search->has_taken_all = true;
         return true;
     }

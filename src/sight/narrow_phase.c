@@ -82,8 +82,8 @@ static void choose_zones(const NarrowPass *pass, const double *lights, double *g
     RayBatch *batch = pass->batch;
     const uint32_t count = batch->passed_count;
     const ZoneQuery zones = {
-        batch->passed_observers, batch->passed_points,  lights, pass->is_can_see ? NULL : batch->passed_targets,
-        pass->query->agents,     &pass->query->seen, gains,  batch->zones};
+        batch->passed_observers, batch->passed_points, lights, pass->is_can_see ? NULL : batch->passed_targets,
+        pass->query->agents,     &pass->query->seen,   gains,  batch->zones};
     for (uint32_t first = 0, end = batch->has_several_visions ? 1 : count; first < count; first = end++) {
         while (end < count && batch->passed_observers[end]->vision == batch->passed_observers[first]->vision) end++;
         pc_find_zones(&zones, first, end);

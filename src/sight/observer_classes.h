@@ -43,7 +43,7 @@ typedef struct ObserverClasses {
     TargetSet sets[MAX_TARGET_SETS];
     uint32_t class_count, set_count;
     bool has_wide_sets;      /* sets or classes ran out, so some observers search more layers than they look for */
-    bool has_team_sight; /* some observer has team_sees_all */
+    bool has_team_sight;     /* some observer has team_sees_all */
     ARRAY(uint8_t) class_of; /* by row; meaningless for an agent that is not an observer */
     IndexArray members;      /* of every set, oldest first in each */
 } ObserverClasses;

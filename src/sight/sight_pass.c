@@ -47,10 +47,12 @@ bool pc_lose_range_is_alike(const SightPass *pass, uint32_t observer, uint32_t t
                             PC_SURFACE_EPSILON * v3_max_abs(to->eye);
     const AlreadySeen by_team = {NULL, pass->team_counts};
     return furthest <= from->vision->zones[MAIN_ZONE].range ||
-           pc_contacts_have(pass->query.seen.contacts, observer, target) == is_already_seen(&by_team, agents, observer, target);
+           pc_contacts_have(pass->query.seen.contacts, observer, target) ==
+               is_already_seen(&by_team, agents, observer, target);
 }
 
-PC_INLINE bool is_strong_enough(const AlreadySeen *seen, const AgentTable *agents, const Vision *vision, const Contact *contact) {
+PC_INLINE bool is_strong_enough(const AlreadySeen *seen, const AgentTable *agents, const Vision *vision,
+                                const Contact *contact) {
     bool is_kept = vision->lose_strength < vision->min_strength && contact->strength <= vision->min_strength &&
                    is_already_seen(seen, agents, contact->observer, contact->target);
     return contact->strength > (is_kept ? vision->lose_strength : vision->min_strength);

@@ -87,7 +87,8 @@ bool pc_look_at_candidates_by_age(const SightPass *pass);
 bool pc_lose_range_is_alike(const SightPass *pass, uint32_t observer, uint32_t target);
 
 static inline bool own_look_serves_team(const SightPass *pass, uint32_t observer, uint32_t target) {
-    return !has_lose_range(pass->query.agents->rows.at[observer].vision) || pc_lose_range_is_alike(pass, observer, target);
+    return !has_lose_range(pass->query.agents->rows.at[observer].vision) ||
+           pc_lose_range_is_alike(pass, observer, target);
 }
 
 #endif

@@ -132,10 +132,12 @@ bool pc_build_target_grid(TargetGrids *grids, Allocator *allocator, const AgentT
 uint32_t pc_count_targets_near(const TargetGrids *grids, const TargetGrid *grid, const Agent *observer, uint32_t most) {
     PC_ASSERT(grid->is_built);
     if (!grid->is_sorted) return grid->end - grid->first;
-    const double reach = (observer->vision->reach + grid->largest_extent) * (1 + 1e-6) + 4 * PC_SURFACE_EPSILON * v3_max_abs(observer->eye);
+    const double reach = (observer->vision->reach + grid->largest_extent) * (1 + 1e-6) +
+                         4 * PC_SURFACE_EPSILON * v3_max_abs(observer->eye);
     const uint32_t *starts = grids->bucket_starts.at + grid->starts, bucket_count = grid->buckets.count;
     uint32_t count = grid->end - grid->oversized;
-    for (BucketRuns runs = buckets_under(&grid->buckets, box2_around(v3_xy(observer->eye), reach)); runs.count > 0 && count < most;
+    for (BucketRuns runs = buckets_under(&grid->buckets, box2_around(v3_xy(observer->eye), reach));
+         runs.count > 0 && count < most;
          runs.count--, runs.first = (runs.first + grid->buckets.stride) & (bucket_count - 1)) {
         const uint32_t end = runs.first + runs.length;
         if (end > bucket_count) count += starts[end - bucket_count] - starts[0];

@@ -51,7 +51,8 @@ static bool list_team_observers(const SightPass *pass) {
     const uint32_t *by_set = teams->searching.at;
     for (uint32_t i = 0; i < count; i++) teams->counts.at[agents->rows.at[by_set[i]].team]++;
     counting_sort_accumulate(&teams->counts);
-    for (uint32_t i = count; i-- > 0;) teams->observers.at[--teams->counts.at[agents->rows.at[by_set[i]].team]] = by_set[i];
+    for (uint32_t i = count; i-- > 0;)
+        teams->observers.at[--teams->counts.at[agents->rows.at[by_set[i]].team]] = by_set[i];
     teams->observers.count = count;
 
     for (uint32_t i = 0, team = PC_NONE; i < count; i++) {
@@ -74,7 +75,8 @@ static bool measure_own_looks(const SightPass *pass) {
     TeamScratch *teams = &scratch->teams;
     const Agent *rows = pass->query.agents->rows.at;
     if (!ARRAY_RESERVE(pass->allocator, teams->looked_within, pass->query.agents->rows.count)) return false;
-    for (uint32_t i = 0; i < teams->observers.count; i++) teams->looked_within.at[teams->observers.at[i]] = HAS_NOT_LOOKED;
+    for (uint32_t i = 0; i < teams->observers.count; i++)
+        teams->looked_within.at[teams->observers.at[i]] = HAS_NOT_LOOKED;
     const Contact *contacts = scratch->next.at;
     for (uint32_t i = 0, first = 0, end = 0; i < scratch->due.rows.count; i++, first = end) {
         const uint32_t row = scratch->due.rows.at[i];
@@ -108,7 +110,9 @@ static void drop_settled_pairs(const SightPass *pass, uint32_t first, const uint
     candidates->count = first;
     for (uint32_t i = first; i < count; i++) {
         const uint32_t observer = candidates->observers.at[i], target = candidates->targets.at[i];
-        if (witness_of && (witness_of[target] != PC_NONE || pc_is_hidden_in_solid(&pass->query, &pass->scratch->enclosures, observer, target))) continue;
+        if (witness_of && (witness_of[target] != PC_NONE ||
+                           pc_is_hidden_in_solid(&pass->query, &pass->scratch->enclosures, observer, target)))
+            continue;
         if (!own_look_has_settled(pass, observer, target)) candidates_put(candidates, observer, target);
     }
 }
@@ -203,7 +207,8 @@ static bool ask_old_witnesses(const SightPass *pass, uint32_t team, uint32_t *ne
 }
 
 /* Fills the team's own broad phase with those of `targets` that have no witness. They may be its present ones. */
-static bool index_unseen_targets(const SightPass *pass, const uint32_t *targets, uint32_t count, const GridNeeds *needs) {
+static bool index_unseen_targets(const SightPass *pass, const uint32_t *targets, uint32_t count,
+                                 const GridNeeds *needs) {
     TeamScratch *teams = &pass->scratch->teams;
     ObserverClasses *classes = &teams->unseen.classes;
     uint32_t kept = 0;
@@ -234,8 +239,8 @@ static bool search_set(const SightPass *pass, const uint32_t *observers, uint32_
     uint32_t seen_before = teams->seen.count;
     for (const uint32_t *end = observers + count; observers < end && (!has_own_grid || unseen->count > 0);) {
         const uint32_t first = scratch->candidates.count;
-        const uint32_t taken =
-            pc_find_candidates(phase, &pass->broad, observers, (uint32_t)(end - observers), HUGE_VAL, &scratch->candidates);
+        const uint32_t taken = pc_find_candidates(phase, &pass->broad, observers, (uint32_t)(end - observers), HUGE_VAL,
+                                                  &scratch->candidates);
         if (taken == 0) return false;
         observers += taken;
         drop_settled_pairs(pass, first, PC_FAST_PATHS ? teams->witness_of.at : NULL);
@@ -256,7 +261,8 @@ static bool search_with_team(const SightPass *pass, const uint32_t *observers, u
         const uint32_t row = observers[i];
         if (!own_look_has_settled_all(pass, row) && !calls_game(pass, &pass->query.agents->rows.at[row]))
             ARRAY_PUT(*searching, row);
-        if (i + 1 < count && class_of_row(phase, observers[i + 1])->targets == class_of_row(phase, row)->targets) continue;
+        if (i + 1 < count && class_of_row(phase, observers[i + 1])->targets == class_of_row(phase, row)->targets)
+            continue;
         if (searching->count > 0 && !search_set(pass, searching->at, searching->count)) return false;
         searching->count = 0;
     }

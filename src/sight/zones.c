@@ -6,9 +6,9 @@ static PC_NOINLINE uint32_t tracked_lanes(const ZoneQuery *query, uint32_t first
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         uint32_t observer = row_of(query->agents, query->observers[first + lane]);
-        tracked |=
-            (uint32_t)is_already_seen(query->seen, query->agents, observer, row_of(query->agents, query->targets[first + lane]))
-            << lane;
+        tracked |= (uint32_t)is_already_seen(query->seen, query->agents, observer,
+                                             row_of(query->agents, query->targets[first + lane]))
+                   << lane;
     }
     return tracked;
 }

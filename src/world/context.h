@@ -32,7 +32,7 @@ typedef struct Context {
     /* For updates. */
     SightScratch sight;
     HearingScratch hearing;
-    IndexArray lost, gained; /* places among the old contacts, and among the new */
+    IndexArray lost, gained;             /* places among the old contacts, and among the new */
     ContactArray team_lost, team_gained; /* of the team sightings; only `target` and `team` are set */
     ProfileMaxima maxima;
 

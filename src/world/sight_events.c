@@ -90,8 +90,8 @@ PC_INLINE void count_for_team(World *world, Context *context, const Contact *con
         pc_pair_map_add(&world->team_counts, world->agents.rows.at[contact->target].index, contact->team, change);
     if (!world->wants_events || count != (change > 0 ? 1u : 0u)) return;
     uint32_t rank = contact->team != NO_TEAM ? world->team_ranks.at[contact->team] : 0;
-    ARRAY_PUT(context->sorted, sort_item(change > 0 ? EVENT_REVEAL : EVENT_HIDE,
-                                         (uint64_t)contact->target << 32 | rank, (void *)contact));
+    ARRAY_PUT(context->sorted, sort_item(change > 0 ? EVENT_REVEAL : EVENT_HIDE, (uint64_t)contact->target << 32 | rank,
+                                         (void *)contact));
 }
 
 static void replace_team_sightings(World *world, const ContactArray *witnesses) {
@@ -110,10 +110,13 @@ void pc_commit_contacts(World *world, Context *context) {
     }
     /* Gains are counted first, so a target that one observer hands to another is neither hidden nor revealed. */
     context->sorted.count = 0;
-    for (uint32_t i = 0; i < context->gained.count; i++) count_for_team(world, context, &next[context->gained.at[i]], 1);
-    for (uint32_t i = 0; i < context->team_gained.count; i++) count_for_team(world, context, &context->team_gained.at[i], 1);
+    for (uint32_t i = 0; i < context->gained.count; i++)
+        count_for_team(world, context, &next[context->gained.at[i]], 1);
+    for (uint32_t i = 0; i < context->team_gained.count; i++)
+        count_for_team(world, context, &context->team_gained.at[i], 1);
     for (uint32_t i = 0; i < context->lost.count; i++) count_for_team(world, context, &old[context->lost.at[i]], -1);
-    for (uint32_t i = 0; i < context->team_lost.count; i++) count_for_team(world, context, &context->team_lost.at[i], -1);
+    for (uint32_t i = 0; i < context->team_lost.count; i++)
+        count_for_team(world, context, &context->team_lost.at[i], -1);
     sort_items(context->sorted.at, context->sorted.count);
     for (uint32_t i = 0; i < context->sorted.count; i++) {
         SortItem item = context->sorted.at[i];

@@ -57,7 +57,7 @@ bool pc_update_world(World *world, Context *context, const Callbacks *callbacks,
     Memories *memories = &world->memories;
     SightPass sight = {sight_query(world, context, callbacks),
                        {&world->agents, {&world->contacts, NULL}, &context->allocator},
-&world->team_counts,
+                       &world->team_counts,
                        &context->sight,
                        &context->allocator};
     update_maxima(world, &context->maxima);

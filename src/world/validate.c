@@ -26,7 +26,8 @@ static void validate_contacts(const World *world) {
     for (uint32_t i = 0; i < world->team_sightings.count; i++) {
         const TeamSighting *sighting = &world->team_sightings.at[i];
         PC_ASSERT(agent_row(&world->agents, sighting->target) < world->first_new_row);
-        PC_ASSERT(i == 0 || team_sighting_order(sighting - 1, &world->agents) < team_sighting_order(sighting, &world->agents));
+        PC_ASSERT(i == 0 ||
+                  team_sighting_order(sighting - 1, &world->agents) < team_sighting_order(sighting, &world->agents));
         PC_ASSERT(pc_pair_map_get(&world->team_counts, sighting->target, sighting->team) > 0);
     }
     for (uint32_t i = 0; i < world->team_counts.entries.count; i++) counted += world->team_counts.entries.at[i].value;

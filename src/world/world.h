@@ -35,7 +35,8 @@ typedef struct World {
     Clock clock;
     Contacts contacts;
     TeamSightings team_sightings;
-    PairMap team_counts; /* a target's index and a team give how many contacts and team sightings there are of the two */
+    PairMap
+        team_counts; /* a target's index and a team give how many contacts and team sightings there are of the two */
     Memories memories;
     NoiseArray noises;     /* each holds a reference to its source */
     uint32_t noises_heard; /* the first so many are kept only until their events have been sent */

@@ -139,7 +139,8 @@ void pc_terrain_init(Terrain *terrain, int columns, int rows, double cell_size) 
 bool pc_terrain_is_under(const Terrain *terrain, Box3 box) {
     const Shape *shape = &terrain->grid.shape;
     const Vec2 size = v2_scale(box2_size(box.area), terrain->inverse_cell_size), centre = box2_centre(box.area);
-    if (v2_max_abs(size) > 2 || !box2_contains(shape->bounds, box.area.low) || !box2_contains(shape->bounds, box.area.high))
+    if (v2_max_abs(size) > 2 || !box2_contains(shape->bounds, box.area.low) ||
+        !box2_contains(shape->bounds, box.area.high))
         return false;
     const CellRect cells = cells_under(&terrain->grid.cells, box.area);
     const int stride = terrain_stride(terrain);
