@@ -7,20 +7,7 @@ local memory = require "spec.support.memory"
 local perception = require "perception"
 local space = require "spec.support.space"
 
-local MARKS = { visible = "V", explored = "e", hidden = "." }
-
--- Updates the fog and draws it, a string a row.
-local function picture(fog)
-  fog:update()
-  local rows = {}
-  for row = 1, fog.rows do
-    rows[row] = ""
-    for column = 1, fog.columns do
-      rows[row] = rows[row] .. MARKS[fog:get(column, row)]
-    end
-  end
-  return rows
-end
+local picture = fog_check.picture
 
 describe("fog", function()
   local world

@@ -53,6 +53,29 @@ describe("on the Jacksboro fault,", function()
     end
   end)
 
+  it_on_terrain("approximate fog differs from exact on under 7% of a lone unit's cells in range", function(world)
+    local random, in_range, different = Random.new(3), 0, 0
+    local fields = { position = { 4500, 4500 }, cell_size = 90, columns = 150, rows = 150, height = 10 }
+    local exact = world:fog(fields)
+    fields.method = "approximate"
+    local approximate = world:fog(fields)
+    for _ = 1, 30 do
+      local scout = add_scout(world, random, 6400, 16000)
+      exact:update()
+      approximate:update()
+      local x, y = (scout.eye.x - 4500) / 90 + 0.5, (scout.eye.y - 4500) / 90 + 0.5
+      for row = math.ceil(y - 20), math.floor(y + 20) do
+        local half = math.sqrt(400 - (row - y) ^ 2)
+        for column = math.ceil(x - half), math.floor(x + half) do
+          local is_same = (exact:get(column, row) == "visible") == (approximate:get(column, row) == "visible")
+          in_range, different = in_range + 1, different + (is_same and 0 or 1)
+        end
+      end
+      scout:remove()
+    end
+    assert.is_true(different > 0 and different < 0.07 * in_range)
+  end)
+
   it_on_terrain("views agree with can_see at the eye's level", function(world)
     local random, seen = Random.new(2), 0
     for _ = 1, 20 do

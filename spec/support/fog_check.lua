@@ -3,10 +3,31 @@ local space = require "spec.support.space"
 
 local fog_check = {}
 
+local MARKS = { visible = "V", explored = "e", hidden = "." }
+
+-- Updates the fog and draws it, a string a row.
+function fog_check.picture(fog)
+  fog:update()
+  local rows = {}
+  for row = 1, fog.rows do
+    rows[row] = ""
+    for column = 1, fog.columns do
+      rows[row] = rows[row] .. MARKS[fog:get(column, row)]
+    end
+  end
+  return rows
+end
+
+-- Updates the fog, and gives its bytes without what is only explored.
+function fog_check.visible(fog)
+  fog:update()
+  return (fog:bytes():gsub("\128", "\0"))
+end
+
 local function centre_of(world, axes, fog, column, row)
   local offset = { (column - 0.5) * fog.cell_size, (row - 0.5) * fog.cell_size, 0 }
   local place = space.add(space.from_world(axes, fog.position), offset)
-  local ground = world:ground_at(space.to_world(axes, place))
+  local ground = world:ground_at(space.to_world(axes, place), nil, fog.max_rise)
   place[3] = (ground and space.from_world(axes, ground.point)[3] or place[3]) + fog.height
   return space.to_world(axes, place)
 end

@@ -352,8 +352,12 @@ Status pc_world_can_place(const World *world, Context *context, const Callbacks 
 Status pc_world_placement_map(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
                               const PlacementMap *map);
 
-/* If it fails, or a callback does not return, no cell has changed its state. */
-Status pc_fog_update(const World *world, Context *context, const Callbacks *callbacks, Fog *fog);
+/* If it fails, or a callback does not return, no cell has changed its state. It changes only the fog, and what the
+ * world keeps for it. Needs INDEX_LIGHTS too, if the fog has a min_strength. Not for use inside a callback. */
+Status pc_fog_update(World *world, Context *context, const Callbacks *callbacks, Fog *fog);
+
+/* Frees what the world keeps for a fog, or with `may_be_updating` leaves that to the next update of any fog. */
+void pc_fog_release(World *world, Fog *fog, bool may_be_updating);
 
 /* By the age of their agents. A problem with a layer is given once, however many agents share it. Problems
  * with fogs come last; the host owns the fogs, so it lists their teams, in any order. */

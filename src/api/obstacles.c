@@ -140,8 +140,12 @@ Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, c
 }
 
 void pc_obstacle_set_cell(World *world, ObstacleId obstacle, int column, int row, double value) {
-    Shape *shape = obstacle_shape(obstacle_by_id(&world->scene.pool, obstacle));
+    const Obstacle *edited = obstacle_by_id(&world->scene.pool, obstacle);
+    Shape *shape = obstacle_shape(edited);
     PC_ASSERT(kind_is_grid(shape->type->kind));
+    /* A terrain's sample is a corner of four cells. */
+    pc_scene_note_change(&world->scene, edited,
+                         cells_box(shape_cells(shape), cell_rect(column - 1, row - 1, column, row)));
     if (shape->type->kind == SHAPE_TERRAIN) {
         pc_terrain_set((Terrain *)shape, column, row, value);
     } else {

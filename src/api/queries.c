@@ -42,17 +42,24 @@ uint32_t *pc_context_layers(Context *context, uint32_t count) {
     return ARRAY_RESERVE(&context->allocator, context->layers, (size_t)count + 1) ? context->layers.at : NULL;
 }
 
-Status pc_fog_update(const World *world, Context *context, const Callbacks *callbacks, Fog *fog) {
-    Layers ground = {&fog->ground_layer, 1, true};
+Status pc_fog_update(World *world, Context *context, const Callbacks *callbacks, Fog *fog) {
+    static const uint32_t ground_layer = LAYER_GROUND;
+    if (!pc_fog_cache_prepare(&world->fog_caches, &world->scene, ground_layer, fog)) return PC_NO_MEMORY;
+    const Layers ground = {&ground_layer, 1, true};
+    const SightQuery sight = sight_query(world, context, callbacks);
     FogPass pass = {fog,
-                    &world->scene,
-                    &world->agents,
-                    &callbacks->raycast,
-                    &context->scene,
-                    &context->placement.obstacles,
+                    fog->cache,
+                    &world->allocator,
+                    &sight,
+                    &context->fog,
                     ground_filter(ground),
+                    storey_limit(fog->def.level, fog->def.max_rise),
                     false};
     return memory_status(pc_update_fog(&pass));
+}
+
+void pc_fog_release(World *world, Fog *fog, bool may_be_updating) {
+    pc_fog_cache_release(&world->fog_caches, &world->allocator, fog, may_be_updating);
 }
 
 Status pc_world_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count,

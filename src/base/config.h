@@ -82,6 +82,14 @@ static inline unsigned lowest_bit(uint32_t bits) {
 #endif
 }
 
+static inline unsigned lowest_bit_of_64(uint64_t bits) {
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctzll(bits);
+#else
+    return (uint32_t)bits ? lowest_bit((uint32_t)bits) : 32 + lowest_bit((uint32_t)(bits >> 32));
+#endif
+}
+
 /* Index of the highest set bit. `bits` is not 0. */
 static inline unsigned highest_bit(uint64_t bits) {
 #if defined(__GNUC__)

@@ -20,6 +20,10 @@ static inline Vec2 cells_corner(const GridLayout *cells, int column, int row) {
     return v2(cells->origin.x + column * cells->size, cells->origin.y + row * cells->size);
 }
 
+static inline Vec2 cells_centre(const GridLayout *cells, int column, int row) {
+    return v2_mul_add(cells->origin, v2(column + 0.5, row + 0.5), cells->size);
+}
+
 static inline Box2 cells_box(const GridLayout *cells, CellRect rect) {
     return box2(cells_corner(cells, rect.first_column, rect.first_row),
                 cells_corner(cells, rect.last_column + 1, rect.last_row + 1));
@@ -32,6 +36,12 @@ static inline Box2 cells_bounds(const GridLayout *cells) {
 static inline CellRect cell_rect(int first_column, int first_row, int last_column, int last_row) {
     CellRect rect = {first_column, first_row, last_column, last_row};
     return rect;
+}
+
+/* If they share no cell, a first column or row is past the last. */
+static inline CellRect rect_intersection(CellRect a, CellRect b) {
+    return cell_rect(greatest_of(a.first_column, b.first_column), greatest_of(a.first_row, b.first_row),
+                     least_of(a.last_column, b.last_column), least_of(a.last_row, b.last_row));
 }
 
 static inline CellRect one_cell(int column, int row) { return cell_rect(column, row, column, row); }

@@ -27,6 +27,8 @@ typedef struct Box3 {
 static inline double minimum(double a, double b) { return a < b ? a : b; }
 static inline double maximum(double a, double b) { return a > b ? a : b; }
 static inline double clamped(double value, double low, double high) { return minimum(maximum(value, low), high); }
+static inline int least_of(int a, int b) { return a < b ? a : b; }
+static inline int greatest_of(int a, int b) { return a > b ? a : b; }
 static inline int sign_of(double value) { return (value > 0) - (value < 0); }
 
 /* An inclusive upper limit, widened by the rounding that is allowed for. */

@@ -16,7 +16,7 @@ enum {
     WORLD_NOISE_DATA,
     WORLD_TEAM_NUMBERS,
     WORLD_TEAM_NAMES,
-    WORLD_FOGS, /* its fogs, as weak keys. Each has the number of its team */
+    WORLD_FOGS, /* its fogs, as weak keys */
     WORLD_HANDLERS,
     WORLD_HANDLERS_BEING_CALLED,
     WORLD_RAYCAST,

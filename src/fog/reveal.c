@@ -1,131 +1,241 @@
 #include "fog/reveal.h"
 
+#include "fog/chunk_heights.h"
+#include "fog/shadows.h"
+#include "fog/strength.h"
 #include "scene/user_raycast.h"
-#include "shape/terrain/terrain.h"
-#include "sight/narrow_phase.h"
 
-#define PADDED_FAN (TERRAIN_FAN + MAX_DOUBLES)
+#define FEWEST_FOR_SHADOWS 16 /* cells; to fewer, a line each is quicker */
 
-/* One observer, what lies within its reach, and the cells that are waiting for a line. */
+#if TERRAIN_FAN > MOST_FOG_POINTS
+#error "the cells that wait for the terrain must fit in one query of zones"
+#endif
+
+typedef struct WaitingCell {
+    int column, row;
+    bool is_doubtful; /* as in a ShadowMask */
+} WaitingCell;
+
+/* One observer, and the cells that are waiting for a line. */
 typedef struct FogObserver {
     const Agent *agent;
-    SortItem grounds[FEW_OBSTACLES];
-    uint32_t ground_count;    /* may be more than are kept */
-    const Shape *only_ground; /* if that is a terrain */
-    const Obstacle *terrain;  /* one under the eye that stops its sight, if any */
-    ObstacleId ignored[3];    /* bodies, and then that terrain */
-    Filter all, others;       /* what stops its sight, with that terrain and without */
-    bool has_others;
+    ShadowQuery shadows;
+    ObstacleId ignored[3]; /* bodies, and then the terrain that the shadows have left out */
+    Filter all, others;    /* what stops its sight, with that terrain and without */
 
-    Vec3 points[PADDED_FAN];
-    uint8_t *cells[TERRAIN_FAN];
+    Vec3 points[TERRAIN_FAN];
+    WaitingCell cells[TERRAIN_FAN];
     uint32_t count, in_zones; /* the first `in_zones` are known to be in a zone */
-    const Agent *zone_observers[PADDED_FAN];
-    const Vec3 *zone_points[PADDED_FAN];
 } FogObserver;
 
-PC_INLINE Vec3 point_of_cell(FogPass *pass, FogObserver *observer, Vec2 centre) {
-    const Shape *only = observer->only_ground;
-    if (only && box2_contains(only->bounds, centre))
-        return v2_at_height(centre, terrain_surface((const Terrain *)only, centre).height + pass->fog->height);
-    ObstacleList few = {observer->grounds, observer->ground_count, FEW_OBSTACLES};
-    Ground ground;
-    return fog_point(pass, few.count <= FEW_OBSTACLES ? &few : fog_obstacles(pass, box2(centre, centre)), centre,
-                     &ground);
-}
-
-static void begin_observer(FogPass *pass, FogObserver *observer, const Agent *agent, Box2 area) {
-    observer->agent = agent;
-    observer->all = observer->others = pc_sight_filter(pass->scene, pass->agents, agent, NULL, observer->ignored);
-    observer->terrain = NULL;
-    observer->has_others = false;
-    observer->ground_count = observer->count = observer->in_zones = 0;
-    for (int i = 0; i < PADDED_FAN; i++) {
-        observer->points[i] = agent->eye;
-        observer->zone_observers[i] = agent;
-        observer->zone_points[i] = &observer->points[i];
-    }
-    const ObstacleList *nearby = fog_obstacles(pass, box2_with(area, v3_xy(agent->eye)));
-    for (uint32_t i = 0; i < nearby->count; i++) {
-        const Obstacle *obstacle = listed_obstacle(nearby, i);
-        if (filter_accepts(&pass->ground, obstacle) && observer->ground_count++ < FEW_OBSTACLES)
-            observer->grounds[observer->ground_count - 1] = nearby->at[i];
-        if (!filter_accepts(&observer->all, obstacle)) continue;
-        if (PC_FAST_PATHS && !observer->terrain && obstacle_kind(obstacle) == SHAPE_TERRAIN &&
-            box2_contains(obstacle_shape(obstacle)->bounds, v3_xy(agent->eye))) {
-            observer->terrain = obstacle;
-            observer->ignored[observer->others.ignored_count++] = obstacle->id;
-        } else {
-            observer->has_others = true;
-        }
-    }
-    const Obstacle *only = observer->ground_count == 1 ? (const Obstacle *)observer->grounds[0].item : NULL;
-    observer->only_ground = PC_FAST_PATHS && only && obstacle_kind(only) == SHAPE_TERRAIN ? obstacle_shape(only) : NULL;
-}
+typedef struct FogDisc {
+    Vec2 centre;
+    double radius;
+} FogDisc;
 
 static void drop_cells_outside_zones(FogObserver *observer) {
-    double gains[PADDED_FAN], zones[PADDED_FAN];
-    const ZoneQuery query = {observer->zone_observers, observer->zone_points, NULL, NULL, NULL, NULL, gains, zones};
-    uint32_t kept = observer->in_zones;
-    if (kept == observer->count) return;
-    pc_find_zones(&query, kept, observer->count);
-    for (uint32_t i = kept; i < observer->count; i++) {
-        observer->points[kept] = observer->points[i];
-        observer->cells[kept] = observer->cells[i];
-        kept += gains[i] != NO_GAIN;
+    const uint32_t first = observer->in_zones;
+    if (first == observer->count) return;
+    double gains[TERRAIN_FAN + MAX_DOUBLES];
+    pc_fog_gains(observer->agent, observer->points + first, observer->count - first, NULL, gains);
+    for (uint32_t i = first; i < observer->count; i++) {
+        observer->points[observer->in_zones] = observer->points[i];
+        observer->cells[observer->in_zones] = observer->cells[i];
+        observer->in_zones += gains[i - first] != NO_GAIN;
     }
-    observer->count = observer->in_zones = kept;
+    observer->count = observer->in_zones;
 }
 
-/* Marks the waiting cells that can be seen. The terrain is asked about them all at once. */
-static void trace_to_cells(const FogPass *pass, FogObserver *observer) {
+/* Keeps the waiting cells to which the line is clear. The terrain is asked about them all at once. */
+static void drop_hidden_cells(const SightQuery *sight, FogObserver *observer) {
     const Vec3 *eye = &observer->agent->eye;
     Occlusion by_terrain[TERRAIN_FAN] = {OCCLUSION_CLEAR};
-    if (observer->terrain)
-        pc_terrain_test_fan((const Terrain *)obstacle_shape(observer->terrain), *eye, observer->points,
+    if (observer->shadows.terrain)
+        pc_terrain_test_fan((const Terrain *)obstacle_shape(observer->shadows.terrain), *eye, observer->points,
                             (int)observer->count, by_terrain);
-    UserRaycast raycast = *pass->user_raycast;
-    raycast.observer = agent_id(pass->agents, observer->agent);
+    UserRaycast raycast = sight->callbacks->raycast;
+    raycast.observer = agent_id(sight->agents, observer->agent);
     raycast.target = no_id();
-    bool terrain_decides = !observer->has_others && !raycast.cast;
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < observer->count; i++) {
         const Vec3 *point = &observer->points[i];
-        bool seen = by_terrain[i] == OCCLUSION_CLEAR, is_unknown = by_terrain[i] == OCCLUSION_UNKNOWN;
-        if (is_unknown || (!terrain_decides && seen)) {
-            seen = !((is_unknown || observer->has_others) &&
-                     pc_scene_blocked(pass->scene, eye, point, is_unknown ? &observer->all : &observer->others)) &&
-                   !pc_user_raycast_blocks(&raycast, *eye, *point);
-        }
-        *observer->cells[i] |= (uint8_t)(seen * FOG_SEEN_NOW);
+        const bool is_unknown = by_terrain[i] == OCCLUSION_UNKNOWN;
+        bool is_clear = by_terrain[i] != OCCLUSION_BLOCKED;
+        if (is_unknown | (is_clear & observer->cells[i].is_doubtful))
+            is_clear = !pc_scene_blocked(sight->scene, eye, point, is_unknown ? &observer->all : &observer->others);
+        if (raycast.cast && is_clear) is_clear = !pc_user_raycast_blocks(&raycast, *eye, *point);
+        observer->points[kept] = *point;
+        observer->cells[kept] = observer->cells[i];
+        kept += is_clear;
+    }
+    observer->count = kept;
+}
+
+/* The waiting cells are all in a zone. */
+static void reveal_waiting_cells(FogPass *pass, FogObserver *observer) {
+    Fog *fog = pass->fog;
+    if (observer->count == 0) return;
+    drop_hidden_cells(pass->sight, observer);
+    uint64_t strong = UINT64_MAX;
+    if (fog_has_min_strength(fog) && observer->count > 0)
+        strong = pc_fog_strong_points(pass, observer->agent, observer->points, observer->count);
+    for (uint32_t i = 0; i < observer->count; i++) {
+        const WaitingCell *cell = &observer->cells[i];
+        fog->seen[fog_word(fog, chunk_of(cell->column), cell->row)] |= (uint32_t)(strong >> i & 1)
+                                                                       << within_chunk(cell->column);
     }
     observer->count = observer->in_zones = 0;
 }
 
-PC_INLINE void look_at_cell(FogPass *pass, FogObserver *observer, int column, int row) {
-    observer->points[observer->count] = point_of_cell(pass, observer, fog_centre(pass->fog, column, row));
-    observer->cells[observer->count] = fog_cell(pass->fog, column, row);
+PC_INLINE void look_at_cell(FogPass *pass, FogObserver *observer, WaitingCell cell) {
+    observer->points[observer->count] = fog_cell_point(pass, cell.column, cell.row);
+    observer->cells[observer->count] = cell;
     if (++observer->count < TERRAIN_FAN) return;
     drop_cells_outside_zones(observer);
-    if (observer->count > TERRAIN_FAN - PC_BLOCK) trace_to_cells(pass, observer);
+    if (observer->count > TERRAIN_FAN - PC_BLOCK) reveal_waiting_cells(pass, observer);
+}
+
+/* The fog's `seen` for the 64 cells of a row from a column on. */
+PC_INLINE uint64_t seen_from_column(const Fog *fog, int column, int row) {
+    const int first = chunk_of(column), shift = within_chunk(column);
+    uint64_t words[3] = {0, 0, 0};
+    for (int i = 0; i < 3 && first + i < fog->chunk_columns; i++) words[i] = fog->seen[fog_word(fog, first + i, row)];
+    return (words[0] | words[1] << CHUNK_SIDE) >> shift | words[2] << CHUNK_SIDE << (CHUNK_SIDE - shift);
+}
+
+PC_INLINE void add_seen_from_column(Fog *fog, int column, int row, uint64_t bits) {
+    const int first = chunk_of(column), shift = within_chunk(column);
+    const uint64_t words[3] = {bits << shift, bits >> (CHUNK_SIDE - shift), bits >> CHUNK_SIDE >> (CHUNK_SIDE - shift)};
+    for (int i = 0; i < 3 && first + i < fog->chunk_columns; i++)
+        fog->seen[fog_word(fog, first + i, row)] |= (uint32_t)words[i];
+}
+
+/* A disc measured in a mask's cells, whose centres are at whole numbers. It is grown (`side` is 1) or shrunk (-1) by
+ * more than any rounding. */
+static FogDisc disc_in_mask(const GridLayout *cells, const ShadowMask *mask, FogDisc disc, double side) {
+    const Vec2 first = cells_centre(cells, mask->cells.first_column, mask->cells.first_row);
+    const double largest = maximum(v2_max_abs(disc.centre), box2_max_abs(cells_bounds(cells)));
+    const double radius = minimum(disc.radius, 1e30) * (1 + side * 1e-9) + side * 4 * PC_SURFACE_EPSILON * largest;
+    const FogDisc scaled = {v2_scale(v2_sub(disc.centre, first), 1 / cells->size), radius / cells->size};
+    return scaled;
+}
+
+/* The columns of a mask's row whose centres are in such a disc. */
+PC_INLINE ColumnSpan disc_span(const ShadowMask *mask, FogDisc disc, int row) {
+    const double aside = fabs(row - disc.centre.y);
+    ColumnSpan span = {0, -1};
+    if (aside > disc.radius) return span;
+    const double half = sqrt((disc.radius - aside) * (disc.radius + aside));
+    span.first = mask->columns - (int)clamped(mask->columns - (disc.centre.x - half), 0, mask->columns);
+    span.last = (int)clamped(disc.centre.x + half + 1, 0, mask->columns) - 1;
+    return span;
+}
+
+/* Opens the cells within a disc that nobody has seen yet, and returns whether they are enough to cast shadows on. */
+static bool open_unseen_cells(const Fog *fog, const ShadowMask *mask, FogDisc disc) {
+    uint32_t count = 0;
+    disc = disc_in_mask(&fog->def.cells, mask, disc, 1);
+    for (int row = 0; row < mask->rows; row++) {
+        const ColumnSpan span = disc_span(mask, disc, row);
+        for (int word = 0; word < mask->row_words; word++) {
+            const int column = mask->cells.first_column + word * MASK_WORD_CELLS;
+            const uint64_t bits = mask_word_between(word, span.first, span.last + 1) &
+                                  ~seen_from_column(fog, column, mask->cells.first_row + row);
+            mask->open[(size_t)row * (size_t)mask->row_words + (size_t)word] = bits;
+            if (count < FEWEST_FOR_SHADOWS) count += count_bits((uint32_t)bits) + count_bits((uint32_t)(bits >> 32));
+        }
+    }
+    return count >= FEWEST_FOR_SHADOWS;
+}
+
+/* A disc on the ground that holds all that the observer can see. */
+static FogDisc disc_of_sight(const Agent *observer) {
+    const Vision *vision = observer->vision;
+    FogDisc disc = {v3_xy(observer->eye), fog_reach(observer)};
+    if (PC_FAST_PATHS && !vision->ignore_height && vision->ball_radius < vision->reach &&
+        vision->reach < PC_MAX_COORDINATE) {
+        disc.radius = vision->ball_radius + PC_SURFACE_EPSILON * v2_max_abs(disc.centre);
+        disc.centre = v2_mul_add(disc.centre, v3_xy(observer->forward), vision->ball_offset);
+    }
+    return disc;
+}
+
+/* A disc in which an open cell that is not doubtful needs no more tests. Its radius is negative if there is none. */
+static FogDisc disc_of_certainty(const FogPass *pass, const FogObserver *observer) {
+    const Vision *vision = observer->agent->vision;
+    const ShadowQuery *shadows = &observer->shadows;
+    FogDisc disc = {v3_xy(shadows->eye), -1};
+    if (shadows->terrain || pass->sight->callbacks->raycast.cast || fog_has_min_strength(pass->fog)) return disc;
+    const double rise =
+        vision->ignore_height ? 0 : maximum(shadows->highest - shadows->eye.z, shadows->eye.z - shadows->lowest);
+    for (const Zone *zone = vision->zones; zone < vision->zones + vision->zone_count; zone++) {
+        if (zone_is_all_around(zone) && zone->range > rise)
+            disc.radius = maximum(disc.radius, sqrt((zone->range - rise) * (zone->range + rise)));
+    }
+    return disc;
+}
+
+static void look_at_open_cells(FogPass *pass, FogObserver *observer, const ShadowMask *mask, bool has_shadows) {
+    const FogDisc certain = disc_in_mask(&pass->fog->def.cells, mask, disc_of_certainty(pass, observer), -1);
+    for (int row = 0; row < mask->rows && !pass->out_of_memory; row++) {
+        for (int word = 0; word < mask->row_words; word++) {
+            const size_t at = (size_t)row * (size_t)mask->row_words + (size_t)word;
+            uint64_t open = mask->open[at];
+            if (!open) continue;
+            const int first_column = mask->cells.first_column + word * MASK_WORD_CELLS;
+            const uint64_t doubtful = has_shadows ? mask->doubtful[at] : UINT64_MAX;
+            if (certain.radius > 0) {
+                const ColumnSpan span = disc_span(mask, certain, row);
+                const uint64_t seen = open & ~doubtful & mask_word_between(word, span.first, span.last + 1);
+                add_seen_from_column(pass->fog, first_column, mask->cells.first_row + row, seen);
+                open ^= seen;
+            }
+            for (; open; open &= open - 1) {
+                const int bit = (int)lowest_bit_of_64(open);
+                const WaitingCell cell = {first_column + bit, mask->cells.first_row + row, doubtful >> bit & 1};
+                look_at_cell(pass, observer, cell);
+            }
+        }
+    }
+    drop_cells_outside_zones(observer);
+    reveal_waiting_cells(pass, observer);
+}
+
+/* Also makes the chunks current. False when memory runs out. */
+static bool begin_observer(FogPass *pass, FogObserver *observer, const Agent *agent, CellRect chunks) {
+    const ShadowQuery shadows = {agent->eye, agent->eye.z, agent->eye.z, &observer->all, NULL};
+    observer->agent = agent;
+    observer->shadows = shadows;
+    observer->all = pc_sight_filter(pass->sight->scene, pass->sight->agents, agent, NULL, observer->ignored);
+    observer->others = observer->all;
+    observer->count = observer->in_zones = 0;
+    for (int column = chunks.first_column; column <= chunks.last_column; column++) {
+        for (int row = chunks.first_row; row <= chunks.last_row; row++) {
+            const FogChunk *chunk = current_chunk(pass, column, row);
+            if (!chunk) return false;
+            observer->shadows.lowest = minimum(observer->shadows.lowest, chunk->lowest + pass->fog->def.height);
+            observer->shadows.highest = maximum(observer->shadows.highest, chunk->highest + pass->fog->def.height);
+        }
+    }
+    return true;
 }
 
 void pc_fog_reveal(FogPass *pass, const Agent *agent) {
     PC_ASSERT(agent_is_observer(agent));
-    const GridLayout *cells = &pass->fog->cells;
-    Vec2 eye = v3_xy(agent->eye);
-    double reach = fog_reach(agent);
-    if (!box2_overlaps(box2_around(eye, reach), cells_bounds(cells))) return;
-    CellRect around = cells_under(cells, box2_around(eye, reach));
+    Fog *fog = pass->fog;
+    const FogDisc disc = disc_of_sight(agent);
+    const Box2 area = box2_around(disc.centre, disc.radius);
+    if (!box2_overlaps(area, cells_bounds(&fog->def.cells))) return;
+    const CellRect cells = cells_under(&fog->def.cells, area);
     FogObserver observer;
-    begin_observer(pass, &observer, agent, cells_box(cells, around));
-    for (int row = around.first_row; row <= around.last_row; row++) {
-        double aside = cells->origin.y + (row + 0.5) * cells->size - eye.y;
-        if (fabs(aside) > reach) continue;
-        CellRect span = cells_under(cells, box2_around(eye, sqrt(reach * reach - aside * aside)));
-        for (int column = span.first_column; column <= span.last_column; column++) {
-            if (!(*fog_cell(pass->fog, column, row) & FOG_SEEN_NOW)) look_at_cell(pass, &observer, column, row);
-        }
-    }
-    drop_cells_outside_zones(&observer);
-    trace_to_cells(pass, &observer);
+    ShadowMask mask;
+    if (!begin_observer(pass, &observer, agent, chunks_under(cells)) ||
+        !fog_had_memory(pass, pc_shadow_mask_init(pass, cells, &mask)))
+        return;
+    fog_activate_all(fog, chunks_under(cells));
+
+    const bool has_shadows = open_unseen_cells(fog, &mask, disc) && PC_FAST_PATHS;
+    if (has_shadows && !fog_had_memory(pass, pc_cast_shadows(pass, &observer.shadows, &mask))) return;
+    if (observer.shadows.terrain) observer.ignored[observer.others.ignored_count++] = observer.shadows.terrain->id;
+    look_at_open_cells(pass, &observer, &mask, has_shadows);
 }

@@ -1,16 +1,29 @@
 #include "fog/walls.h"
 
+#include "fog/chunk_heights.h"
+#include "fog/strength.h"
+#include "scene/traverse.h"
 #include "scene/user_raycast.h"
-#include "sight/narrow_phase.h"
 
 #define MOST_SOLIDS 8 /* if more overlap at one centre, the newest count as other obstacles */
-#define PADDED_NEIGHBOURS (8 + MAX_DOUBLES)
+#define NEIGHBOURS 8
 
-/* The point at which a cell is looked at, and the solids that hold it, oldest first. */
+/* The unseen cells of one chunk that have a seen neighbour, with a word per row. */
+typedef struct BorderCells {
+    const FogPass *pass;
+    CellRect cells;
+    uint32_t all[CHUNK_SIDE], in_solid[CHUNK_SIDE], in_several[CHUNK_SIDE];
+    const Obstacle **solids; /* by cell; for those that are in just one */
+} BorderCells;
+
+/* A cell in a solid, and its seen neighbours. */
 typedef struct WallCell {
     Vec3 point;
-    const Obstacle *solids[MOST_SOLIDS];
+    const Obstacle *solids[MOST_SOLIDS]; /* that hold the point, oldest first */
     uint32_t solid_count;
+    Vec3 neighbours[NEIGHBOURS];
+    uint32_t neighbour_count;
+    const FogChunk *chunk; /* one with the same ground as all of these cells, or NULL if the obstacles are listed */
 } WallCell;
 
 /* To lie on the base of a wall is to be in it. */
@@ -21,140 +34,230 @@ static bool holds_fog_point(const Shape *shape, Vec3 point) {
             shape_locate(shape, v3_add(point, v3(0, 0, shape->height / 2))) == LOCATION_INSIDE);
 }
 
-/* pass->obstacles lists those that may be at the cell's centre. To stand on terrain is not to be in it. */
-static void find_solids(const FogPass *pass, Vec2 centre, WallCell *cell) {
-    Ground ground;
-    cell->point = fog_point(pass, pass->obstacles, centre, &ground);
-    cell->solid_count = 0;
-    for (uint32_t i = 0; i < pass->obstacles->count && cell->solid_count < MOST_SOLIDS; i++) {
-        const Obstacle *obstacle = listed_obstacle(pass->obstacles, i);
-        bool is_underfoot = id_equal(obstacle->id, ground.obstacle) && obstacle_kind(obstacle) == SHAPE_TERRAIN &&
-                            pass->fog->height >= 0;
-        if (!is_see_through(obstacle) && !is_underfoot && holds_fog_point(obstacle_shape(obstacle), cell->point))
+/* To stand on terrain, or above it, is not to be in it. */
+static bool may_be_fog_wall(const FogPass *pass, const Obstacle *obstacle) {
+    const bool is_underfoot = obstacle_kind(obstacle) == SHAPE_TERRAIN && pass->fog->def.height >= 0 &&
+                              filter_accepts(&pass->ground, obstacle);
+    return obstacle_shape(obstacle)->type->locate && !is_see_through(obstacle) && !is_underfoot;
+}
+
+/* The seen cells of a chunk's row, and those beside them in that row. */
+static uint32_t widened_seen_row(const Fog *fog, int chunk_column, int row) {
+    if (row < 0 || row >= fog->def.cells.rows) return 0;
+    const uint32_t seen = fog->seen[fog_word(fog, chunk_column, row)];
+    const uint32_t before = chunk_column > 0 ? fog->seen[fog_word(fog, chunk_column - 1, row)] : 0;
+    const uint32_t after = chunk_column + 1 < fog->chunk_columns ? fog->seen[fog_word(fog, chunk_column + 1, row)] : 0;
+    return seen | seen << 1 | seen >> 1 | before >> (CHUNK_SIDE - 1) | after << (CHUNK_SIDE - 1);
+}
+
+/* Takes none to be in a solid. Returns whether there are any. */
+static bool find_border_cells(const Fog *fog, BorderCells *border) {
+    const int column = chunk_of(border->cells.first_column), first_row = border->cells.first_row;
+    uint32_t before = widened_seen_row(fog, column, first_row - 1), own = widened_seen_row(fog, column, first_row);
+    uint32_t any = 0;
+    for (int row = first_row; row <= border->cells.last_row; row++) {
+        const uint32_t after = widened_seen_row(fog, column, row + 1);
+        const uint32_t unseen = ~fog->seen[fog_word(fog, column, row)] & fog_word_mask(fog, column);
+        border->all[row - first_row] = (before | own | after) & unseen;
+        border->in_solid[row - first_row] = border->in_several[row - first_row] = 0;
+        any |= border->all[row - first_row];
+        before = own;
+        own = after;
+    }
+    return any != 0;
+}
+
+static void find_border_cells_in(void *user, const Obstacle *obstacle) {
+    BorderCells *border = (BorderCells *)user;
+    if (!may_be_fog_wall(border->pass, obstacle)) return;
+    const Shape *shape = obstacle_shape(obstacle);
+    const CellRect cells = rect_intersection(border->cells, cells_under(&border->pass->fog->def.cells, shape->bounds));
+    const int first_column = border->cells.first_column;
+    if (cells.first_column > cells.last_column) return;
+    const uint32_t columns = UINT32_MAX << within_chunk(cells.first_column) &
+                             UINT32_MAX >> (CHUNK_SIDE - 1 - within_chunk(cells.last_column));
+    for (int row = cells.first_row; row <= cells.last_row; row++) {
+        uint32_t held = 0;
+        for (uint32_t bits = border->all[within_chunk(row)] & columns; bits; bits &= bits - 1) {
+            const Vec3 point = fog_cell_point(border->pass, first_column + (int)lowest_bit(bits), row);
+            if (!holds_fog_point(shape, point)) continue;
+            held |= bits & (0 - bits);
+            border->solids[(unsigned)within_chunk(row) * CHUNK_SIDE + lowest_bit(bits)] = obstacle;
+        }
+        border->in_several[within_chunk(row)] |= held & border->in_solid[within_chunk(row)];
+        border->in_solid[within_chunk(row)] |= held;
+    }
+}
+
+static void pass_over_wall_edge(void *user, const Obstacle *wall, uint32_t edge) { (void)user, (void)wall, (void)edge; }
+
+/* Returns whether any border cell is in a solid. */
+static bool find_border_cells_in_solids(FogPass *pass, BorderCells *border) {
+    const Filter opaque = opaque_filter();
+    const Box2 area = cells_box(&pass->fog->def.cells, border->cells);
+    Search search = {box2_centre(area), area, NULL};
+    const Visitor visitor = {&search, border, find_border_cells_in, pass_over_wall_edge, NULL};
+    if (!fog_had_memory(pass, pc_scene_visit(pass->sight->scene, pass->sight->scene_scratch, &opaque, &visitor)))
+        return false;
+    uint32_t any = 0;
+    for (int row = 0; row <= border->cells.last_row - border->cells.first_row; row++) any |= border->in_solid[row];
+    return any != 0;
+}
+
+static const FogChunk *chunk_of_cell(const FogPass *pass, int column, int row) {
+    return &pass->cache->chunks[fog_chunk(pass->fog, chunk_of(column), chunk_of(row))];
+}
+
+static bool have_one_plain_ground(const FogChunk *a, const FogChunk *b) {
+    return a->lone_terrain ? a->lone_terrain == b->lone_terrain : !a->has_ground && !b->has_ground;
+}
+
+/* Unless it sets `chunk`, it leaves the obstacles around the cell and its neighbours in the scratch's list. */
+static void describe_wall_cell(FogPass *pass, const BorderCells *border, int column, int row, WallCell *cell) {
+    const Fog *fog = pass->fog;
+    const GridLayout *cells = &fog->def.cells;
+    const FogChunk *own = chunk_of_cell(pass, column, row);
+    bool is_plain = PC_FAST_PATHS && !(border->in_several[within_chunk(row)] >> within_chunk(column) & 1) &&
+                    have_one_plain_ground(own, own);
+    cell->point = fog_cell_point(pass, column, row);
+    cell->solid_count = cell->neighbour_count = 0;
+    for (int y = row - (row > 0); y <= row + (row + 1 < cells->rows); y++) {
+        for (int x = column - (column > 0); x <= column + (column + 1 < cells->columns); x++) {
+            if (!fog_has(fog, fog->seen, x, y)) continue;
+            cell->neighbours[cell->neighbour_count++] = fog_cell_point(pass, x, y);
+            is_plain &= have_one_plain_ground(own, chunk_of_cell(pass, x, y));
+        }
+    }
+    cell->chunk = is_plain ? own : NULL;
+    if (is_plain) {
+        cell->solids[cell->solid_count++] = border->solids[within_chunk(row) * CHUNK_SIDE + within_chunk(column)];
+        return;
+    }
+    const ObstacleList *obstacles = fog_obstacles(pass, box2_around(v3_xy(cell->point), 1.5 * cells->size));
+    for (uint32_t i = 0; i < obstacles->count && cell->solid_count < MOST_SOLIDS; i++) {
+        const Obstacle *obstacle = listed_obstacle(obstacles, i);
+        if (may_be_fog_wall(pass, obstacle) && holds_fog_point(obstacle_shape(obstacle), cell->point))
             cell->solids[cell->solid_count++] = obstacle;
     }
 }
 
-static bool is_beside_seen(const Fog *fog, int column, int row) {
-    unsigned bits = 0;
-    int left = column - (column > 0), right = column + (column + 1 < fog->cells.columns);
-    for (int near_row = row - (row > 0); near_row <= row + (row + 1 < fog->cells.rows); near_row++) {
-        bits |= (unsigned)(*fog_cell(fog, left, near_row) | *fog_cell(fog, column, near_row) |
-                           *fog_cell(fog, right, near_row));
-    }
-    return bits & FOG_SEEN_NOW;
-}
-
-/* With few obstacles, pass->obstacles lists them all, once. */
-static bool has_few_obstacles(const FogPass *pass) { return pass->scene->pool.count <= FEW_OBSTACLES; }
-
-/* Marks each unseen cell in a solid that has a seen neighbour. Returns whether any of them is still in doubt. */
-static bool mark_possible_walls(FogPass *pass) {
-    const Fog *fog = pass->fog;
-    bool has_doubts = false;
-    for (int row = 0; row < fog->cells.rows; row++) {
-        for (int column = 0; column < fog->cells.columns; column++) {
-            uint8_t *bits = fog_cell(fog, column, row);
-            if (*bits & FOG_SEEN_NOW || !is_beside_seen(fog, column, row)) continue;
-            Vec2 centre = fog_centre(fog, column, row);
-            if (!has_few_obstacles(pass)) fog_obstacles(pass, box2(centre, centre));
-            WallCell cell;
-            find_solids(pass, centre, &cell);
-            if (cell.solid_count == 0) continue;
-            bool is_alone = PC_FAST_PATHS && cell.solid_count == pass->scene->pool.count && !pass->user_raycast->cast;
-            *bits |= is_alone ? FOG_WALL_NOW : FOG_MAY_BE_WALL;
-            has_doubts |= !is_alone;
-        }
-    }
-    return has_doubts;
-}
-
 /* Where the line from a neighbour's point first meets the cell's solids, raised if the ground bulges in between. */
 static Vec3 face_toward(const FogPass *pass, const WallCell *cell, const Vec3 *neighbour) {
-    const Filter opaque = {{NULL, 0, false}, NULL, 0, OPAQUE_ONLY, NULL};
+    const Filter opaque = opaque_filter();
     Trace trace;
     trace_segment(&trace, TRACE_NEAREST, neighbour, &cell->point);
     for (uint32_t i = 0; i < cell->solid_count; i++) obstacle_trace(cell->solids[i], &trace, &opaque);
     Vec3 face = trace.found ? trace_point(&trace, trace.nearest.enter) : cell->point;
     Ground ground;
-    face.z = maximum(face.z, fog_point(pass, pass->obstacles, v3_xy(face), &ground).z);
+    const double height = cell->chunk ? plain_ground_at(pass, cell->chunk, v3_xy(face))
+                                      : fog_ground_among(pass, &pass->scratch->obstacles, v3_xy(face), &ground);
+    face.z = maximum(face.z, height + pass->fog->def.height);
     return face;
 }
 
-/* Lists the points of the cell's seen neighbours, and returns how many there are. */
-static uint32_t list_seen_neighbours(const FogPass *pass, int column, int row, Vec3 *points) {
-    const Fog *fog = pass->fog;
-    uint32_t count = 0;
-    Ground ground;
-    for (int y = row - (row > 0); y <= row + (row + 1 < fog->cells.rows); y++) {
-        for (int x = column - (column > 0); x <= column + (column + 1 < fog->cells.columns); x++) {
-            if (*fog_cell(fog, x, y) & FOG_SEEN_NOW)
-                points[count++] = fog_point(pass, pass->obstacles, fog_centre(fog, x, y), &ground);
-        }
-    }
-    return count;
-}
-
-static void find_neighbour_gains(const Agent *observer, const Vec3 *neighbours, uint32_t count, double *gains) {
-    const Agent *observers[PADDED_NEIGHBOURS];
-    const Vec3 *points[PADDED_NEIGHBOURS];
-    double zones[PADDED_NEIGHBOURS];
-    for (uint32_t i = 0; i < PADDED_NEIGHBOURS; i++) {
-        observers[i] = observer;
-        points[i] = &neighbours[i < count ? i : 0];
-    }
-    const ZoneQuery query = {observers, points, NULL, NULL, NULL, NULL, gains, zones};
-    pc_find_zones(&query, 0, count);
-}
-
-static bool is_line_clear_for(const FogPass *pass, const Agent *observer, Vec3 point, const Filter *filter) {
-    UserRaycast raycast = *pass->user_raycast;
-    raycast.observer = agent_id(pass->agents, observer);
+static bool is_line_clear_for(const SightQuery *sight, const Agent *observer, Vec3 point, const Filter *filter) {
+    UserRaycast raycast = sight->callbacks->raycast;
+    raycast.observer = agent_id(sight->agents, observer);
     raycast.target = no_id();
-    return !pc_scene_blocked(pass->scene, &observer->eye, &point, filter) &&
+    return !pc_scene_blocked(sight->scene, &observer->eye, &point, filter) &&
            !pc_user_raycast_blocks(&raycast, observer->eye, point);
 }
 
-static bool sees_wall(FogPass *pass, const Agent *observer, int column, int row) {
-    Vec2 centre = fog_centre(pass->fog, column, row);
-    if (!has_few_obstacles(pass)) fog_obstacles(pass, box2_around(centre, 1.5 * pass->fog->cells.size));
-    Vec3 neighbours[8];
-    double gains[PADDED_NEIGHBOURS];
-    uint32_t count = list_seen_neighbours(pass, column, row, neighbours);
-    find_neighbour_gains(observer, neighbours, count, gains);
-
-    WallCell cell;
-    find_solids(pass, centre, &cell);
+static bool sees_wall(FogPass *pass, const Agent *observer, const WallCell *cell) {
+    const SightQuery *sight = pass->sight;
+    double gains[NEIGHBOURS + MAX_DOUBLES];
+    pc_fog_gains(observer, cell->neighbours, cell->neighbour_count, NULL, gains);
     ObstacleId ignored[2 + MOST_SOLIDS];
-    Filter all = pc_sight_filter(pass->scene, pass->agents, observer, NULL, ignored), others = all;
-    for (uint32_t i = 0; i < cell.solid_count; i++) ignored[others.ignored_count++] = cell.solids[i]->id;
-    for (uint32_t i = 0; i < count; i++) {
-        if (gains[i] != NO_GAIN && is_line_clear_for(pass, observer, neighbours[i], &all) &&
-            is_line_clear_for(pass, observer, face_toward(pass, &cell, &neighbours[i]), &others))
+    Filter all = pc_sight_filter(sight->scene, sight->agents, observer, NULL, ignored), others = all;
+    for (uint32_t i = 0; i < cell->solid_count; i++) ignored[others.ignored_count++] = cell->solids[i]->id;
+    for (uint32_t i = 0; i < cell->neighbour_count; i++) {
+        const Vec3 *neighbour = &cell->neighbours[i];
+        if (gains[i] != NO_GAIN && is_line_clear_for(sight, observer, *neighbour, &all) &&
+            is_line_clear_for(sight, observer, face_toward(pass, cell, neighbour), &others) &&
+            (!fog_has_min_strength(pass->fog) || pc_fog_strong_points(pass, observer, neighbour, 1)))
             return true;
     }
     return false;
 }
 
-static void show_walls_to(FogPass *pass, const Agent *observer) {
-    const GridLayout *cells = &pass->fog->cells;
-    Box2 area = box2_around(v3_xy(observer->eye), fog_reach(observer) + cells->size);
-    if (!box2_overlaps(area, cells_bounds(cells))) return;
-    CellRect around = cells_under(cells, area);
-    for (int row = around.first_row; row <= around.last_row; row++) {
-        uint8_t *bits = fog_cell(pass->fog, 0, row);
-        for (int column = around.first_column; column <= around.last_column; column++) {
-            if (bits[column] & FOG_MAY_BE_WALL && sees_wall(pass, observer, column, row))
-                bits[column] ^= FOG_MAY_BE_WALL | FOG_WALL_NOW;
+/* Whether an observer may see the neighbours of a cell whose centre is in an area. */
+static bool is_near_enough(const FogPass *pass, const Agent *observer, Box2 area) {
+    const double reach = fog_reach(observer) + 1.5 * pass->fog->def.cells.size;
+    return box2_distance_squared(area, v3_xy(observer->eye)) <= reach * reach;
+}
+
+/* Fills scratch->nearby. False when memory runs out. */
+static bool list_observers_near(FogPass *pass, Box2 area) {
+    FogScratch *scratch = pass->scratch;
+    if (!ARRAY_RESERVE(fog_scratch_allocator(pass), scratch->nearby, scratch->observers.count)) return false;
+    scratch->nearby.count = 0;
+    for (uint32_t i = 0; i < scratch->observers.count; i++) {
+        const uint32_t row = scratch->observers.at[i];
+        if (is_near_enough(pass, &pass->sight->agents->rows.at[row], area)) ARRAY_PUT(scratch->nearby, row);
+    }
+    return true;
+}
+
+/* An observer that sees one cell of a wall is likely to see the next, so it moves to the front of the list. */
+static bool anyone_sees_wall(FogPass *pass, const BorderCells *border, int column, int row) {
+    IndexArray *nearby = &pass->scratch->nearby;
+    WallCell cell;
+    describe_wall_cell(pass, border, column, row, &cell);
+    for (uint32_t i = 0; i < nearby->count && !pass->out_of_memory; i++) {
+        const uint32_t agent_row = nearby->at[i];
+        const Agent *observer = &pass->sight->agents->rows.at[agent_row];
+        if (!is_near_enough(pass, observer, box2_around(v3_xy(cell.point), 0)) || !sees_wall(pass, observer, &cell))
+            continue;
+        memmove(nearby->at + 1, nearby->at, i * sizeof *nearby->at);
+        nearby->at[0] = agent_row;
+        return true;
+    }
+    return false;
+}
+
+static void show_walls_of_chunk(FogPass *pass, uint32_t chunk) {
+    Fog *fog = pass->fog;
+    const SightQuery *sight = pass->sight;
+    BorderCells border;
+    border.pass = pass;
+    border.solids = pass->scratch->solids.at;
+    border.cells = cells_of_chunk(fog, chunk);
+    const CellRect cells = border.cells;
+    if (!find_border_cells(fog, &border) ||
+        !current_chunk(pass, chunk_of(cells.first_column), chunk_of(cells.first_row)) ||
+        !find_border_cells_in_solids(pass, &border))
+        return;
+
+    /* With no other obstacle, nothing can hide the face. */
+    const bool is_alone = PC_FAST_PATHS && sight->scene->pool.count == 1 && !sight->callbacks->raycast.cast;
+    if (!is_alone && !fog_had_memory(pass, list_observers_near(pass, cells_box(&fog->def.cells, cells)))) return;
+    for (int row = cells.first_row; row <= cells.last_row; row++) {
+        uint32_t shown = border.in_solid[within_chunk(row)];
+        for (uint32_t bits = is_alone ? 0 : shown; bits; bits &= bits - 1) {
+            if (!anyone_sees_wall(pass, &border, cells.first_column + (int)lowest_bit(bits), row))
+                shown ^= bits & (0 - bits);
         }
+        fog->walls[fog_word(fog, chunk_of(cells.first_column), row)] = shown;
     }
 }
 
+/* Activates the chunks that hold a neighbour of one of this chunk's seen cells. */
+static void activate_chunks_beside(Fog *fog, uint32_t chunk) {
+    const uint32_t *seen = fog->seen + (size_t)chunk * CHUNK_SIDE;
+    uint32_t columns = 0;
+    for (int row = 0; row < CHUNK_SIDE; row++) columns |= seen[row];
+    const int column = (int)chunk / fog->chunk_rows, row = (int)chunk % fog->chunk_rows;
+    const CellRect around = cell_rect(column - (int)(columns & 1), row - (seen[0] != 0),
+                                      column + (int)(columns >> (CHUNK_SIDE - 1)), row + (seen[CHUNK_SIDE - 1] != 0));
+    fog_activate_all(fog, rect_intersection(around, cell_rect(0, 0, fog->chunk_columns - 1, fog->chunk_rows - 1)));
+}
+
 void pc_fog_show_walls(FogPass *pass) {
-    if (has_few_obstacles(pass)) fog_obstacles(pass, cells_bounds(&pass->fog->cells));
-    if (!mark_possible_walls(pass)) return;
-    for (uint32_t row = 0; row < pass->agents->rows.count; row++) {
-        const Agent *agent = &pass->agents->rows.at[row];
-        if (lifts_fog(agent, pass->fog)) show_walls_to(pass, agent);
-    }
+    Fog *fog = pass->fog;
+    if (PC_FAST_PATHS && pass->sight->scene->solid_count == 0) return;
+    if (!fog_had_memory(pass, ARRAY_RESERVE(fog_scratch_allocator(pass), pass->scratch->solids, CHUNK_CELLS))) return;
+    for (uint32_t i = 0, count = fog->active_count; i < count; i++) activate_chunks_beside(fog, fog->active[i]);
+    /* The game can tell the order of calls to its raycast, so that must not depend on earlier updates. */
+    if (pass->sight->callbacks->raycast.cast) sort_indices(fog->active, fog->active_count);
+    for (uint32_t i = 0; i < fog->active_count && !pass->out_of_memory; i++) show_walls_of_chunk(pass, fog->active[i]);
 }

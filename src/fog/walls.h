@@ -5,8 +5,8 @@
 
 #include "fog/fog_pass.h"
 
-/* Marks such a cell as FOG_WALL_NOW if an observer sees a neighbouring cell, and no other obstacle hides from it the
- * face that the solid turns to that neighbour. Call once every observer has revealed its cells. */
+/* Adds such a cell to the fog's `walls` if an observer sees a neighbouring cell, and no other obstacle hides from it
+ * the face that the solid turns to that neighbour. Call once every observer has revealed its cells. */
 void pc_fog_show_walls(FogPass *pass);
 
 #endif

@@ -51,6 +51,11 @@ static inline bool filter_is_default(const Filter *filter) {
            filter->opacity == OPAQUE_ONLY;
 }
 
+static inline Filter opaque_filter(void) {
+    Filter filter = {{NULL, 0, false}, NULL, 0, OPAQUE_ONLY, NULL};
+    return filter;
+}
+
 /* See-through obstacles can be stood on too. */
 static inline Filter ground_filter(Layers layers) {
     Filter filter = {layers, NULL, 0, ANY_OPACITY, NULL};

@@ -36,6 +36,7 @@ void pc_scene_free(Scene *scene) {
     pc_obstacle_pool_free(&scene->pool, scene->allocator);
     ARRAY_FREE(scene->allocator, scene->tree.nodes);
     ARRAY_FREE(scene->allocator, scene->layer_counts);
+    deallocate(scene->allocator, scene->changes, sizeof *scene->changes);
     for (int i = 0; i < 2; i++) free_layout(scene, &scene->layouts[i]);
 }
 
@@ -47,6 +48,23 @@ static void count_obstacle(Scene *scene, const Obstacle *obstacle, int change) {
     scene->layer_counts.at[obstacle->layer] += (uint32_t)change;
     scene->layer_bit_counts[obstacle->layer % LAYER_BIT_COUNT] += (uint32_t)change;
     if (obstacle_shape(obstacle)->type->faces) scene->surface_count += (uint32_t)change;
+    if (obstacle_shape(obstacle)->type->locate) scene->solid_count += (uint32_t)change;
+}
+
+bool pc_scene_log_changes(Scene *scene, uint32_t ground_layer) {
+    if (scene->changes) return true;
+    scene->changes = (ChangeLog *)allocate(scene->allocator, sizeof *scene->changes);
+    if (!scene->changes) return false;
+    scene->changes->ground_layer = ground_layer;
+    scene->changes->count = 0;
+    return true;
+}
+
+void pc_scene_note_change(Scene *scene, const Obstacle *obstacle, Box2 area) {
+    ChangeLog *log = scene->changes;
+    if (!log || !obstacle->enabled || !obstacle_shape(obstacle)->type->top) return;
+    const SceneChange change = {area, obstacle->layer == log->ground_layer};
+    if (change.is_ground || obstacle->owner == NO_INDEX) log->latest[log->count++ % CHANGES_KEPT] = change;
 }
 
 bool pc_scene_reserve_layer(Scene *scene, uint32_t layer) {
@@ -84,6 +102,7 @@ void pc_scene_set_enabled(Scene *scene, Obstacle *obstacle, bool enabled) {
 void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle) {
     PC_ASSERT(!obstacle->removed);
     if (!obstacle_is_indexed(&scene->pool, obstacle)) return;
+    pc_scene_note_change(scene, obstacle, obstacle_shape(obstacle)->bounds);
     if (obstacle->index_kind == IN_TREE) pc_tree_remove(&scene->tree, obstacle);
     if (obstacle->index_kind >= IN_GRID) pc_grid_remove(grid_of(scene, obstacle), obstacle);
     obstacle->index_kind = NOT_INDEXED;
@@ -120,6 +139,7 @@ LayerBits pc_scene_bits_outside(const Scene *scene, const Layers *layers) {
 /* False when memory runs out. */
 static bool index_obstacle(Scene *scene, Obstacle *obstacle) {
     if (!obstacle->enabled) return true;
+    pc_scene_note_change(scene, obstacle, obstacle_shape(obstacle)->bounds);
     /* A terrain is under everything, and a lone obstacle is everything: a line would pay for a walk only to find it. */
     bool suits_grid = obstacle_kind(obstacle) != SHAPE_TERRAIN && scene->entry_count > 1;
     Layout *layout = &scene->layouts[scene->current_layout];

@@ -7,6 +7,7 @@
 
 #include "base/axes.h"
 #include "scene/aabb_tree.h"
+#include "scene/change_log.h"
 #include "scene/districts.h"
 #include "scene/grid.h"
 
@@ -18,9 +19,11 @@ typedef struct Scene {
     Axes axes;
     ObstaclePool pool;
     uint64_t next_serial;
+    ChangeLog *changes; /* NULL until someone wants it */
 
     /* Counts of the obstacles that have not been removed. */
     uint32_t surface_count; /* terrains and meshes */
+    uint32_t solid_count;   /* those that have an inside */
     IndexArray layer_counts;
     uint32_t layer_bit_counts[LAYER_BIT_COUNT];
     uint32_t disabled_count;
@@ -55,6 +58,12 @@ void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer);
 
 /* Call before changing any field of an obstacle. */
 void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle);
+
+/* Starts `changes`, if that has not been done. False when memory runs out. */
+bool pc_scene_log_changes(Scene *scene, uint32_t ground_layer);
+
+/* Call after editing the cells of tiles or terrain, with the area in which that changed their shape. */
+void pc_scene_note_change(Scene *scene, const Obstacle *obstacle, Box2 area);
 
 /* Call after moving, turning or resizing an obstacle. */
 void pc_scene_update_transform(const Scene *scene, Obstacle *obstacle);

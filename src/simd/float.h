@@ -1,5 +1,5 @@
-/* Floats worked on several at a time. They only ever cull, with a margin for their rounding, so which instructions run
- * changes no answer.
+/* Floats worked on several at a time. Each lane gets the same bits at every width, so which instructions run changes no
+ * answer. Outside approximate fog they only ever cull, with a margin for their rounding.
  *
  * `Narrow` is four lanes of SSE2 or NEON, or one plain float. `Wide` is eight lanes of AVX2, used when the processor
  * has it. A kernel is written once with `Lanes` and `LANES(operation)`, in a .inc file that simd/instantiate.inc
@@ -47,6 +47,12 @@ PC_INLINE Narrow narrow_gather_doubles(const double *from, const int32_t *at) {
     return _mm_movelh_ps(_mm_cvtpd_ps(_mm_set_pd(from[at[1]], from[at[0]])),
                          _mm_cvtpd_ps(_mm_set_pd(from[at[3]], from[at[2]])));
 }
+PC_INLINE void narrow_gather_pairs(const float *const *pairs, Narrow *firsts, Narrow *seconds) {
+    Narrow low = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)pairs[0])), (const __m64 *)pairs[1]);
+    Narrow high = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)pairs[2])), (const __m64 *)pairs[3]);
+    *firsts = _mm_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0));
+    *seconds = _mm_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1));
+}
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) { return (uint32_t)_mm_movemask_ps(_mm_cmple_ps(a, b)); }
 
 #elif !defined(PERCEPTION_SCALAR) && defined(__aarch64__)
@@ -83,6 +89,12 @@ PC_INLINE Narrow narrow_gather_doubles(const double *from, const int32_t *at) {
     return vcombine_f32(vcvt_f32_f64(vcombine_f64(vld1_f64(from + at[0]), vld1_f64(from + at[1]))),
                         vcvt_f32_f64(vcombine_f64(vld1_f64(from + at[2]), vld1_f64(from + at[3]))));
 }
+PC_INLINE void narrow_gather_pairs(const float *const *pairs, Narrow *firsts, Narrow *seconds) {
+    Narrow low = vcombine_f32(vld1_f32(pairs[0]), vld1_f32(pairs[1]));
+    Narrow high = vcombine_f32(vld1_f32(pairs[2]), vld1_f32(pairs[3]));
+    *firsts = vuzp1q_f32(low, high);
+    *seconds = vuzp2q_f32(low, high);
+}
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) {
     static const uint32_t bits[4] = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(vcleq_f32(a, b), vld1q_u32(bits)));
@@ -112,6 +124,11 @@ PC_INLINE Narrow narrow_abs(Narrow a) { return fabsf(a); }
 PC_INLINE Narrow narrow_previous(Narrow before, Narrow a) { return (void)a, before; }
 PC_INLINE Narrow narrow_gather(const float *from, const int32_t *at) { return from[*at]; }
 PC_INLINE Narrow narrow_gather_doubles(const double *from, const int32_t *at) { return (float)from[*at]; }
+/* Loads two consecutive floats per lane. */
+PC_INLINE void narrow_gather_pairs(const float *const *pairs, Narrow *firsts, Narrow *seconds) {
+    *firsts = pairs[0][0];
+    *seconds = pairs[0][1];
+}
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) { return a <= b; }
 
 #endif
@@ -190,6 +207,21 @@ WIDE_INLINE Wide wide_gather(const float *from, const int32_t *at) {
 WIDE_INLINE Wide wide_gather_doubles(const double *from, const int32_t *at) {
     return _mm256_set_m128(_mm256_cvtpd_ps(_mm256_set_pd(from[at[7]], from[at[6]], from[at[5]], from[at[4]])),
                            _mm256_cvtpd_ps(_mm256_set_pd(from[at[3]], from[at[2]], from[at[1]], from[at[0]])));
+}
+WIDE_INLINE void wide_gather_pairs(const float *const *pairs, Wide *firsts, Wide *seconds) {
+    __m256d each[PC_BLOCK];
+    PC_UNROLL
+    for (int lane = 0; lane < PC_BLOCK; lane++) {
+        double pair;
+        memcpy(&pair, pairs[lane], sizeof pair);
+        each[lane] = _mm256_set1_pd(pair);
+    }
+    Wide low = _mm256_castpd_ps(
+        _mm256_blend_pd(_mm256_blend_pd(each[0], each[1], 2), _mm256_blend_pd(each[4], each[5], 8), 12));
+    Wide high = _mm256_castpd_ps(
+        _mm256_blend_pd(_mm256_blend_pd(each[2], each[3], 2), _mm256_blend_pd(each[6], each[7], 8), 12));
+    *firsts = _mm256_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0));
+    *seconds = _mm256_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1));
 }
 WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b) {
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));

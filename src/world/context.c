@@ -1,5 +1,6 @@
 #include "world/context.h"
 
+#include "fog/fog.h"
 #include "view/scan.h"
 
 void pc_context_init(Context *context, Allocator allocator) {
@@ -23,6 +24,7 @@ void pc_context_destroy(Context *context) {
     pc_plane_scratch_free(&context->plane, allocator);
     pc_scan_free(&context->scan, allocator);
     pc_placement_scratch_free(&context->placement, allocator);
+    pc_fog_scratch_free(&context->fog, allocator);
     ARRAY_FREE(allocator, context->nearby);
     ARRAY_FREE(allocator, context->sorted);
     ARRAY_FREE(allocator, context->layer_flags);

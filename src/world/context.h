@@ -4,6 +4,7 @@
 #define PERCEPTION_WORLD_CONTEXT_H
 
 #include "awareness/profile.h"
+#include "fog/fog_pass.h"
 #include "hearing/hearing.h"
 #include "placement/scratch.h"
 #include "sight/danger.h"
@@ -43,6 +44,7 @@ typedef struct Context {
     PlaneScratch plane;
     ScanScratch scan;
     PlacementScratch placement;
+    FogScratch fog;
     NearbyAgents nearby;
     ARRAY(uint8_t) layer_flags;
 

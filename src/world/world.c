@@ -19,6 +19,7 @@ void pc_world_destroy(World *world) {
     while (world->groups) pc_group_destroy(&world->groups, allocator, world->groups);
     pc_proximity_free(&world->proximity, allocator);
     ARRAY_FREE(allocator, world->pending_release);
+    pc_fog_caches_free(&world->fog_caches, allocator);
     pc_light_pool_free(&world->lights, allocator);
     pc_contacts_free(&world->contacts, allocator);
     ARRAY_FREE(allocator, world->team_sightings);

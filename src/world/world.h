@@ -5,6 +5,7 @@
 #include "agent/group.h"
 #include "agent/proximity_grid.h"
 #include "awareness/memory.h"
+#include "fog/fog_cache.h"
 #include "hearing/hearing.h"
 #include "light/light_pool.h"
 #include "sight/contacts.h"
@@ -31,6 +32,7 @@ typedef struct World {
     Group *groups;              /* the first of a list, or NULL */
 
     LightPool lights;
+    FogCaches fog_caches;
 
     Clock clock;
     Contacts contacts;

@@ -480,13 +480,28 @@ define("mesh", UNMODELLED, function(play, random)
   return play.kept.view, options(play, { space = random:pick { "world", "local" }, into = into })
 end)
 
-define("fog", UNMODELLED, function(play)
+define("fog", UNMODELLED, function(play, random)
   local fields = { team = team(play), position = point(play), cell_size = 2, columns = 4, rows = 3, height = 1 }
+  fields.team = random:chance(0.3) and { "red", "blue" } or fields.team
+  fields.observers, fields.max_rise = random:maybe(0.2, "default"), random:maybe(0.3, 2)
+  if random:chance(0.5) then
+    fields.method, fields.blocked_by = "approximate", random:maybe(0.3, { "default" })
+  else
+    fields.min_strength = random:maybe(0.5, 0.2)
+  end
   return play.world, options(play, fields)
 end)
 
 define_all("update update get bytes", UNMODELLED, function(play)
   return play.kept.fog, 2, 3
+end)
+
+define("at", UNMODELLED, function(play)
+  return play.kept.fog, point(play)
+end)
+
+define("load", UNMODELLED, function(play, random)
+  return play.kept.fog, random:pick({ "\0", "\128", "\255", "\1" }):rep(random:pick { 12, 20 })
 end)
 
 -- Time, memory and events.

@@ -157,6 +157,19 @@ return function(case)
     assert(#bytes == 8366 * 8366 and bytes:byte(1) == 1 and bytes:byte(-1) == 0)
   end, { seconds = 60 })
 
+  case("approximate fog that is long and thin, or out of scale", function()
+    local world = perception.world { axes = "z-up" }
+    local scout = world:add_agent { vision = { range = math.huge } }
+    for _, size in ipairs { { 1000000, 3, 1 }, { 3, 1000000, 1e-9 }, { 500, 500, 1e9 } } do
+      for _, height in ipairs { 0, 1e12 } do
+        scout.eye_height = height
+        local fog = world:fog { method = "approximate", columns = size[1], rows = size[2], cell_size = size[3] }
+        fog:update()
+        assert(fog:get(1, 1) == "visible" and fog:get(size[1], size[2]) == "visible")
+      end
+    end
+  end)
+
   case("huge and tiny buildings", function()
     local world = perception.world { axes = "z-up" }
     world:add_terrain { heights = hills, columns = 300, rows = 300, position = { -150, -150 } }

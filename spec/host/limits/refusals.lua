@@ -128,6 +128,7 @@ return function(case)
     refuses("1e-9", world.add_tiles, world, { cells = { "#" }, cell_size = 1e-10 })
     refuses("70000000", world.fog, world, { position = { 0, 0 }, cell_size = 1, columns = 1e6, rows = 1e6 })
     refuses("70000000", world.placement_map, world, { radius = 1, columns = 1e6, rows = 1e6 })
+    refuses("1000000", world.fog, world, { columns = 1, rows = 1, team = copies("red", 1000001) })
   end)
 
   case("triangles", function()

@@ -56,8 +56,25 @@ local function building_sites(stage, world)
   stage:record("map", world:placement_map(fields))
 end
 
+local function fogs(stage, world)
+  world:add_box { name = "floor", position = { 0, 0, -1 }, size = { 99, 99, 1 }, layer = "ground" }
+  world:add_box { name = "pillar", position = { 4, 4 }, size = { 2, 2 } }
+  world:add_circle { name = "smoke", position = { 4, 1 }, radius = 1, opacity = 0.5 }
+  world.ambient = 0.5
+  world:add_light { name = "lamp", position = { 1, 4, 1 }, range = 9 }
+  local scout = world:add_agent { name = "scout", position = { 1, 1 }, eye_height = 1, team = "red" }
+  local exact = world:fog { team = { "red", "blue" }, columns = 40, rows = 9, min_strength = 0.4 }
+  local approximate = world:fog { team = "red", columns = 40, rows = 9, method = "approximate" }
+  for _, range in ipairs { 3, 40 } do
+    scout.vision = { range = range }
+    exact:update()
+    approximate:update()
+    stage:record("fogs", exact:bytes(), approximate:bytes(), exact.team)
+  end
+end
+
 return function(stage)
-  for _, play in ipairs { crowd, slivers, stacked_grounds, building_sites } do
+  for _, play in ipairs { crowd, slivers, stacked_grounds, building_sites, fogs } do
     stage:record "update"
     play(stage, perception.world { axes = "z-up" })
   end

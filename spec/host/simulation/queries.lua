@@ -119,16 +119,28 @@ function queries.ground(stage, dice)
   stage:record("placement map", stage.world:placement_map(site):byte(1, -1))
 end
 
-function queries.new_fog(stage, dice)
+function queries.new_fog(stage, dice, method)
   local cells = dice:pick { 8, 16 }
   local fields = { position = dice:corner(), cell_size = 2 * stage.scene.spread / cells, columns = cells, rows = cells }
   fields.team, fields.height = dice:pick(stage.agents).team, dice:height()
+  fields.team = dice:chance(0.3) and { fields.team or "nobody", dice:pick(stage.agents).team } or fields.team
+  fields.method, fields.max_rise = method, dice:maybe(0.3, dice:length())
+  fields.observers = dice:maybe(0.2, { dice:pick(stage.agents).layer })
+  if method == "approximate" then
+    fields.blocked_by = dice:maybe(0.3, dice:layers())
+  else
+    fields.min_strength = dice:maybe(0.4, dice:real(0, 0.8))
+  end
   return stage.world:fog(fields)
 end
 
 function queries.fog(stage, dice, fog)
   fog:update()
   stage:record("fog", fog:bytes(), fog:get(dice:whole(1, fog.columns), dice:whole(1, fog.rows)))
+  stage:record("fog at", fog:at(dice:place()))
+  if dice:chance(0.2) then
+    fog:load(fog:bytes():reverse())
+  end
 end
 
 return queries

@@ -59,7 +59,7 @@ function Stage:ask_on_the_side(thoroughly)
       dice:pick(QUERIES_AN_UPDATE)[1](self, dice)
     end
     if dice:chance(0.02) then
-      queries.fog(self, dice, queries.new_fog(self, dice))
+      queries.fog(self, dice, queries.new_fog(self, dice, dice:pick { "exact", "approximate" }))
       self.world:check()
       collectgarbage()
     end
@@ -146,7 +146,7 @@ function Stage:play()
     return self.scene.plot(self)
   end
   local dice = self.dice
-  local fog = queries.new_fog(self, dice)
+  local fog, approximate_fog = queries.new_fog(self, dice), queries.new_fog(self, dice, "approximate")
   for update = 1, self.scene.updates do
     self:record("update", self.scene.name, update)
     local budget = update % 5 == 0 and math.floor(self.scene.agents / 3) or nil
@@ -158,6 +158,7 @@ function Stage:play()
     end
     if update % 4 == 0 then
       queries.fog(self, dice, fog)
+      queries.fog(self, dice, approximate_fog)
     end
     self:change(update)
   end

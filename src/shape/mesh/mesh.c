@@ -130,6 +130,64 @@ bool pc_mesh_top_up_to(const Shape *shape, Vec2 at, double max_height, Surface *
     return surface->height > -HUGE_VAL;
 }
 
+typedef struct TopsOfCells {
+    TriangleQuery faces;
+    Search search;
+    const Shape *shape;
+    const GridLayout *cells;
+    CellRect rect;
+    double max_height, margin;
+    double *heights;
+    size_t stride;
+} TopsOfCells;
+
+/* The cells whose centres are in a box or within the margin of it, and perhaps some at the border of the grid. */
+static CellRect cells_centred_in(const TopsOfCells *tops, Box2 box) {
+    return rect_intersection(tops->rect,
+                             cells_under(tops->cells, box2_grown(box, tops->margin - tops->cells->size / 2)));
+}
+
+static bool box_holds_centre(Search *search, Box2 box) {
+    const CellRect rect = cells_centred_in((const TopsOfCells *)((char *)search - offsetof(TopsOfCells, search)), box);
+    return rect.first_column <= rect.last_column && rect.first_row <= rect.last_row;
+}
+
+static void raise_tops_to_triangle(TriangleQuery *faces, const Vec3 corners[3]) {
+    const TopsOfCells *tops = (const TopsOfCells *)faces;
+    const CellRect rect =
+        cells_centred_in(tops, box2_with(box2_spanning(v3_xy(corners[0]), v3_xy(corners[1])), v3_xy(corners[2])));
+    for (int row = rect.first_row; row <= rect.last_row; row++) {
+        double *line = tops->heights + (size_t)(row - tops->rect.first_row) * tops->stride;
+        for (int column = rect.first_column; column <= rect.last_column; column++) {
+            double *height = &line[column - tops->rect.first_column];
+            Search search = {cells_centre(tops->cells, column, row), box2_empty(), NULL};
+            const double tolerance = shape_tolerance(tops->shape, v2_at_height(search.from, 0));
+            HighestHit highest = {{&search, 0, 0, NULL}, {*height, {0, 0, 1}}, tolerance, tops->max_height};
+            keep_highest_triangle(&highest.faces, corners);
+            *height = highest.surface.height;
+        }
+    }
+}
+
+void pc_mesh_raise_tops(const Shape *shape, const GridLayout *cells, CellRect rect, double max_height, double *heights,
+                        size_t stride) {
+    const double margin =
+        8 * PC_SURFACE_EPSILON * maximum(box2_max_abs(shape->bounds), box2_max_abs(cells_bounds(cells)));
+    const Box2 area = box2_grown(cells_box(cells, rect), margin);
+    TopsOfCells tops = {{NULL, -HUGE_VAL, max_height, raise_tops_to_triangle},
+                        {area.low, area, box_holds_centre},
+                        shape,
+                        cells,
+                        rect,
+                        max_height,
+                        margin,
+                        NULL,
+                        stride};
+    tops.faces.search = &tops.search;
+    tops.heights = heights;
+    mesh_faces(shape, &tops.faces);
+}
+
 static bool mesh_top(const Shape *shape, Vec2 at, Surface *surface) {
     return pc_mesh_top_up_to(shape, at, HUGE_VAL, surface);
 }

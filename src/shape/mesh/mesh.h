@@ -12,4 +12,9 @@ void pc_mesh_init(Mesh *mesh, uint32_t vertex_count, uint32_t triangle_count);
 /* As ShapeType.top, but for the highest surface that is not above `max_height`. */
 bool pc_mesh_top_up_to(const Shape *shape, Vec2 at, double max_height, Surface *surface);
 
+/* Raises a height for each of some cells to what pc_mesh_top_up_to finds at its centre, in one search. The first is for
+ * the rectangle's first cell, and rows are `stride` apart. */
+void pc_mesh_raise_tops(const Shape *shape, const GridLayout *cells, CellRect rect, double max_height, double *heights,
+                        size_t stride);
+
 #endif

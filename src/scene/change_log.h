@@ -1,0 +1,22 @@
+/* The areas in which a scene's obstacles have lately changed, for those who keep what they worked out from them. */
+#ifndef PERCEPTION_SCENE_CHANGE_LOG_H
+#define PERCEPTION_SCENE_CHANGE_LOG_H
+
+#include "base/vec.h"
+
+#define CHANGES_KEPT 1024
+
+typedef struct SceneChange {
+    Box2 area;
+    bool is_ground;
+} SceneChange;
+
+/* It leaves out walls, which cover no ground, and bodies, unless they are ground. A reader remembers `count`. If it
+ * falls more than CHANGES_KEPT behind, anything may have changed. */
+typedef struct ChangeLog {
+    uint32_t ground_layer;
+    uint64_t count;                   /* of all changes ever; it only rises */
+    SceneChange latest[CHANGES_KEPT]; /* change n is at n % CHANGES_KEPT */
+} ChangeLog;
+
+#endif
