@@ -11,6 +11,7 @@ local race = {}
 ---@field name string sides of one name are forms of one peer, and only the fastest counts
 ---@field form? string
 ---@field exact? boolean must match the first side with no difference at all
+---@field may_differ? number for an approximate method: the share of what it sees on which it may differ for any reason
 ---@field tolerance? number by what share a number may stray from the expected one and count as the same; 0
 ---@field expected? table|fun(step: integer): table what to check its answers against, in place of the first side's
 ---@field start fun(): bench.Step, bench.Answers called afresh for each round
@@ -68,7 +69,8 @@ function race.collect_garbage()
 end
 
 local function note_difference(contest, result, step, key, answer, expected)
-  if result.side.exact or not (contest.is_borderline and contest.is_borderline(key, step, answer, expected)) then
+  local is_allowed = result.side.may_differ or contest.is_borderline and contest.is_borderline(key, step, answer, expected)
+  if result.side.exact or not is_allowed then
     local problem = "%s and %s disagree on answer %d of step %d (%s and %s), and rounding doesn't explain it"
     local name = race.label(result.side)
     local first = result.side.expected and "its reference" or race.label(contest.sides[1])
@@ -122,7 +124,7 @@ end
 local function check_totals(result)
   if result.seen == 0 then
     error(race.label(result.side) .. " saw nothing, so there is no work to compare", 0)
-  elseif result.differences > race.MAX_DIFFERENCES * result.seen then
+  elseif result.differences > (result.side.may_differ or race.MAX_DIFFERENCES) * result.seen then
     error(("%s differs on %d of %d answers"):format(race.label(result.side), result.differences, result.seen), 0)
   end
 end
