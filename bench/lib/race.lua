@@ -69,7 +69,8 @@ function race.collect_garbage()
 end
 
 local function note_difference(contest, result, step, key, answer, expected)
-  local is_allowed = result.side.may_differ or contest.is_borderline and contest.is_borderline(key, step, answer, expected)
+  local is_allowed = result.side.may_differ
+    or contest.is_borderline and contest.is_borderline(key, step, answer, expected)
   if result.side.exact or not is_allowed then
     local problem = "%s and %s disagree on answer %d of step %d (%s and %s), and rounding doesn't explain it"
     local name = race.label(result.side)

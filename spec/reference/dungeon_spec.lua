@@ -48,6 +48,21 @@ describe("in Recast's dungeon,", function()
     end
   end)
 
+  it_indoors("an observer clears its own cell of a fog with max_rise", function(world, floors)
+    local scout = world:add_agent { eye_height = 0.9, vision = { range = 1 } }
+    for index = 1, 200 do
+      local floor = floors[index]
+      scout.position = floor
+      for _, method in ipairs { "exact", "approximate" } do
+        local fields = { position = floor - perception.vec(2.25, 0, 2.25), cell_size = 0.5, columns = 9, rows = 9 }
+        fields.method, fields.max_rise = method, MAX_RISE
+        local fog = world:fog(fields)
+        fog:update()
+        assert.equal("visible", fog:at(floor))
+      end
+    end
+  end)
+
   it_indoors("an accepted building stands on the floor and cuts no wall", function(world, floors)
     local accepted, cutting = 0, 0
     for heading, floor in ipairs(floors) do

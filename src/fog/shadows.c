@@ -32,6 +32,8 @@ typedef struct Shadow {
 typedef struct ShadowCaster {
     Section section; /* first, so that its callbacks can find the rest */
     ShadowQuery *query;
+    SceneScratch *scene_scratch;
+    const Visitor *visitor;
     ShadowMask mask;
     double cells_per_unit;
     Vec2 eye;        /* among the mask's cells, whose centres are at whole numbers */
@@ -342,6 +344,46 @@ static void shade_behind_wall_edge(void *user, const Obstacle *obstacle, uint32_
         shade_behind_edge(&caster->section, prism_corners(wall)[edge], prism_edge_end(wall, edge));
 }
 
+/* The cells of a grid that lie under the box around the eye and the open cells. */
+static CellRect grid_cells_in_use(const ShadowCaster *caster, const Grid *grid) {
+    const ColumnSpan span = caster->up_to_row[caster->last_row];
+    const Box2 open = box2(v2_sub(v2(span.first, caster->first_row), caster->eye),
+                           v2_sub(v2(span.last, caster->last_row), caster->eye));
+    const Box2 box = box2_grown(box2_with(open, v2(0, 0)), 2 * caster->margin);
+    const Vec2 eye = caster->section.search.from;
+    const double unit = 1 / caster->cells_per_unit;
+    return cells_under(&grid->cells, box2(v2_mul_add(eye, box.low, unit), v2_mul_add(eye, box.high, unit)));
+}
+
+static void shade_behind_grid_cells(ShadowCaster *caster, const Grid *grid, CellRect cells) {
+    for (int row = cells.first_row; row <= cells.last_row; row++) {
+        for (int column = cells.first_column; column <= cells.last_column; column++) {
+            if (grid->heads.at[grid_cell(grid, column, row)] &&
+                may_hide_open_cell(&caster->section.search, cells_box(&grid->cells, one_cell(column, row))))
+                pc_visit_grid_cell(caster->scene_scratch, caster->query->filter, caster->visitor, grid, column, row);
+        }
+    }
+}
+
+/* Goes outward a square ring of cells at a time, so that what is nearest on every side hides the rest. */
+static bool shade_behind_grid(void *user, const Grid *grid) {
+    ShadowCaster *caster = (ShadowCaster *)user;
+    const CellRect middle = cells_under(&grid->cells, box2_around(caster->section.search.from, 0));
+    for (int ring = 0;; ring++) {
+        if (caster->shadows_since_survey > 0) survey_open_cells(caster);
+        if (caster->first_row > caster->last_row) return true;
+        const CellRect used = grid_cells_in_use(caster, grid);
+        const int left = middle.first_column - ring, right = middle.first_column + ring;
+        const int low = middle.first_row - ring, high = middle.first_row + ring;
+        if (left < used.first_column && right > used.last_column && low < used.first_row && high > used.last_row)
+            return true;
+        const CellRect sides[] = {cell_rect(left, low, right, low), cell_rect(left, low + 1, left, high - 1),
+                                  cell_rect(right, low + 1, right, high - 1), cell_rect(left, high, right, high)};
+        for (int i = 0; i < (ring > 0 ? 4 : 1); i++)
+            shade_behind_grid_cells(caster, grid, rect_intersection(sides[i], used));
+    }
+}
+
 bool pc_cast_shadows(FogPass *pass, ShadowQuery *query, const ShadowMask *mask) {
     const GridLayout *cells = &pass->fog->def.cells;
     FogScratch *scratch = pass->scratch;
@@ -375,6 +417,9 @@ bool pc_cast_shadows(FogPass *pass, ShadowQuery *query, const ShadowMask *mask) 
     const Search search = {v3_xy(query->eye), box2_grown(area, caster.margin * cells->size), may_hide_open_cell};
     caster.section.search = search;
     caster.section.edge = shade_behind_edge;
-    const Visitor visitor = {&caster.section.search, &caster, shade_behind_obstacle, shade_behind_wall_edge, NULL};
+    const Visitor visitor = {&caster.section.search, &caster, shade_behind_obstacle, shade_behind_wall_edge,
+                             shade_behind_grid};
+    caster.visitor = &visitor;
+    caster.scene_scratch = pass->sight->scene_scratch;
     return pc_scene_visit(pass->sight->scene, pass->sight->scene_scratch, query->filter, &visitor);
 }

@@ -88,16 +88,32 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(in_sight)(const SweepJob *job, KERNEL(Co
     return KERNEL(in_sweep_zones)(job, x, y, rise, squared);
 }
 
-/* Works out what cells pass on, from their heights above the eye and the two cells before them: `straight` has the same
- * place in its ring, and `slanted` the place before. Returns those that no shadow hides. */
+PC_INLINE KERNEL_TARGET Lanes KERNEL(slanted_weight)(KERNEL(RingPlace) at) { return LANES(mul)(at.place, at.per_ring); }
+
+PC_INLINE KERNEL_TARGET Lanes KERNEL(straight_weight)(KERNEL(RingPlace) at) {
+    return LANES(mul)(LANES(sub)(at.ring, at.place), at.per_ring);
+}
+
+/* Mixes values of the two cells before one: `straight` has the same place in its ring, and `slanted` the place before.
+ */
+PC_INLINE KERNEL_TARGET Lanes KERNEL(mixed)(KERNEL(RingPlace) at, Lanes straight, Lanes slanted) {
+    return KERNEL(sum_of_products)(straight, KERNEL(straight_weight)(at), slanted, KERNEL(slanted_weight)(at));
+}
+
+/* `top` is measured from the eye. */
+PC_INLINE KERNEL_TARGET uint32_t KERNEL(clears_horizon)(KERNEL(Constants) constants, KERNEL(RingPlace) at, Lanes top,
+                                                        Lanes horizon) {
+    return LANES(at_most)(horizon, LANES(mul)(LANES(add)(top, constants.raised_height), at.per_ring));
+}
+
+/* Works out what cells pass on, from their heights above the eye and the two cells before them. Returns those that no
+ * shadow hides. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(spread_shadows)(KERNEL(Constants) constants, KERNEL(RingPlace) at, Lanes ground,
                                                         Lanes top, KERNEL(Horizons) straight, KERNEL(Horizons) slanted,
                                                         KERNEL(Horizons) * passed_on) {
-    const Lanes slanted_weight = LANES(mul)(at.place, at.per_ring);
-    const Lanes straight_weight = LANES(mul)(LANES(sub)(at.ring, at.place), at.per_ring);
-    const Lanes horizon = KERNEL(sum_of_products)(straight.ground, straight_weight, slanted.ground, slanted_weight);
-    const Lanes straight_cover = LANES(mul)(straight.cover, straight_weight);
-    const Lanes slanted_cover = LANES(mul)(slanted.cover, slanted_weight);
+    const Lanes horizon = KERNEL(mixed)(at, straight.ground, slanted.ground);
+    const Lanes straight_cover = LANES(mul)(straight.cover, KERNEL(straight_weight)(at));
+    const Lanes slanted_cover = LANES(mul)(slanted.cover, KERNEL(slanted_weight)(at));
     const Lanes cover = LANES(add)(straight_cover, slanted_cover);
     const Lanes obstacle = LANES(if_at_most)(straight_cover, slanted_cover, slanted.obstacle, straight.obstacle);
 
@@ -108,80 +124,144 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(spread_shadows)(KERNEL(Constants) consta
     passed_on->ground = LANES(max)(horizon, LANES(mul)(ground, at.per_ring));
     passed_on->obstacle = LANES(if_at_most)(top, ground, obstacle, LANES(max)(shadow, LANES(mul)(top, at.per_ring)));
     passed_on->cover = LANES(if_at_most)(top, ground, cover, LANES(all)(1));
-    const Lanes slope = LANES(mul)(LANES(add)(top, constants.raised_height), at.per_ring);
-    return LANES(at_most)(LANES(max)(horizon, shadow), slope);
+    return KERNEL(clears_horizon)(constants, at, top, LANES(max)(horizon, shadow));
 }
 
-/* The offsets of the cells at one place along the sides of a ring. */
+/* A walk along the eight half sides of a ring. A lane that has left the grid reads the border again. Only cells outside
+ * the grid come after it, so that does no harm. */
 typedef struct {
-    ptrdiff_t east, west, north, south;
-} KERNEL(SideOffsets);
+    const CellHeights *north_side, *south_side, *east_side, *west_side; /* their middles */
+    ptrdiff_t east, west, north, south;                                 /* from there to the cells in hand */
+    ptrdiff_t place, stride, mark_stride, mark_width;
+    uint8_t *row_marks, *column_marks;
+    float *horizons;
+    KERNEL(RingPlace) at;
+} KERNEL(RingWalk);
 
-/* A lane that has left the grid reads the border again. Only cells outside the grid come after it, so it does no harm.
- * A sweep that is `plain` has no cones and meets no border. */
-PC_INLINE KERNEL_TARGET void KERNEL(sweep_ring)(const SweepJob *job, KERNEL(Constants) constants, bool is_plain,
-                                                int ring, int last_place) {
-    const ptrdiff_t stride = job->stride;
-    const CellHeights *const north_side = job->heights + least_of(ring, job->north) * stride;
-    const CellHeights *const south_side = job->heights - least_of(ring, job->south) * stride;
-    const CellHeights *const east_side = job->heights + least_of(ring, job->east);
-    const CellHeights *const west_side = job->heights - least_of(ring, job->west);
-    uint8_t *const row_marks = job->marks + least_of(ring, job->sweep->reach_y + 1) * job->mark_stride;
+PC_INLINE KERNEL_TARGET KERNEL(RingWalk) KERNEL(begin_ring)(const SweepJob *job, int ring) {
+    const ptrdiff_t side = least_of(ring, job->sweep->reach_x + 1);
+    const KERNEL(RingWalk) walk = {job->heights + least_of(ring, job->north) * job->stride,
+                                   job->heights - least_of(ring, job->south) * job->stride,
+                                   job->heights + least_of(ring, job->east),
+                                   job->heights - least_of(ring, job->west),
+                                   0,
+                                   0,
+                                   0,
+                                   0,
+                                   0,
+                                   job->stride,
+                                   job->mark_stride,
+                                   2 * side,
+                                   job->marks + least_of(ring, job->sweep->reach_y + 1) * job->mark_stride,
+                                   job->marks - side,
+                                   job->horizons,
+                                   {LANES(all)((float)ring), LANES(all)(0), LANES(all)(1 / (float)ring)}};
+    return walk;
+}
+
+/* Loads the heights of the cells in hand, and returns whether an obstacle stands on any. */
+PC_INLINE KERNEL_TARGET bool KERNEL(load_ring_cells)(const KERNEL(RingWalk) * walk, Lanes *grounds, Lanes *tops) {
+    const float *const cells[OCTANTS] = {&walk->north_side[walk->east].ground, &walk->south_side[walk->east].ground,
+                                         &walk->north_side[walk->west].ground, &walk->south_side[walk->west].ground,
+                                         &walk->east_side[walk->north].ground, &walk->east_side[walk->south].ground,
+                                         &walk->west_side[walk->north].ground, &walk->west_side[walk->south].ground};
+    uint32_t bare = 0;
+    PC_UNROLL
+    for (unsigned i = 0, lane = 0; lane < OCTANTS; i++, lane += LANES_WIDTH) {
+        LANES(gather_pairs)(cells + lane, &grounds[i], &tops[i]);
+        bare |= LANES(at_most)(tops[i], grounds[i]) << lane;
+    }
+    return bare != (1u << OCTANTS) - 1;
+}
+
+/* Marks the cells in hand, and moves on. */
+PC_INLINE KERNEL_TARGET void KERNEL(mark_ring_cells)(const SweepJob *job, bool is_plain, KERNEL(RingWalk) * walk,
+                                                     uint32_t seen) {
+    walk->row_marks[walk->place] = (uint8_t)seen;
+    walk->row_marks[-walk->place] = (uint8_t)(seen >> 2);
+    walk->column_marks[walk->mark_width] = (uint8_t)(seen >> 4);
+    walk->column_marks[0] = (uint8_t)(seen >> 6);
+
+    walk->east += is_plain || walk->place < job->east;
+    walk->west -= is_plain || walk->place < job->west;
+    walk->north += is_plain || walk->place < job->north ? walk->stride : 0;
+    walk->south -= is_plain || walk->place < job->south ? walk->stride : 0;
+    walk->place++;
+    walk->at.place = LANES(add)(walk->at.place, LANES(all)(1));
+    walk->horizons += HORIZON_FLOATS;
+    walk->column_marks += walk->mark_stride;
+}
+
+/* Shadows spread only to later places, so before `first_shaded` only the ground's horizons are kept. Returns that place
+ * for the next ring. A sweep that `is_plain` has no cones and meets no border. */
+PC_INLINE KERNEL_TARGET int KERNEL(sweep_ring)(const SweepJob *job, KERNEL(Constants) constants, bool is_plain,
+                                               int ring, int last_place, int first_shaded) {
     const bool has_cones = !is_plain && job->sweep->has_cones;
-    float *horizons = job->horizons;
+    KERNEL(RingWalk) walk = KERNEL(begin_ring)(job, ring);
+    Lanes grounds[OCTANTS / LANES_WIDTH], tops[OCTANTS / LANES_WIDTH];
 
     /* The first place has no slanted cell before it, and a corner has no straight one. These get no weight. */
     KERNEL(Horizons) slanted[OCTANTS / LANES_WIDTH];
-    for (unsigned lane = 0; lane < OCTANTS; lane += LANES_WIDTH) {
-        slanted[lane / LANES_WIDTH] = KERNEL(no_horizons)(1);
+    for (unsigned i = 0, lane = 0; lane < OCTANTS; i++, lane += LANES_WIDTH) {
+        slanted[i] = KERNEL(no_horizons)(1);
         if (last_place == ring)
-            KERNEL(store_horizons)(horizons + (size_t)ring * HORIZON_FLOATS + lane, KERNEL(no_horizons)(1));
+            KERNEL(store_horizons)(walk.horizons + (size_t)ring * HORIZON_FLOATS + lane, KERNEL(no_horizons)(1));
     }
-    const ptrdiff_t mark_stride = job->mark_stride, side = least_of(ring, job->sweep->reach_x + 1);
-    uint8_t *column_marks = job->marks - side;
-    KERNEL(RingPlace) at = {LANES(all)((float)ring), LANES(all)(0), LANES(all)(1 / (float)ring)};
-    KERNEL(SideOffsets) along = {0, 0, 0, 0};
-    for (ptrdiff_t place = 0; place <= last_place; place++, horizons += HORIZON_FLOATS, column_marks += mark_stride) {
-        const float *const cells[OCTANTS] = {&north_side[along.east].ground, &south_side[along.east].ground,
-                                             &north_side[along.west].ground, &south_side[along.west].ground,
-                                             &east_side[along.north].ground, &east_side[along.south].ground,
-                                             &west_side[along.north].ground, &west_side[along.south].ground};
+
+    const int bare_end = least_of(first_shaded, last_place + 1);
+    while (walk.place < bare_end && !KERNEL(load_ring_cells)(&walk, grounds, tops)) {
         uint32_t seen = 0;
         PC_UNROLL
-        for (unsigned lane = 0; lane < OCTANTS; lane += LANES_WIDTH) {
-            Lanes ground, top;
-            LANES(gather_pairs)(cells + lane, &ground, &top);
-            ground = LANES(sub)(ground, constants.eye);
-            top = LANES(sub)(top, constants.eye);
-            const KERNEL(Horizons) straight = KERNEL(load_horizons)(horizons + lane);
-            KERNEL(Horizons) passed_on;
-            seen |=
-                (KERNEL(spread_shadows)(constants, at, ground, top, straight, slanted[lane / LANES_WIDTH], &passed_on) &
-                 KERNEL(in_sight)(job, constants, has_cones, lane, at, LANES(add)(ground, constants.height)))
-                << lane;
-            KERNEL(store_horizons)(horizons + lane, passed_on);
-            slanted[lane / LANES_WIDTH] = straight;
+        for (unsigned i = 0, lane = 0; lane < OCTANTS; i++, lane += LANES_WIDTH) {
+            const Lanes ground = LANES(sub)(grounds[i], constants.eye), straight = LANES(load)(walk.horizons + lane);
+            const Lanes horizon = KERNEL(mixed)(walk.at, straight, slanted[i].ground);
+            LANES(store)(walk.horizons + lane, LANES(max)(horizon, LANES(mul)(ground, walk.at.per_ring)));
+            slanted[i].ground = straight;
+            seen |= (KERNEL(clears_horizon)(constants, walk.at, ground, horizon) &
+                     KERNEL(in_sight)(job, constants, has_cones, lane, walk.at, LANES(add)(ground, constants.height)))
+                    << lane;
         }
-        row_marks[place] = (uint8_t)seen;
-        row_marks[-place] = (uint8_t)(seen >> 2);
-        column_marks[2 * side] = (uint8_t)(seen >> 4);
-        column_marks[0] = (uint8_t)(seen >> 6);
-
-        at.place = LANES(add)(at.place, LANES(all)(1));
-        along.east += is_plain || place < job->east;
-        along.west -= is_plain || place < job->west;
-        along.north += is_plain || place < job->north ? stride : 0;
-        along.south -= is_plain || place < job->south ? stride : 0;
+        KERNEL(mark_ring_cells)(job, is_plain, &walk, seen);
     }
+    if (walk.place > last_place) return first_shaded;
+
+    first_shaded = (int)walk.place;
+    for (unsigned i = 0, lane = 0; lane < OCTANTS; i++, lane += LANES_WIDTH) {
+        if (first_shaded > 0) slanted[i].cover = LANES(all)(LEAST_COVER);
+        for (int place = first_shaded; place < least_of(bare_end, ring); place++) {
+            float *horizons = job->horizons + (size_t)place * HORIZON_FLOATS + lane;
+            KERNEL(Horizons) bare = KERNEL(no_horizons)(LEAST_COVER);
+            bare.ground = LANES(load)(horizons);
+            KERNEL(store_horizons)(horizons, bare);
+        }
+    }
+    while (walk.place <= last_place) {
+        uint32_t seen = 0;
+        KERNEL(load_ring_cells)(&walk, grounds, tops);
+        PC_UNROLL
+        for (unsigned i = 0, lane = 0; lane < OCTANTS; i++, lane += LANES_WIDTH) {
+            const Lanes ground = LANES(sub)(grounds[i], constants.eye), top = LANES(sub)(tops[i], constants.eye);
+            const KERNEL(Horizons) straight = KERNEL(load_horizons)(walk.horizons + lane);
+            KERNEL(Horizons) passed_on;
+            seen |= (KERNEL(spread_shadows)(constants, walk.at, ground, top, straight, slanted[i], &passed_on) &
+                     KERNEL(in_sight)(job, constants, has_cones, lane, walk.at, LANES(add)(ground, constants.height)))
+                    << lane;
+            KERNEL(store_horizons)(walk.horizons + lane, passed_on);
+            slanted[i] = straight;
+        }
+        KERNEL(mark_ring_cells)(job, is_plain, &walk, seen);
+    }
+    return first_shaded;
 }
 
 PC_INLINE KERNEL_TARGET void KERNEL(sweep_each_ring)(const SweepJob *job, KERNEL(Constants) constants, bool is_plain) {
     const Sweep *sweep = job->sweep;
     const int64_t range_squared = (int64_t)minimum(sweep->range_squared, 1e18);
+    int first_shaded = PC_MAX_GRID_SIDE;
     int64_t widest = least_of(sweep->reach_x, sweep->reach_y);
     for (int ring = 1, last = greatest_of(sweep->reach_x, sweep->reach_y); ring <= last; ring++) {
         while (widest > 0 && widest * widest + (int64_t)ring * ring > range_squared) widest--;
-        KERNEL(sweep_ring)(job, constants, is_plain, ring, least_of(ring, (int)widest));
+        first_shaded = KERNEL(sweep_ring)(job, constants, is_plain, ring, least_of(ring, (int)widest), first_shaded);
     }
 }
 

@@ -28,14 +28,22 @@ static void visit_block(const Traversal *traversal, const Grid *grid, const Grid
     }
 }
 
+static void visit_grid_cell(const Traversal *traversal, const Grid *grid, int column, int row) {
+    for (uint32_t at = grid->heads.at[grid_cell(grid, column, row)]; at; at = grid->blocks.at[at].next)
+        visit_block(traversal, grid, &grid->blocks.at[at]);
+}
+
+void pc_visit_grid_cell(SceneScratch *scratch, const Filter *filter, const Visitor *visitor, const Grid *grid,
+                        int column, int row) {
+    const Traversal traversal = {scratch, filter, visitor};
+    visit_grid_cell(&traversal, grid, column, row);
+}
+
 static void visit_grid(const Traversal *traversal, const Grid *grid) {
     CellSearch walk;
     CellRect cell;
     pc_cell_search_start(&walk, &grid->cells, traversal->visitor->search, 1);
-    while (pc_cell_search_next(&walk, &cell)) {
-        uint32_t at = grid->heads.at[grid_cell(grid, cell.first_column, cell.first_row)];
-        for (; at; at = grid->blocks.at[at].next) visit_block(traversal, grid, &grid->blocks.at[at]);
-    }
+    while (pc_cell_search_next(&walk, &cell)) visit_grid_cell(traversal, grid, cell.first_column, cell.first_row);
 }
 
 static void visit_tree(const AabbTree *tree, const Filter *filter, const Visitor *visitor) {

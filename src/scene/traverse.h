@@ -19,4 +19,8 @@ typedef struct Visitor {
 /* False when memory runs out, before anything is visited. */
 bool pc_scene_visit(const Scene *scene, SceneScratch *scratch, const Filter *filter, const Visitor *visitor);
 
+/* For a visitor that goes through a grid in a way of its own. */
+void pc_visit_grid_cell(SceneScratch *scratch, const Filter *filter, const Visitor *visitor, const Grid *grid,
+                        int column, int row);
+
 #endif
