@@ -1,2 +1,2 @@
 -- The hash of the simulation on every build. "Checks" in docs/architecture.md says when and how to change it.
-return "3f0b41822c6af263"
+return "365086427fd7562c"
