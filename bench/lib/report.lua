@@ -64,6 +64,7 @@ function report.print_summary(rows)
   end
   print("Every answer that differs grazes a surface or a cone's edge, where the peers' floats can't decide;")
   print(("more than %g%% of those seen would have stopped the run."):format(100 * race.MAX_DIFFERENCES))
+  print("Approximate fog and its peer are the exception: they may differ from exact fog on 7% of the cells seen.")
   print("An area, a distance or a strength counts as the same while it strays by no more than the share allowed.")
 end
 
