@@ -8,6 +8,7 @@
 /* Followed in memory by the offsets as they lie at heading 0, and then by the points where they are now. */
 typedef struct SightPoints {
     uint32_t count;
+    uint32_t holders; /* its agent, and the snapshots that share it */
     double furthest; /* from the agent's position */
 } SightPoints;
 
@@ -16,6 +17,12 @@ static inline size_t sight_points_bytes(uint32_t count) {
 }
 static inline Vec3 *sight_offsets(const SightPoints *points) { return (Vec3 *)(points + 1); }
 static inline Vec3 *sight_positions(const SightPoints *points) { return sight_offsets(points) + points->count; }
+
+/* Adds a holder, and returns `points`, which may be NULL. */
+static inline SightPoints *sight_points_hold(SightPoints *points) {
+    if (points) points->holders++;
+    return points;
+}
 
 /* The `extent` of an agent whose visibility is 0. It is too negative for any cull to pass. */
 #define EXTENT_INVISIBLE (-1e30f)
@@ -59,6 +66,14 @@ typedef struct Agent {
 
 static inline bool agent_is_active(const Agent *agent) { return agent->enabled && !agent->removed; }
 static inline bool agent_is_observer(const Agent *agent) { return agent->vision && agent_is_active(agent); }
+
+/* The host may now free its profiles. */
+static inline void agent_mark_removed(Agent *agent) {
+    agent->removed = true;
+    agent->vision = NULL;
+    agent->hearing = NULL;
+    agent->awareness = NULL;
+}
 
 static inline Vec3 agent_position(const Agent *agent) {
     const Vec3 *eye = &agent->eye;

@@ -7,6 +7,7 @@ SightPoints *pc_sight_points_new(Allocator *allocator, const Vec3 *offsets, uint
     SightPoints *points = (SightPoints *)allocate(allocator, sight_points_bytes(count));
     if (!points) return NULL;
     points->count = count;
+    points->holders = 1;
     points->furthest = 0;
     for (uint32_t i = 0; i < count; i++) {
         sight_offsets(points)[i] = offsets[i];
@@ -15,8 +16,8 @@ SightPoints *pc_sight_points_new(Allocator *allocator, const Vec3 *offsets, uint
     return points;
 }
 
-void pc_sight_points_free(Allocator *allocator, SightPoints *points) {
-    if (points) deallocate(allocator, points, sight_points_bytes(points->count));
+void pc_sight_points_drop(Allocator *allocator, SightPoints *points) {
+    if (points && --points->holders == 0) deallocate(allocator, points, sight_points_bytes(points->count));
 }
 
 Vec3 pc_agent_pitched(const Agent *agent, Vec2 direction) {
@@ -62,9 +63,9 @@ void pc_agent_update_extent(AgentTable *table, Agent *agent) {
 }
 
 void pc_agent_table_free(AgentTable *table, Allocator *allocator) {
-    for (uint32_t i = 0; i < table->rows.count; i++) pc_sight_points_free(allocator, table->rows.at[i].sight_points);
+    for (uint32_t i = 0; i < table->rows.count; i++) pc_sight_points_drop(allocator, table->rows.at[i].sight_points);
     for (uint32_t i = 0; i < table->retired.count; i++)
-        pc_sight_points_free(allocator, table->retired.at[i].sight_points);
+        pc_sight_points_drop(allocator, table->retired.at[i].sight_points);
     ARRAY_FREE(allocator, table->ids.slots);
     ARRAY_FREE(allocator, table->rows);
     ARRAY_FREE(allocator, table->retired);
@@ -126,7 +127,7 @@ void pc_agent_table_sweep(AgentTable *table, Allocator *allocator) {
             continue;
         }
         AgentId id = agent_id(table, agent);
-        pc_sight_points_free(allocator, agent->sight_points);
+        pc_sight_points_drop(allocator, agent->sight_points);
         pc_ignore_lists_set(&table->ignored, agent->index, NULL, 0);
         *agent = table->retired.at[--table->retired.count];
         table->ids.slots.at[agent->index].value = RETIRED_BIT + position;

@@ -81,7 +81,9 @@ Agent *pc_agent_table_add(AgentTable *table);
 
 /* A copy of `count` offsets, or NULL when memory runs out. */
 SightPoints *pc_sight_points_new(Allocator *allocator, const Vec3 *offsets, uint32_t count);
-void pc_sight_points_free(Allocator *allocator, SightPoints *points);
+
+/* The last holder frees them. `points` may be NULL. */
+void pc_sight_points_drop(Allocator *allocator, SightPoints *points);
 
 /* Call after changing an agent's radius, sight points, eye height or visibility. */
 void pc_agent_update_extent(AgentTable *table, Agent *agent);

@@ -1,6 +1,7 @@
 #include "api/api.h"
 
 #include "world/context.h"
+#include "world/edits.h"
 
 AgentDef pc_default_agent(void) {
     AgentDef def;
@@ -18,12 +19,13 @@ PC_INLINE uint32_t row_to_change(const World *world, AgentId agent) {
 }
 
 /* Sets `body` to NULL for none. `owner` is the index of the agent that is to have it. */
-static Status find_body(const World *world, ObstacleId id, uint32_t owner, Obstacle **body) {
+static Status prepare_body(World *world, ObstacleId id, uint32_t owner, Obstacle **body) {
     *body = id.index != NO_INDEX ? obstacle_by_id(&world->scene.pool, id) : NULL;
     if (!*body) return PC_OK;
     if ((*body)->removed) return PC_BODY_IS_REMOVED;
     if ((*body)->owner != NO_INDEX && (*body)->owner != owner) return PC_BODY_IS_TAKEN;
-    return kind_is_grid(obstacle_kind(*body)) ? PC_BODY_CANNOT_TURN : PC_OK;
+    if (kind_is_grid(obstacle_kind(*body))) return PC_BODY_CANNOT_TURN;
+    return memory_status(pc_before_obstacle_edit(world, *body));
 }
 
 /* Sets `points` to NULL for none. False when memory runs out. */
@@ -44,7 +46,7 @@ Status pc_agent_add(World *world, const AgentDef *def, AgentId *agent) {
     AgentTable *agents = &world->agents;
     Obstacle *body = NULL;
     SightPoints *points = NULL;
-    Status status = find_body(world, def->body, NO_INDEX, &body);
+    Status status = prepare_body(world, def->body, NO_INDEX, &body);
     if (status != PC_OK) return status;
     if (agents->rows.count - agents->holes >= PC_MAX_AGENTS) return PC_TOO_MANY_AGENTS;
     if (!pc_agent_table_reserve(agents, &world->allocator) ||
@@ -85,7 +87,7 @@ static Status set_appearance(World *world, uint32_t row, AgentField field, const
     if (field == AGENT_SIGHT_POINTS) {
         SightPoints *points = NULL;
         if (!copy_sight_points(world, def, &points)) return PC_NO_MEMORY;
-        pc_sight_points_free(&world->allocator, agent->sight_points);
+        pc_sight_points_drop(&world->allocator, agent->sight_points);
         agent->sight_points = points;
     }
     if (field == AGENT_EYE_HEIGHT) agent->eye_height = def->eye_height;
@@ -132,7 +134,7 @@ Status pc_agent_set(World *world, AgentId agent, AgentField field, const AgentDe
     case AGENT_FORWARD: agent_look_along(changed, world->scene.axes, def->forward); break;
     case AGENT_BODY: {
         Obstacle *body = NULL;
-        Status status = find_body(world, def->body, agent.index, &body);
+        Status status = prepare_body(world, def->body, agent.index, &body);
         if (status != PC_OK) return status;
         pc_world_set_body(world, changed, body);
         break;
@@ -159,10 +161,7 @@ Status pc_agent_remove(World *world, AgentId agent, bool *is_released) {
         !ARRAY_RESERVE_MORE(&world->allocator, world->agents.retired, 1) ||
         !pc_memories_forget(&world->memories, &world->allocator, removed, NULL))
         return PC_NO_MEMORY;
-    removed->removed = true;
-    removed->vision = NULL;
-    removed->hearing = NULL;
-    removed->awareness = NULL;
+    agent_mark_removed(removed);
     pc_world_set_body(world, removed, NULL);
     pc_world_agent_changed(world, row);
     pc_world_retire_if_new(world, row);

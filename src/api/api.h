@@ -14,6 +14,7 @@
 #include "agent/agent_def.h"
 #include "awareness/profile.h"
 #include "base/axes.h"
+#include "base/history.h"
 #include "base/sort.h"
 #include "fog/fog_grid.h"
 #include "hearing/noise_report.h"
@@ -133,13 +134,13 @@ ObstacleDef pc_default_obstacle(ShapeKind kind);
 Status pc_check_grid_size(int columns, int rows, double cell_size);
 
 Status pc_obstacle_add(World *world, const ObstacleDef *def, ObstacleId *obstacle);
-void pc_obstacle_remove(World *world, ObstacleId obstacle);
+Status pc_obstacle_remove(World *world, ObstacleId obstacle);
 
 /* Takes one field from `def`. */
 Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, const ObstacleDef *def);
 
 /* Sets a tile to solid (not 0) or free, or the height of a terrain's sample. Columns and rows count from 0. */
-void pc_obstacle_set_cell(World *world, ObstacleId obstacle, int column, int row, double value);
+Status pc_obstacle_set_cell(World *world, ObstacleId obstacle, int column, int row, double value);
 
 /* The arrays in `def` are the obstacle's own, and stay in place for as long as it exists. */
 void pc_obstacle_read(const World *world, ObstacleId obstacle, ObstacleDef *def);
@@ -215,7 +216,7 @@ IdList pc_group_slots(const Group *group);
 
 LightDef pc_default_light(void); /* its range is 0 */
 Status pc_light_add(World *world, const LightDef *def, LightId *id);
-void pc_light_remove(World *world, LightId id);
+Status pc_light_remove(World *world, LightId id);
 
 /* Takes one field from `def`. Can fail with PC_LIGHT_FOLLOWS. */
 Status pc_light_set(World *world, LightId id, LightField field, const LightDef *def);
@@ -232,6 +233,7 @@ Status pc_world_lights(const World *world, Context *context, IdList *lights);
 
 /* From 0 to 1. A new world has 1. */
 void pc_world_set_ambient(World *world, double ambient);
+double pc_world_ambient(const World *world);
 
 /* The light on a target, or with no `target` at `point`. Needs INDEX_OBSTACLES and INDEX_LIGHTS. */
 Status pc_world_light_at(const World *world, Context *context, const Callbacks *callbacks, AgentId target, Vec3 point,
@@ -319,6 +321,29 @@ void pc_world_end_trial_move(World *world, const TrialMove *trial);
  * observer; or 0 and none. Needs INDEX_OBSTACLES and INDEX_LIGHTS. */
 Status pc_world_danger(const World *world, Context *context, const Callbacks *callbacks, AgentId target,
                        double *strength, AgentId *observer);
+
+/* ---- Rollback: api/rollback.c. Only pc_snapshot_free may be called during a callback ---- */
+
+/* Overwrites `*snapshot`, or sets it to a new one if it is NULL. A snapshot is freed with the world at the latest. Until
+ * then the host keeps marking each object that was in the world when it was taken, and each of the unreleased agents
+ * below. It also keeps the profiles that those agents had in place. */
+typedef struct Snapshot Snapshot;
+Status pc_world_snapshot(World *world, Snapshot **snapshot);
+void pc_snapshot_free(World *world, Snapshot *snapshot);
+
+/* The first makes room for the second, with no change to the world between them. A restore reports no release: the
+ * unreleased agents become those of the snapshot. The noises that have `data` get the numbers from 1 up, in order. */
+Status pc_world_prepare_restore(World *world, const Snapshot *snapshot);
+void pc_world_restore(World *world, const Snapshot *snapshot);
+
+/* The indexes of the removed agents that the world still names, and the noises that it holds, heard or not. */
+typedef LIST(uint32_t) IndexList;
+typedef LIST(Noise) NoiseList;
+IndexList pc_world_unreleased_agents(const World *world);
+NoiseList pc_world_noises(const World *world);
+
+/* It changes only a cache. */
+Status pc_world_checksum(World *world, uint64_t *checksum);
 
 /* ---- Queries: api/queries.c. All need INDEX_OBSTACLES ---- */
 

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "agent/saved_groups.h"
 #include "simd/cos_sin.h"
 #include "world/context.h"
 
@@ -121,6 +122,7 @@ Group *pc_group_new(World *world, uint32_t size, uint32_t expected, double *buff
     PC_ASSERT(size <= PC_MAX_AGENTS && expected <= size);
     Group *group = pc_group_create(&world->groups, &world->allocator, size, expected);
     if (!group) return NULL;
+    group->number = ++world->groups_made;
     group->buffer = buffer;
     memset(buffer, 0, (size_t)size * POSE_SIZE * sizeof *buffer);
     return group;
@@ -135,9 +137,7 @@ Status pc_group_set(World *world, Group *group, uint32_t slot, AgentId agent, ui
     if (agent.index == NO_INDEX) return PC_OK;
     const Agent *added = agent_by_id(&world->agents, agent);
     PC_ASSERT(!added->removed);
-    Vec3 position = axes_swap(world->scene.axes, agent_position(added));
-    const double pose[POSE_SIZE] = {position.x, position.y, position.z, added->heading};
-    memcpy(group->buffer + (size_t)slot * POSE_SIZE, pose, sizeof pose);
+    group_take_pose(group, slot, added, world->scene.axes);
     return PC_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "api/api.h"
 
 #include "world/context.h"
+#include "world/edits.h"
 
 LightDef pc_default_light(void) {
     LightDef def;
@@ -31,7 +32,7 @@ Status pc_light_add(World *world, const LightDef *def, LightId *id) {
     light = unused;
     light.def = *def;
     light.def.blocked_by = unused.def.blocked_by;
-    if (!id_pool_reserve(&pool->ids, &world->allocator) ||
+    if (!pc_before_light_add(world) || !id_pool_reserve(&pool->ids, &world->allocator) ||
         !ARRAY_RESERVE(&world->allocator, pool->slots, (size_t)id_pool_next(&pool->ids) + 1) ||
         !pc_light_set_layers(&light, &world->allocator, def->blocked_by))
         return PC_NO_MEMORY;
@@ -52,6 +53,7 @@ Status pc_light_set(World *world, LightId id, LightField field, const LightDef *
     LightDef *own = &light->def;
     PC_ASSERT(!light->removed);
     if (field <= LIGHT_FORWARD && own->follows.index != NO_INDEX) return PC_LIGHT_FOLLOWS;
+    if (!pc_before_light_edit(world, id)) return PC_NO_MEMORY;
     switch (field) {
     case LIGHT_POSITION: own->position = def->position; break;
     case LIGHT_HEADING: turn_light(own, world->scene.axes, def->heading); break;
@@ -75,14 +77,16 @@ Status pc_light_set(World *world, LightId id, LightField field, const LightDef *
     return PC_OK;
 }
 
-void pc_light_remove(World *world, LightId id) {
+Status pc_light_remove(World *world, LightId id) {
     Light *light = light_by_id(&world->lights, id);
     PC_ASSERT(!light->removed);
+    if (!pc_before_light_edit(world, id)) return PC_NO_MEMORY;
     pc_light_follow(&light->def, &world->agents);
     light->def.follows = no_id();
     light->removed = true;
     world->lights.count--;
     world->lights.is_indexed = false;
+    return PC_OK;
 }
 
 void pc_light_read(const World *world, LightId id, LightDef *def) {
@@ -106,6 +110,8 @@ void pc_world_set_ambient(World *world, double ambient) {
     PC_ASSERT(ambient >= 0 && ambient <= 1);
     world->lights.ambient = ambient;
 }
+
+double pc_world_ambient(const World *world) { return world->lights.ambient; }
 
 Status pc_world_light_at(const World *world, Context *context, const Callbacks *callbacks, AgentId target, Vec3 point,
                          double *level) {

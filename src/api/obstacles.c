@@ -1,11 +1,12 @@
 #include "api/api.h"
 
+#include "scene/obstacle_state.h"
 #include "shape/circle_sphere.h"
 #include "shape/mesh/mesh.h"
 #include "shape/prism.h"
 #include "shape/terrain/terrain.h"
 #include "shape/tiles.h"
-#include "world/world.h"
+#include "world/edits.h"
 
 ObstacleDef pc_default_obstacle(ShapeKind kind) {
     ObstacleDef def;
@@ -77,7 +78,7 @@ Status pc_obstacle_add(World *world, const ObstacleDef *def, ObstacleId *obstacl
     Status status = kind_is_grid(def->kind) ? pc_check_grid_size(def->columns, def->rows, def->cell_size) : PC_OK;
     if (status != PC_OK) return status;
     if (scene->pool.count >= PC_MAX_OBSTACLES) return PC_TOO_MANY_OBSTACLES;
-    if (!pc_scene_reserve_layer(scene, def->layer)) return PC_NO_MEMORY;
+    if (!pc_scene_reserve_layer(scene, def->layer) || !pc_before_obstacle_add(world)) return PC_NO_MEMORY;
     size_t scratch_bytes = def->kind == SHAPE_MESH ? pc_mesh_scratch_bytes(def->triangle_count) : 0;
     void *scratch = scratch_bytes > 0 ? allocate(&world->allocator, scratch_bytes) : NULL;
     if (scratch_bytes > 0 && !scratch) return PC_NO_MEMORY;
@@ -98,10 +99,12 @@ Status pc_obstacle_add(World *world, const ObstacleDef *def, ObstacleId *obstacl
     return memory_status(added != NULL);
 }
 
-void pc_obstacle_remove(World *world, ObstacleId obstacle) {
+Status pc_obstacle_remove(World *world, ObstacleId obstacle) {
     Obstacle *removed = obstacle_by_id(&world->scene.pool, obstacle);
+    if (!pc_before_obstacle_edit(world, removed)) return PC_NO_MEMORY;
     if (removed->owner != NO_INDEX) pc_world_set_body(world, agent_at(&world->agents, removed->owner), NULL);
     pc_scene_remove(&world->scene, removed);
+    return PC_OK;
 }
 
 Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, const ObstacleDef *def) {
@@ -109,6 +112,7 @@ Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, c
     Obstacle *changed = obstacle_by_id(&scene->pool, obstacle);
     Shape *shape = obstacle_shape(changed);
     if (field == OBSTACLE_LAYER && !pc_scene_reserve_layer(scene, def->layer)) return PC_NO_MEMORY;
+    if (!pc_before_obstacle_edit(world, changed)) return PC_NO_MEMORY;
     pc_scene_mark_dirty(scene, changed);
     switch (field) {
     case OBSTACLE_LAYER: pc_scene_set_layer(scene, changed, def->layer); return PC_OK;
@@ -139,18 +143,12 @@ Status pc_obstacle_set(World *world, ObstacleId obstacle, ObstacleField field, c
     return PC_OK;
 }
 
-void pc_obstacle_set_cell(World *world, ObstacleId obstacle, int column, int row, double value) {
-    const Obstacle *edited = obstacle_by_id(&world->scene.pool, obstacle);
-    Shape *shape = obstacle_shape(edited);
-    PC_ASSERT(kind_is_grid(shape->type->kind));
-    /* A terrain's sample is a corner of four cells. */
-    pc_scene_note_change(&world->scene, edited,
-                         cells_box(shape_cells(shape), cell_rect(column - 1, row - 1, column, row)));
-    if (shape->type->kind == SHAPE_TERRAIN) {
-        pc_terrain_set((Terrain *)shape, column, row, value);
-    } else {
-        pc_tiles_set((Tiles *)shape, column, row, value != 0);
-    }
+Status pc_obstacle_set_cell(World *world, ObstacleId obstacle, int column, int row, double value) {
+    Obstacle *grid = obstacle_by_id(&world->scene.pool, obstacle);
+    const uint32_t cell = pc_cell_number(grid, column, row);
+    if (!pc_before_cell_edit(world, grid, cell)) return PC_NO_MEMORY;
+    pc_edit_cell(world, grid, cell, value);
+    return PC_OK;
 }
 
 static void read_shape(const Shape *shape, ObstacleDef *def) {

@@ -16,6 +16,15 @@ bool pc_memories_reserve(Memories *memories, Allocator *allocator, size_t record
            ARRAY_RESERVE_MORE(allocator, memories->changes, changes);
 }
 
+void pc_memories_reindex(Memories *memories) {
+    pc_pair_map_clear(&memories->by_pair);
+    for (uint32_t memory = 1; memory < memories->records.count; memory++) {
+        const MemoryDetail *detail = &memories->details.at[memory];
+        if (memories->records.at[memory].in_use && detail->target != NO_INDEX)
+            pc_pair_map_add(&memories->by_pair, detail->target, detail->observer, (int32_t)memory);
+    }
+}
+
 uint32_t pc_memory_find(const Memories *memories, uint32_t observer, uint32_t target) {
     return pc_pair_map_get(&memories->by_pair, target, observer);
 }
@@ -27,6 +36,7 @@ uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target
     if (memories->records.count == 0) memories->records.count = 1;
     memory = memories->free_record != NO_MEMORY ? memories->free_record : memories->records.count++;
     PC_ASSERT(memory < memories->records.capacity && memory < memories->details.capacity);
+    memories->details.count = memories->records.count;
     MemoryDetail *details = memories->details.at;
     if (memory == memories->free_record) memories->free_record = details[memory].next;
 

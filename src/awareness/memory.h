@@ -56,6 +56,9 @@ void pc_memories_free(Memories *memories, Allocator *allocator);
  * a memory once for each state of its profile, and once more. False when memory runs out. */
 bool pc_memories_reserve(Memories *memories, Allocator *allocator, size_t records, size_t changes);
 
+/* Call after overwriting the records with ones that it once held. */
+void pc_memories_reindex(Memories *memories);
+
 /* NO_MEMORY if there is none. */
 uint32_t pc_memory_find(const Memories *memories, uint32_t observer, uint32_t target);
 

@@ -71,6 +71,9 @@
 #define PC_BLOCK 8 /* floats that a kernel takes at once */
 #define PC_FLOAT_ROUNDING (1.0 / 16777216)
 
+/* Unlike ==, it tells -0 from 0. Padding counts too. */
+static inline bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
+
 /* Index of the lowest set bit. `bits` is not 0. */
 static inline unsigned lowest_bit(uint32_t bits) {
 #if defined(__GNUC__)

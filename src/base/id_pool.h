@@ -52,6 +52,11 @@ static inline bool id_pool_has(const IdPool *pool, Id id) {
     return id.index != NO_INDEX && id.index < pool->slots.count && pool->slots.at[id.index].generation == id.generation;
 }
 
+/* Whether any id with this index is in use. */
+static inline bool id_pool_is_used(const IdPool *pool, uint32_t index) {
+    return index < pool->slots.count && pool->slots.at[index].generation % 2 == 1;
+}
+
 static inline void id_pool_release(IdPool *pool, Id id) {
     PC_ASSERT(id_pool_has(pool, id));
     pool->slots.at[id.index].generation++;

@@ -1,11 +1,13 @@
 #include "base/name_table.h"
 
+#include "base/hash.h"
 #include "base/limits.h"
 
 void pc_name_table_free(NameTable *table, Allocator *allocator) {
     ARRAY_FREE(allocator, table->bytes);
     ARRAY_FREE(allocator, table->ends);
     ARRAY_FREE(allocator, table->buckets);
+    ARRAY_FREE(allocator, table->hashes);
 }
 
 static Name name_of_number(const NameTable *table, uint32_t number) {
@@ -39,17 +41,24 @@ static bool reserve_name_bucket(NameTable *table, Allocator *allocator) {
     return true;
 }
 
+static uint64_t hash_name(Name name) {
+    uint64_t hash = hash_word(1, (uint8_t)name.kind);
+    for (size_t i = 0; i < name.length; i++) hash = hash_word(hash, (uint8_t)name.bytes[i]);
+    return hash_finish(hash);
+}
+
 Status pc_name_table_intern(NameTable *table, Allocator *allocator, Name name, uint32_t *number) {
     *number = table->buckets.count > 0 ? *bucket_for_name(table, name) : 0;
     if (*number > 0) return PC_OK;
     if (table->ends.count >= PC_MAX_NAMES) return PC_TOO_MANY_NAMES;
     if (!ARRAY_RESERVE_MORE(allocator, table->bytes, name.length + 1) ||
-        !ARRAY_RESERVE_MORE(allocator, table->ends, 1) || !reserve_name_bucket(table, allocator))
+        !ARRAY_RESERVE_MORE(allocator, table->ends, 1) || !ARRAY_RESERVE_MORE(allocator, table->hashes, 1) || !reserve_name_bucket(table, allocator))
         return PC_NO_MEMORY;
     ARRAY_PUT(table->bytes, name.kind);
     memcpy(table->bytes.at + table->bytes.count, name.bytes, name.length);
     table->bytes.count += (uint32_t)name.length;
     ARRAY_PUT(table->ends, table->bytes.count);
+    ARRAY_PUT(table->hashes, hash_name(name));
     *number = *bucket_for_name(table, name) = table->ends.count;
     return PC_OK;
 }

@@ -17,7 +17,14 @@ typedef struct NameTable {
     ARRAY(char) bytes;  /* each name's kind and then its bytes */
     IndexArray ends;    /* of each name, in `bytes` */
     IndexArray buckets; /* a hash table of the names' numbers, with 0 where it is free; its size is a power of two */
+    ARRAY(uint64_t) hashes; /* of each name's kind and bytes */
 } NameTable;
+
+/* The same on every machine, whatever number the name has there. The number 0 gives 0. */
+static inline uint64_t name_hash(const NameTable *table, uint32_t number) {
+    PC_ASSERT(number <= table->hashes.count);
+    return number > 0 ? table->hashes.at[number - 1] : 0;
+}
 
 void pc_name_table_free(NameTable *table, Allocator *allocator);
 

@@ -32,6 +32,11 @@ bool pc_pair_map_reserve(PairMap *map, Allocator *allocator, size_t more) {
     return true;
 }
 
+void pc_pair_map_clear(PairMap *map) {
+    if (map->used > 0) memset(map->entries.at, 0, map->entries.count * sizeof(PairEntry));
+    map->used = 0;
+}
+
 uint32_t pc_pair_map_get(const PairMap *map, uint32_t first, uint32_t second) {
     return map->used > 0 ? entry_for(map, first, second)->value : 0;
 }

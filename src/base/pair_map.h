@@ -17,6 +17,9 @@ typedef struct PairMap {
 /* Makes room for `more` pairs. False when memory runs out. */
 bool pc_pair_map_reserve(PairMap *map, Allocator *allocator, size_t more);
 
+/* Removes every pair, and keeps the room. */
+void pc_pair_map_clear(PairMap *map);
+
 /* 0 if the pair is not there. */
 uint32_t pc_pair_map_get(const PairMap *map, uint32_t first, uint32_t second);
 

@@ -4,6 +4,7 @@
 #include "bind/filter.h"
 #include "bind/module.h"
 #include "bind/names.h"
+#include "bind/old_handles.h"
 #include "bind/profile.h"
 
 enum {
@@ -66,10 +67,12 @@ static void push_sight_points(Call call, const Handle *agent) {
     }
 }
 
-/* In the core a removed agent has no body, but its handle still tells which it had. */
-static void push_body(lua_State *L) {
-    bool has_extras = push_ref(L, 1, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE;
+void pc_push_body(lua_State *L, int index) {
+    const int top = lua_gettop(L);
+    bool has_extras = push_ref(L, index, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE;
     if (!has_extras || push_item(L, -1, EXTRA_BODY) != LUA_TUSERDATA) lua_pushnil(L);
+    lua_replace(L, top + 1);
+    lua_settop(L, top + 1);
 }
 
 /* In the form that it was given in, less the obstacles that have been removed. */
@@ -132,9 +135,9 @@ static void get_agent_property(lua_State *L, void *object, int property) {
     case AGENT_PROPERTY_HEARING: push_ref(L, 1, AGENT_REF_HEARING); break;
     case AGENT_PROPERTY_AWARENESS: push_ref(L, 1, AGENT_REF_AWARENESS); break;
     case AGENT_PROPERTY_NAME: pc_push_name(L, 1); break;
-    case AGENT_PROPERTY_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
+    case AGENT_PROPERTY_DATA: pc_push_data(L); break;
     case AGENT_PROPERTY_IGNORE: push_ignored(call, agent); break;
-    case AGENT_PROPERTY_BODY: push_body(L); break;
+    case AGENT_PROPERTY_BODY: pc_push_body(L, 1); break;
     case AGENT_PROPERTY_REMOVED: lua_pushboolean(L, agent->removed); break;
     default: push_agent_def_property(call, agent, property); break;
     }
@@ -215,6 +218,10 @@ PC_INLINE AgentField read_agent_field(const Arg *value, const WorldObject *owner
     }
 }
 
+static bool is_kept_in_handle(AgentField field) {
+    return field == AGENT_VISION || field == AGENT_HEARING || field == AGENT_AWARENESS || field == AGENT_BODY;
+}
+
 /* Makes the handle hold the profile or body that read_agent_field has just read. It cannot fail. */
 static void keep_in_handle(const Arg *value, int index, AgentField field) {
     lua_State *L = value->call.L;
@@ -230,11 +237,11 @@ static void keep_in_handle(const Arg *value, int index, AgentField field) {
         }
         lua_rawseti(L, -2, EXTRA_BODY);
         break;
-    default: break;
+    default: PC_ASSERT(!is_kept_in_handle(field)); break;
     }
 }
 
-/* Sets the property if it is one that only the handle stores. */
+/* For a new agent: sets the property if it is one that only the handle stores. */
 static bool set_agent_label(const Arg *value, int index, int property) {
     if (property == AGENT_PROPERTY_NAME) pc_set_name(value, index);
     if (property == AGENT_PROPERTY_DATA) pc_set_data(value, index);
@@ -254,10 +261,15 @@ static PC_NORETURN void fail_agent_status(Call call, Status status) {
 static void set_agent_property(const Arg *value, void *object, int property) {
     const Handle *agent = (const Handle *)object;
     check_settable(value, agent);
-    if (set_agent_label(value, 1, property)) return;
+    if (property == AGENT_PROPERTY_NAME || property == AGENT_PROPERTY_DATA) {
+        pc_set_label(value, property == AGENT_PROPERTY_NAME);
+        return;
+    }
     AgentDef def;
     AgentField field = read_agent_field(value, agent->owner, 1, property, &def);
-    Status status = pc_agent_set(check_handle_changeable(value->call, agent), agent->id, field, &def);
+    World *core = check_handle_changeable(value->call, agent);
+    if (is_kept_in_handle(field)) pc_before_handle_change(value->call, 1);
+    Status status = pc_agent_set(core, agent->id, field, &def);
     if (status != PC_OK) fail_agent_status(value->call, status);
     keep_in_handle(value, 1, field);
 }
@@ -281,6 +293,7 @@ static int l_add_agent(lua_State *L) {
     }
 
     World *core = check_changeable(call, owner);
+    pc_before_handle_add(call, 1, AGENT_HANDLE, pc_next_agent_index(core));
     reserve_handle_slot(L, 1, WORLD_AGENTS, pc_next_agent_index(core));
     Status status = pc_agent_add(core, &def, &agent->id);
     if (status != PC_OK) fail_agent_status(call, status);
@@ -297,6 +310,7 @@ static int l_agent_remove(lua_State *L) {
     if (agent->removed) return 0;
     World *core = check_changeable(call, agent->owner);
     int world = push_world_of(L, 1);
+    pc_before_handle_change(call, 1);
     pc_list_as_removed(L, world, 1, true);
     bool is_released = false;
     Status status = pc_agent_remove(core, agent->id, &is_released);

@@ -75,6 +75,17 @@ static inline bool to_int64(lua_State *L, int index, int64_t *whole) {
     return true;
 }
 
+/* As lua_rawequal, but NaN is the same as itself, and 1 is not the same as 1.0. */
+static inline bool is_same_value(lua_State *L, int a, int b) {
+    if (lua_type(L, a) != LUA_TNUMBER || lua_type(L, b) != LUA_TNUMBER) return lua_rawequal(L, a, b);
+#if LUA_VERSION_NUM >= 503
+    if (lua_isinteger(L, a) || lua_isinteger(L, b))
+        return lua_isinteger(L, a) && lua_isinteger(L, b) && lua_rawequal(L, a, b);
+#endif
+    const double first = (double)lua_tonumber(L, a), second = (double)lua_tonumber(L, b);
+    return same_bytes(&first, &second, sizeof first);
+}
+
 /* The allocator of the Lua state, for the core to use. */
 static inline Allocator allocator_of(lua_State *L) {
     Allocator allocator = {NULL, NULL, 0};

@@ -50,11 +50,11 @@ static int l_grid_set(lua_State *L) {
     check_cell(call, &def, &column, &row);
     World *core = check_handle_changeable(call, grid);
     if (def.kind == SHAPE_TERRAIN) {
-        pc_obstacle_set_cell(core, grid->id, column, row, check_number(value, &pc_coordinate));
+        check_status(call, pc_obstacle_set_cell(core, grid->id, column, row, check_number(value, &pc_coordinate)));
         return 0;
     }
     push_ref(L, 1, TILES_SOLID);
-    pc_obstacle_set_cell(core, grid->id, column, row, pc_check_tile(value, lua_gettop(L)));
+    check_status(call, pc_obstacle_set_cell(core, grid->id, column, row, pc_check_tile(value, lua_gettop(L))));
     return 0;
 }
 

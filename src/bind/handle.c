@@ -63,7 +63,10 @@ void pc_fail_removed_arg(const Arg *arg) {
 
 int pc_push_name(lua_State *L, int index) {
     if (push_ref(L, index, HANDLE_NAME_OR_EXTRAS) == LUA_TTABLE) {
-        lua_rawgeti(L, -1, EXTRA_NAME);
+        if (push_item(L, -1, EXTRA_NAME) == LUA_TBOOLEAN) {
+            lua_pop(L, 1);
+            lua_pushnil(L);
+        }
         lua_replace(L, -2);
     }
     return lua_type(L, -1);

@@ -22,13 +22,13 @@ typedef struct Handle {
 } Handle;
 
 /* The refs that all handles have. Each costs every handle 16 bytes, so what few have goes in a table of extras, made
- * when first needed. That takes the name's ref, and holds the name at EXTRA_NAME. */
+ * when first needed. That takes the name's ref, and holds the name, or nil or false, at EXTRA_NAME. */
 enum { HANDLE_WORLD = 1, HANDLE_NAME_OR_EXTRAS, HANDLE_DATA, HANDLE_REFS = HANDLE_DATA };
 
 #define EXTRA_NAME 0
 
 /* In WORLD_REMOVED, a handle has the value `index of its id * HANDLE_KINDS + kind`, so that a sweep need not read it.
- */
+ * The kinds are in the order of their tables, from WORLD_AGENTS on. */
 enum { AGENT_HANDLE, OBSTACLE_HANDLE, LIGHT_HANDLE, HANDLE_KINDS };
 
 static inline int handle_kind(const Handle *handle) {

@@ -5,6 +5,7 @@
 #include "bind/filter.h"
 #include "bind/module.h"
 #include "bind/names.h"
+#include "bind/old_handles.h"
 
 /* The properties start with the core's fields, in the order of LightField. */
 enum { LIGHT_PROPERTY_NAME = LIGHT_ENABLED + 1, LIGHT_PROPERTY_DATA, LIGHT_PROPERTY_REMOVED };
@@ -51,7 +52,7 @@ static void get_light_property(lua_State *L, void *object, int property) {
     check_not_closed(call, light->owner);
     switch (property) {
     case LIGHT_PROPERTY_NAME: pc_push_name(L, 1); break;
-    case LIGHT_PROPERTY_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
+    case LIGHT_PROPERTY_DATA: pc_push_data(L); break;
     case LIGHT_PROPERTY_REMOVED: lua_pushboolean(L, light->removed); break;
     default: push_light_field(call, light, (LightField)property); break;
     }
@@ -96,12 +97,15 @@ static void set_light_property(const Arg *value, void *object, int property) {
     const Handle *light = (const Handle *)object;
     check_settable(value, light);
     if (property == LIGHT_PROPERTY_REMOVED) pc_fail_arg(value, "is read-only");
-    if (property == LIGHT_PROPERTY_NAME) pc_set_name(value, 1);
-    if (property == LIGHT_PROPERTY_DATA) pc_set_data(value, 1);
-    if (property >= LIGHT_PROPERTY_NAME) return;
+    if (property >= LIGHT_PROPERTY_NAME) {
+        pc_set_label(value, property == LIGHT_PROPERTY_NAME);
+        return;
+    }
     LightDef def;
     read_light_field(value, light->owner, (LightField)property, &def);
-    Status status = pc_light_set(check_handle_changeable(value->call, light), light->id, (LightField)property, &def);
+    World *core = check_handle_changeable(value->call, light);
+    if (property == LIGHT_FOLLOWS) pc_before_handle_change(value->call, 1);
+    Status status = pc_light_set(core, light->id, (LightField)property, &def);
     if (status == PC_LIGHT_FOLLOWS) fail_pose_of_follower(value);
     check_status(value->call, status);
     if (property == LIGHT_FOLLOWS) copy_into_ref(value->call.L, 1, LIGHT_REF_FOLLOWS, value->index);
@@ -130,6 +134,7 @@ static int l_add_light(lua_State *L) {
     copy_into_ref(L, index, LIGHT_REF_FOLLOWS, values[LIGHT_FOLLOWS].index);
 
     World *core = check_changeable(call, owner);
+    pc_before_handle_add(call, 1, LIGHT_HANDLE, pc_next_light_index(core));
     reserve_handle_slot(L, 1, WORLD_LIGHTS, pc_next_light_index(core));
     check_status(call, pc_light_add(core, &def, &light->id));
     light->number = (uint32_t)pc_light_number(core, light->id);
@@ -145,8 +150,11 @@ static int l_light_remove(lua_State *L) {
     if (light->removed) return 0;
     World *core = check_changeable(call, light->owner);
     int world = push_world_of(L, 1);
+    pc_before_handle_change(call, 1);
     pc_list_as_removed(L, world, 1, true);
-    pc_light_remove(core, light->id);
+    Status status = pc_light_remove(core, light->id);
+    if (status != PC_OK) pc_list_as_removed(L, world, 1, false);
+    check_status(call, status);
     light->removed = true;
     pc_release_handle(L, world, WORLD_LIGHTS, light->id);
     pc_after_remove(L, light->owner, world);

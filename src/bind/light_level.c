@@ -40,6 +40,15 @@ void pc_set_ambient(const Arg *value, WorldObject *owner, int world) {
     lua_rawset(L, -3); /* the key is there already, so this cannot fail */
 }
 
+void pc_copy_ambient(lua_State *L, const WorldObject *owner, int world, int key) {
+    if (push_ref(L, world, WORLD_OWN_MEMBERS) == LUA_TTABLE) { /* or else it has never been set */
+        lua_pushvalue(L, key);
+        lua_pushnumber(L, pc_world_ambient(owner->core));
+        lua_rawset(L, -3);
+    }
+    lua_pop(L, 1);
+}
+
 static int l_world_newindex(lua_State *L) {
     static const char *const known[] = {"ambient", NULL};
     Call call = call_of(L, "world");

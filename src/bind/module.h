@@ -35,6 +35,7 @@ void pc_open_explain_noise(lua_State *L);
 void pc_open_queries(lua_State *L);
 void pc_open_placement(lua_State *L);
 void pc_open_fog(lua_State *L);
+void pc_open_rollback(lua_State *L);
 void pc_open_diagnose(lua_State *L);
 
 #endif

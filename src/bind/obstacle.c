@@ -4,6 +4,7 @@
 #include "bind/collector.h"
 #include "bind/names.h"
 #include "bind/obstacle_arrays.h"
+#include "bind/old_handles.h"
 
 enum {
     OBSTACLE_PROPERTY_POSITION,
@@ -123,7 +124,7 @@ static void get_obstacle_property(lua_State *L, void *object, int property) {
     }
     switch (property) {
     case OBSTACLE_PROPERTY_NAME: pc_push_name(L, 1); break;
-    case OBSTACLE_PROPERTY_DATA: pc_push_table_ref(L, 1, HANDLE_DATA); break;
+    case OBSTACLE_PROPERTY_DATA: pc_push_data(L); break;
     case OBSTACLE_PROPERTY_REMOVED: lua_pushboolean(L, obstacle->removed); break;
     case OBSTACLE_PROPERTY_KIND: lua_pushstring(L, pc_shape_name((ShapeKind)obstacle->shape)); break;
     case OBSTACLE_PROPERTY_SOLID:
@@ -164,7 +165,7 @@ static ObstacleField read_obstacle_field(const Arg *value, Axes axes, int proper
     return OBSTACLE_SIZE;
 }
 
-/* Sets the property if it is one that only the handle stores. */
+/* For a new obstacle: sets the property if it is one that only the handle stores. */
 static bool set_obstacle_label(const Arg *value, int index, int property) {
     if (property == OBSTACLE_PROPERTY_NAME) pc_set_name(value, index);
     if (property == OBSTACLE_PROPERTY_DATA) pc_set_data(value, index);
@@ -180,7 +181,10 @@ static void set_obstacle_property(const Arg *value, void *object, int property) 
         pc_fail_arg(value, "is not a field of %s", pc_push_title(value->call.L, 1));
     if (property > OBSTACLE_PROPERTY_RADIUS) pc_fail_arg(value, "is read-only");
     check_settable(value, obstacle);
-    if (set_obstacle_label(value, 1, property)) return;
+    if (property == OBSTACLE_PROPERTY_NAME || property == OBSTACLE_PROPERTY_DATA) {
+        pc_set_label(value, property == OBSTACLE_PROPERTY_NAME);
+        return;
+    }
     ObstacleField field = read_obstacle_field(value, obstacle->owner->axes, property, &def);
     World *core = check_handle_changeable(value->call, obstacle);
     check_status(value->call, pc_obstacle_set(core, obstacle->id, field, &def));
@@ -215,6 +219,7 @@ int pc_finish_obstacle(ObstacleBuilder *builder) {
     }
 
     World *core = check_changeable(call, owner);
+    pc_before_handle_add(call, 1, OBSTACLE_HANDLE, pc_next_obstacle_index(core));
     reserve_handle_slot(L, 1, WORLD_OBSTACLES, pc_next_obstacle_index(core));
     check_status(call, pc_obstacle_add(core, def, &obstacle->id));
     obstacle->number = (uint32_t)pc_obstacle_number(core, obstacle->id);
@@ -242,10 +247,15 @@ static int l_obstacle_remove(lua_State *L) {
     if (obstacle->removed) return 0;
     World *core = check_changeable(call, obstacle->owner);
     int world = push_world_of(L, 1);
-    pc_list_as_removed(L, world, 1, true);
     AgentId agent = pc_obstacle_owner(core, obstacle->id);
+    push_handle(L, world, WORLD_AGENTS, agent);
+    if (agent.index != NO_INDEX) pc_before_handle_change(call, lua_gettop(L));
+    pc_before_handle_change(call, 1);
+    pc_list_as_removed(L, world, 1, true);
+    Status status = pc_obstacle_remove(core, obstacle->id);
+    if (status != PC_OK) pc_list_as_removed(L, world, 1, false);
+    check_status(call, status);
     if (agent.index != NO_INDEX) pc_drop_body(L, world, agent);
-    pc_obstacle_remove(core, obstacle->id);
     obstacle->removed = true;
     pc_release_handle(L, world, WORLD_OBSTACLES, obstacle->id);
     pc_after_remove(L, obstacle->owner, world);

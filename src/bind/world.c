@@ -10,7 +10,7 @@ void pc_create_context(Call call, WorldObject *owner, int depth) {
 }
 
 size_t pc_bytes_held(const WorldObject *owner) {
-    size_t bytes = pc_world_bytes(owner->core);
+    size_t bytes = pc_world_bytes(owner->core) + owner->allocator.bytes;
     for (int depth = 0; depth < owner->context_end; depth++) {
         if (owner->contexts[depth]) bytes += pc_context_bytes(owner->contexts[depth]);
     }
@@ -23,6 +23,7 @@ void pc_free_if_closed(WorldObject *owner) {
         if (owner->contexts[depth]) pc_context_free(owner->contexts[depth]);
         owner->contexts[depth] = NULL;
     }
+    pc_history_free(&owner->handle_history, &owner->allocator);
     pc_world_free(owner->core);
     owner->core = NULL;
 }

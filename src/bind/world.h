@@ -22,6 +22,7 @@ enum {
     WORLD_RAYCAST,
     WORLD_SIGHTING,
     WORLD_OWN_MEMBERS, /* see bind/light_level.c */
+    WORLD_OLD_HANDLES, /* see bind/old_handles.c */
     WORLD_LENT_BUFFERS,
     WORLD_REFS = WORLD_LENT_BUFFERS
 };
@@ -57,6 +58,7 @@ typedef struct WorldObject {
     Delivery delivery;
     CollectorState collector;
     uint32_t noise_slots, free_noise_slot; /* of WORLD_NOISE_DATA: see bind/noise.c */
+    History handle_history; /* has a moment for each snapshot: see bind/old_handles.h */
 
     /* A query made from a callback must not disturb the call that is under way, so each depth has a context of its own.
      * Each is NULL until it is needed. */

@@ -2,26 +2,31 @@
 
 #define MOVES_PER_REBUILD 4 /* for each light */
 
-void pc_light_free_layers(Light *light, Allocator *allocator) {
-    Layers *layers = &light->def.blocked_by;
-    deallocate(allocator, (void *)layers->ids, layers->count * sizeof(uint32_t));
-    PC_ZERO(*layers);
+static size_t light_layers_bytes(Layers layers) { return ((size_t)layers.count + 1) * sizeof(uint32_t); }
+
+void pc_light_layers_drop(Allocator *allocator, Layers layers) {
+    if (layers.count > 0 && --*light_layers_holders(layers) == 0)
+        deallocate(allocator, (void *)layers.ids, light_layers_bytes(layers));
 }
 
 bool pc_light_set_layers(Light *light, Allocator *allocator, Layers layers) {
-    const size_t bytes = layers.count * sizeof(uint32_t);
-    uint32_t *copy = bytes > 0 ? (uint32_t *)allocate(allocator, bytes) : NULL;
-    if (bytes > 0 && !copy) return false;
-    if (copy) memcpy(copy, layers.ids, bytes);
-    pc_light_free_layers(light, allocator);
-    layers.ids = copy;
-    light->def.blocked_by = layers;
+    uint32_t *copy = NULL;
+    if (layers.count > 0) {
+        copy = (uint32_t *)allocate(allocator, light_layers_bytes(layers));
+        if (!copy) return false;
+        memcpy(copy, layers.ids, layers.count * sizeof *copy);
+        copy[layers.count] = 1;
+    }
+    pc_light_layers_drop(allocator, light->def.blocked_by);
+    light->def.blocked_by.ids = copy;
+    light->def.blocked_by.count = layers.count;
+    light->def.blocked_by.limited = layers.limited;
     return true;
 }
 
 void pc_light_pool_free(LightPool *pool, Allocator *allocator) {
     for (uint32_t index = 0; index < pool->slots.count; index++)
-        pc_light_free_layers(&pool->slots.at[index], allocator);
+        pc_light_layers_drop(allocator, pool->slots.at[index].def.blocked_by);
     ARRAY_FREE(allocator, pool->ids.slots);
     ARRAY_FREE(allocator, pool->slots);
     ARRAY_FREE(allocator, pool->followers);
@@ -49,6 +54,17 @@ void pc_light_changed(LightPool *pool, Light *light) {
     for (uint32_t i = 0; i < def->blocked_by.count; i++)
         light->layers_hash = light->layers_hash * 31 + def->blocked_by.ids[i];
     move_in_tree(pool, light);
+}
+
+void pc_light_restore(LightPool *pool, Allocator *allocator, LightId id, const LightDef *def, bool removed) {
+    Light *light = light_by_id(pool, id);
+    if (light->removed || removed || !id_equal(light->def.follows, def->follows)) pool->is_indexed = false;
+    pool->count = pool->count + light->removed - removed;
+    light_layers_hold(def->blocked_by);
+    pc_light_layers_drop(allocator, light->def.blocked_by);
+    memcpy(&light->def, def, sizeof *def);
+    light->removed = removed;
+    pc_light_changed(pool, light);
 }
 
 /* NULL if it follows none, or that one has been swept. */
@@ -117,7 +133,7 @@ void pc_light_pool_sweep(LightPool *pool, Allocator *allocator) {
     for (uint32_t index = 0; index < pool->slots.count; index++) {
         Light *light = &pool->slots.at[index];
         if (light->removed && !light->is_marked) {
-            pc_light_free_layers(light, allocator);
+            pc_light_layers_drop(allocator, light->def.blocked_by);
             id_pool_release(&pool->ids, id_pool_at(&pool->ids, index));
             PC_ZERO(*light);
         }

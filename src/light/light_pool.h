@@ -49,10 +49,21 @@ void pc_light_pool_free(LightPool *pool, Allocator *allocator);
 
 /* Replaces a light's `blocked_by` with a copy of `layers`. False when memory runs out, with the light unchanged. */
 bool pc_light_set_layers(Light *light, Allocator *allocator, Layers layers);
-void pc_light_free_layers(Light *light, Allocator *allocator);
+
+/* A light shares its `blocked_by` with snapshots. The number of holders follows the ids, and the last one frees them. */
+static inline uint32_t *light_layers_holders(Layers layers) { return (uint32_t *)layers.ids + layers.count; }
+
+static inline void light_layers_hold(Layers layers) {
+    if (layers.count > 0) ++*light_layers_holders(layers);
+}
+
+void pc_light_layers_drop(Allocator *allocator, Layers layers);
 
 /* Call after changing the `def` of a light in the pool. A change to `follows` must also clear `is_indexed`. */
 void pc_light_changed(LightPool *pool, Light *light);
+
+/* Gives a light a `def` that it once had, and removes it or brings it back. It needs no memory. */
+void pc_light_restore(LightPool *pool, Allocator *allocator, LightId id, const LightDef *def, bool removed);
 
 /* If `def` follows an agent, gives it the pose of that agent's eye. */
 void pc_light_follow(LightDef *def, const AgentTable *agents);

@@ -64,6 +64,11 @@ void pc_obstacle_pool_remove(ObstaclePool *pool, Obstacle *obstacle) {
     obstacle->removed = true;
 }
 
+void pc_obstacle_pool_bring_back(ObstaclePool *pool, const Obstacle *obstacle) {
+    PC_ASSERT(pool->ids.slots.at[obstacle->id.index].value >= pool->count && pool->marked_count == 0);
+    swap_into_position(pool, obstacle->id.index, pool->count++);
+}
+
 void pc_obstacle_pool_mark(ObstaclePool *pool, uint32_t index) {
     if (pool->ids.slots.at[index].value < pool->count + pool->marked_count) return;
     swap_into_position(pool, index, pool->count + pool->marked_count++);

@@ -44,6 +44,9 @@ Obstacle *pc_obstacle_pool_add(ObstaclePool *pool, Allocator *allocator, size_t 
 void pc_obstacle_pool_unindex(ObstaclePool *pool, const Obstacle *obstacle);
 void pc_obstacle_pool_remove(ObstaclePool *pool, Obstacle *obstacle);
 
+/* Makes a removed obstacle wait to be indexed again. No sweep is under way. */
+void pc_obstacle_pool_bring_back(ObstaclePool *pool, const Obstacle *obstacle);
+
 /* Does nothing for an obstacle that has not been removed, or is marked already. */
 void pc_obstacle_pool_mark(ObstaclePool *pool, uint32_t index);
 

@@ -85,6 +85,11 @@ void pc_scene_remove(Scene *scene, Obstacle *obstacle) {
     pc_obstacle_pool_remove(&scene->pool, obstacle);
 }
 
+void pc_scene_bring_back(Scene *scene, const Obstacle *obstacle) {
+    pc_obstacle_pool_bring_back(&scene->pool, obstacle);
+    count_obstacle(scene, obstacle, 1);
+}
+
 void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer) {
     pc_scene_mark_dirty(scene, obstacle);
     count_obstacle(scene, obstacle, -1);

@@ -56,6 +56,9 @@ void pc_scene_remove(Scene *scene, Obstacle *obstacle);
 void pc_scene_set_enabled(Scene *scene, Obstacle *obstacle, bool enabled);
 void pc_scene_set_layer(Scene *scene, Obstacle *obstacle, uint32_t layer);
 
+/* Takes in an obstacle that was removed, once its `removed` is false again. It keeps its age. */
+void pc_scene_bring_back(Scene *scene, const Obstacle *obstacle);
+
 /* Call before changing any field of an obstacle. */
 void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle);
 

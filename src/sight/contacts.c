@@ -31,7 +31,7 @@ bool pc_contacts_reserve(Contacts *contacts, Allocator *allocator, const AgentTa
     return true;
 }
 
-static void find_starts(Contacts *contacts) {
+void pc_contacts_reindex(Contacts *contacts) {
     const Contact *list = contacts->list.at;
     uint32_t *starts = contacts->starts.at;
     for (uint32_t at = contacts->list.count; at-- > 0;) starts[list[at].observer] = at;
@@ -42,7 +42,7 @@ void pc_contacts_replace(Contacts *contacts, const ContactArray *next, bool is_s
     PC_ASSERT(next->count <= contacts->list.capacity);
     if (next->count > 0) memcpy(contacts->list.at, next->at, next->count * sizeof(Contact));
     contacts->list.count = next->count;
-    if (!is_same) find_starts(contacts);
+    if (!is_same) pc_contacts_reindex(contacts);
 }
 
 void pc_contacts_renumber(Contacts *contacts, const AgentTable *agents) {
@@ -51,7 +51,7 @@ void pc_contacts_renumber(Contacts *contacts, const AgentTable *agents) {
         contact->observer = agent_row(agents, agents->rows.at[contact->observer].index);
         contact->target = agent_row(agents, agents->rows.at[contact->target].index);
     }
-    find_starts(contacts);
+    pc_contacts_reindex(contacts);
 }
 
 bool pc_contacts_prepare_watchers(Contacts *contacts, Allocator *allocator, const AgentTable *agents) {

@@ -62,6 +62,9 @@ bool pc_contacts_reserve(Contacts *contacts, Allocator *allocator, const AgentTa
 /* Takes a sorted list in place of its own. `is_same` says that the two hold the same pairs. */
 void pc_contacts_replace(Contacts *contacts, const ContactArray *next, bool is_same);
 
+/* Call after overwriting the list with one that it once held. */
+void pc_contacts_reindex(Contacts *contacts);
+
 /* Call between the two steps of closing the table's holes. */
 void pc_contacts_renumber(Contacts *contacts, const AgentTable *agents);
 

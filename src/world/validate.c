@@ -64,6 +64,7 @@ void pc_validate_world(const World *world) {
     pc_contacts_validate(&world->contacts, &world->agents);
     pc_memories_validate(&world->memories);
     pc_groups_validate(world->groups);
+    pc_history_validate(&world->history);
     validate_bodies(world);
     validate_contacts(world);
     validate_references(world);

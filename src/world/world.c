@@ -1,5 +1,8 @@
 #include "world/world.h"
 
+#include "world/edits.h"
+#include "world/snapshot.h"
+
 void pc_world_init(World *world, Allocator allocator, const Library *library, Axes axes) {
     PC_ZERO(*world);
     world->allocator = allocator;
@@ -12,6 +15,10 @@ void pc_world_init(World *world, Allocator allocator, const Library *library, Ax
 
 void pc_world_destroy(World *world) {
     Allocator *allocator = &world->allocator;
+    while (world->snapshots) pc_snapshot_destroy(world, world->snapshots);
+    pc_edits_free(world);
+    running_sum_free(&world->obstacle_sum, allocator);
+    running_sum_free(&world->light_sum, allocator);
     pc_name_table_free(&world->teams, allocator);
     ARRAY_FREE(allocator, world->team_ranks);
     pc_scene_free(&world->scene);
@@ -51,6 +58,7 @@ void pc_world_agent_changed(World *world, uint32_t row) {
 
 static void set_owner(World *world, Obstacle *body, uint32_t owner) {
     pc_scene_mark_dirty(&world->scene, body);
+    running_sum_touch(&world->obstacle_sum, body->id.index);
     body->owner = owner;
     world->agents.body_count = owner != NO_INDEX ? world->agents.body_count + 1 : world->agents.body_count - 1;
 }

@@ -6,6 +6,8 @@
 #include "agent/proximity_grid.h"
 #include "awareness/memory.h"
 #include "fog/fog_cache.h"
+#include "base/history.h"
+#include "base/running_sum.h"
 #include "hearing/hearing.h"
 #include "light/light_pool.h"
 #include "sight/contacts.h"
@@ -30,6 +32,7 @@ typedef struct World {
     uint32_t first_new_row;     /* agents from this row on have been in no update, so no contact names them */
     IndexArray pending_release; /* the indexes of removed agents that something may still name */
     Group *groups;              /* the first of a list, or NULL */
+    uint64_t groups_made;
 
     LightPool lights;
     FogCaches fog_caches;
@@ -46,6 +49,11 @@ typedef struct World {
     ARRAY(Event) events;
     ARRAY(Arrival) arrivals; /* of the "hear" events; kept apart so that other events stay small */
     bool wants_events;
+
+    struct Snapshot *snapshots; /* the first of a list, or NULL */
+    History history;            /* has a moment for each snapshot: see world/edits.h */
+    ARRAY(struct OldValue) old_values; /* alongside its entries */
+    RunningSum obstacle_sum, light_sum; /* see world/level_checksum.h */
 } World;
 
 void pc_world_init(World *world, Allocator allocator, const Library *library, Axes axes);
