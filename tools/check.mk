@@ -121,7 +121,7 @@ HASH_CHECKS = $(addprefix check-hash-,gcc-native clang-native scalar base $(if $
 
 .PHONY: simulate check-hash check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
 
-simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript or --side-queries
+simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript, --side-queries or --rollbacks
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) $(ARGS)
 
 check-hash: ## check those hashes on every compiler, instruction set and host (Lua 5.4)
@@ -132,7 +132,7 @@ check-hash-ordinary: $(MODULE)
 	@printf 'ordinary: '
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE)
 	@printf 'with side queries: '
-	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries
+	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries --rollbacks
 
 check-hash-no-fast-paths:
 	@$(MAKE) all FAST_PATHS=0 $(TEST_BUILD)

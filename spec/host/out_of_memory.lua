@@ -26,6 +26,7 @@ local snapshot = require "spec.host.out_of_memory.snapshot"
 local RAISED, DID_WITHOUT, NOT_ASKED = 10, 11, 12 -- how a branch exits
 -- A snapshot would make the allocations of these beforehand.
 local USED_BY_SNAPSHOT = {
+  ["world:checksum"] = true,
   ["world:agents"] = true,
   ["world:obstacles"] = true,
   ["agent:visible_targets"] = true,
@@ -195,7 +196,7 @@ local function play(seed)
   if scene.script then
     scene.script { record = record }
   else
-    Stage.new(scene, seed, { record = record }):play()
+    Stage.new(scene, seed, { record = record }, { rollbacks = scene.rollbacks }):play()
   end
   route = nil
   assert(records == #learnt.hashes, "the transcript is cut short")

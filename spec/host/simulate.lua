@@ -1,11 +1,12 @@
 -- Runs the two scripted simulations, and fails unless each gives its pinned hash. It is a plain script because busted
 -- does not load on an emulated machine. Run it from the top of the checkout.
--- Usage: simulate.lua [--side-queries] [--sections] [--transcript]
+-- Usage: simulate.lua [--side-queries] [--rollbacks] [--sections] [--transcript]
 package.path = package.path .. ";./?.lua"
 
-local given = { ["--side-queries"] = false, ["--sections"] = false, ["--transcript"] = false }
+local given = { ["--side-queries"] = false, ["--rollbacks"] = false, ["--sections"] = false, ["--transcript"] = false }
 for _, option in ipairs(arg) do
-  assert(given[option] ~= nil, ("unknown option '%s': use --side-queries, --sections or --transcript"):format(option))
+  local complaint = "unknown option '%s': use --side-queries, --rollbacks, --sections or --transcript"
+  assert(given[option] ~= nil, complaint:format(option))
   given[option] = true
 end
 
@@ -14,6 +15,7 @@ for index, folder in ipairs { "simulation", "crowd" } do
   local pinned = require("spec.host." .. folder .. ".pinned")
   local hash = require("spec.host." .. folder .. ".run").run {
     side_queries = given["--side-queries"],
+    rollbacks = given["--rollbacks"],
     on_section = given["--sections"] and print,
     on_line = given["--transcript"] and print,
   }

@@ -11,7 +11,7 @@ explain rule, explain too_faint, memory of sight, memory of hearing, memory of a
 exact accepted, exact no_ground, exact collision, exact slope, exact step,
 probes accepted, probes no_ground, probes collision, probes slope, probes step, nearest target, height, no height,
 explain too_dark, light at, light's view,
-danger, no danger, view at a height,
+checksum, handler's error, danger, no danger, view at a height,
 hearing's rule, explain_noise heard, explain_noise muffled, explain_noise out_of_range,
 ]]
 

@@ -247,6 +247,22 @@ function World:can_place(fields) end
 ---@return string bytes row by row: 0 if it may stand, 1 "no_ground", 2 "collision", 3 "slope", 4 "step"
 function World:placement_map(fields) end
 
+---The whole state of a world at one moment.
+---@class perception.Snapshot
+
+---Keeps the whole state of the world in memory.
+---@param into? perception.Snapshot of this world, to overwrite and return; that makes no garbage
+---@return perception.Snapshot
+function World:snapshot(into) end
+
+---Puts the world back as it was at a snapshot. It sends no events.
+---@param snapshot perception.Snapshot
+function World:restore(snapshot) end
+
+---16 hex digits for the world's state, equal on every machine that made the same changes.
+---@return string
+function World:checksum() end
+
 ---Returns a function that unsubscribes.
 ---@param event perception.Event
 ---@param handler function

@@ -51,5 +51,6 @@ return function(world, subject)
   describe_some(digest, world:obstacles(), describe_obstacle)
   describe_some(digest, world:lights(), describe_light)
   digest:record("ambient", world.ambient)
+  digest:record("checksum", pcall(world.checksum, world)) -- an error inside a handler
   return digest:hash()
 end

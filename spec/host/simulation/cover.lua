@@ -27,8 +27,7 @@ return function(stage)
   end
   world.ambient = 0.25
   local fog = queries.new_fog(stage, dice)
-  for update = 1, stage.scene.updates do
-    stage:record("update", stage.scene.name, update)
+  for _ in stage:updates() do
     change_cover(stage)
     world:update(0.125)
     for _ = 1, stage.scene.agents / 2 do

@@ -53,8 +53,7 @@ return function(stage)
   local torch = world:add_light { follows = spy, range = dice:range(), fov = 200, brightness = 0.4 }
   world:add_light { position = dice:place(), range = dice:range() }
   add_lookout(stage, spy)
-  for update = 1, stage.scene.updates do
-    stage:record("update", stage.scene.name, update)
+  for update in stage:updates() do
     world.ambient = update % 2 == 0 and 1 or 0.25
     ask_danger(stage, spy)
     take_views(stage, torch)

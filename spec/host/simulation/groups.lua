@@ -46,15 +46,17 @@ return function(stage)
     group:set(slot, agent)
   end
   listed:pointer()
-  for update = 1, stage.scene.updates do
-    stage:record("update", stage.scene.name, update)
+  for update in stage:updates() do
+    for slot = 1, #listed do
+      listed:set(slot, listed:get(slot)) -- copies the agent's pose into the buffer
+    end
     move(stage, group)
     world:update(0.125)
     agents.change(stage)
     swap_slots(stage, group)
     stage:ask_on_the_side(true)
     if update % 3 == 0 then
-      listed:set_poses() -- back to where they began
+      listed:set_poses() -- back to where they began this update
     end
     ask(stage, group)
   end

@@ -64,8 +64,7 @@ return function(stage)
     local near = { name = "near", range = dice:length(), gain = 0.5, dark_gain = 1 }
     stage.agents[index].vision = { range = dice:range(), min_strength = 0.3, dark_gain = 0.1, zones = { near } }
   end
-  for update = 1, stage.scene.updates do
-    stage:record("update", stage.scene.name, update)
+  for update in stage:updates() do
     world.ambient = dice:pick { 0, 0.1, 0.25, update % 4 / 3 }
     world:update(0.125)
     ask(stage)

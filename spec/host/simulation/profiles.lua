@@ -18,11 +18,11 @@ return {
 ]]
 
 local function load_rule_file(stage)
-  local edition = 0
+  stage.edition = 0
   return assert(perception.load_rules("rules.lua", {
     read = function()
-      edition = edition + 1
-      return RULE_FILE:format(math.floor(stage.scene.size * 100), edition)
+      stage.edition = stage.edition + 1
+      return RULE_FILE:format(math.floor(stage.scene.size * 100), stage.edition)
     end,
   }))
 end

@@ -131,7 +131,9 @@ function queries.new_fog(stage, dice, method)
   else
     fields.min_strength = dice:maybe(0.4, dice:real(0, 0.8))
   end
-  return stage.world:fog(fields)
+  local fog = stage.world:fog(fields)
+  stage.fogs[#stage.fogs + 1] = not stage.on_the_side and fog or nil
+  return fog
 end
 
 function queries.fog(stage, dice, fog)

@@ -8,6 +8,7 @@ local simulation = {}
 
 -- Returns the hash, and how many records there were of each kind. The options, all optional:
 --   side_queries  whether to make extra queries, which are not recorded
+--   rollbacks     whether to go back a few updates now and then, and play them again
 --   on_section    gets the hash and the name of each scene
 --   on_line       gets each record as text
 function simulation.run(options)
@@ -15,7 +16,7 @@ function simulation.run(options)
   for seed, scene in ipairs(scenes) do
     local digest = Digest.new(options.on_line)
     digest.counts = counts
-    Stage.new(scene, seed, digest, options.side_queries):play()
+    Stage.new(scene, seed, digest, options):play()
     whole:record(scene.name, digest:hash())
     if options.on_section then
       options.on_section(digest:hash(), scene.name)

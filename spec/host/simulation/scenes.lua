@@ -7,12 +7,13 @@
 --   doors    how many obstacles turn in every update
 --   growth   obstacles added in each update, ever farther out, so that the level outgrows its index
 --   stray    how far away one more wall stands
+--   raises   a handler raises an error now and then
 --   lights   how many lights a plot in the dark has
 --   plot     a function that is played on the stage in place of the usual updates
 -- stylua: ignore
 return {
   { name = "flat ties", axes = "screen", whole = true, flat = true, spread = 12, size = 4,
-    obstacles = 16, agents = 20, teams = 2, updates = 30 },
+    obstacles = 16, agents = 20, teams = 2, updates = 30, raises = true },
   { name = "solid ties", axes = "z-up", whole = true, spread = 12, size = 5,
     obstacles = 24, agents = 20, teams = 3, updates = 24 },
   { name = "cramped ties", axes = "y-up", whole = true, spread = 3, size = 2,
@@ -22,7 +23,7 @@ return {
   { name = "terraces", axes = "z-up", whole = true, spread = 16, size = 4, samples = 17,
     obstacles = 16, agents = 16, teams = 2, updates = 16 },
   { name = "hills", axes = "y-up", centre = -3e6, spread = 100, size = 20, samples = 40,
-    obstacles = 40, agents = 24, teams = 3, updates = 24 },
+    obstacles = 40, agents = 24, teams = 3, updates = 24, raises = true },
   { name = "fractions", axes = "unity", spread = 1.3, size = 0.37,
     obstacles = 30, agents = 20, teams = 0, updates = 20 },
   { name = "fractions far out", axes = "screen", centre = 1000000000.1, spread = 50, size = 14, stray = -1e10,
@@ -30,7 +31,7 @@ return {
   { name = "a game's raycast", axes = "y-up", raycast = true, spread = 40, size = 10,
     obstacles = 10, agents = 10, teams = 2, updates = 12 },
   { name = "town", axes = "z-up", spread = 300, size = 24, stray = 1e7, doors = 20, growth = 40,
-    obstacles = 400, agents = 150, teams = 40, updates = 12 },
+    obstacles = 400, agents = 150, teams = 40, updates = 12, raises = true },
   { name = "guards in a maze", axes = "screen", plain = true, flat = true, spread = 1000, size = 90, stray = 1e7,
     obstacles = 700, agents = 600, teams = 1, targets = 16, updates = 12 },
   { name = "armies among doors", axes = "y-up", plain = true, flat = true, spread = 1000, size = 90, doors = 60,

@@ -27,8 +27,7 @@ end
 
 return function(stage)
   local dice, world, profiles = stage.dice, stage.world, hearings(stage)
-  for update = 1, stage.scene.updates do
-    stage:record("update", stage.scene.name, update)
+  for _ in stage:updates() do
     for index, agent in ipairs(stage.agents) do
       agent.hearing = profiles[index % #profiles + 1]
     end

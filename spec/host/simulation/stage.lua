@@ -1,5 +1,6 @@
 -- Plays one scene: builds its world, then changes, updates and questions it, and records all that comes back.
 local Dice = require "spec.host.simulation.dice"
+local Rollback = require "spec.host.simulation.rollback"
 local agents = require "spec.host.simulation.agents"
 local obstacles = require "spec.host.simulation.obstacles"
 local perception = require "perception"
@@ -10,6 +11,7 @@ local Stage = { vec = perception.vec }
 Stage.__index = Stage
 
 local EVENTS = { "leave", "enter", "hide", "reveal", "hear", "state" }
+local HANDLER_ERROR = "an error in a handler"
 local QUERIES_AN_UPDATE = {
   { queries.vectors, 3 },
   { queries.lines, 24 },
@@ -77,13 +79,22 @@ function Stage:listen()
       self:record("agent's handler", event, ...)
     end)
   end
-  local unsubscribe
-  unsubscribe = self.world:on("leave", function(observer, target)
+  self.world:on("enter", function()
+    if self.may_raise and self.dice:chance(0.02) then
+      error(HANDLER_ERROR, 0)
+    end
+  end)
+  self:start_meddling()
+end
+
+function Stage:start_meddling()
+  self.stop_meddling = self.world:on("leave", function(observer, target)
     self:record("changing handler", observer, target)
     agents.change(self)
     obstacles.change(self)
     if self.dice:chance(0.2) then
-      unsubscribe()
+      self.stop_meddling()
+      self.stop_meddling = nil
     end
   end)
 end
@@ -141,16 +152,40 @@ function Stage:change(update)
   end
 end
 
+-- Counts the scene's updates, as in `for update in stage:updates() do`. With rollbacks the count goes back now and then,
+-- so a plot keeps nothing from one update to the next but what spec/host/simulation/rollback.lua saves.
+function Stage:updates()
+  local update = 0
+  return function()
+    update = self.rollback and self.rollback:choose(update + 1) or update + 1
+    self:record("checksum", self.world:checksum())
+    if update <= self.scene.updates then
+      self:record("update", self.scene.name, update)
+      return update
+    end
+  end
+end
+
+-- A handler's error leaves the rest of the events for the next update.
+function Stage:update(dt, budget)
+  self.may_raise = self.scene.raises
+  local ok, message = pcall(self.world.update, self.world, dt, budget)
+  self.may_raise = false
+  if not ok then
+    assert(message:find(HANDLER_ERROR), message)
+    self:record "handler's error"
+  end
+end
+
 function Stage:play()
   if self.scene.plot then
     return self.scene.plot(self)
   end
   local dice = self.dice
   local fog, approximate_fog = queries.new_fog(self, dice), queries.new_fog(self, dice, "approximate")
-  for update = 1, self.scene.updates do
-    self:record("update", self.scene.name, update)
+  for update in self:updates() do
     local budget = update % 5 == 0 and math.floor(self.scene.agents / 3) or nil
-    self.world:update(self.scene.whole and 0.125 or dice:real(0, 0.25), budget)
+    self:update(self.scene.whole and 0.125 or dice:real(0, 0.25), budget)
     for _, entry in ipairs(QUERIES_AN_UPDATE) do
       for _ = 1, entry[2] do
         entry[1](self, dice)
@@ -165,9 +200,11 @@ function Stage:play()
   self:record("check", self.world:check())
 end
 
-function Stage.new(scene, seed, digest, side_queries)
-  local stage = setmetatable({ scene = scene, digest = digest, named = 0, doors = {}, list = {} }, Stage)
-  stage.dice, stage.side_dice = Dice.new(scene, seed), side_queries and Dice.new(scene, seed + 1000)
+-- `options` may have `side_queries` and `rollbacks`.
+function Stage.new(scene, seed, digest, options)
+  local stage = setmetatable({ scene = scene, digest = digest, named = 0, doors = {}, fogs = {}, list = {} }, Stage)
+  stage.dice, stage.side_dice = Dice.new(scene, seed), options.side_queries and Dice.new(scene, seed + 1000)
+  stage.rollback = options.rollbacks and Rollback.new(stage, seed + 2000)
   stage:build()
   return stage
 end

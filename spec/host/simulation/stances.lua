@@ -25,8 +25,7 @@ return function(stage)
   local dice, world = stage.dice, stage.world
   local light = world:add_light { range = dice:range(), fov = 70 }
   world.ambient = 0.8
-  for update = 1, stage.scene.updates do
-    stage:record("update", stage.scene.name, update)
+  for update in stage:updates() do
     for _, agent in ipairs(stage.agents) do
       if update == 1 or dice:chance(0.1) then
         tune(stage, agent)
