@@ -49,11 +49,16 @@ for _, event in ipairs { "enter", "leave", "reveal", "hide" } do
   end)
 end
 
--- Every agent walks a circle and a few walls swing. Returns how often the allocator was called.
-local function play(periods, budget)
+-- Every agent walks a circle and a few walls swing. Returns how often the allocator was called. With `snapshots`, each
+-- frame is saved in one of those, and starts from the state of three frames ago.
+local function play(periods, budget, snapshots)
   local before = allocator_calls()
   for frame = 1, periods * PERIOD do
     local heading = frame % PERIOD * 360 / PERIOD
+    if snapshots then
+      world:snapshot(snapshots[frame % #snapshots + 1])
+      world:restore(snapshots[(frame + 1) % #snapshots + 1])
+    end
     for i, home in ipairs(homes) do
       local angle = math.rad(heading + i)
       poses[4 * i - 3], poses[4 * i - 2] = home[1] + 60 * math.cos(angle), home[2] + 60 * math.sin(angle)
@@ -72,10 +77,10 @@ end
 -- Otherwise sweeping the garbage of the set-up would be counted.
 collectgarbage "stop"
 
-local function check(title, budget)
-  play(WARM_UP_PERIODS, budget)
+local function check(title, budget, snapshots)
+  play(WARM_UP_PERIODS, budget, snapshots)
   events, rule_calls = 0, 0
-  local calls = play(MEASURED_PERIODS, budget)
+  local calls = play(MEASURED_PERIODS, budget, snapshots)
   print(
     ("%s: %d allocator calls in %d updates, with %d events"):format(title, calls, MEASURED_PERIODS * PERIOD, events)
   )
@@ -86,3 +91,4 @@ end
 assert(allocator_calls() > AGENTS, "the host does not count")
 check "every observer"
 check("with a budget", AGENTS / 3)
+check("with rollback", nil, { world:snapshot(), world:snapshot(), world:snapshot(), world:snapshot() })

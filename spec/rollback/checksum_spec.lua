@@ -140,6 +140,7 @@ describe("the checksum", function()
       { range = 9 },
       { range = 9, far_gain = 0.5 },
       { range = 9, interval = 1 },
+      { range = 9, max_targets = 0, team_sees_all = true },
     } do
       local world = perception.world()
       world:add_agent { vision = vision }

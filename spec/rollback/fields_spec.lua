@@ -7,7 +7,7 @@ local support = require "spec.files.support"
 -- stylua: ignore
 local STRUCTS = {
   World = { "world/world.h",
-    summed = "team_ranks scene agents lights clock contacts memories noises",
+    summed = "team_ranks scene agents lights clock contacts team_sightings memories noises",
     unsummed = "teams_joined first_new_row pending_release groups noises_heard events arrivals",
     rest = [[allocator library teams proximity groups_made team_counts wants_events snapshots history old_values
       obstacle_sum light_sum]] },
@@ -34,6 +34,7 @@ local STRUCTS = {
   Clock = { "sight/schedule.h", summed = "now updates last_unbudgeted phases_given" },
   Contacts = { "sight/contacts.h", summed = "list", rest = "starts agents_version has_watchers watcher_starts watchers" },
   Contact = { "sight/contacts.h", summed = "observer target team strength", unsummed = "memory" },
+  TeamSighting = { "sight/team_sightings.h", summed = "team target" },
   Memories = { "awareness/memory.h",
     summed = "records details",
     unsummed = "free_record count were_forgotten sourceless_made changes",

@@ -147,7 +147,7 @@ function Game.new(seed)
   game.visions = {
     perception.vision { range = 8, lose_range = 10, far_gain = 0.5 },
     perception.vision { range = 12, fov = 200, interval = 0.3 },
-    perception.vision { range = 12, max_targets = 1 },
+    perception.vision { range = 12, lose_range = 14, max_targets = 1, team_sees_all = true },
   }
   game.hearing = perception.hearing { around = "stone", far_gain = 0.5 }
   game.awarenesses = { perception.awareness { fill_time = 0.3, forget_time = 0.6 }, perception.awareness {} }

@@ -57,6 +57,16 @@ static uint64_t hash_contacts(const World *world) {
     return sum;
 }
 
+static uint64_t hash_team_sightings(const World *world) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < world->team_sightings.count; i++) {
+        const TeamSighting *sighting = &world->team_sightings.at[i];
+        const uint64_t target = agent_at(&world->agents, sighting->target)->number;
+        sum += hash_finish(hash_word(hash_word(1, target), name_hash(&world->teams, sighting->team)));
+    }
+    return sum;
+}
+
 static uint64_t hash_memories(const World *world) {
     const Memories *memories = &world->memories;
     uint64_t sum = 0;
@@ -109,6 +119,7 @@ bool pc_compute_checksum(World *world, uint64_t *checksum) {
                               hash_team_ranks(world),
                               hash_clock(&world->clock),
                               hash_contacts(world),
+hash_team_sightings(world),
                               hash_memories(world),
                               hash_unheard_noises(world)};
     uint64_t hash = 1;

@@ -33,6 +33,7 @@ static const WorldField copied_arrays[] = {
     WORLD_ARRAY(team_ranks),
     WORLD_ARRAY(pending_release),
     WORLD_ARRAY(contacts.list),
+    WORLD_ARRAY(team_sightings),
     WORLD_ARRAY(memories.records),
     WORLD_ARRAY(memories.details),
     WORLD_ARRAY(memories.changes),
@@ -187,6 +188,8 @@ static void rebuild_indexes_of_agents(World *world) {
         const Contact *contact = &world->contacts.list.at[i];
         pc_pair_map_add(&world->team_counts, rows[contact->target].index, contact->team, 1);
     }
+    for (uint32_t i = 0; i < world->team_sightings.count; i++)
+        pc_pair_map_add(&world->team_counts, world->team_sightings.at[i].target, world->team_sightings.at[i].team, 1);
 }
 
 void pc_restore_snapshot(World *world, const Snapshot *snapshot) {

@@ -336,6 +336,24 @@ define("close", { first_spoilable = 2 }, function(play)
   return play.is_abandoned and play.world or perception.world(), nil
 end)
 
+-- Rollback. The model cannot go back, so a restore of an older snapshot waits until the world is abandoned too.
+
+local function keep_snapshot(play, _, snapshot)
+  play.kept.snapshot = snapshot
+end
+
+define("snapshot", { mend = keep_snapshot }, function(play, random)
+  return play.world, random:maybe(0.5, play.kept.snapshot)
+end)
+
+define("restore", { first_spoilable = 2 }, function(play)
+  return play.is_abandoned and play.world or perception.world(), play.kept.snapshot
+end)
+
+define("checksum", QUERY, function(play)
+  return play.world, nil
+end)
+
 -- Lights. Some ambient light is always left, so that darkness weakens sightings but ends none.
 
 local function light_fields(play)

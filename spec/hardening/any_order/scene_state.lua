@@ -81,6 +81,7 @@ function SceneState:build(seed)
   self.kept = { list = {}, view = self.world:view { origin = { 0, 0 }, range = 0 }, fog = fog }
   self.kept.group = self.world:group(3)
   self.kept.light = self.world:add_light { range = 20 }
+  self.kept.snapshot = self.world:snapshot()
   self.strangers = make_strangers(self.raycast)
 end
 
@@ -107,6 +108,7 @@ function SceneState:any_object()
   local own = { self.world, self.kept.view, self.kept.fog, self.profiles.eyes, self.profiles.ears, self.profiles.wits }
   own[#own + 1] = self.kept.group
   own[#own + 1] = self.kept.light
+  own[#own + 1] = self.kept.snapshot
   return self.random:pick { self:agent(), self:obstacle(), self.random:pick(own), self.random:pick(self.strangers) }
 end
 
@@ -203,13 +205,28 @@ function SceneState:fill_a_mind()
   end
 end
 
+-- Wrecks the world, and goes back to a snapshot, so the model is right again. Inside a callback it can take none.
+function SceneState:take_a_detour()
+  local world = self.world
+  local ok, snapshot = pcall(world.snapshot, world)
+  if ok then
+    self.random:pick(world:obstacles()):remove()
+    self.random:pick(world:agents()):remove()
+    self.random:pick(world:agents()).body = world:add_circle { radius = 3 }
+    world:add_agent {}
+    world:restore(snapshot)
+  end
+end
+
 function SceneState:change()
   local luck = self.random:real(0, 1)
   self:drop_removed()
   if luck < 0.45 then
     self.scene:change_agent()
-  elseif luck < 0.8 then
+  elseif luck < 0.72 then
     self.scene:change_obstacle()
+  elseif luck < 0.8 then
+    self:take_a_detour()
   elseif luck < 0.92 then
     self:reload_rules()
   elseif luck < 0.97 then

@@ -15,7 +15,7 @@ local function make_visions(stage)
     vision.lose_range, vision.lose_strength = dice:maybe(0.4, 1.3 * vision.range), dice:maybe(0.4, 0.1)
     vision.interval, vision.ignore_height = dice:maybe(0.3, 0.3), dice:chance(0.4)
     vision.blocked_by, vision.targets = dice:maybe(0.2, dice:layers()), dice:maybe(0.4, { "unit", "default" })
-    vision.zones = dice:maybe(0.4, { { range = dice:range() / 2, targets = "animal" } })
+    vision.zones = dice:maybe(0.4, { { name = "focus", range = dice:range() / 2, targets = "animal" } })
     vision.rule = index == 12 and rule or nil
     visions[index] = perception.vision(vision)
   end
@@ -33,8 +33,7 @@ return function(stage)
   for _, agent in ipairs(stage.agents) do
     enlist(stage, agent, visions)
   end
-  for update = 1, stage.scene.updates do
-    stage:record("update", stage.scene.name, update)
+  for update in stage:updates() do
     world:update(0.125, update % 3 == 0 and dice:pick { 0, 5 } or nil)
     for _ = 1, 6 do
       local agent, other = dice:pick(stage.agents), dice:pick(stage.agents)
