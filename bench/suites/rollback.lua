@@ -102,7 +102,11 @@ return {
       local time = median(times[call])
       add(("microseconds of a %s"):format(call), time / 1e3)
       add(("a %s, as a share of a tick"):format(call), time / tick, 0.25)
-      add(("a %s with ten times the still obstacles, against the usual"):format(call), median(large.times[call]) / time, 1.5)
+      add(
+        ("a %s with ten times the still obstacles, against the usual"):format(call),
+        median(large.times[call]) / time,
+        1.5
+      )
     end
     add("the first update after a restore, against the usual", median(times.first_update) / median(times.update), 2)
     add("kilobytes of a snapshot", snapshot_bytes(usual.world) / 1e3)

@@ -82,7 +82,10 @@ describe("a restore", function()
     world:restore(alive)
     thief.position, crate.position, thief.name = { 2, 0 }, { 2, 0 }, "other"
     world:restore(dead)
-    assert.same({ true, 1, "thief", true, 1 }, { thief.removed, thief.position.x, thief.name, crate.removed, crate.position.x })
+    assert.same(
+      { true, 1, "thief", true, 1 },
+      { thief.removed, thief.position.x, thief.name, crate.removed, crate.position.x }
+    )
   end)
 
   it("puts back which table `data` names, even one that was made on first use, but not what it holds", function()
@@ -232,7 +235,8 @@ describe("a snapshot", function()
     local world = perception.world()
     local agent, door = world:add_agent { hearing = {} }, world:add_box { size = { 1, 1 } }
     local tiles, visions = world:add_tiles { cells = { "..." } }, { perception.vision { range = 1 } }
-    local ring, noise = { world:snapshot(), world:snapshot(), world:snapshot() }, { source = agent, range = 1, data = 1 }
+    local ring, noise =
+      { world:snapshot(), world:snapshot(), world:snapshot() }, { source = agent, range = 1, data = 1 }
     local garbage = memory.garbage_of(function(round)
       door.heading, agent.vision = round, visions[round % 2]
       tiles:set(round % 3 + 1, 1, round % 2 == 0)

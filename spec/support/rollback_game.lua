@@ -23,7 +23,8 @@ local SHAPES = {
   add_tiles = { cells = { "#......", ".......", "...#..." } },
   add_terrain = { heights = { { -1, -1, -1, -1, -1, -1 }, { -1, -1, 2, -1, -1, -1 }, { -1, -1, -1, -1, -1, -1 } } },
 }
-local ADDERS = { "add_wall", "add_polygon", "add_box", "add_circle", "add_sphere", "add_mesh", "add_tiles", "add_terrain" }
+local ADDERS =
+  { "add_wall", "add_polygon", "add_box", "add_circle", "add_sphere", "add_mesh", "add_tiles", "add_terrain" }
 
 local function add_obstacle(game, random)
   local adder = random:pick(ADDERS)

@@ -9,7 +9,7 @@
 typedef struct SightPoints {
     uint32_t count;
     uint32_t holders; /* its agent, and the snapshots that share it */
-    double furthest; /* from the agent's position */
+    double furthest;  /* from the agent's position */
 } SightPoints;
 
 static inline size_t sight_points_bytes(uint32_t count) {

@@ -9,7 +9,7 @@
  * one, and then the slot counts as empty. */
 typedef struct Group {
     struct Group *previous, *next; /* among the groups of its world, newest first */
-    uint64_t number; /* counts from 1 in order of age, and no restore turns it back */
+    uint64_t number;               /* counts from 1 in order of age, and no restore turns it back */
     double *buffer;                /* a pose per slot, in the game's axes. The host owns it */
     PairMap slot_numbers;          /* an id's index and generation give its slot, counted from 1 */
     uint32_t size;

@@ -324,9 +324,9 @@ Status pc_world_danger(const World *world, Context *context, const Callbacks *ca
 
 /* ---- Rollback: api/rollback.c. Only pc_snapshot_free may be called during a callback ---- */
 
-/* Overwrites `*snapshot`, or sets it to a new one if it is NULL. A snapshot is freed with the world at the latest. Until
- * then the host keeps marking each object that was in the world when it was taken, and each of the unreleased agents
- * below. It also keeps the profiles that those agents had in place. */
+/* Overwrites `*snapshot`, or sets it to a new one if it is NULL. A snapshot is freed with the world at the latest.
+ * Until then the host keeps marking each object that was in the world when it was taken, and each of the unreleased
+ * agents below. It also keeps the profiles that those agents had in place. */
 typedef struct Snapshot Snapshot;
 Status pc_world_snapshot(World *world, Snapshot **snapshot);
 void pc_snapshot_free(World *world, Snapshot *snapshot);

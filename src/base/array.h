@@ -35,8 +35,8 @@ void pc_array_release(Allocator *allocator, void *items, uint32_t *capacity, siz
 #define ARRAY_PUT(array, item) (PC_ASSERT((array).count < (array).capacity), (array).at[(array).count++] = (item))
 
 /* Replaces the items of `to`, which has room, with those of `from`. */
-#define ARRAY_COPY(to, from) \
-    (PC_ASSERT((from).count <= (to).capacity), (to).count = (from).count, \
+#define ARRAY_COPY(to, from)                                                                                           \
+    (PC_ASSERT((from).count <= (to).capacity), (to).count = (from).count,                                              \
      (void)((from).count > 0 ? memcpy((to).at, (from).at, (from).count * sizeof *(from).at) : NULL))
 
 /* Appends, or is false when memory runs out. */

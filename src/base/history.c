@@ -106,7 +106,8 @@ void pc_history_validate(const History *history) {
             const HistoryEntry *entry = &entries[number];
             PC_ASSERT(entry->until >= moment->time && entry->until < next_time);
             PC_ASSERT(entry_covers(history, number, moment->time));
-            PC_ASSERT((entry->newer != 0 ? entries[entry->newer].older : history_newest(history, entry->key)) == number);
+            PC_ASSERT((entry->newer != 0 ? entries[entry->newer].older : history_newest(history, entry->key)) ==
+                      number);
             keys += entry->newer == 0;
         }
     }

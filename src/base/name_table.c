@@ -52,7 +52,8 @@ Status pc_name_table_intern(NameTable *table, Allocator *allocator, Name name, u
     if (*number > 0) return PC_OK;
     if (table->ends.count >= PC_MAX_NAMES) return PC_TOO_MANY_NAMES;
     if (!ARRAY_RESERVE_MORE(allocator, table->bytes, name.length + 1) ||
-        !ARRAY_RESERVE_MORE(allocator, table->ends, 1) || !ARRAY_RESERVE_MORE(allocator, table->hashes, 1) || !reserve_name_bucket(table, allocator))
+        !ARRAY_RESERVE_MORE(allocator, table->ends, 1) || !ARRAY_RESERVE_MORE(allocator, table->hashes, 1) ||
+        !reserve_name_bucket(table, allocator))
         return PC_NO_MEMORY;
     ARRAY_PUT(table->bytes, name.kind);
     memcpy(table->bytes.at + table->bytes.count, name.bytes, name.length);

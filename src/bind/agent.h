@@ -21,7 +21,8 @@ static inline AgentPose check_agent_pose(Call call, const Handle *agent) {
     return pc_agent_pose(check_readable(call, agent), agent->id);
 }
 
-/* Pushes the handle of its body, or nil. In the core a removed agent has none, but its handle still tells which it had. */
+/* Pushes the handle of its body, or nil. In the core a removed agent has none, but its handle still tells which it had.
+ */
 void pc_push_body(lua_State *L, int index);
 
 /* Makes an agent let go of the handle of its body, which is being removed. It cannot fail. */

@@ -5,8 +5,8 @@
 #include "bind/agent.h"
 #include "bind/light.h"
 
-/* The items of an entry. Those from HANDLE_DATA to AGENT_REFS are the handle's refs of the same numbers, so a new ref is
- * restored with no change here. OLD_HANDLE is nil if the slot was free. */
+/* The items of an entry. Those from HANDLE_DATA to AGENT_REFS are the handle's refs of the same numbers, so a new ref
+ * is restored with no change here. OLD_HANDLE is nil if the slot was free. */
 enum { OLD_REMOVED, OLD_HANDLE, OLD_NAME, OLD_BODY = AGENT_REFS + 1, OLD_ITEMS };
 
 static const int last_refs[HANDLE_KINDS] = {AGENT_REFS, HANDLE_REFS, LIGHT_REFS};

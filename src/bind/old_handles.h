@@ -1,6 +1,6 @@
 /* What snapshots need of the handles: whether each was removed, its name, and the Lua values that it keeps, such as
- * `data` and profiles. These are kept when they first change after a snapshot, as the core does for obstacles. That also
- * keeps the handle alive, and so the core does not sweep an object that a snapshot can bring back.
+ * `data` and profiles. These are kept when they first change after a snapshot, as the core does for obstacles. That
+ * also keeps the handle alive, and so the core does not sweep an object that a snapshot can bring back.
  *
  * `world` and `index` are places on the stack, as in bind/handle.h. Only pc_push_data and pc_set_label run Lua. */
 #ifndef PERCEPTION_BIND_OLD_HANDLES_H
@@ -8,8 +8,8 @@
 
 #include "bind/handle.h"
 
-/* Call before an object of this kind is added at an index, and before a handle changes. Each raises an error when memory
- * runs out. Neither changes the state, so the change need not follow. */
+/* Call before an object of this kind is added at an index, and before a handle changes. Each raises an error when
+ * memory runs out. Neither changes the state, so the change need not follow. */
 void pc_before_handle_add(Call call, int world, int kind, uint32_t slot);
 void pc_before_handle_change(Call call, int index);
 

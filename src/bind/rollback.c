@@ -6,7 +6,11 @@
 
 /* SNAPSHOT_VALUES is a list of what the world holds only for a while: the handles of the removed agents that it still
  * names, and then the `data` of its noises. */
-enum { SNAPSHOT_VALUES = HANDLE_WORLD + 1, SNAPSHOT_HANDLERS_BEING_CALLED, SNAPSHOT_REFS = SNAPSHOT_HANDLERS_BEING_CALLED };
+enum {
+    SNAPSHOT_VALUES = HANDLE_WORLD + 1,
+    SNAPSHOT_HANDLERS_BEING_CALLED,
+    SNAPSHOT_REFS = SNAPSHOT_HANDLERS_BEING_CALLED
+};
 
 typedef struct SnapshotObject {
     const Class *type;

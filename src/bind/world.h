@@ -58,7 +58,7 @@ typedef struct WorldObject {
     Delivery delivery;
     CollectorState collector;
     uint32_t noise_slots, free_noise_slot; /* of WORLD_NOISE_DATA: see bind/noise.c */
-    History handle_history; /* has a moment for each snapshot: see bind/old_handles.h */
+    History handle_history;                /* has a moment for each snapshot: see bind/old_handles.h */
 
     /* A query made from a callback must not disturb the call that is under way, so each depth has a context of its own.
      * Each is NULL until it is needed. */

@@ -50,7 +50,8 @@ void pc_light_pool_free(LightPool *pool, Allocator *allocator);
 /* Replaces a light's `blocked_by` with a copy of `layers`. False when memory runs out, with the light unchanged. */
 bool pc_light_set_layers(Light *light, Allocator *allocator, Layers layers);
 
-/* A light shares its `blocked_by` with snapshots. The number of holders follows the ids, and the last one frees them. */
+/* A light shares its `blocked_by` with snapshots. The number of holders follows the ids, and the last one frees them.
+ */
 static inline uint32_t *light_layers_holders(Layers layers) { return (uint32_t *)layers.ids + layers.count; }
 
 static inline void light_layers_hold(Layers layers) {

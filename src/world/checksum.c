@@ -25,8 +25,8 @@ PC_INLINE uint64_t hash_agent(const World *world, const Agent *agent) {
     uint64_t pose = hash_number(hash_vec(hash_word(1, agent->number), agent_position(agent)), agent->heading);
     uint64_t form = hash_number(hash_number(hash_vec(2, agent->forward), agent->pitch), agent->eye_height);
     uint64_t role = hash_number(hash_number(hash_number(3, agent->radius), agent->visibility), agent->period_start);
-    const unsigned flags = agent->enabled | (agent->vision != NULL) << 1 | (agent->hearing != NULL) << 2 |
-                           (agent->awareness != NULL) << 3;
+    const unsigned flags =
+        agent->enabled | (agent->vision != NULL) << 1 | (agent->hearing != NULL) << 2 | (agent->awareness != NULL) << 3;
     role = hash_word(role, (uint64_t)agent->last_look << 32 | flags);
     role = hash_word(role, name_hash(&world->library->names, agent->layer));
     form = hash_word(form, name_hash(&world->teams, agent->team));
@@ -89,7 +89,8 @@ static uint64_t hash_unheard_noises(const World *world) {
     for (uint32_t i = world->noises_heard; i < world->noises.count; i++) {
         const Noise *noise = &world->noises.at[i];
         hash = hash_number(hash_number(hash_vec(hash, noise->position), noise->range), noise->level);
-        hash = hash_word(hash, noise->source.index != NO_INDEX ? agent_by_id(&world->agents, noise->source)->number : 0);
+        hash =
+            hash_word(hash, noise->source.index != NO_INDEX ? agent_by_id(&world->agents, noise->source)->number : 0);
     }
     return hash;
 }
@@ -119,7 +120,7 @@ bool pc_compute_checksum(World *world, uint64_t *checksum) {
                               hash_team_ranks(world),
                               hash_clock(&world->clock),
                               hash_contacts(world),
-hash_team_sightings(world),
+                              hash_team_sightings(world),
                               hash_memories(world),
                               hash_unheard_noises(world)};
     uint64_t hash = 1;

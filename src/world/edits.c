@@ -133,8 +133,8 @@ void pc_edit_cell(World *world, Obstacle *obstacle, uint32_t cell, double value)
     pc_checksum_follow_cell(world, obstacle, cell, before);
 }
 
-/* Gives the value that a thing must take to be as an entry says, or false if it needs none. Leaving those alone keeps an
- * edit from being passed on from snapshot to snapshot for ever.
+/* Gives the value that a thing must take to be as an entry says, or false if it needs none. Leaving those alone keeps
+ * an edit from being passed on from snapshot to snapshot for ever.
  *
  * The host lets no object be swept that was in the world at a snapshot. So if the entry's own object is gone, or there
  * was none, then whatever is in the slot has been added since. */

@@ -41,7 +41,8 @@ void pc_checksum_follow_cell(World *world, const Obstacle *obstacle, uint32_t ce
     RunningSum *sum = &world->obstacle_sum;
     if (obstacle->id.index >= sum->terms.count) return;
     running_sum_touch(sum, obstacle->id.index);
-    sum->terms.at[obstacle->id.index].contents += hash_cell(cell, pc_cell_value(obstacle, cell)) - hash_cell(cell, before);
+    sum->terms.at[obstacle->id.index].contents +=
+        hash_cell(cell, pc_cell_value(obstacle, cell)) - hash_cell(cell, before);
 }
 
 uint64_t pc_hash_obstacle(const World *world, const Obstacle *obstacle) {

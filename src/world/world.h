@@ -50,9 +50,9 @@ typedef struct World {
     ARRAY(Arrival) arrivals; /* of the "hear" events; kept apart so that other events stay small */
     bool wants_events;
 
-    struct Snapshot *snapshots; /* the first of a list, or NULL */
-    History history;            /* has a moment for each snapshot: see world/edits.h */
-    ARRAY(struct OldValue) old_values; /* alongside its entries */
+    struct Snapshot *snapshots;         /* the first of a list, or NULL */
+    History history;                    /* has a moment for each snapshot: see world/edits.h */
+    ARRAY(struct OldValue) old_values;  /* alongside its entries */
     RunningSum obstacle_sum, light_sum; /* see world/level_checksum.h */
 } World;
 
