@@ -3,7 +3,8 @@ local hud = {}
 
 local TOP, GEM_X, GEM_Y, GEM_SIZE = 480, 28, 500, 14
 local OUTCOMES = { caught = "Caught! Press R to try again.", won = "The gold is yours! Press R to play again." }
-local HELP = "Arrows or WASD: move    Shift: crouch    E: put out a torch    Tab: overlay    Edit rules.lua as you play"
+local HELP = "Arrows or WASD: move    Shift: crouch    E: put out a torch    Tab: overlay\n"
+  .. "F5: save    F9: load    Edit rules.lua as you play"
 
 ---@param light number on the player, from 0 to 1
 local function draw_gem(light)
@@ -30,7 +31,7 @@ function hud.draw(round, mistake)
     love.graphics.printf("E", x - 9, y - 29, 18, "center")
   end
   love.graphics.setColor(1, mistake and 0.4 or 1, mistake and 0.4 or 1)
-  love.graphics.printf(mistake or OUTCOMES[round.outcome] or HELP, 90, mistake and TOP + 6 or GEM_Y - 7, 700, "center")
+  love.graphics.printf(mistake or OUTCOMES[round.outcome] or HELP, 90, TOP + 6, 700, "center")
 end
 
 return hud

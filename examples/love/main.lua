@@ -2,11 +2,13 @@
 local Round = require "round"
 local perception = require "perception"
 local picture = require "picture"
+local quicksave = require "quicksave"
 
 local RULE_FILE = "rules.lua"
 local WATCH_INTERVAL, LONGEST_STEP = 0.25, 1 / 20
 
 local round ---@type example.Round
+local save ---@type example.Save?
 local profiles, reload, rule_text, mistake
 local until_watch, with_overlay = 0, false
 
@@ -59,6 +61,10 @@ function love.keypressed(key)
     round:put_out_torch()
   elseif key == "r" then
     round = Round.new(profiles)
+  elseif key == "f5" then
+    save = quicksave.save(round)
+  elseif key == "f9" and save then
+    round = quicksave.load(save, profiles)
   elseif key == "escape" then
     love.event.quit()
   end

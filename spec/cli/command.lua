@@ -1,7 +1,7 @@
 -- Runs the real command, on the interpreter that runs the specs, in a folder of its own.
 local command = {}
 
-local INTERPRETER = rawget(_G, "jit") and "luajit" or "lua" .. _VERSION:match "%d%.%d"
+command.INTERPRETER = rawget(_G, "jit") and "luajit" or "lua" .. _VERSION:match "%d%.%d"
 
 local function quote(word)
   return "'" .. word:gsub("'", "'\\''") .. "'"
@@ -24,7 +24,7 @@ function command.run(line, files, wanted)
     file:close()
   end
   local shell = 'root=$PWD; cd %s && %s "$root/tools/command.lua" %s >out 2>err; echo $? >code'
-  os.execute(shell:format(quote(folder), INTERPRETER, line))
+  os.execute(shell:format(quote(folder), command.INTERPRETER, line))
   local result = { code = tonumber(command.read(folder .. "/code")), files = {} }
   result.out, result.err = command.read(folder .. "/out"), command.read(folder .. "/err")
   for _, name in ipairs(wanted or {}) do

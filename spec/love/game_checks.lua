@@ -193,6 +193,23 @@ local function check_whole_round()
   assert(sneak(true) == "won" and sneak(false) == "caught")
 end
 
+local function check_quicksave()
+  local function outlook()
+    play(0.15)
+    local guard = game.guards[1]
+    return table.concat({ game:alarm_of(guard), guard.heading, game.guards[2].position.x, game.player.position.y }, " ")
+  end
+  restart { 300, 215 }
+  game.torches[2].enabled = false
+  play(0.4)
+  love.keypressed "f5"
+  local alarm, later = game:alarm_of(game.guards[1]), outlook()
+  restart()
+  love.keypressed "f9"
+  assert(alarm > 0 and game:alarm_of(game.guards[1]) == alarm and game.guards[1]:sees(game.player))
+  assert(not game.torches[2].enabled and outlook() == later)
+end
+
 local function check_reload()
   local path, text = love.filesystem.getSource() .. "/rules.lua", love.filesystem.read "rules.lua"
   local _, guard = restart { 240, 336 }
@@ -227,6 +244,7 @@ return function(load_game)
   check.that("footsteps turn a guard toward the end of the wall that they came around", check_footsteps)
   check.that("crates hide, guards catch and the gold wins", check_outcomes)
   check.that("the level can be won by sneaking, and not by running the same way", check_whole_round)
+  check.that("a quicksave brings back a guard who has the player in sight", check_quicksave)
   check.that("saving the rule file changes the guards", check_reload)
 
   -- The scene of the screenshot.

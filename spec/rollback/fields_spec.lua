@@ -9,8 +9,8 @@ local STRUCTS = {
   World = { "world/world.h",
     summed = "team_ranks scene agents lights clock contacts team_sightings memories noises",
     unsummed = "teams_joined first_new_row pending_release groups noises_heard events arrivals",
-    rest = [[allocator library teams proximity fog_caches groups_made team_counts wants_events snapshots history old_values
-      obstacle_sum light_sum]] },
+    rest = [[allocator library teams proximity fog_caches groups_made team_counts wants_events snapshots history
+      old_values obstacle_sum light_sum]] },
   AgentTable = { "agent/agent_table.h",
     summed = "rows ignored side_view",
     unsummed = "retired holes body_count agents_made",
@@ -42,7 +42,7 @@ local STRUCTS = {
   Memory = { "awareness/memory.h", summed = "level age in_use state_name", unsummed = "awareness is_seen state" },
   MemoryDetail = { "awareness/memory.h",
     summed = "position velocity looked_at sense observer order", unsummed = "target previous next" },
-  Noise = { "hearing/profile.h", summed = "position range level source", unsummed = "data" },
+  Noise = { "hearing/profile.h", summed = "position range level source gone_source", unsummed = "data" },
 }
 
 local function declared_fields(name, header)

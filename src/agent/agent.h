@@ -64,6 +64,13 @@ typedef struct Agent {
     uint32_t ref_count; /* memories and noises that name it */
 } Agent;
 
+/* A number that rises with each new agent, and is never 0. The gaps are for agents that a loaded game remembers but no
+ * longer has, which keep their places among the rest. */
+#define ORDER_GAP ((uint64_t)1 << 22)
+
+static inline uint64_t agent_order(const Agent *agent) { return agent->number * ORDER_GAP; }
+static inline uint64_t order_after_gone(uint64_t order) { return order + (order % ORDER_GAP < ORDER_GAP - 1); }
+
 static inline bool agent_is_active(const Agent *agent) { return agent->enabled && !agent->removed; }
 static inline bool agent_is_observer(const Agent *agent) { return agent->vision && agent_is_active(agent); }
 

@@ -20,6 +20,7 @@
 #include "hearing/noise_report.h"
 #include "light/light_def.h"
 #include "placement/placement_def.h"
+#include "save/format.h"
 #include "sight/explanation.h"
 #include "view/fan_settings.h"
 #include "view/polygon.h"
@@ -27,6 +28,7 @@
 #include "world/diagnosis.h"
 #include "world/event.h"
 #include "world/library.h"
+#include "world/team_name.h"
 
 typedef struct World World;
 typedef struct Context Context;
@@ -298,6 +300,23 @@ Status pc_agent_alert(World *world, AgentId observer, AgentId target, Vec3 posit
 
 /* `target` may have been removed. With none, every memory ends. */
 Status pc_agent_forget(World *world, AgentId observer, AgentId target);
+
+/* ---- Saved games: api/saves.c. save/format.h turns Knowledge into text, and back ---- */
+
+/* In both lists of agents, none comes twice, and one that is none or removed stands for an agent that is gone. The
+ * events before `first_unsent_event` have reached a handler. */
+
+/* Clears `knowledge`, and sets the capacities that saving a list of this length needs. */
+void pc_world_size_knowledge(const World *world, uint32_t list_length, Knowledge *knowledge);
+
+/* `knowledge` has those capacities, and a block. */
+Status pc_world_save_knowledge(const World *world, Context *context, IdList agents, uint32_t first_unsent_event,
+                               Knowledge *knowledge);
+
+/* The list is as long as the saved one, and the saved names and teams have their numbers. Of the callbacks, only
+ * `noise_data` is used. */
+Status pc_world_load_knowledge(World *world, Context *context, IdList agents, uint32_t first_unsent_event,
+                               Knowledge *knowledge, const ReleaseCallbacks *callbacks);
 
 /* ---- Would an agent be seen elsewhere? api/trial_moves.c ---- */
 

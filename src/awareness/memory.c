@@ -29,18 +29,17 @@ uint32_t pc_memory_find(const Memories *memories, uint32_t observer, uint32_t ta
     return pc_pair_map_get(&memories->by_pair, target, observer);
 }
 
-uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target) {
-    PC_ASSERT(observer->awareness);
-    uint32_t memory = target ? pc_memory_find(memories, observer->index, target->index) : NO_MEMORY;
-    if (memory != NO_MEMORY) return memory;
+uint32_t pc_memory_add(Memories *memories, Agent *observer, Agent *target, uint64_t order) {
+    PC_ASSERT(observer->awareness && !(target && pc_memory_find(memories, observer->index, target->index)));
     if (memories->records.count == 0) memories->records.count = 1;
-    memory = memories->free_record != NO_MEMORY ? memories->free_record : memories->records.count++;
+    const uint32_t memory = memories->free_record != NO_MEMORY ? memories->free_record : memories->records.count++;
     PC_ASSERT(memory < memories->records.capacity && memory < memories->details.capacity);
     memories->details.count = memories->records.count;
     MemoryDetail *details = memories->details.at;
     if (memory == memories->free_record) memories->free_record = details[memory].next;
 
-    uint64_t order = target ? target->number : ((uint64_t)1 << 63) + memories->sourceless_made++;
+    if (target) order = agent_order(target);
+    if (order == 0) order = FIRST_ORDER_OF_PLACE + memories->sourceless_made++;
     Memory record = {observer->awareness, 0, 0, true, false, 0, memories->unaware};
     MemoryDetail detail = {{0, 0, 0},
                            {0, 0, 0},
@@ -63,14 +62,25 @@ uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target
     return memory;
 }
 
-/* Of the observer's memories with no target. NO_MEMORY if none is within `range`. */
+uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target) {
+    const uint32_t memory = target ? pc_memory_find(memories, observer->index, target->index) : NO_MEMORY;
+    return memory != NO_MEMORY ? memory : pc_memory_add(memories, observer, target, 0);
+}
+
+static uint32_t memory_with_order(const Memories *memories, const Agent *observer, uint64_t order) {
+    uint32_t at = observer->first_memory;
+    while (at != NO_MEMORY && memories->details.at[at].order != order) at = memories->details.at[at].next;
+    return at;
+}
+
+/* NO_MEMORY if none is within `range`. */
 static uint32_t nearest_memory_of_place(const Memories *memories, const Agent *observer, Vec3 position, double range) {
     const MemoryDetail *details = memories->details.at;
     uint32_t nearest = NO_MEMORY;
     double least = with_tolerance(range);
     /* The list runs from newest to oldest, so the last of equals is the oldest. */
     for (uint32_t at = observer->first_memory; at != NO_MEMORY; at = details[at].next) {
-        if (details[at].target != NO_INDEX) continue;
+        if (details[at].order < FIRST_ORDER_OF_PLACE) continue;
         double distance = v3_length(v3_sub(details[at].position, position));
         if (distance > least) continue;
         least = distance;
@@ -79,10 +89,13 @@ static uint32_t nearest_memory_of_place(const Memories *memories, const Agent *o
     return nearest;
 }
 
-uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, Vec3 position) {
-    double range = listener->awareness->merge_range;
-    uint32_t near_by = !source && range >= 0 ? nearest_memory_of_place(memories, listener, position, range) : NO_MEMORY;
-    return near_by != NO_MEMORY ? near_by : pc_memory_get_or_add(memories, listener, source);
+uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, uint64_t gone_order, Vec3 position) {
+    if (source) return pc_memory_get_or_add(memories, listener, source);
+    const double range = listener->awareness->merge_range;
+    const uint32_t found = gone_order > 0 ? memory_with_order(memories, listener, gone_order)
+                           : range >= 0   ? nearest_memory_of_place(memories, listener, position, range)
+                                          : NO_MEMORY;
+    return found != NO_MEMORY ? found : pc_memory_add(memories, listener, NULL, gone_order);
 }
 
 MemoryCopy pc_memory_copy(const Memories *memories, uint32_t memory) {
@@ -113,16 +126,18 @@ static void change_state(Memories *memories, uint32_t memory, uint32_t state, ui
     record->state_name = name;
 }
 
-/* After a change of profile, takes up the state of the same name, or else the one that the level has reached. */
-static void adopt_profile(Memories *memories, uint32_t memory, const Awareness *awareness) {
-    const Memory *record = &memories->records.at[memory];
-    uint32_t state = 0;
+uint32_t pc_state_to_adopt(const Awareness *awareness, const Memory *record) {
+    uint32_t state = state_named(awareness, record->state_name);
+    if (state != PC_NONE) return state;
+    state = 0;
     for (uint32_t i = 0; i < awareness->state_count; i++) {
         if (awareness->states[i].threshold <= record->level) state = i;
     }
-    for (uint32_t i = 0; i < awareness->state_count; i++) {
-        if (awareness->states[i].name == record->state_name) state = i;
-    }
+    return state;
+}
+
+static void adopt_profile(Memories *memories, uint32_t memory, const Awareness *awareness) {
+    const uint32_t state = pc_state_to_adopt(awareness, &memories->records.at[memory]);
     change_state(memories, memory, state, awareness->states[state].name);
 }
 
@@ -164,13 +179,10 @@ void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 p
     update_state(memories, memory, record->awareness);
 }
 
-static void end_memory(Memories *memories, uint32_t memory) {
+static void erase_memory(Memories *memories, uint32_t memory) {
     Memory *record = &memories->records.at[memory];
     MemoryDetail *details = memories->details.at, *detail = &details[memory];
     Agent *observer = agent_at(memories->agents, detail->observer);
-    record->level = 0;
-    update_state(memories, memory, record->awareness);
-
     *(detail->previous == NO_MEMORY ? &observer->first_memory : &details[detail->previous].next) = detail->next;
     details[detail->next].previous = detail->previous;
     detail->next = memories->free_record;
@@ -181,6 +193,17 @@ static void end_memory(Memories *memories, uint32_t memory) {
     if (detail->target == NO_INDEX) return;
     agent_at(memories->agents, detail->target)->ref_count--;
     pc_pair_map_add(&memories->by_pair, detail->target, detail->observer, -(int32_t)memory);
+}
+
+static void end_memory(Memories *memories, uint32_t memory) {
+    Memory *record = &memories->records.at[memory];
+    record->level = 0;
+    update_state(memories, memory, record->awareness);
+    erase_memory(memories, memory);
+}
+
+void pc_memories_erase(Memories *memories, const Agent *observer) {
+    while (observer->first_memory != NO_MEMORY) erase_memory(memories, observer->first_memory);
 }
 
 bool pc_memories_forget(Memories *memories, Allocator *allocator, const Agent *observer, const Agent *target) {

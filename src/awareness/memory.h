@@ -10,6 +10,9 @@
 #define LEVEL_EPSILON 1e-9 /* ninety steps of a ninetieth must reach 1 */
 #define NO_MEMORY 0        /* record 0 is never used */
 
+/* Memories of agents have their agent_order. From this one on, they are of places. */
+#define FIRST_ORDER_OF_PLACE ((uint64_t)1 << 63)
+
 /* The part of a memory that every update reads. */
 typedef struct Memory {
     const Awareness *awareness; /* the observer's profile. Never dangles: memories end before it is released */
@@ -26,7 +29,7 @@ typedef struct MemoryDetail {
     double looked_at; /* the time of the look that gave the position, or NAN if sight has been broken since */
     Sense sense;
     uint32_t observer;
-    uint32_t target;         /* NO_INDEX for a noise with no source */
+    uint32_t target;         /* NO_INDEX for a noise with no source, or an agent that a loaded game no longer has */
     uint32_t previous, next; /* among the observer's; `next` also links the free records */
     uint64_t order; /* among the observer's: by the age of their targets, then those with none as they were made */
 } MemoryDetail;
@@ -62,12 +65,18 @@ void pc_memories_reindex(Memories *memories);
 /* NO_MEMORY if there is none. */
 uint32_t pc_memory_find(const Memories *memories, uint32_t observer, uint32_t target);
 
+/* The observer has no memory of `target` yet. With no target, `order` is that of an agent that is gone, or else 0. */
+uint32_t pc_memory_add(Memories *memories, Agent *observer, Agent *target, uint64_t order);
+
 /* With no `target`, it always adds one. */
 uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target);
 
-/* The memory that a noise adds to: that of its `source`, or with none the nearest within merge_range that has no
- * target. Failing that, it adds one. */
-uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, Vec3 position);
+/* The memory that a noise adds to: that of its source, or with none the nearest memory of a place within merge_range.
+ * Failing that, it adds one. `gone_order` is that of a source that is gone, or else 0. */
+uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, uint64_t gone_order, Vec3 position);
+
+/* The state of a profile that has the name of the memory's, or else the one that its level has reached. */
+uint32_t pc_state_to_adopt(const Awareness *awareness, const Memory *record);
 
 /* Raises a memory to at least `level`. Unless the sense is sight, the memory moves to `position`. */
 void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 position, double level);
@@ -85,6 +94,9 @@ void pc_memories_pass_time(Memories *memories, double dt);
 
 /* Ends the observer's memory of a target, or with no `target` all its memories. False when memory runs out. */
 bool pc_memories_forget(Memories *memories, Allocator *allocator, const Agent *observer, const Agent *target);
+
+/* Drops all the observer's memories, with no change of state. No contact may go on naming one. */
+void pc_memories_erase(Memories *memories, const Agent *observer);
 
 /* Call when an agent has been given another awareness. */
 void pc_memories_follow_profile(Memories *memories, const Agent *observer);

@@ -25,6 +25,14 @@ static inline Awareness default_awareness(void) {
     return awareness;
 }
 
+/* PC_NONE if it has no state of this name. */
+static inline uint32_t state_named(const Awareness *awareness, uint32_t name) {
+    for (uint32_t i = 0; i < awareness->state_count; i++) {
+        if (awareness->states[i].name == name) return i;
+    }
+    return PC_NONE;
+}
+
 typedef enum Sense { SENSE_SIGHT, SENSE_HEARING, SENSE_ALERT } Sense;
 
 /* A copy of what an agent remembers of one target. */

@@ -103,8 +103,8 @@ static void remember_noise(Memories *memories, const Contacts *contacts, const N
                            double strength) {
     const AgentTable *agents = memories->agents;
     Agent *source = noise->source.index != NO_INDEX ? agent_by_id(agents, noise->source) : NULL;
-    uint32_t known = memories->count,
-             memory = pc_memory_for_noise(memories, &agents->rows.at[listener], source, noise->position);
+    uint32_t known = memories->count, memory = pc_memory_for_noise(memories, &agents->rows.at[listener], source,
+                                                                   noise->gone_source.order, noise->position);
     /* A noise does not move the memory of a target in sight, unless no look has placed that memory yet. */
     bool is_placed = memories->count == known && memories->details.at[memory].sense != SENSE_HEARING;
     bool is_seen =

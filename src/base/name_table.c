@@ -10,7 +10,8 @@ void pc_name_table_free(NameTable *table, Allocator *allocator) {
     ARRAY_FREE(allocator, table->hashes);
 }
 
-static Name name_of_number(const NameTable *table, uint32_t number) {
+Name pc_name_of_number(const NameTable *table, uint32_t number) {
+    PC_ASSERT(number >= 1 && number <= table->ends.count);
     uint32_t start = number > 1 ? table->ends.at[number - 2] : 0;
     Name name = {table->bytes.at + start + 1, table->ends.at[number - 1] - start - 1, table->bytes.at[start]};
     return name;
@@ -23,7 +24,7 @@ static uint32_t *bucket_for_name(const NameTable *table, Name name) {
     for (uint32_t at = (hash ^ hash >> 15) & mask;; at = (at + 1) & mask) {
         uint32_t *bucket = &table->buckets.at[at];
         if (*bucket == 0) return bucket;
-        Name other = name_of_number(table, *bucket);
+        Name other = pc_name_of_number(table, *bucket);
         if (other.kind == name.kind && other.length == name.length && memcmp(other.bytes, name.bytes, name.length) == 0)
             return bucket;
     }
@@ -37,7 +38,7 @@ static bool reserve_name_bucket(NameTable *table, Allocator *allocator) {
     table->buckets.count = size;
     memset(table->buckets.at, 0, size * sizeof(uint32_t));
     for (uint32_t number = 1; number <= table->ends.count; number++)
-        *bucket_for_name(table, name_of_number(table, number)) = number;
+        *bucket_for_name(table, pc_name_of_number(table, number)) = number;
     return true;
 }
 

@@ -28,6 +28,9 @@ static inline uint64_t name_hash(const NameTable *table, uint32_t number) {
 
 void pc_name_table_free(NameTable *table, Allocator *allocator);
 
+/* Its bytes lie in the table, and move when a name is added. */
+Name pc_name_of_number(const NameTable *table, uint32_t number);
+
 /* Gives the name's number, adding the name if it is new. */
 Status pc_name_table_intern(NameTable *table, Allocator *allocator, Name name, uint32_t *number);
 

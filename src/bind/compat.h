@@ -86,6 +86,14 @@ static inline bool is_same_value(lua_State *L, int a, int b) {
     return same_bytes(&first, &second, sizeof first);
 }
 
+static inline void push_int64(lua_State *L, int64_t whole) {
+#if LUA_VERSION_NUM >= 503
+    lua_pushinteger(L, (lua_Integer)whole);
+#else
+    lua_pushnumber(L, (lua_Number)whole);
+#endif
+}
+
 /* The allocator of the Lua state, for the core to use. */
 static inline Allocator allocator_of(lua_State *L) {
     Allocator allocator = {NULL, NULL, 0};

@@ -32,6 +32,7 @@ void pc_open_events(lua_State *L);
 void pc_open_update(lua_State *L);
 void pc_open_noise(lua_State *L);
 void pc_open_explain_noise(lua_State *L);
+void pc_open_saves(lua_State *L);
 void pc_open_queries(lua_State *L);
 void pc_open_placement(lua_State *L);
 void pc_open_fog(lua_State *L);

@@ -71,35 +71,35 @@ uint32_t pc_find_team(Arg arg, int world) {
     return pop_cached_number(&arg);
 }
 
-/* A number is written into `room` as eight little-endian bytes: those of an int64 if it is whole, else those of a
- * double. So 1 and 1.0 are one team, with the same name on every host. */
-static Name encode_team(lua_State *L, int index, unsigned char room[8]) {
-    Name name = {(const char *)room, 8, 's'};
+/* A number's bytes go in `room`. */
+static Name name_of_team(lua_State *L, int index, char room[TEAM_NUMBER_BYTES]) {
     if (lua_type(L, index) == LUA_TSTRING) {
+        Name name = {NULL, 0, TEAM_IS_STRING};
         name.bytes = lua_tolstring(L, index, &name.length);
         return name;
     }
     int64_t whole = 0;
+    if (to_int64(L, index, &whole)) return team_name_of_bits(TEAM_IS_WHOLE, (uint64_t)whole, room);
+    const double number = (double)lua_tonumber(L, index);
     uint64_t bits = 0;
-    if (to_int64(L, index, &whole)) {
-        name.kind = 'i';
-        bits = (uint64_t)whole;
-    } else {
-        double number = (double)lua_tonumber(L, index);
-        name.kind = 'f';
-        memcpy(&bits, &number, sizeof bits);
-    }
-    for (int i = 0; i < 8; i++) room[i] = (unsigned char)(bits >> 8 * i);
-    return name;
+    memcpy(&bits, &number, sizeof bits);
+    return team_name_of_bits(TEAM_IS_REAL, bits, room);
+}
+
+void pc_push_team_named(lua_State *L, Name name) {
+    PC_ASSERT(is_team_name(name));
+    if (name.kind == TEAM_IS_STRING) lua_pushlstring(L, name.bytes, name.length);
+    if (name.kind == TEAM_IS_WHOLE) push_int64(L, (int64_t)team_name_bits(name));
+    if (name.kind == TEAM_IS_REAL) lua_pushnumber(L, team_name_real(name));
 }
 
 uint32_t pc_opt_team(Arg arg, int world) {
     lua_State *L = arg.call.L;
     uint32_t team = pc_find_team(arg, world);
     if (team != PC_NONE) return team;
-    unsigned char room[8];
+    char room[TEAM_NUMBER_BYTES];
     World *core = check_open(arg.call, (const WorldObject *)lua_touserdata(L, world));
-    check_interned(&arg, pc_world_intern_team(core, encode_team(L, arg.index, room), &team), "teams in a world");
+    check_interned(&arg, pc_world_intern_team(core, name_of_team(L, arg.index, room), &team), "teams in a world");
     push_ref(L, world, WORLD_TEAM_NUMBERS);
     push_ref(L, world, WORLD_TEAM_NAMES);
     cache_name(&arg, team);

@@ -20,4 +20,7 @@ uint32_t pc_opt_team(Arg arg, int world);
 uint32_t pc_find_team(Arg arg, int world);
 void pc_push_team(lua_State *L, int world, uint32_t team);
 
+/* Pushes the string or number that the name of a team stands for. Unlike the others, it may run a finalizer. */
+void pc_push_team_named(lua_State *L, Name name);
+
 #endif

@@ -21,12 +21,6 @@ typedef struct SnapshotObject {
     Delivery delivery;
 } SnapshotObject;
 
-/* Call last, once no more Lua can run. */
-static World *check_outside_callbacks(Call call, const WorldObject *owner) {
-    if (owner->depth > 0) pc_fail(call, "it cannot be called from inside a handler, a rule or the game's raycast");
-    return check_open(call, owner);
-}
-
 /* The snapshot is at index 2. */
 static SnapshotObject *check_snapshot(Call call, const char *name, const WorldObject *owner) {
     const Arg arg = arg_at(call, 2, name);
@@ -90,7 +84,7 @@ static int l_snapshot(lua_State *L) {
     lua_settop(L, is_new ? 1 : index);
     SnapshotObject *snapshot = is_new ? push_new_snapshot(L, owner) : check_snapshot(call, "into", owner);
 
-    World *core = check_outside_callbacks(call, owner);
+    World *core = check_between_updates(call, owner);
     const int values = push_handles(L, index, SNAPSHOT_VALUES);
     reserve_snapshot_values(L, core, snapshot, values);
     check_memory(call, pc_history_reserve_moment(&owner->handle_history, &owner->allocator));
@@ -140,7 +134,7 @@ static int l_restore(lua_State *L) {
     const int ambient_key = lua_gettop(L);
 
     const SnapshotObject *snapshot = check_snapshot(call, "snapshot", owner);
-    World *core = check_outside_callbacks(call, owner);
+    World *core = check_between_updates(call, owner);
     pc_before_restoring_handles(call, 1, snapshot->moment);
     check_status(call, pc_world_prepare_restore(core, snapshot->core));
 
@@ -159,7 +153,7 @@ static int l_checksum(lua_State *L) {
     Call call = call_of(L, "checksum");
     uint64_t checksum = 0;
     char digits[16];
-    check_status(call, pc_world_checksum(check_outside_callbacks(call, check_world(call)), &checksum));
+    check_status(call, pc_world_checksum(check_between_updates(call, check_world(call)), &checksum));
     for (size_t i = sizeof digits; i-- > 0; checksum >>= 4) digits[i] = "0123456789abcdef"[checksum & 15];
     lua_pushlstring(L, digits, sizeof digits);
     return 1;

@@ -93,6 +93,13 @@ static inline World *check_changeable(Call call, const WorldObject *owner) {
     return check_open(call, owner);
 }
 
+/* For what takes or replaces the world's state as a whole, which is only whole between updates. Call it last,
+ * once no more Lua can run. */
+static inline World *check_between_updates(Call call, const WorldObject *owner) {
+    if (owner->depth > 0) pc_fail(call, "it cannot be called from inside a handler, a rule or the game's raycast");
+    return check_open(call, owner);
+}
+
 /* Also brings the given indexes of the core up to date. */
 static inline const World *check_prepared(Call call, const WorldObject *owner, unsigned indexes) {
     check_status(call, pc_world_prepare(check_open(call, owner), indexes));

@@ -18,14 +18,21 @@ static const Agent *source_of_noise(const HearingQuery *query, const Noise *nois
     return noise->source.index != NO_INDEX ? agent_by_id(query->agents, noise->source) : NULL;
 }
 
-/* NOISE_HEARD if nothing filters it out. `source` may be NULL. */
-static NoiseReason filter_noise(const Agent *listener, const Agent *source) {
+NoiseSource pc_noise_source(const AgentTable *agents, const Noise *noise) {
+    if (noise->source.index == NO_INDEX) return noise->gone_source;
+    const Agent *agent = agent_by_id(agents, noise->source);
+    const NoiseSource source = {agent_order(agent), agent->team, agent->layer};
+    return source;
+}
+
+/* NOISE_HEARD if nothing filters it out. */
+static NoiseReason filter_noise(const Agent *listener, NoiseSource source) {
     if (!listener->hearing) return NOISE_NO_HEARING;
     if (!listener->enabled) return NOISE_LISTENER_DISABLED;
-    if (!source) return NOISE_HEARD;
-    if (source == listener) return NOISE_ITS_OWN;
-    if (!listener->hearing->allies && source->team != NO_TEAM && source->team == listener->team) return NOISE_FROM_ALLY;
-    return layers_have(&listener->hearing->targets, source->layer) ? NOISE_HEARD : NOISE_WRONG_LAYER;
+    if (source.order == 0) return NOISE_HEARD;
+    if (source.order == agent_order(listener)) return NOISE_ITS_OWN;
+    if (!listener->hearing->allies && source.team != NO_TEAM && source.team == listener->team) return NOISE_FROM_ALLY;
+    return layers_have(&listener->hearing->targets, source.layer) ? NOISE_HEARD : NOISE_WRONG_LAYER;
 }
 
 /* NO_INDEX for a body that would muffle nothing anyway, so that its owner can share a search with others. */
@@ -133,7 +140,7 @@ static bool search_for_ears(const HearingQuery *query, const Noise *noise, uint3
 static bool find_listeners(const HearingQuery *query, const Noise *noise, uint32_t number) {
     HearingScratch *scratch = query->scratch;
     Allocator *allocator = query->scene_scratch->allocator;
-    const Agent *source = source_of_noise(query, noise);
+    const NoiseSource source = pc_noise_source(query->agents, noise);
     ProximityQuery around = {noise->position, noise_reach(noise, query->highest_sensitivity), {NULL, 0, false}, true};
     if (!pc_proximity_find(query->proximity, query->agents, &around, allocator, &scratch->nearby)) return false;
     scratch->ears.count = 0;
@@ -225,7 +232,7 @@ bool pc_explain_noise(const HearingQuery *query, const Agent *listener, const No
     PC_ZERO(*report);
     report->arrival = unheard;
     report->obstacle = no_id();
-    report->reason = filter_noise(listener, source_of_noise(query, noise));
+    report->reason = filter_noise(listener, pc_noise_source(query->agents, noise));
     if (!report_noise_path(query, NULL, noise, &straight, report)) return false;
     if (report->reason != NOISE_HEARD) return true;
 

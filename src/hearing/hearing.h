@@ -39,6 +39,8 @@ typedef struct HearingQuery {
 
 void pc_hearing_scratch_free(HearingScratch *scratch, Allocator *allocator);
 
+NoiseSource pc_noise_source(const AgentTable *agents, const Noise *noise);
+
 /* Fills scratch->heard for the noises from `first` on. False when memory runs out. */
 bool pc_hear_noises(const HearingQuery *query, const NoiseArray *noises, uint32_t first);
 

@@ -23,11 +23,18 @@ typedef struct Hearing {
     Layers stopping, weakening;
 } Hearing;
 
+/* What listeners can tell of the agent that made a noise. All zeros is no source. */
+typedef struct NoiseSource {
+    uint64_t order; /* see agent_order */
+    uint32_t team, layer;
+} NoiseSource;
+
 typedef struct Noise {
     Vec3 position;
     double range, level;
-    AgentId source; /* may be none */
-    uint32_t data;  /* a number for the host's own use, or PC_NONE */
+    AgentId source;          /* may be none */
+    uint32_t data;           /* a number for the host's own use, or PC_NONE */
+    NoiseSource gone_source; /* of a loaded noise whose source the game no longer has */
 } Noise;
 
 /* How a noise reaches one listener. */
@@ -68,7 +75,7 @@ static inline double noise_reach(const Noise *noise, double sensitivity) {
 
 /* It has no range yet. */
 static inline Noise default_noise(void) {
-    Noise noise = {{0, 0, 0}, 0, 0.5, {NO_INDEX, 0}, PC_NONE};
+    Noise noise = {{0, 0, 0}, 0, 0.5, {NO_INDEX, 0}, PC_NONE, {0, 0, 0}};
     return noise;
 }
 

@@ -5,7 +5,7 @@
 /* An update with no budget does not write to each observer that has no interval. The clock notes it for them all.
  * A wait is counted modulo 2^32 updates, and decides no more than who looks first under a budget. */
 static uint64_t last_look_of(const Agent *observer, const Clock *clock) {
-    uint64_t last_look = clock->updates - (uint32_t)((uint32_t)clock->updates - observer->last_look);
+    uint64_t last_look = clock->updates - updates_since_look(observer, clock);
     bool is_outdated = last_look < clock->last_unbudgeted && observer->vision->interval == 0;
     return is_outdated ? clock->last_unbudgeted : last_look;
 }

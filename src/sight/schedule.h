@@ -11,6 +11,15 @@ typedef struct Clock {
     uint32_t phases_given;    /* to observers with an interval, at their first look */
 } Clock;
 
+/* An update with no budget may since have looked for it: see `last_unbudgeted`. */
+static inline uint32_t updates_since_look(const Agent *agent, const Clock *clock) {
+    return (uint32_t)clock->updates - agent->last_look;
+}
+
+static inline void set_updates_since_look(Agent *agent, const Clock *clock, uint32_t updates) {
+    agent->last_look = (uint32_t)(updates < clock->updates ? clock->updates - updates : 0);
+}
+
 /* The observers that look in one update, oldest first. */
 typedef struct ObserverList {
     IndexArray rows;

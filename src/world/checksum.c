@@ -91,6 +91,10 @@ static uint64_t hash_unheard_noises(const World *world) {
         hash = hash_number(hash_number(hash_vec(hash, noise->position), noise->range), noise->level);
         hash =
             hash_word(hash, noise->source.index != NO_INDEX ? agent_by_id(&world->agents, noise->source)->number : 0);
+        const NoiseSource *gone = &noise->gone_source;
+        if (gone->order == 0) continue;
+        hash = hash_word(hash_word(hash, gone->order), name_hash(&world->teams, gone->team));
+        hash = hash_word(hash, name_hash(&world->library->names, gone->layer));
     }
     return hash;
 }

@@ -33,4 +33,6 @@ void pc_context_destroy(Context *context) {
     ARRAY_FREE(allocator, context->diagnoses);
     ARRAY_FREE(allocator, context->poses);
     ARRAY_FREE(allocator, context->layers);
+    ARRAY_FREE(allocator, context->slots_by_row);
+    ARRAY_FREE(allocator, context->saved_names);
 }

@@ -47,6 +47,7 @@ typedef struct Context {
     FogScratch fog;
     NearbyAgents nearby;
     ARRAY(uint8_t) layer_flags;
+    IndexArray slots_by_row, saved_names; /* for saved games */
 
     /* Lists that go to the host, or come from it. */
     IdArray ids;

@@ -70,11 +70,15 @@ PC_INLINE void world_agent_moved(World *world, uint32_t row) {
     if (world->agents.rows.at[row].body != NO_INDEX) pc_world_move_body(world, &world->agents.rows.at[row]);
 }
 
-/* Puts an agent in a team, which may be NO_TEAM. */
-static inline void world_join_team(World *world, Agent *agent, uint32_t team) {
+/* Gives a team the next rank, unless it has one or is NO_TEAM. */
+static inline void world_rank_team(World *world, uint32_t team) {
     PC_ASSERT(team == NO_TEAM || team < world->team_ranks.count);
-    agent->team = team;
     if (team != NO_TEAM && world->team_ranks.at[team] == 0) world->team_ranks.at[team] = ++world->teams_joined;
+}
+
+static inline void world_join_team(World *world, Agent *agent, uint32_t team) {
+    agent->team = team;
+    world_rank_team(world, team);
 }
 
 /* Call after changing the layer, the team, a profile or being active of the agent in a row. */

@@ -263,6 +263,18 @@ function World:restore(snapshot) end
 ---@return string
 function World:checksum() end
 
+---What these agents know, and the world's clock, as printable ASCII. `false` stands for an agent that is gone.
+---@param agents? (perception.Agent|false)[] all, oldest first
+---@return string
+function World:save_knowledge(agents) end
+
+---Gives saved knowledge to the agents at the same places in the list, in place of their own. It sends no events.
+---@param saved string
+---@param agents? (perception.Agent|false)[] all, oldest first
+---@return true? loaded
+---@return string? message why not; nothing has then changed
+function World:load_knowledge(saved, agents) end
+
 ---Returns a function that unsubscribes.
 ---@param event perception.Event
 ---@param handler function

@@ -234,15 +234,13 @@ end
 
 CLAIMS["Saving and loading suspicion"] = function(game, reading)
   game.world:update(1)
-  local saved = game.save_suspicion()
+  local saved = game.save_game()
   reading.run "The game" -- a new world
   game.player.position = { -9, 0 }
-  game.load_suspicion(saved)
+  game.load_game(saved)
   local memory = game.guard:memory(game.player)
-  assert.same({ 0.5, "suspicious" }, { memory.level, memory.state })
-  expect.vector({ 10, 0 }, memory.position)
-  game.load_suspicion(nil)
-  assert.is_nil(game.save_suspicion())
+  assert.same({ 0.5, "suspicious", true }, { memory.level, memory.state, game.guard:sees(game.player) })
+  expect.vector({ 10, 0 }, game.player.position)
 end
 
 CLAIMS["Tuning while the game runs"] = function(game, reading)

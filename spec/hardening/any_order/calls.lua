@@ -545,6 +545,18 @@ define_all("alert alert forget", UNMODELLED, function(play, random)
   return play:agent(), random:maybe(0.7, play:agent()), options(play, { level = 0.6, position = point(play) })
 end)
 
+define("save_knowledge", QUERY, function(play, random)
+  return play.world, random:maybe(0.5, { play:agent(), false, play:agent() })
+end)
+
+-- A load changes who sees whom with no event, which the model cannot follow. So this loads only a clock and noises.
+define("load_knowledge", UNMODELLED, function(play)
+  local world = perception.world()
+  world:update(play.random:real(0, 9))
+  world:noise { position = { 1, 2 }, range = 20 }
+  return play.world, world:save_knowledge { false }, { false }
+end)
+
 local function unsubscribe_another(play, _, unsubscribe)
   local slot = play.random:whole(1, 12)
   if play.unsubscribers[slot] then

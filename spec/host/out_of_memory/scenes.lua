@@ -28,4 +28,6 @@ return {
     obstacles = 5, agents = 10, teams = 2, updates = 2 },
   { name = "team_sees_all", plot = require "spec.host.simulation.armies", axes = "z-up", spread = 14, size = 5,
     obstacles = 6, agents = 20, teams = 2, updates = 3 },
+  { name = "saved games", plot = require "spec.host.simulation.saves", axes = "z-up", spread = 8, size = 5,
+    obstacles = 2, agents = 8, teams = 2, updates = 3 },
 }

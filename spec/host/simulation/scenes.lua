@@ -68,4 +68,6 @@ return {
     size = 5, obstacles = 20, agents = 120, teams = 40, updates = 4 },
   { name = "armies and the game's raycast", plot = require "spec.host.simulation.armies", axes = "y-up", raycast = true,
     spread = 14, size = 4, obstacles = 6, agents = 14, teams = 2, updates = 6 },
+  { name = "saved games", plot = require "spec.host.simulation.saves", axes = "z-up", spread = 14, size = 5,
+    obstacles = 8, agents = 24, teams = 3, updates = 8 },
 }
