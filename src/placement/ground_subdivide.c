@@ -241,14 +241,36 @@ static void cull_covered_grounds(GroundWalker *walker, const Patch *patch, uint3
     walker->first_ground = run_start;
 }
 
-/* Measures a patch, splitting it as needed. The edges from `first` to the top of the stack are those that cross its
- * parent. `crossings` counts the splits made so far where surfaces cross. The stacks are restored on return. */
-static void subdivide_patch(GroundWalker *walker, Patch *patch, uint32_t first, int depth, int crossings) {
-    PC_ASSERT(first <= walker->scratch->split_edges.count);
+/* The patch inherits the runs that are now on top of the stacks. */
+static void add_pending_patch(GroundWalker *walker, const Patch *patch, uint32_t first_edge, int depth, int crossings) {
+    PlacementScratch *scratch = walker->scratch;
+    walker->out_of_memory |= !ARRAY_RESERVE_MORE(walker->allocator, scratch->pending, 1);
+    if (walker->out_of_memory) return;
+    PendingPatch *pending = &scratch->pending.at[scratch->pending.count++];
+    const StackRun edges = {first_edge, scratch->split_edges.count},
+                   grounds = {walker->first_ground, scratch->grounds.count},
+                   faces = {walker->first_face, scratch->patch_faces.count};
+    pending->patch = *patch;
+    pending->edges = edges;
+    pending->grounds = grounds;
+    pending->faces = faces;
+    pending->depth = depth;
+    pending->crossings = crossings;
+}
+
+/* Measures a patch, or splits it and leaves both parts pending. */
+static void subdivide_patch(GroundWalker *walker, PendingPatch *pending) {
+    Patch *patch = &pending->patch;
+    const int depth = pending->depth, crossings = pending->crossings;
+    PC_ASSERT(pending->edges.first <= pending->edges.end);
     PC_ASSERT(depth <= MAX_SPLIT_DEPTH && patch->count <= PATCH_MAX_CORNERS);
     PlacementScratch *scratch = walker->scratch;
-    uint32_t run_start = scratch->split_edges.count, first_ground = walker->first_ground,
-             ground_count = scratch->grounds.count, first_face = walker->first_face;
+    /* Whatever is above its parent's runs belonged to patches that are done. */
+    const uint32_t first = pending->edges.first, run_start = pending->edges.end, first_face = pending->faces.first;
+    scratch->split_edges.count = run_start;
+    scratch->grounds.count = pending->grounds.end;
+    scratch->patch_faces.count = pending->faces.end;
+    walker->first_ground = pending->grounds.first;
     TopFaces faces;
     walker->first_face = scratch->patch_faces.count;
     walker->out_of_memory |= !pc_narrow_ground_faces(scratch, walker->allocator, first_face, patch, &faces);
@@ -279,15 +301,8 @@ static void subdivide_patch(GroundWalker *walker, Patch *patch, uint32_t first, 
     if (!is_split && may_split && count > 0)
         is_split =
             split_along_edge(patch, scratch->split_edges.at[run_start + count / 2], walker->query.tolerance, parts);
-    if (is_split || measure_or_split(walker, patch, may_split && crossings < MAX_CROSSING_SPLITS, parts)) {
-        for (int i = 0; i < 2 && !walker->out_of_memory; i++)
-            subdivide_patch(walker, &parts[i], run_start, depth + 1, crossings + !is_split);
-    }
-    scratch->split_edges.count = run_start;
-    scratch->grounds.count = ground_count;
-    scratch->patch_faces.count = walker->first_face;
-    walker->first_ground = first_ground;
-    walker->first_face = first_face;
+    if (!is_split && !measure_or_split(walker, patch, may_split && crossings < MAX_CROSSING_SPLITS, parts)) return;
+    for (int i = 1; i >= 0; i--) add_pending_patch(walker, &parts[i], run_start, depth + 1, crossings + !is_split);
 }
 
 bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scratch, Allocator *allocator) {
@@ -305,6 +320,11 @@ bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scrat
     GroundWalker walker = {*query, scratch, allocator, 0, 0, NULL, false};
     Patch whole;
     pc_footprint_patch(query->footprint, &whole);
-    subdivide_patch(&walker, &whole, 0, 0, 0);
+    scratch->pending.count = 0;
+    add_pending_patch(&walker, &whole, 0, 0, 0);
+    while (scratch->pending.count > 0 && !walker.out_of_memory) {
+        PendingPatch next = scratch->pending.at[--scratch->pending.count];
+        subdivide_patch(&walker, &next);
+    }
     return !walker.out_of_memory;
 }

@@ -2,6 +2,7 @@
 #ifndef PERCEPTION_PLACEMENT_SCRATCH_H
 #define PERCEPTION_PLACEMENT_SCRATCH_H
 
+#include "placement/footprint.h"
 #include "placement/ground.h"
 #include "placement/terrain_strip.h"
 
@@ -43,6 +44,18 @@ typedef struct PatchFace {
     uint32_t crossing_sides; /* a bit for each side that crosses the patch; 0 if it spans the patch */
 } PatchFace;
 
+typedef struct StackRun {
+    uint32_t first, end;
+} StackRun;
+
+/* A patch that waits to be measured. It waits in an array, since recursion could take over 100 KB of the C stack. */
+typedef struct PendingPatch {
+    Patch patch;
+    StackRun edges, grounds, faces; /* its parent's, in `split_edges`, `grounds` and `patch_faces` */
+    int depth;
+    int crossings; /* splits made so far where surfaces cross */
+} PendingPatch;
+
 /* All zero bytes is a valid empty scratch. `grounds`, `split_edges` and `patch_faces` are stacks, with a run of entries
  * per level of subdivision. */
 typedef struct PlacementScratch {
@@ -51,6 +64,7 @@ typedef struct PlacementScratch {
     ARRAY(SplitEdge) split_edges; /* the edges that cross a patch */
     ARRAY(GroundFace) faces;      /* of the meshes under the footprint */
     ARRAY(PatchFace) patch_faces; /* those that may be on top in a patch */
+    ARRAY(PendingPatch) pending;  /* the last is measured first */
 
     /* For placement maps: see terrain_sites.c. */
     ARRAY(uint32_t) steep_sums;
