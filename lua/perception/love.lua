@@ -1,4 +1,4 @@
--- Drawing and physics for LÖVE 11, in worlds with the default "screen" axes.
+-- Drawing and physics for LÖVE 11 and 12, in worlds with the default "screen" axes.
 local cone = require "perception.internal.love.cone"
 local drawables = require "perception.internal.love.drawables"
 local overlay = require "perception.internal.love.overlay"

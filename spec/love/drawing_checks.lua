@@ -55,6 +55,15 @@ check.that("the fog texture hides, dims and shows, the right way up", function()
   for cell, light in ipairs { 0.5, 0, 0, 0, 0, 1 } do
     near(light, red(pixel, (cell - 1) % 3, (cell - 1) / 3))
   end
+  check.raises("not a Canvas", perception_love.fog_texture, fog, love.graphics.newCanvas(3, 2))
+  local methods = getmetatable(image)
+  local type_of = methods.typeOf
+  function methods.typeOf(object, class) -- as in LÖVE 12, where an image is only a Texture
+    return class ~= "Image" and type_of(object, class)
+  end
+  local refilled = pcall(perception_love.fog_texture, fog, image)
+  methods.typeOf = type_of
+  assert(refilled)
   check.raises("is 3 x 2 pixels", perception_love.fog_texture, world:fog { columns = 2, rows = 2 }, image)
 end)
 

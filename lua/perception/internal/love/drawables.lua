@@ -42,7 +42,10 @@ end
 function drawables.fog_texture(fog, into)
   expect.own(fog, "fog")
   if into ~= nil then
-    expect.love(into, "into", "Image")
+    expect.love(into, "into", "Texture") -- LÖVE 12 has no type "Image"
+    if not into.replacePixels then
+      fields.fail "'into' must be an image that fog_texture returned, not a Canvas"
+    end
     local width, height = into:getPixelDimensions()
     if width ~= fog.columns or height ~= fog.rows then
       fields.fail("'into' is %d x %d pixels, but the fog has %d x %d cells", width, height, fog.columns, fog.rows)
