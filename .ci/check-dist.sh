@@ -14,11 +14,12 @@ mkdir -p "$cpp"
 check() {
   nm --extern-only --defined-only "$2/perception.o" >"$2/symbols"
   # Weak symbols, V and W, are the C++ library's inline functions and exception handler.
-  if grep -vE ' ([VW] .*|T luaopen_perception(_(tiled|obj|heightmap|love))?)$' "$2/symbols"; then
+  if grep -vE ' ([VW] .*|T luaopen_perception(_(core|tiled|obj|heightmap|love))?)$' "$2/symbols"; then
     echo "$1: the names above could clash with a host's" >&2
     exit 1
   fi
   "$3" spec/host/single_file.lua "$2/?.so"
+  "$3" spec/host/sandbox.lua "$2/perception.so"
   printf '%s: ' "$1"
   LUA_PATH_5_4='./?.lua' LUA_CPATH_5_4="$2/?.so" "$3" spec/host/simulate.lua
 }

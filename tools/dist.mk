@@ -74,6 +74,7 @@ $(WINDOWS_LUA)/lua.exe: $(WINDOWS_LUA)/lua54.dll
 test-dist: $(DIST_MODULE) ## run the specs on perception.so
 	@$(DIST_ENV) tools/busted.sh $(LUA_PROGRAM) $(SPEC)
 	@$(LUA_PROGRAM) spec/host/single_file.lua '$(dir $(DIST_MODULE))?.so'
+	@$(LUA_PROGRAM) spec/host/sandbox.lua $(DIST_MODULE)
 
 check-embed: $(OUT)-dist/host ## build and run the C host of examples/embed (Lua 5.4)
 	$< examples/embed/game.lua examples/embed/rules.lua > $<.out

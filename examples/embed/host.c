@@ -1,4 +1,4 @@
-/* A game engine in miniature: it embeds Lua 5.4 with perception linked in, and runs a designer's rule file.
+/* A game engine in miniature: it embeds Lua with perception linked in, and runs a designer's rule file.
  * Usage: host GAME_SCRIPT RULE_FILE */
 #include "perception.h"
 
@@ -11,11 +11,12 @@
 /* Runs in protected mode, with the two paths as its arguments. */
 static int play(lua_State *L) {
     luaL_openlibs(L);
-    luaL_requiref(L, "perception", luaopen_perception, 0);
+    lua_pushcfunction(L, luaopen_perception);
+    lua_call(L, 0, 0); /* scripts can now require it */
     if (luaL_dostring(L, "package.path, package.cpath = '', ''")) return lua_error(L);
 
     /* The script takes the rule file's path, and returns the function to call each frame. */
-    if (luaL_loadfile(L, lua_tostring(L, 1)) != LUA_OK) return lua_error(L);
+    if (luaL_loadfile(L, lua_tostring(L, 1)) != 0) return lua_error(L);
     lua_pushvalue(L, 2);
     lua_call(L, 1, 1);
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -37,7 +38,7 @@ int main(int argc, char **argv) {
     lua_pushstring(L, argv[1]);
     lua_pushstring(L, argv[2]);
     int status = lua_pcall(L, 2, 0, 0);
-    if (status != LUA_OK) (void)fprintf(stderr, "%s\n", lua_tostring(L, -1));
+    if (status != 0) (void)fprintf(stderr, "%s\n", lua_tostring(L, -1));
     lua_close(L);
-    return status == LUA_OK ? 0 : 1;
+    return status == 0 ? 0 : 1;
 }

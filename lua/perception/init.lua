@@ -2,12 +2,7 @@
 local core = require "perception.core"
 
 ---@class perception
-local perception = {}
-for name, value in pairs(core) do
-  if name ~= "private" then
-    perception[name] = value
-  end
-end
+local perception = core.private.public
 
 ---Runs a designer's rule file.
 ---@param path string

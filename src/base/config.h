@@ -2,6 +2,25 @@
 #ifndef PERCEPTION_BASE_CONFIG_H
 #define PERCEPTION_BASE_CONFIG_H
 
+#include <float.h>
+
+/* Builds that would give other bits. These tests come before GCC's pragma, which can redefine their macros. */
+#if defined(_M_FP_FAST)
+#error "perception's exact predicates need IEEE arithmetic: compile it with /fp:precise, not /fp:fast"
+#elif defined(__FAST_MATH__)
+#error                                                                                                                 \
+    "perception's exact predicates need IEEE arithmetic: compile it without -ffast-math or -Ofast (clang-cl: /fp:precise)"
+#elif (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(__ASSOCIATIVE_MATH__) ||                      \
+    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error "perception's exact predicates need IEEE arithmetic: compile it with -fno-fast-math after your other flags"
+#elif defined(_M_IX86_FP) && _M_IX86_FP < 2
+#error "x87 arithmetic would change perception's results: compile it with /arch:SSE2"
+#elif defined(__i386__) && !defined(__SSE2_MATH__)
+#error "x87 arithmetic would change perception's results: compile it with -msse2 -mfpmath=sse"
+#elif defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16 /* 16 only concerns _Float16 */
+#error "extra precision would change perception's results: on x86, compile it with -msse2 -mfpmath=sse"
+#endif
+
 /* A fused multiply-add rounds once where two operations round twice, so results would differ between machines.
  * GCC ignores the standard pragma, and its vectorizer fuses even with contraction off. Each half of the vectorizer is
  * named, since "no-tree-vectorize" yields to a -ftree-slp-vectorize on the command line. */
@@ -11,10 +30,6 @@
 #pragma GCC optimize("fp-contract=off", "no-tree-loop-vectorize", "no-tree-slp-vectorize", "no-math-errno")
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
-#endif
-
-#if defined(__FAST_MATH__)
-#error "perception's exact predicates need IEEE arithmetic: compile it without -ffast-math"
 #endif
 
 #include <math.h>
@@ -55,6 +70,8 @@
 #define PC_ASSERT(condition) ((void)sizeof(!(condition)))
 #endif
 #include <assert.h>
+
+static_assert(sizeof(0.1) == sizeof(double), "compile perception without -fsingle-precision-constant");
 
 /* A fast path is a shortcut that must not change any result. Each is taken only `if (PC_FAST_PATHS && ...)`, so that a
  * build with PERCEPTION_NO_FAST_PATHS can prove it. */

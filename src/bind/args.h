@@ -22,6 +22,9 @@ static inline double number_or_nan(lua_State *L, int index) {
 static inline double check_number(Arg arg, const NumberRange *range) {
     double value = number_or_nan(arg.call.L, arg.index);
     if (!(value >= range->low && value <= range->high)) {
+        /* pc_range takes infinity too. MSVC refuses HUGE_VAL in a constant's initializer, so its `high` cannot say so.
+         */
+        if (range == &pc_range && value > range->high) return value;
         Arg wrong = arg; /* a copy, so that the usual path need not build one in memory */
         pc_fail_expected(&wrong, range->expected);
     }

@@ -13,12 +13,20 @@ extern "C" {
 }
 #endif
 
+/* Smaller numbers would change results, and could not hold the flags of a Tiled map's tiles. */
+#define PC_NEEDS_WIDE_LUA                                                                                              \
+    "perception needs a Lua with doubles and 64-bit integers: build Lua without LUA_32BITS or LUA_C89_NUMBERS"
+static_assert(sizeof(lua_Number) == sizeof(double), PC_NEEDS_WIDE_LUA);
+static_assert(LUA_VERSION_NUM < 503 || sizeof(lua_Integer) == sizeof(int64_t), PC_NEEDS_WIDE_LUA);
+
 #if LUA_VERSION_NUM >= 502
 static inline size_t raw_length(lua_State *L, int index) { return (size_t)lua_rawlen(L, index); }
 static inline void push_globals(lua_State *L) { lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS); }
+static inline void pop_into_chunk_globals(lua_State *L, int chunk) { (void)lua_setupvalue(L, chunk, 1); }
 #else
 static inline size_t raw_length(lua_State *L, int index) { return lua_objlen(L, index); }
 static inline void push_globals(lua_State *L) { lua_pushvalue(L, LUA_GLOBALSINDEX); }
+static inline void pop_into_chunk_globals(lua_State *L, int chunk) { (void)lua_setfenv(L, chunk); }
 #endif
 
 /* Calls the function with one light userdata. Raises no error, not even for lack of memory, but returns its status. */

@@ -88,6 +88,23 @@ static void define_classes(lua_State *L) {
     }
 }
 
+/* Adds `private.public`, a copy of the rest of the module, which is on top of the stack. It becomes the module
+ * "perception", which can then open in a state that lacks even `pairs`. */
+static void copy_public_part(lua_State *L) {
+    int module = lua_gettop(L);
+    lua_getfield(L, module, "private");
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, module);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -4);
+    }
+    lua_pushnil(L);
+    lua_setfield(L, -2, "private");
+    lua_setfield(L, -2, "public");
+    lua_pop(L, 1);
+}
+
 /* Runs with the module's upvalues, to hand them on. */
 static int build_module(lua_State *L) {
     create_module_state(L);
@@ -99,15 +116,21 @@ static int build_module(lua_State *L) {
     lua_newtable(L);
     lua_setfield(L, -2, "private");
     for (size_t i = 0; i < PC_COUNT(openers); i++) openers[i](L);
+    pc_open_chunks(L);
+    copy_public_part(L);
     return 1;
 }
 
-PC_EXPORT int luaopen_perception_core(lua_State *L);
-
-int luaopen_perception_core(lua_State *L) {
+static int open_core(lua_State *L) {
     lua_newtable(L);
     lua_createtable(L, MODULE_SLOT_END, 0);
     lua_pushcclosure(L, build_module, 2);
     lua_call(L, 0, 1);
     return 1;
 }
+
+/* The single file has entry points of its own. */
+#ifndef PC_SINGLE_FILE
+PC_EXPORT int luaopen_perception_core(lua_State *L);
+int luaopen_perception_core(lua_State *L) { return open_core(L); }
+#endif

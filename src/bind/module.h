@@ -11,6 +11,7 @@ void pc_open_vision(lua_State *L);
 void pc_open_hearing(lua_State *L);
 void pc_open_awareness(lua_State *L);
 void pc_open_reload(lua_State *L);
+void pc_open_chunks(lua_State *L);
 void pc_open_world(lua_State *L);
 void pc_open_add_primitives(lua_State *L);
 void pc_open_add_tiles(lua_State *L);

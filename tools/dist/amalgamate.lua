@@ -28,7 +28,7 @@ local function make_private(line, in_header)
   then
     return "static " .. line
   end
-  return (line:gsub("^PC_EXPORT ", "static "))
+  return line
 end
 
 local included = {}

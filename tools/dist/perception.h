@@ -2,9 +2,9 @@
  *
  *     luaL_requiref(L, "perception", luaopen_perception, 0);
  *
- * Opening any of them puts all the others in package.preload, so the state needs Lua's standard libraries but no
- * search path. Define PERCEPTION_LUA_IS_CPP if Lua itself was compiled as C++, and PERCEPTION_API as nothing to keep
- * these functions out of a library's exports. */
+ * They need no search path, `require`, `io` or `debug`. If the state has package.preload, opening any of them puts
+ * all the others there. Define PERCEPTION_LUA_IS_CPP if Lua itself was compiled as C++, and PERCEPTION_API as nothing
+ * to keep these functions out of a library's exports. */
 #ifndef PERCEPTION_H
 #define PERCEPTION_H
 

@@ -28,59 +28,120 @@ typedef struct Script {
 
 /* insert: scripts */
 
-/* Pushes what the script of this module returns. */
-static int run_script(lua_State *L, const char *module) {
-    const Script *script = scripts;
-    while (script->module && strcmp(script->module, module) != 0) script++;
-    if (!script->module) return luaL_error(L, "perception.c was made without the module '%s'", module);
+#define CORE_MODULE "perception.core"
 
-    luaL_Buffer buffer;
-    luaL_buffinit(L, &buffer);
-    for (const char *const *piece = script->pieces; *piece; piece++) luaL_addstring(&buffer, *piece);
-    luaL_pushresult(&buffer);
+static const Script *find_script(const char *module) {
+    for (const Script *script = scripts; script->module; script++) {
+        if (strcmp(script->module, module) == 0) return script;
+    }
+    return NULL;
+}
 
+static int require_in_script(lua_State *L);
+
+/* Pushes what the script returns. It gets a `require` of this file's, on its first line so that no line moves. */
+static void run_script(lua_State *L, const Script *script) {
+    int top = lua_gettop(L);
+    lua_pushliteral(L, "local require = ...; ");
+    for (const char *const *piece = script->pieces; *piece; piece++) {
+        lua_pushstring(L, *piece);
+        lua_concat(L, 2);
+    }
     size_t length;
     const char *text = lua_tolstring(L, -1, &length);
-    if (luaL_loadbuffer(L, text, length, script->chunk_name) != 0) return lua_error(L);
+    if (luaL_loadbuffer(L, text, length, script->chunk_name) != 0) lua_error(L);
+    lua_replace(L, top + 1);
+    lua_pushcfunction(L, require_in_script);
+    lua_call(L, 1, 1);
+}
+
+/* Pushes the table that is package.loaded where the host has that. */
+static void push_loaded_modules(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED");
+    if (lua_istable(L, -1)) return;
+    lua_pop(L, 1);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, "_LOADED");
+}
+
+/* Pushes a module of this file, and runs it only the first time. */
+static int push_own_module(lua_State *L, const char *module) {
+    push_loaded_modules(L);
+    lua_getfield(L, -1, module);
+    /* While Lua 5.1's `require` loads a module, it keeps a mark of some other type here. */
+    if (!lua_istable(L, -1) && !lua_isfunction(L, -1) && lua_type(L, -1) != LUA_TSTRING) {
+        lua_pop(L, 1);
+        const Script *script = find_script(module);
+        if (script) {
+            run_script(L, script);
+        } else {
+            PC_ASSERT(strcmp(module, CORE_MODULE) == 0);
+            open_core(L);
+        }
+        lua_pushvalue(L, -1);
+        lua_setfield(L, -3, module);
+    }
     lua_remove(L, -2);
-    lua_pushstring(L, module);
+    return 1;
+}
+
+/* Only another project's module, such as a JSON parser, needs the host's `require`. */
+static int require_in_script(lua_State *L) {
+    const char *module = luaL_checkstring(L, 1);
+    if (find_script(module) || strcmp(module, CORE_MODULE) == 0) return push_own_module(L, module);
+    push_loaded_modules(L);
+    lua_getfield(L, -1, module);
+    if (lua_istable(L, -1)) return 1;
+    lua_getglobal(L, "require");
+    if (!lua_isfunction(L, -1)) return luaL_error(L, "module '%s' not found: this Lua has no 'require'", module);
+    lua_pushvalue(L, 1);
     lua_call(L, 1, 1);
     return 1;
 }
 
-static int load_script(lua_State *L) { return run_script(L, lua_tostring(L, lua_upvalueindex(1))); }
+static int load_own_module(lua_State *L) { return push_own_module(L, lua_tostring(L, lua_upvalueindex(1))); }
 
-/* Pops a loader into the table below it, unless the host has put its own there. */
+/* Puts a loader in the table on top of the stack, unless the host has put its own there. */
 static void offer_loader(lua_State *L, const char *module) {
-    lua_getfield(L, -2, module);
+    lua_getfield(L, -1, module);
     bool taken = !lua_isnil(L, -1);
-    lua_pop(L, taken ? 2 : 1);
-    if (!taken) lua_setfield(L, -2, module);
+    lua_pop(L, 1);
+    if (taken) return;
+    lua_pushstring(L, module);
+    lua_pushcclosure(L, load_own_module, 1);
+    lua_setfield(L, -2, module);
+}
+
+/* Lets the game require the other modules, if the host has package.preload. */
+static void offer_loaders(lua_State *L) {
+    int top = lua_gettop(L);
+    push_loaded_modules(L);
+    lua_getfield(L, -1, "package");
+    if (lua_istable(L, -1)) lua_getfield(L, -1, "preload");
+    if (lua_istable(L, -1)) {
+        offer_loader(L, CORE_MODULE);
+        for (const Script *script = scripts; script->module; script++) offer_loader(L, script->module);
+    }
+    lua_settop(L, top);
 }
 
 static int open_script(lua_State *L, const char *module) {
-    int top = lua_gettop(L);
-    static const char *const path_to_preload[] = {"_LOADED", "package", "preload"};
-    lua_pushvalue(L, LUA_REGISTRYINDEX);
-    for (size_t i = 0; i < PC_COUNT(path_to_preload); i++) {
-        lua_getfield(L, -1, path_to_preload[i]);
-        if (!lua_istable(L, -1)) return luaL_error(L, "perception needs package.preload: call luaL_openlibs first");
-    }
-
-    lua_pushcfunction(L, luaopen_perception_core);
-    offer_loader(L, "perception.core");
-    for (const Script *script = scripts; script->module; script++) {
-        lua_pushstring(L, script->module);
-        lua_pushcclosure(L, load_script, 1);
-        offer_loader(L, script->module);
-    }
-    lua_settop(L, top);
-    return run_script(L, module);
+    offer_loaders(L);
+    return push_own_module(L, module);
 }
 
 #ifdef __cplusplus
 }
 #endif
+
+/* Private. It is for a game that has the Lua parts as files, as the archives for LOVE do. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    PERCEPTION_API int
+    luaopen_perception_core(lua_State *L);
+int luaopen_perception_core(lua_State *L) { return open_core(L); }
 
 int luaopen_perception(lua_State *L) { return open_script(L, "perception"); }
 int luaopen_perception_tiled(lua_State *L) { return open_script(L, "perception.tiled"); }

@@ -5,7 +5,9 @@ local spelling = require "perception.internal.spelling"
 
 local designer_file = {}
 
-local jit, setfenv, loadstring = rawget(_G, "jit"), rawget(_G, "setfenv"), rawget(_G, "loadstring")
+local private = core.private
+local os = rawget(_G, "os")
+local clock = os and os.clock -- a host may withhold either
 
 local BASICS = "assert error getmetatable ipairs next pairs print rawequal rawget rawset select setmetatable "
   .. "tonumber tostring type"
@@ -92,18 +94,6 @@ local function line_within_call(text, line, message)
   return line
 end
 
----@param file perception.DesignerFile
----@param thread thread
----@return integer? line the innermost that the thread is running in the file
-local function running_line(file, thread)
-  for level = 0, 100 do
-    local frame = debug.getinfo(thread, level, "Sl")
-    if frame and frame.source == "@" .. file.path and frame.currentline > 0 then
-      return frame.currentline
-    end
-  end
-end
-
 ---@param original table
 ---@return table
 local function copy_of(original)
@@ -119,11 +109,11 @@ end
 ---@param name any
 local function refuse_unknown(globals, name)
   name = tostring(name)
-  local known, index = copy_of(globals), 1
-  known["true"], known["false"], known["nil"] = true, true, true
-  while debug.getlocal(2, index) do
-    known[debug.getlocal(2, index)], index = true, index + 1
+  local known = private.local_names(2)
+  for global in pairs(globals) do
+    known[global] = true
   end
+  known["true"], known["false"], known["nil"] = true, true, true
   local hint = spelling.hint(name, known)
   if rawget(_G, name) ~= nil then
     hint = " (it is not available in this file)"
@@ -169,26 +159,14 @@ local function globals_for(file, extra)
   return setmetatable(globals, { __index = refuse_unknown })
 end
 
----@param text string
----@param path string
----@param globals table
----@return function? chunk
----@return string? message
-local function compile(text, path, globals)
-  if not setfenv then
-    return load(text, "@" .. path, "t", globals)
-  end
-  local chunk, message = loadstring(text, "@" .. path)
-  return chunk and setfenv(chunk, globals), message
-end
-
 ---Takes Lua's own "file:line:" off a message. Lua shortens a long path there.
 ---@param path string
 ---@param message string
 ---@return integer? line
 ---@return string rest
 local function split_position(path, message)
-  local prefix = debug.getinfo(assert(compile("", path, {})), "S").short_src:gsub("%p", "%%%0")
+  local _, sample = private.compile("=", "@" .. path, {})
+  local prefix = sample:match("^(.*):1: "):gsub("%p", "%%%0")
   local line, rest = message:match("^" .. prefix .. ":(%d+): (.*)")
   return tonumber(line), --[[@as integer?]]
     rest or message
@@ -214,39 +192,28 @@ local function explain_syntax(file, message)
   return line, rest
 end
 
----Resumes the thread under a hook that stops it if it runs for too long.
+---Calls the chunk, and stops it if it runs for too long.
 ---@param file perception.DesignerFile
 ---@param chunk function
----@param thread thread
 ---@return boolean ok
 ---@return any result
-local function resume_with_limit(file, chunk, thread)
-  local instructions, deadline = 0, os.clock() + MAX_SECONDS
+---@return integer? line the innermost of the file that was running when it failed
+local function call_with_limit(file, chunk)
+  local chunk_name, instructions, deadline = "@" .. file.path, 0, clock and clock() + MAX_SECONDS
   local function count()
     instructions = instructions + HOOK_PERIOD
-    if coroutine.running() == thread and (instructions > MAX_INSTRUCTIONS or os.clock() > deadline) then
-      file.stopped_at = file.stopped_at or running_line(file, thread) or 1
+    if instructions > MAX_INSTRUCTIONS or (clock and clock() > deadline) then
+      file.stopped_at = file.stopped_at or private.running_line(chunk_name) or 1
       error(ENDLESS, 0)
     end
   end
-  if not jit then
-    debug.sethook(thread, count, "", HOOK_PERIOD)
-    local ok, result = coroutine.resume(thread)
-    debug.sethook(thread)
-    return ok, result
+  local failed_at
+  local function note_line(problem)
+    failed_at = private.running_line(chunk_name)
+    return problem
   end
-
-  -- LuaJIT has one hook for all threads, and compiled code never calls it.
-  local hook, mask, period = debug.gethook()
-  if type(hook) == "string" then -- set from C, so it could not be put back
-    return coroutine.resume(thread)
-  end
-  jit.off(chunk, true)
-  debug.sethook(count, "", HOOK_PERIOD)
-  local ok, result = coroutine.resume(thread)
-  debug.sethook(hook, mask, period)
-  jit.on(chunk, true)
-  return ok, result
+  local ok, result = private.call_watched(chunk, note_line, count, HOOK_PERIOD)
+  return ok, result, failed_at
 end
 
 ---@param file perception.DesignerFile
@@ -255,17 +222,16 @@ end
 ---@return integer? line
 ---@return string? message
 local function evaluate(file, options)
-  local chunk, syntax_error = compile(file.text, file.path, globals_for(file, options.globals))
+  local chunk, syntax_error = private.compile(file.text, "@" .. file.path, globals_for(file, options.globals))
   if not chunk then
     return nil, explain_syntax(file, tostring(syntax_error))
   end
-  local thread = coroutine.create(chunk)
-  local ok, result = resume_with_limit(file, chunk, thread)
+  local ok, result, failed_at = call_with_limit(file, chunk)
   if file.stopped_at then
     return nil, file.stopped_at, ENDLESS
   elseif not ok then
     local line, message = split_position(file.path, tostring(result))
-    line = line or running_line(file, thread) or line_of_result(file.text)
+    line = line or failed_at or line_of_result(file.text)
     return nil, line_within_call(file.text, line, message), message
   elseif type(result) ~= "table" then
     return nil, line_of_result(file.text), "the file must end by returning a table, as in: return { name = ... }"

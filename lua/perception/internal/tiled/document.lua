@@ -1,9 +1,8 @@
 -- Reads one of Tiled's files, telling XML, JSON and Lua apart by how they start.
+local core = require "perception.core"
 local library = require "perception.internal.tiled.library"
 local parse_xml = require "perception.internal.tiled.xml"
 local source = require "perception.internal.files.source"
-
-local setfenv, loadstring = rawget(_G, "setfenv"), rawget(_G, "loadstring")
 
 ---dkjson is slow over a layer's million numbers, so a long list of them is passed through it as the CSV that it is.
 ---@param key string
@@ -32,15 +31,10 @@ end
 ---@return table
 local function parse_lua(text)
   local data = text:gsub("%(", "\\040")
-  local chunk, message
-  if setfenv then
-    chunk, message = loadstring(data, "=")
-  else
-    chunk, message = load(data, "=", "t", {})
-  end
+  local chunk, message = core.private.compile(data, "=", {})
   local ok, result = false, message
   if chunk then
-    ok, result = pcall(setfenv and setfenv(chunk, {}) or chunk)
+    ok, result = pcall(chunk)
   end
   if not ok or type(result) ~= "table" then
     local line, reason = tostring(result):match "^:(%d+): (.*)"
