@@ -15,6 +15,8 @@ files["examples/embed/rules.lua"] = designer
 
 files["lua/perception/love.lua"] = { read_globals = { "love" } }
 files["lua/perception/internal/love"] = { read_globals = { "love" } }
+files["spec/host/luanti"] = { read_globals = { "minetest" } }
+files["spec/host/without_require.lua"] = { std = "luajit" }
 files["examples/love"] = { globals = { "love" } }
 files["spec/love"] = { globals = { "love" } }
 files["bench/love"] = { globals = { "love" } }

@@ -13,7 +13,9 @@ MAKEFLAGS += --no-print-directory
 
 include tools/build.mk
 include tools/dist.mk
+include tools/release.mk
 include tools/check.mk
+include tools/hosts.mk
 -include bench/bench.mk
 
 .PHONY: all demo rts play test run-specs install install-module rock clean help
@@ -67,7 +69,7 @@ help: ## print this list
 	@awk -F ':.*## ' '/^## / { print "\n" substr($$0, 4) } /^[a-z-]+:.*## / { printf "  make %-20s %s\n", $$1, $$2 }' \
 	  $(filter-out %.d,$(MAKEFILE_LIST))
 	@printf '%s\n' '' Settings \
-	  '  LUA=5.4|5.5|5.3|5.1|jit the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
+	  '  LUA=5.1 to 5.5, or jit  the Lua to build for; LUA_INCDIR=dir if its headers are not found' \
 	  '  SIMD=auto|base|scalar   AVX2 where the CPU has it; SSE2 or NEON only; none' \
 	  '  CHECKED=0|1             assertions and the validator; on for tests, fuzzing and SANITIZE=1' \
 	  '  FAST_PATHS=1|0          0 takes no shortcuts, and must give the same results' \

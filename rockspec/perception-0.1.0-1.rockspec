@@ -12,7 +12,7 @@ description = {
   labels = { "gamedev" },
 }
 
-dependencies = { "lua >= 5.1, ~= 5.2, < 5.6" }
+dependencies = { "lua >= 5.1, < 5.6" }
 
 -- The builtin build would drop the compiler flags that keep results the same on every CPU.
 build = {
@@ -27,4 +27,9 @@ build = {
   install = { bin = { perception = "tools/command.lua" } },
   install_variables = { INSTALL_LIBDIR = "$(LIBDIR)", INSTALL_LUADIR = "$(LUADIR)" },
   copy_directories = {},
+  platforms = {
+    windows = {
+      variables = { LIB_EXTENSION = "dll", LUA_LIBRARY = "$(LUA_LIBDIR)/$(LUALIB)", LDFLAGS = "-static-libgcc" },
+    },
+  },
 }

@@ -1,7 +1,7 @@
 # Compiles the C module. Each combination of LUA, SIMD, FAST_PATHS, and CHECKED or SANITIZE has its own folder in BUILD.
 
-ifeq ($(filter $(LUA),5.1 5.3 5.4 5.5 jit),)
-$(error LUA must be 5.1, 5.3, 5.4, 5.5 or jit, not '$(LUA)')
+ifeq ($(filter $(LUA),5.1 5.2 5.3 5.4 5.5 jit),)
+$(error LUA must be 5.1, 5.2, 5.3, 5.4, 5.5 or jit, not '$(LUA)')
 endif
 ifeq ($(filter $(SIMD),auto base scalar),)
 $(error SIMD must be auto, base or scalar, not '$(SIMD)')
@@ -19,7 +19,8 @@ TEST_BUILD = $(if $(filter file,$(origin CHECKED)),CHECKED=1)
 SPEED_SUFFIX = $(if $(filter-out auto,$(SIMD)),-$(SIMD))$(if $(filter 0,$(FAST_PATHS)),-no-fast-paths)
 CHECK_SUFFIX = $(if $(SANITIZE),-sanitize,$(if $(filter 1,$(CHECKED)),-checked))
 OUT = $(BUILD)/$(LUA)$(SPEED_SUFFIX)$(CHECK_SUFFIX)
-MODULE = $(OUT)/perception/core.so
+LIB_EXTENSION = so
+MODULE = $(OUT)/perception/core.$(LIB_EXTENSION)
 
 LUA_PROGRAM = lua$(LUA)
 ifeq ($(LUA),jit)
@@ -74,13 +75,17 @@ SANITIZER_LDFLAGS = -Wl,-z,nodelete
 SANITIZER_RUNTIME = $(shell $(CC) -print-file-name=libasan.so)
 endif
 
-COMPILE = $(CC) $(CORE_CFLAGS) $(WARNINGS) $(LUA_CFLAGS) $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS)
+# An early sign of what `make check-stack` would refuse. Other flags give other frames.
+FRAME_WARNING = $(if $(SANITIZE)$(CFLAGS),,-Wframe-larger-than=16384)
+
+COMPILE = $(CC) $(CORE_CFLAGS) $(WARNINGS) $(FRAME_WARNING) $(LUA_CFLAGS) $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(SANITIZER_FLAGS) $(SANITIZER_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 
+# Only Windows needs LUA_LIBRARY, the path of Lua's DLL or its import library.
 $(MODULE): $(OBJECTS) $(OUT)/commands
 	@mkdir -p $(@D)
 	@echo "link $@"
-	@$(LINK) $(LIBFLAG) -o $@ $(OBJECTS) -lm
+	@$(LINK) $(LIBFLAG) -o $@ $(OBJECTS) $(LUA_LIBRARY) -lm
 
 $(OUT)/obj/%.o: src/%.c $(OUT)/commands
 	@mkdir -p $(@D)

@@ -86,6 +86,7 @@ ifeq ($(LUA),jit)
 check-love: ## check perception.love and the game, pixel by pixel, under Xvfb
 	@tools/need-packages.sh $(LUA_PACKAGES) $(LOVE_PACKAGES) $(XVFB_PACKAGES)
 	@$(MAKE) all
+	@$(LUA_ENV) LOVE_GRAPHICS_USE_OPENGLES=1 .ci/check-love.sh $(BUILD)/love
 	@$(LUA_ENV) .ci/check-love.sh $(BUILD)/love
 else
 check-love:
@@ -238,7 +239,7 @@ $(OUT)/geometry_fuzzer: spec/fuzz/geometry_host.c $(OBJECTS)
 ## CI
 
 # The jobs go in parallel; what two of them share is built before either starts.
-CI_JOBS = ci-sanitize ci-test ci-hash ci-jit ci-5.1 ci-5.3 ci-5.5 ci-lint ci-out-of-memory ci-endurance ci-fuzz
+CI_JOBS = ci-sanitize ci-test ci-hash ci-jit ci-5.1 ci-5.2 ci-5.3 ci-5.5 ci-lint ci-out-of-memory ci-endurance ci-fuzz
 
 # The random specs exercise the C core, which is the same on every Lua.
 QUICK_SPECS = --exclude-pattern=^random_
@@ -252,7 +253,7 @@ ci-shared:
 	$(MAKE) all dist $(LUA_SOURCE)/lua.c
 	$(MAKE) all CHECKED=1
 
-ci-test ci-hash ci-5.1 ci-5.3 ci-5.5: ci-shared
+ci-test ci-hash ci-5.1 ci-5.2 ci-5.3 ci-5.5: ci-shared
 
 ci-test:
 	$(MAKE) test
@@ -269,7 +270,7 @@ ci-jit:
 	$(MAKE) test LUA=jit CFLAGS=-O1
 	$(MAKE) check-love LUA=jit CFLAGS=-O1 CHECKED=1
 
-ci-5.1 ci-5.3: ci-%:
+ci-5.1 ci-5.2 ci-5.3: ci-%:
 	$(MAKE) test-dist LUA=$* CFLAGS=-O0 SPEC='$(QUICK_SPECS)'
 
 # Debian has no LuaExpat or lua-zlib for 5.5.
@@ -278,7 +279,7 @@ ci-5.5:
 
 # One make for both, since they share an object file.
 ci-hash:
-	$(MAKE) check-hash check-embed
+	$(MAKE) check-hash check-embed check-stack check-refusals
 
 ci-lint:
 	$(MAKE) lint

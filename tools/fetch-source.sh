@@ -28,5 +28,8 @@ source_apt_get() {
 # One unreachable source fails the update, though the others may hold all that is needed.
 source_apt_get update || true
 (cd "$scratch" && source_apt_get source --download-only "$package" >/dev/null)
-tar -xf "$scratch"/*.orig.tar.[gx]z -C "$scratch/unpacked" --strip-components=1
-mv -T "$scratch/unpacked" "$folder"
+tar -xf "$scratch"/*.orig.tar.[gx]z -C "$scratch/unpacked"
+# Most archives hold one folder, but LuaJIT's has its files at the top.
+set -- "$scratch"/unpacked/*
+[ $# = 1 ] || set -- "$scratch/unpacked"
+mv -T "$1" "$folder"

@@ -11,7 +11,7 @@ copy() {
   echo "install $3"
 }
 
-copy 755 "$module" "$libdir/perception/core.so"
+copy 755 "$module" "$libdir/perception/$(basename "$module")"
 find lua -name '*.lua' | sort | while read -r file; do
   copy 644 "$file" "$luadir/${file#lua/}"
 done
