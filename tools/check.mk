@@ -132,7 +132,7 @@ check-hash: check-dist check-install $(if $(IS_X86),check-windows)
 check-hash-ordinary: $(MODULE)
 	@printf 'ordinary: '
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE)
-	@printf 'with side queries: '
+	@printf 'with side queries and rollbacks: '
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries --rollbacks
 
 check-hash-no-fast-paths:

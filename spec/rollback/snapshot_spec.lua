@@ -249,7 +249,7 @@ describe("a snapshot", function()
   end)
 
   it("keeps alive only what it can bring back, and only while it lives", function()
-    local world, kept = perception.world(), {}
+    local world, kept = perception.world(), {} -- luacheck: ignore kept (it only keeps snapshots alive)
     local function add_some()
       return { world:add_agent {}, world:add_circle { radius = 1 }, world:add_light { range = 1 } }
     end

@@ -113,7 +113,12 @@ local function disturb(game, random)
   local world, agents = game.world, game.world:agents()
   local agent, other, luck = random:pick(agents), random:pick(agents), random:real(0, 1)
   if luck < 0.4 then
-    world:noise { position = place(random), source = random:maybe(0.6, other), range = 9, data = random:maybe(0.6, luck) }
+    world:noise {
+      position = place(random),
+      source = random:maybe(0.6, other),
+      range = 9,
+      data = random:maybe(0.6, luck),
+    }
   elseif luck < 0.55 and agent.awareness and agent ~= other then
     agent:alert(other)
   elseif luck < 0.7 then

@@ -4,8 +4,8 @@ local world_text = {}
 world_text.FIELDS = {
   agent = [[position heading forward pitch eye_height sight_points radius layer team visibility vision hearing awareness
     enabled name data ignore body]],
-  obstacle = [[position heading layer enabled opacity opacity_depth blocks_from name data height size radius points closed
-    cells heights vertices triangles cell_size]],
+  obstacle = [[position heading layer enabled opacity opacity_depth blocks_from name data height size radius points
+    closed cells heights vertices triangles cell_size]],
   light = "position heading forward range fov vertical_fov brightness far_gain blocked_by follows enabled name data",
 }
 

@@ -152,7 +152,7 @@ function Stage:change(update)
   end
 end
 
--- Counts the scene's updates, as in `for update in stage:updates() do`. With rollbacks the count goes back now and then,
+-- Counts the scene's updates, as in `for update in stage:updates() do`. With rollbacks the count sometimes goes back,
 -- so a plot keeps nothing from one update to the next but what spec/host/simulation/rollback.lua saves.
 function Stage:updates()
   local update = 0
