@@ -59,6 +59,22 @@ describe("lights in a scene", function()
     assert.is_true(moon.radius > 960)
   end)
 
+  it("shine through what their agent ignores, however far they reach", function()
+    local _, svg = play [[ambient = 0,
+      obstacles = { wall { name = "hatch", points = { 2, -9, 2, 9 } }, wall { points = { 4, -9, 4, 9 } } },
+      agents = { agent { name = "a", ignore = "hatch" } },
+      lights = {
+        light { follows = "a", range = 8, fov = 20 }, light { follows = "a", range = math.huge, fov = 20 } }]]
+    local short, endless = glows(svg)[1], glows(svg)[2]
+    assert.near(4 / 8, (short.right - short.x) / short.radius, 0.002)
+    assert.near(short.right, endless.right, 0.1)
+  end)
+
+  it("get one warning if the scene is in full light", function()
+    local result = command.run("check s.lua", { ["s.lua"] = scene "lights = { light { range = 1 } }" })
+    assert.equal(1, select(2, result.out:gsub("warning", "")))
+  end)
+
   it("give no glow while they are off", function()
     local _, svg = play [[ambient = 0, agents = { agent { name = "a" }, agent { name = "b", enabled = false } },
       lights = {

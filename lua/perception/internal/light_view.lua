@@ -1,9 +1,11 @@
 -- Where a light shines, for the pictures and the LÖVE overlay.
+local agent_view = require "perception.internal.agent_view"
+
 local light_view = {}
 
 ---@param light perception.Light
 ---@return boolean
-function light_view.is_on(light)
+local function is_on(light)
   local carrier = light.follows
   return light.enabled and (not carrier or carrier.enabled and not carrier.removed)
 end
@@ -15,7 +17,7 @@ end
 ---@param tolerance number? as a view's
 ---@return perception.View? view nil if the light is off
 function light_view.of(world, light, longest, tolerance)
-  if not light_view.is_on(light) or light.range == 0 or light.brightness == 0 then
+  if not is_on(light) or light.range == 0 or light.brightness == 0 then
     return nil
   elseif light.range <= longest then
     return light:view { tolerance = tolerance }
@@ -26,7 +28,7 @@ function light_view.of(world, light, longest, tolerance)
     range = longest,
     fov = light.fov,
     blocked_by = light.blocked_by,
-    ignore = light.follows and light.follows.body,
+    ignore = light.follows and agent_view.ignored(light.follows),
     tolerance = tolerance,
   }
 end

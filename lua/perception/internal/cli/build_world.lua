@@ -225,25 +225,31 @@ function build_world.from_scene(file)
   return self
 end
 
----What `world:check` finds, each at the line of the first thing that it names.
+---@param self perception.BuiltScene
+---@param sentence string
+---@return integer line of the first thing that it names
+local function line_of_sentence(self, sentence)
+  local line, earliest, longest = 1, math.huge, 0
+  for name, name_line in pairs(self.lines) do
+    local at = sentence:find("%f[%w]" .. name:gsub("%p", "%%%0") .. "%f[%W]")
+    if at and (at < earliest or at == earliest and #name > longest) then
+      line, earliest, longest = name_line, at, #name
+    end
+  end
+  return line
+end
+
+---What `world:check` finds, as "file:line: warning: sentence".
 ---@param self perception.BuiltScene
 ---@return string[]
 function build_world.warnings(self)
-  local warnings = {}
+  local warnings, light = {}, self.file:list("lights")[1]
   for index, sentence in ipairs(self.world:check()) do
-    local line, earliest, longest = 1, math.huge, 0
-    for name, name_line in pairs(self.lines) do
-      local at = sentence:find("%f[%w]" .. name:gsub("%p", "%%%0") .. "%f[%W]")
-      if at and (at < earliest or at == earliest and #name > longest) then
-        line, earliest, longest = name_line, at, #name
-      end
+    local line = line_of_sentence(self, sentence)
+    if light and sentence:find "no light has any effect" then -- reworded, since a scene has no world to set
+      line, sentence = light.line, "lights add nothing to full light: give the scene an 'ambient' below 1, such as 0.1"
     end
     warnings[index] = ("%s:%d: warning: %s"):format(self.file.path, line, sentence)
-  end
-  local light = self.file:list("lights")[1]
-  if light and self.file.content.ambient == nil then
-    local advice = "%s:%d: warning: lights add nothing to full light: give the scene an 'ambient' below 1, such as 0.1"
-    warnings[#warnings + 1] = advice:format(self.file.path, light.line)
   end
   return warnings
 end

@@ -1,6 +1,7 @@
 -- Draws one moment of a scene as pieces of SVG, for both the still picture and the replay.
-local markup = require "perception.internal.cli.markup"
+local agent_view = require "perception.internal.agent_view"
 local core = require "perception.core"
+local markup = require "perception.internal.cli.markup"
 local perception = require "perception"
 local picture_lights = require "perception.internal.cli.picture_lights"
 local projection = require "perception.internal.cli.projection"
@@ -32,19 +33,17 @@ local function zone_outlines(world, agent, reach)
   end
   local zones = { { name = "main", range = vision.range, fov = vision.fov } }
   zones[2] = { name = "peripheral", range = vision.peripheral_range or 0 }
-  for _, zone in ipairs(vision.zones or {}) do
-    zones[#zones + 1] = zone
+  for index, zone in ipairs(vision.zones or {}) do
+    zones[#zones + 1] = { name = zone.name or "zone " .. index, range = zone.range, fov = zone.fov }
   end
   for _, zone in ipairs(zones) do
-    local range = zone.range == math.huge and reach or zone.range
-    if range > 0 and zone.name and range == zone.range then
-      outlines[#outlines + 1] = agent:view({ zone = zone.name, tolerance = range / 300 }):polygon()
-    elseif range > 0 then
-      local heading = view_heading(agent, core.private.y_is_up(world))
-      local view = { origin = agent.eye, heading = heading, range = range, fov = zone.fov }
-      view.blocked_by, view.ignore = vision.blocked_by or nil, agent.body
-      outlines[#outlines + 1] = world:view(view):polygon()
+    local view
+    if zone.range > agent_view.LONGEST_RANGE then
+      view = reach > 0 and agent_view.cut_off(world, agent, reach, zone.fov, core.private.y_is_up(world))
+    else
+      view = zone.range > 0 and agent:view { zone = zone.name, tolerance = zone.range / 300 }
     end
+    outlines[#outlines + 1] = view and view:polygon() or nil
   end
   return outlines
 end

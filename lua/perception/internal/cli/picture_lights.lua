@@ -1,11 +1,10 @@
 -- Draws a scene's darkness and lights. The floor is black, under a colour that is as opaque as the light is strong.
+local agent_view = require "perception.internal.agent_view"
 local light_view = require "perception.internal.light_view"
 local markup = require "perception.internal.cli.markup"
 
 local format = markup.format
 local picture_lights = {}
-
-local LONGEST_VIEW = 1e12
 
 ---@param inner number the light's level at its own position
 ---@param outer number and at the rim
@@ -27,7 +26,7 @@ end
 local function glow(world, projection, light, index)
   local x, y = projection:place(light.position)
   local past_the_picture = (math.abs(x) + math.abs(y) + projection.width + projection.height) / projection.scale
-  local longest = math.min(2 * past_the_picture, LONGEST_VIEW)
+  local longest = math.min(2 * past_the_picture, agent_view.LONGEST_RANGE)
   local range = math.min(light.range, longest)
   local view = light_view.of(world, light, longest, range / 300)
   if not view then

@@ -1,9 +1,9 @@
 -- The debug overlay: everything that a world holds, seen from above.
+local agent_view = require "perception.internal.agent_view"
 local drawables = require "perception.internal.love.drawables"
 local expect = require "perception.internal.love.expect"
 local heard_paths = require "perception.internal.love.heard_paths"
 local light_view = require "perception.internal.light_view"
-local view_heading = require "perception.internal.view_heading"
 
 local overlay = {}
 
@@ -19,7 +19,8 @@ local COLORS = {
   sound = { 0.7, 0.5, 1 },
   memory = { 1, 0.6, 0.1 },
 }
-local LONGEST_VIEW, ENDLESS_VIEW = 1e12, 1e5 -- an endless cone is drawn to the second
+local LONGEST_VIEW = agent_view.LONGEST_RANGE
+local CUT_OFF_RANGE = 1e5 -- how far a longer cone than that is drawn
 local MARK = 5 -- pixels
 
 local view_mesh ---@type love.Mesh?
@@ -97,19 +98,12 @@ local function view_of(world, agent)
   if longest <= LONGEST_VIEW then
     return agent:view()
   end
-  return world:view {
-    origin = agent.eye,
-    heading = view_heading(agent),
-    range = math.min(vision.range or 0, ENDLESS_VIEW),
-    fov = vision.fov or nil,
-    blocked_by = vision.blocked_by or nil,
-    ignore = agent.body,
-  }
+  return agent_view.cut_off(world, agent, math.min(vision.range or 0, CUT_OFF_RANGE), vision.fov or nil)
 end
 
 ---@param text string
 ---@param point perception.Point
----@param pixel number the size of one, in the world
+---@param pixel number the size of a screen pixel, in the world's units
 local function label(text, point, pixel)
   love.graphics.print(text, point.x + MARK * pixel, point.y + MARK * pixel, 0, pixel)
 end
@@ -118,13 +112,13 @@ end
 ---@param light perception.Light
 ---@param pixel number
 local function draw_light(world, light, pixel)
-  local view = light_view.of(world, light, light.range <= LONGEST_VIEW and LONGEST_VIEW or ENDLESS_VIEW)
+  local view = light_view.of(world, light, light.range <= LONGEST_VIEW and LONGEST_VIEW or CUT_OFF_RANGE)
   if view then
     view_mesh = drawables.view_mesh(view, view_mesh)
     love.graphics.setColor(COLORS.lit)
     love.graphics.draw(view_mesh)
   end
-  if not light.follows then -- or the mark and the name would cover its agent's
+  if not light.follows then -- a carried light's mark and name would cover the agent's
     local at, arm = light.position, MARK * pixel
     love.graphics.setColor(light.enabled and COLORS.light or COLORS.disabled)
     love.graphics.circle("fill", at.x, at.y, arm, 4)
@@ -149,9 +143,9 @@ local function draw_agent(world, agent, pixel)
   love.graphics.setColor(agent.enabled and COLORS.agent or COLORS.disabled)
   love.graphics.circle("line", eye.x, eye.y, radius, 24)
   love.graphics.line(eye.x, eye.y, eye.x + 2 * radius * agent.forward.x, eye.y + 2 * radius * agent.forward.y)
-  local mind = memories[1] and ("\n%s %.2f"):format(memories[1].state, memories[1].level) or ""
+  local awareness = memories[1] and ("\n%s %.2f"):format(memories[1].state, memories[1].level) or ""
   local lit = world.ambient < 1 and ("\nlight %.2f"):format(world:light_at(agent)) or ""
-  label((agent.name or "") .. mind .. lit, eye, pixel)
+  label((agent.name or "") .. awareness .. lit, eye, pixel)
 end
 
 ---@param points perception.Vec[] from the noise to the ear
