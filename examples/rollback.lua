@@ -14,6 +14,13 @@ local function read_controller(player, tick)
 end
 
 ---@class rollback.Machine
+---@field world perception.World
+---@field players perception.Agent[]
+---@field inputs integer[][] by player, then by tick
+---@field saved table<integer, { world: perception.Snapshot, alarms: integer }> by tick % KEPT
+---@field checksums string[] by tick
+---@field alarms integer
+---@field replays integer
 local Machine = {}
 Machine.__index = Machine
 
