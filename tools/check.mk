@@ -1,4 +1,5 @@
-# Everything that checks the project, apart from `make test` and the single file's own checks in dist.mk.
+# Everything that checks the project, apart from `make test`, the single file's checks (dist.mk) and those on other
+# hosts (hosts.mk).
 
 ## Linters
 
@@ -277,7 +278,7 @@ ci-5.1 ci-5.2 ci-5.3: ci-%:
 ci-5.5:
 	$(MAKE) test-dist LUA=5.5 LUA_INCDIR=$(LUA55_INCDIR) CFLAGS=-O0 SPEC='$(QUICK_SPECS) --exclude-pattern=tiled'
 
-# One make for both, since they share an object file.
+# One make for all of these, since they share the single file and its object file.
 ci-hash:
 	$(MAKE) check-hash check-embed check-stack check-refusals
 

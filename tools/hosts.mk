@@ -14,7 +14,8 @@ WINE_PACKAGES = $(MINGW_PACKAGES) wine wine64
 check-hosts: release $(HOST_CHECKS) check-stack check-refusals ## try the release's archives, and every other host; slow
 	@echo "All hosts passed."
 
-# docs/guarantees.md states the first. The second leaves room for Lua's frames and for calls through pointers.
+# In bytes. STACK_LIMIT is the one that docs/guarantees.md states. CALL_CHAIN_LIMIT is lower, to leave room for Lua's
+# own frames and for calls through pointers, which GCC's graph leaves out.
 STACK_LIMIT = 49152
 CALL_CHAIN_LIMIT = 32768
 STACK = $(BUILD)/stack

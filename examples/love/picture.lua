@@ -11,8 +11,10 @@ local CALM = { outside = 0, side_fade = 0.05, color = { 0.4, 0.7, 1, 0.17 }, rim
 local ALARMED = { outside = 0, side_fade = 0.05, color = { 1, 0.2, 0.2, 0.33 } }
 local LONGEST_CONE = 1e12
 
+---@alias example.DrawTile fun(x: number, y: number, column: integer, row: integer)
+
 ---@param kind string the character of the level to draw
----@param draw fun(x: number, y: number, column: integer, row: integer)
+---@param draw example.DrawTile
 local function each_tile(kind, draw)
   for row, cells in ipairs(level.cells) do
     for column = 1, #cells do
@@ -24,6 +26,7 @@ local function each_tile(kind, draw)
 end
 
 ---The floor and the crates are drawn as in full light.
+---@type example.DrawTile
 local function draw_flagstone(x, y, column, row)
   local shade = 0.84 + 0.06 * love.math.noise(column * 0.7, row * 0.7)
   love.graphics.setColor(0.7, 0.67, 0.63)
@@ -32,18 +35,21 @@ local function draw_flagstone(x, y, column, row)
   love.graphics.rectangle("fill", x + 1, y + 1, SIDE - 1, SIDE - 1)
 end
 
+---@type example.DrawTile
 local function draw_crate(x, y)
   love.graphics.setColor(0.75, 0.5, 0.25)
   love.graphics.rectangle("fill", x, y, SIDE, SIDE)
 end
 
 ---Drawn after the shadows, so that cover can be found in the dark.
+---@type example.DrawTile
 local function draw_crate_frame(x, y)
   love.graphics.setColor(0.45, 0.3, 0.16)
   love.graphics.rectangle("line", x + 2, y + 2, SIDE - 4, SIDE - 4)
   love.graphics.line(x + 2, y + 2, x + SIDE - 2, y + SIDE - 2)
 end
 
+---@type example.DrawTile
 local function draw_wall(x, y, column, row)
   local function rim(across, down)
     local cells = level.cells[row + down] or ""

@@ -3,7 +3,7 @@ local perception_love = require "perception.love"
 
 local shadows = {}
 
--- For a square round a light. It falls off as `light_at` does.
+-- A shader for a square around a light. It falls off as `light_at` does.
 local FALLOFF = [[
 uniform float brightness;
 uniform float far_gain;

@@ -1,4 +1,5 @@
 -- Reads a RAW, a PGM or an ESRI ASCII grid as fields for `world:add_terrain`.
+local fields = require "perception.internal.fields"
 local height_formats = require "perception.internal.files.height_formats"
 local misuse = require "perception.internal.files.misuse"
 local source = require "perception.internal.files.source"
@@ -15,33 +16,26 @@ local heightmap = {}
 ---@field flip? boolean reverses the rows; true unless the file is a RAW
 ---@field read? perception.Read
 
----@param wanted string
----@param least number
----@param whole? boolean
----@return perception.OptionKind
-local function number_kind(wanted, least, whole)
-  return {
-    wanted = wanted,
-    accepts = function(value)
-      return type(value) == "number" and value >= least and value <= 1e12 and not (whole and value % 1 ~= 0)
-    end,
-  }
-end
-
-local SIDE = number_kind("a whole number, at least 2", 2, true)
+local AT_LEAST_TWO = fields.between("a whole number, at least 2", 2, 1e12)
+local SIDE = {
+  wanted = AT_LEAST_TWO.wanted,
+  test = function(value)
+    return AT_LEAST_TWO.test(value) and value % 1 == 0
+  end,
+}
 local OPTIONS = {
   columns = SIDE,
   rows = SIDE,
   bits = {
     wanted = "8 or 16",
-    accepts = function(value)
+    test = function(value)
       return value == 8 or value == 16
     end,
   },
-  big_endian = misuse.of_type "boolean",
-  flip = misuse.of_type "boolean",
-  cell_size = number_kind("a number from 1e-9 to 1e12", 1e-9),
-  scale = number_kind("a number from -1e12 to 1e12", -1e12),
+  big_endian = fields.of_type "boolean",
+  flip = fields.of_type "boolean",
+  cell_size = fields.between("a number from 1e-9 to 1e12", 1e-9, 1e12),
+  scale = fields.between("a number from -1e12 to 1e12", -1e12, 1e12),
 }
 
 local IMAGES = { ["^\137PNG\r\n"] = "PNG", ["^II%*%z"] = "TIFF", ["^MM%z%*"] = "TIFF", ["^\255\216\255"] = "JPEG" }

@@ -1,6 +1,7 @@
 -- Drawing and physics for LÖVE 11 and 12, in worlds with the default "screen" axes.
 local cone = require "perception.internal.love.cone"
 local drawables = require "perception.internal.love.drawables"
+local fields = require "perception.internal.fields"
 local overlay = require "perception.internal.love.overlay"
 local physics = require "perception.internal.love.physics"
 
@@ -18,7 +19,7 @@ local function run(name, work, subject, options)
   end
   local ok, result = pcall(work, subject, options)
   if not ok then
-    error(type(result) == "string" and name .. ": " .. result:gsub("^[^\n]-%.lua:%d+: ", "") or result, 3)
+    error(type(result) == "string" and name .. ": " .. fields.without_position(result) or result, 3)
   end
   return result
 end
@@ -51,7 +52,7 @@ function perception_love.view_mesh(view, into)
   return (run("view_mesh", drawables.view_mesh, view, into))
 end
 
----Fog as a black image, a pixel a cell: opaque where hidden, half clear where explored, clear where visible.
+---Fog as a black image, one pixel per cell: opaque where hidden, half clear where explored, clear where visible.
 ---@param fog perception.Fog
 ---@param into? love.Image an earlier result, to refill
 ---@return love.Image

@@ -1,5 +1,6 @@
 -- Adds the obstacles of a Tiled map to a world, and lists its objects.
 local core = require "perception.core"
+local fields = require "perception.internal.fields"
 local misuse = require "perception.internal.files.misuse"
 local objects = require "perception.internal.tiled.objects"
 local open_map = require "perception.internal.tiled.map"
@@ -42,14 +43,13 @@ local function is_names(value)
   return true
 end
 
-local NAMES = { wanted = "a layer's name or a list of names", accepts = is_names }
+local NAMES = { wanted = "a layer's name or a list of names", test = is_names }
 local OBJECTS_OPTIONS = { layers = NAMES }
-local LOAD_OPTIONS =
-  { layers = NAMES, solid = NAMES, solid_property = misuse.of_type "string", merge = misuse.of_type "boolean" }
+local LOAD_OPTIONS = { layers = NAMES, solid = NAMES, solid_property = fields.string, merge = fields.of_type "boolean" }
 
 ---@param path_or_map any
 ---@param options any
----@param kinds table<string, perception.OptionKind>
+---@param kinds table<string, perception.FieldKind>
 ---@return string name for messages
 ---@return string? mistake
 local function check_call(path_or_map, options, kinds)
@@ -66,10 +66,10 @@ local function is_world(world)
   return type(world) == "userdata" and getmetatable(world) == "perception.world"
 end
 
----@param world any
+---@param world perception.World
 ---@param path_or_map string|table
 ---@param options perception.TiledOptions
----@return any[]
+---@return perception.Obstacle[]
 local function add_map(world, path_or_map, options)
   local pieces = pieces_of(open_map(path_or_map, options), options)
   local obstacles, y_is_up = {}, core.private.y_is_up(world)
@@ -89,10 +89,10 @@ local function add_map(world, path_or_map, options)
 end
 
 ---Adds the collision shapes of the map's tiles, and all that its `solid` layers hold.
----@param world any
+---@param world perception.World
 ---@param path_or_map string|table a TMX, JSON or Lua file, or the table of a JSON or Lua export
 ---@param options? perception.TiledOptions
----@return any[]? obstacles
+---@return perception.Obstacle[]? obstacles
 ---@return string? message what is wrong with the map; the world is then unchanged
 function tiled.load(world, path_or_map, options)
   local name, mistake = check_call(path_or_map, options, LOAD_OPTIONS)

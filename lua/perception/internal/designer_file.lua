@@ -1,5 +1,6 @@
 -- Runs a designer's Lua file among a few harmless globals, and words each failure as "file:line: message".
 local core = require "perception.core"
+local lines = require "perception.internal.designer_lines"
 local source = require "perception.internal.files.source"
 local spelling = require "perception.internal.spelling"
 
@@ -7,7 +8,7 @@ local designer_file = {}
 
 local private = core.private
 local os = rawget(_G, "os")
-local clock = os and os.clock -- a host may withhold either
+local clock = os and os.clock -- a host may withhold `os`, or only its clock
 
 local BASICS = "assert error getmetatable ipairs next pairs print rawequal rawget rawset select setmetatable "
   .. "tonumber tostring type"
@@ -21,77 +22,12 @@ local ENDLESS = "the file was stopped because it ran for too long; is there a lo
 ---@field text string with "\n" for every line end
 ---@field stopped_at integer? the line it had reached when it ran out of time
 
-local line_at = source.line_at
-
 ---@param path string
 ---@param read? perception.Read
 ---@return string
 local function read_text(path, read)
   local text = source.text(source.bytes(path, read))
   return (text:gsub("^#![^\n]*", ""))
-end
-
----@param text string
----@param line integer
----@return string rest from the start of that line
-local function text_from(text, line)
-  return (text:gsub("[^\n]*\n", "", line - 1))
-end
-
----@param text string
----@param name string
----@return integer? line of the first `name =` or `["name"] =` outside a line comment
-local function line_of_field(text, name)
-  local code, escaped = " " .. text:gsub("%-%-[^\n]*", ""), name:gsub("%p", "%%%0")
-  local position = code:find("[^%w_.]" .. escaped .. "[\"'%]]*%s*=[^=]")
-  return position and line_at(code, position + 1)
-end
-
----@param text string
----@return integer line of the outermost `return`, or else the last line
-local function line_of_result(text)
-  local position = ("\n" .. text):match("^.*()\nreturn%f[^%w_]")
-  return line_at(text, position or #text)
-end
-
----@param braces string a table constructor
----@param path string such as "zones[2].range"
----@return integer? position of the deepest step of the path that is written there
-local function position_of_path(braces, path)
-  local step, rest = path:match("([%w_]+)(.*)")
-  if not step then
-    return nil
-  end
-  local own = braces:sub(2):gsub("%b{}", function(nested)
-    return "{" .. (" "):rep(#nested - 1)
-  end)
-  local index = tonumber(step)
-  local start = index and select(2, own:find(("[^{]*{"):rep(math.min(index, 50) --[[@as integer]])))
-    or own:find("%f[%w_]" .. step .. "%s*=[^=]")
-  if not start then
-    return nil
-  end
-  local before, nested = braces:match("^[%w_%s=]*()(%b{})", start + 1)
-  local deeper = nested and position_of_path(nested, rest)
-  return deeper and before - 1 + deeper or start + 1
-end
-
----Lua blames the line where a call starts. A field that the message quotes may be further down.
----@param text string
----@param line integer
----@param message string
----@return integer
-local function line_within_call(text, line, message)
-  local code = text_from(text, line):gsub("%-%-[^\n]*", "")
-  local maker = message:match("^([%w_]+):") or ""
-  local braces = code:match("^[^\n]-" .. maker .. "[ (]*(%b{})") or ""
-  for path in message:gsub("'([%w_]+)' in '(.-)'", "'%2.%1'"):gmatch("'([%w_.%[%]]+)'") do
-    local position = position_of_path(braces, path)
-    if position then
-      return line + line_at(braces, position) - 1
-    end
-  end
-  return line
 end
 
 ---@param original table
@@ -179,7 +115,7 @@ end
 local function explain_syntax(file, message)
   local line, rest = split_position(file.path, message)
   line = line or 1
-  local code = text_from(file.text, line):match("[^\n]*"):gsub('%b""', ""):gsub("%b''", ""):gsub("%-%-.*", "")
+  local code = lines.text_from(file.text, line):match("[^\n]*"):gsub('%b""', ""):gsub("%b''", ""):gsub("%-%-.*", "")
   if code:find("\226\128[\152\153\156\157]") then
     return line, 'curly quotes cannot enclose text; type straight ones, as in "text"'
   elseif code:find("\194\160") then
@@ -231,24 +167,24 @@ local function evaluate(file, options)
     return nil, file.stopped_at, ENDLESS
   elseif not ok then
     local line, message = split_position(file.path, tostring(result))
-    line = line or failed_at or line_of_result(file.text)
-    return nil, line_within_call(file.text, line, message), message
+    line = line or failed_at or lines.of_result(file.text)
+    return nil, lines.within_call(file.text, line, message), message
   elseif type(result) ~= "table" then
-    return nil, line_of_result(file.text), "the file must end by returning a table, as in: return { name = ... }"
+    return nil, lines.of_result(file.text), "the file must end by returning a table, as in: return { name = ... }"
   end
   if options.check then
     local message, name = options.check(result)
     if message then
-      local line = line_of_result(file.text)
-      local within = name and line_of_field(text_from(file.text, line), name)
-      return nil, within and line + within - 1 or name and line_of_field(file.text, name) or line, message
+      local line = lines.of_result(file.text)
+      local within = name and lines.of_field(lines.text_from(file.text, line), name)
+      return nil, within and line + within - 1 or name and lines.of_field(file.text, name) or line, message
     end
   end
   return result
 end
 
 ---@class perception.DesignerFileOptions
----@field read? fun(path: string): string?, string? reads in place of `io.open`
+---@field read? perception.Read reads in place of `io.open`
 ---@field globals? table<string, any> what the file sees besides the basics, `vec` and the profile makers
 ---@field check? fun(result: table): string?, string? gives a mistake in the result, and the field whose line to blame
 

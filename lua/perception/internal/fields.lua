@@ -16,29 +16,35 @@ function fields.between(wanted, low, high)
   return { wanted = wanted, test = test }
 end
 
----@param wanted string
----@param name string
+---@param name type
+---@param wanted? string
 ---@return perception.FieldKind
-local function typed(wanted, name)
+function fields.of_type(name, wanted)
   local function test(value)
     return type(value) == name
   end
-  return { wanted = wanted, test = test }
+  return { wanted = wanted or ("a " .. name), test = test }
 end
 
 fields.number = fields.between("a finite number", -1e300, 1e300)
 fields.positive = fields.between("a number above 0", 1e-300, 1e300)
 fields.seconds = fields.between("a number of seconds, 0 or more", 0, 1e300)
 fields.ambient = fields.between("a number from 0 (dark) to 1 (full light)", 0, 1)
-fields.string = typed("a string", "string")
-fields.boolean = typed("true or false", "boolean")
-fields.table = typed("a table", "table")
-fields.callback = typed("a function", "function")
+fields.string = fields.of_type "string"
+fields.boolean = fields.of_type("boolean", "true or false")
+fields.table = fields.of_type "table"
+fields.callback = fields.of_type "function"
 
 ---@param format string
 ---@param ... any
 function fields.fail(format, ...)
   error(format:format(...), 0)
+end
+
+---@param problem any an error
+---@return string message without the "file.lua:line: " that Lua put before it
+function fields.without_position(problem)
+  return (tostring(problem):gsub("^[^\n]-%.lua:%d+: ", ""))
 end
 
 ---@param value any

@@ -47,11 +47,11 @@ local function find_mistake(fresh, live)
 end
 
 ---@param path string
----@param read? fun(path: string): string?, string?
+---@param read? perception.Read
 ---@return table<string, userdata>? profiles
 ---@return function|string|nil reload or the message
 function rules.load(path, read)
-  local profiles, live = {}, {} -- the game may change `profiles`, so `live` is the record
+  local profiles, live = {}, {} -- the game gets `profiles` and may change it, so `live` is a private copy
   local function check(fresh)
     return find_mistake(fresh, live)
   end
@@ -66,7 +66,7 @@ function rules.load(path, read)
       local profile = fresh[name]
       if live[name] then
         old[#old + 1], new[#new + 1] = live[name], profile
-      else -- an identity of its own, since two names for one profile may part in a later version
+      else -- a copy, since two names that share a profile now may be given different ones by a reload
         added[name] = core[core.private.kind_of(profile)] { extends = profile }
       end
     end

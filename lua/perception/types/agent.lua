@@ -86,6 +86,7 @@ local Agent = {}
 ---Takes it out of its world. It can still be read, but not changed.
 function Agent:remove() end
 
+---Its position and heading, without making a `vec`.
 ---@return number x
 ---@return number y
 ---@return number z
@@ -166,7 +167,7 @@ function Agent:alert(target, options) end
 ---@param target? perception.Agent
 function Agent:forget(target) end
 
----Returns a function that unsubscribes. An agent gets the events whose first argument it is.
+---Subscribes to the events that have this agent as their first argument. Returns a function that unsubscribes.
 ---@param event perception.Event
 ---@param handler function
 ---@return fun()

@@ -24,7 +24,7 @@
 
 ---A lamp or a flashlight.
 ---@class perception.Light
----@field position perception.Point reads as a `vec`
+---@field position perception.Point reads as a `vec`; the pose cannot be set while it `follows` an agent
 ---@field heading number setting it levels `forward`
 ---@field forward perception.Point reads as a `vec`
 ---@field range number
@@ -36,10 +36,11 @@
 ---@field follows? perception.Agent
 ---@field enabled boolean
 ---@field name? string
----@field data any
+---@field data any yours
 ---@field removed boolean read-only
 local Light = {}
 
+---Takes it out of its world. It can still be read, but not changed.
 function Light:remove() end
 
 ---The region that it shines on, on the level plane through it.

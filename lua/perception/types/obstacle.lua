@@ -49,7 +49,7 @@
 
 ---@class perception.MeshFields: perception.ObstacleFields
 ---@field vertices number[] flat x, y and z
----@field triangles integer[] flat indices from 1, three a triangle
+---@field triangles integer[] flat indices from 1, three per triangle
 
 ---A field of another kind of obstacle reads as nil.
 ---@class perception.Obstacle

@@ -32,7 +32,7 @@
 ---@field far_gain? number|false gain falls evenly from 1 at the eye to this at `range`; 1
 ---@field dark_gain? number|false the share of its gain that is left with no light; 0
 ---@field lose_range? number|false a target already seen is kept out to here; `range`
----@field peripheral_range? number|false a zone all round; 0
+---@field peripheral_range? number|false a zone all around; 0
 ---@field zones? perception.Zone[]|false
 ---@field targets? perception.Layers|false the layers of agents to look for; all
 ---@field blocked_by? perception.Layers|false the layers of obstacles that get in the way; all
@@ -85,7 +85,7 @@
 ---Read-only.
 ---@class perception.Hearing
 ---@field sensitivity number
----@field muffle? table<string, number>
+---@field muffle table<string, number>
 ---@field around? perception.Layers
 ---@field min_gap number
 ---@field far_gain number

@@ -7,7 +7,7 @@
 ---@field z number
 ---@operator add(perception.Point): perception.Vec
 ---@operator sub(perception.Point): perception.Vec
----@operator mul(number|perception.Point): perception.Vec
+---@operator mul(number|perception.Vec): perception.Vec
 ---@operator div(number): perception.Vec
 ---@operator unm: perception.Vec
 local Vec = {}

@@ -21,7 +21,7 @@
 ---@field obstacle? perception.Obstacle nil for a hit of the game's own raycast
 
 ---@class perception.NoiseFields
----@field position? perception.Point the source's
+---@field position? perception.Point required with no `source`; the source's
 ---@field range number
 ---@field source? perception.Agent does not hear it
 ---@field level? number added to each listener's awareness; 0.5
@@ -49,10 +49,10 @@
 ---@field max_slope? number no limit
 ---@field max_step? number highest ground less lowest; no limit
 ---@field max_rise? number solids and meshes are ground only up to this far above `position`; no limit
----@field margin? number judges this much more ground all round; 0
+---@field margin? number judges this much more ground all around; 0
 ---@field ground? perception.Layers what it stands on; "ground"
 ---@field agents? perception.Layers agents that are in the way; none
----@field method? "exact"|"probes"
+---@field method? "exact"|"probes" "probes" if the world has its own `raycast`, or else "exact"
 ---@field reach? number how far above and below `position` "probes" asks a game's own raycast; 100
 
 ---@class perception.PlacementMapFields: perception.PlaceFields
@@ -63,7 +63,7 @@
 
 ---@class perception.Probe
 ---@field hit boolean
----@field point? perception.Vec
+---@field point perception.Vec
 ---@field normal? perception.Vec
 ---@field slope? number
 ---@field obstacle? perception.Obstacle
@@ -172,12 +172,13 @@ function World:set_poses(agents, poses) end
 ---@return perception.Group
 function World:group(agents) end
 
+---A lamp or a flashlight. It has an effect only while `ambient` is below 1.
 ---@param fields perception.LightFields
 ---@return perception.Light
 function World:add_light(fields) end
 
 ---@param list? table to refill
----@return perception.Light[]
+---@return perception.Light[] lights oldest first
 function World:lights(list) end
 
 ---The light at a point, or the mean over an agent's sight points.

@@ -69,7 +69,7 @@ local function add_obstacle(self, entry)
     level_files.fill(entry.kind, given, self.file.path)
     return register(self, self.world["add_" .. entry.kind](self.world, given), entry)
   end
-  -- Names often repeat in a map, so they take no line, and give way to the scene's own.
+  -- Names often repeat in a map, so a repeat is no mistake here. A name that the scene gives takes priority.
   for _, obstacle in ipairs(level_files.add_map(self.world, given, self.file.path)) do
     if obstacle.name then
       self.named[obstacle.name] = self.named[obstacle.name] or obstacle
@@ -168,7 +168,7 @@ local function add_action(self, entry)
   self.actions[#self.actions + 1] = { time = time, run = run, order = #self.actions }
 end
 
--- Each may name things of those before it.
+-- In this order, since each may refer by name to things in the lists before it.
 local PARTS =
   { { "obstacles", add_obstacle }, { "agents", add_agent }, { "lights", add_light }, { "actions", add_action } }
 

@@ -32,7 +32,7 @@ end
 ---@param message string?
 ---@return any
 local function loaded(result, message)
-  -- The scene strips one position from an error. Without this one, that would be a Lua export's.
+  -- SceneFile:attempt strips the first "file.lua:line:" from an error. `error` adds one here, so the loader's is kept.
   return result or error("cannot load the 'file': " .. tostring(message))
 end
 

@@ -1,4 +1,4 @@
--- Moves a scene's agents: routes, sweeps and spins. Each is a function that is called once a step.
+-- Moves a scene's agents: routes, sweeps and spins. Each is a function that is called once per step.
 local fields = require "perception.internal.fields"
 local perception = require "perception"
 
@@ -52,6 +52,7 @@ end
 function motion.face(agent, place, max_degrees)
   local eye, position = agent.eye, agent.position
   local point = place + (eye - position)
+  -- On a level way the eye's own y is used, since rounding in the sum would tilt the heading.
   agent:turn_toward(place.y == position.y and { point.x, eye.y, point.z } or point, max_degrees)
 end
 
@@ -83,7 +84,7 @@ function motion.walk(route, axes)
   return function(agent, _, dt)
     ---@type number?
     local left = dt
-    -- At most a lap a step, or a loop of no length would never end.
+    -- At most one lap per step, or a loop of no length would never end.
     for _ = 1, #stops do
       left = stops[index] and approach(agent, stops[index], left)
       if not left then
@@ -104,7 +105,7 @@ function motion.sweep(sweep)
   end
 end
 
----@param spin any degrees a second
+---@param spin any degrees per second
 ---@param start number the heading at time 0
 ---@return perception.Mover
 function motion.spin(spin, start)

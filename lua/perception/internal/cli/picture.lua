@@ -34,7 +34,7 @@ local function zone_outlines(world, agent, reach)
   local zones = { { name = "main", range = vision.range, fov = vision.fov } }
   zones[2] = { name = "peripheral", range = vision.peripheral_range or 0 }
   for index, zone in ipairs(vision.zones or {}) do
-    zones[#zones + 1] = { name = zone.name or "zone " .. index, range = zone.range, fov = zone.fov }
+    zones[#zones + 1] = { name = zone.name or ("zone " .. index), range = zone.range, fov = zone.fov }
   end
   for _, zone in ipairs(zones) do
     local view

@@ -82,7 +82,7 @@ local function make_controls(self)
       end
       local ok, result = pcall(method, ...)
       if not ok then
-        error(("scene:%s: %s"):format(name, (tostring(result):gsub("^[^\n]-%.lua:%d+: ", ""))), 2)
+        error(("scene:%s: %s"):format(name, fields.without_position(result)), 2)
       end
       return result
     end

@@ -1,4 +1,5 @@
--- A level seen from above: where world points fall in the picture, and the outlines of obstacles.
+-- A level seen from above: where its points, routes and obstacles fall in the picture.
+local OUTLINES = require "perception.internal.cli.outlines"
 local markup = require "perception.internal.cli.markup"
 
 local projection = {}
@@ -9,76 +10,13 @@ local projection = {}
 ---@field flip integer -1 where the second ground axis runs up the page
 ---@field left number
 ---@field top number
----@field scale number pixels a unit
+---@field scale number pixels per unit
 ---@field width number
 ---@field height number
 local Projection = {}
 Projection.__index = Projection
 
 local WIDTH, MAX_HEIGHT, MARGIN = 960, 680, 28
-
----@param x number
----@param y number
----@param width number
----@param depth number
----@return number[]
-local function rectangle(x, y, width, depth)
-  return { x, y, x + width, y, x + width, y + depth, x, y + depth }
-end
-
--- Each gives an obstacle's outlines, as flat ground coordinates about its position.
-local OUTLINES = {}
-
-function OUTLINES.wall(obstacle)
-  return { obstacle.points }
-end
-OUTLINES.polygon = OUTLINES.wall
-
-function OUTLINES.box(obstacle, second)
-  local width, depth = obstacle.size.x, obstacle.size[second]
-  return { rectangle(-width / 2, -depth / 2, width, depth) }
-end
-
-function OUTLINES.circle(obstacle)
-  local outline = {}
-  for degrees = 0, 350, 10 do
-    outline[#outline + 1] = obstacle.radius * math.cos(math.rad(degrees))
-    outline[#outline + 1] = obstacle.radius * math.sin(math.rad(degrees))
-  end
-  return { outline }
-end
-OUTLINES.sphere = OUTLINES.circle
-
-function OUTLINES.tiles(obstacle)
-  local runs, size = {}, obstacle.cell_size
-  for row = 1, obstacle.rows do
-    local start
-    for column = 1, obstacle.columns + 1 do
-      local solid = column <= obstacle.columns and obstacle:get(column, row)
-      if start and not solid then
-        runs[#runs + 1] = rectangle((start - 1) * size, (row - 1) * size, (column - start) * size, size)
-      end
-      start = solid and (start or column) or nil
-    end
-  end
-  return runs
-end
-
-function OUTLINES.terrain(obstacle)
-  return { rectangle(0, 0, (obstacle.columns - 1) * obstacle.cell_size, (obstacle.rows - 1) * obstacle.cell_size) }
-end
-
-function OUTLINES.mesh(obstacle, second)
-  local outlines, vertices, offset = {}, obstacle.vertices, second == "y" and 1 or 0
-  for index, vertex in ipairs(obstacle.triangles) do
-    local triangle = math.ceil(index / 3)
-    local outline = outlines[triangle] or {}
-    outline[#outline + 1] = vertices[3 * vertex - 2]
-    outline[#outline + 1] = vertices[3 * vertex - offset]
-    outlines[triangle] = outline
-  end
-  return outlines
-end
 
 ---@param obstacle any
 ---@return number[][] outlines in the world's ground coordinates
@@ -184,8 +122,8 @@ function projection.new(scene, views_of)
   end
 
   local across, down = right - left, bottom - top
-  local units_a_pixel = math.max(across / (WIDTH - 2 * MARGIN), down / (MAX_HEIGHT - 2 * MARGIN))
-  self.scale = units_a_pixel > 0 and 1 / units_a_pixel or 1
+  local units_per_pixel = math.max(across / (WIDTH - 2 * MARGIN), down / (MAX_HEIGHT - 2 * MARGIN))
+  self.scale = units_per_pixel > 0 and 1 / units_per_pixel or 1
   self.width, self.height = WIDTH, math.max(math.ceil(down * self.scale) + 2 * MARGIN, 240)
   self.left, self.top = (left + right - self.width / self.scale) / 2, (top + bottom - self.height / self.scale) / 2
   return self

@@ -1,6 +1,7 @@
 -- Reads a scene file, and remembers the line of each thing in it so that later mistakes can name one.
 local designer_file = require "perception.internal.designer_file"
 local fields = require "perception.internal.fields"
+local source = require "perception.internal.files.source"
 
 local scene_file = {}
 
@@ -51,13 +52,8 @@ end
 ---@param path string
 ---@return string
 local function text_of(path)
-  local file = io.open(path, "rb")
-  if not file then
-    return ""
-  end
-  local text = file:read "*a"
-  file:close()
-  return ((text or ""):gsub("\r\n?", "\n"))
+  local bytes = source.attempt(path, source.bytes, path) or ""
+  return (bytes:gsub("\r\n?", "\n"))
 end
 
 ---Runs a file. The third result says whether it is a scene, as opposed to a rule file.
@@ -112,7 +108,7 @@ end
 function SceneFile:attempt(entry, work, ...)
   local ok, result = pcall(work, ...)
   if not ok then
-    local message = tostring(result):gsub("^[^\n]-%.lua:%d+: ", "")
+    local message = fields.without_position(result)
     fields.fail("%s:%d: %s", self.path, self:line_of(message, entry), message)
   end
   return result

@@ -1,8 +1,8 @@
 -- Stops a handler, action or rule that never returns, and gives each error a designer's file and line.
 local watchdog = {}
 
-local INSTRUCTIONS_A_TICK = 10000
-local TICKS_A_STEP = 5000
+local INSTRUCTIONS_PER_TICK = 10000
+local TICKS_PER_STEP = 5000
 
 ---The scene or rule file that a chunk's name stands for. Lua cuts a long name short, at either end.
 ---@param name string
@@ -53,8 +53,8 @@ function watchdog.run(scene, work)
       return
     end
     ticks = ticks + 1
-    if ticks > TICKS_A_STEP then
-      -- From now on at every instruction, so that a loop round a pcall ends too.
+    if ticks > TICKS_PER_STEP then
+      -- From now on at every instruction, so that a loop around a pcall ends too.
       debug.sethook(tick, "", 1)
       error(("%s:%d: this never seems to finish; is it an endless loop?"):format(frame.short_src, frame.currentline), 0)
     end
@@ -66,7 +66,7 @@ function watchdog.run(scene, work)
     jit.off()
     jit.flush()
   end
-  debug.sethook(tick, "", INSTRUCTIONS_A_TICK)
+  debug.sethook(tick, "", INSTRUCTIONS_PER_TICK)
   local ok, problem = pcall(work, function()
     ticks = 0
   end)

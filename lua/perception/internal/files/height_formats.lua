@@ -5,7 +5,7 @@ local source = require "perception.internal.files.source"
 local height_formats = {}
 
 ---@param options perception.HeightmapOptions
----@return number scale a float, whose products cannot wrap round
+---@return number scale a float, whose products cannot overflow as integers can
 local function scale_of(options)
   return (options.scale or 1) + 0.0
 end

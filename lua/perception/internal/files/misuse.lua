@@ -1,24 +1,12 @@
--- Finds mistakes in a call to a loader. They are the programmer's, so they raise errors, unlike a file's.
+-- Finds mistakes in a call to a loader. The loader raises these as errors, whereas for a bad file it returns nil.
+local fields = require "perception.internal.fields"
 local spelling = require "perception.internal.spelling"
 
 local misuse = {}
 
----@alias perception.OptionKind { wanted: string, accepts: fun(value: any): boolean }
-
----@param name type
----@return perception.OptionKind
-function misuse.of_type(name)
-  return {
-    wanted = "a " .. name,
-    accepts = function(value)
-      return type(value) == name
-    end,
-  }
-end
-
 ---@param path any
 ---@param options any
----@param kinds? table<string, perception.OptionKind> the options besides `read`
+---@param kinds? table<string, perception.FieldKind> the options besides `read`
 ---@return string? message
 function misuse.find(path, options, kinds)
   if type(path) ~= "string" then
@@ -26,14 +14,14 @@ function misuse.find(path, options, kinds)
   elseif options ~= nil and type(options) ~= "table" then
     return "'options' must be a table, got " .. type(options)
   end
-  local known = { read = misuse.of_type "function" }
+  local known = { read = fields.callback }
   for field, kind in pairs(kinds or {}) do
     known[field] = kind
   end
   for field, value in pairs(options or {}) do
     if not known[field] then
       return ("unknown field '%s'%s"):format(tostring(field), (spelling.hint(tostring(field), known)))
-    elseif not known[field].accepts(value) then
+    elseif not known[field].test(value) then
       local got = type(value) == "number" and tostring(value) or type(value)
       return ("'%s' must be %s, got %s"):format(field, known[field].wanted, got)
     end

@@ -14,6 +14,7 @@ local source = require "perception.internal.files.source"
 ---@field sample_bytes integer 1 or 2
 ---@field big_endian boolean
 
+local COLUMNS_ITEM = 3 -- of the list that describes a row
 local LEAST_TO_STAY_PACKED = 2 ^ 20 -- samples
 -- Before Lua 5.3, `#`, `ipairs` and the table library would see an empty row.
 local CAN_STAY_PACKED = _VERSION >= "Lua 5.3"
@@ -27,7 +28,7 @@ end
 
 local METAMETHODS = {
   __len = function(row)
-    return getmetatable(row)[3]
+    return getmetatable(row)[COLUMNS_ITEM]
   end,
   __index = function(row, column)
     return fill(row)[column]
@@ -60,8 +61,10 @@ return function(samples, scale)
     local offset = samples.offset + (row - 1) * columns * width
     local description = { samples.bytes, offset, columns, width, samples.big_endian, scale }
     rows[row] = stays_packed and packed_row(description) or core.private.unpack_row(description)
-    for column = 1, is_in_range and 0 or columns do
-      source.check_height(rows[row][column])
+    if not is_in_range then
+      for column = 1, columns do
+        source.check_height(rows[row][column])
+      end
     end
   end
   return rows

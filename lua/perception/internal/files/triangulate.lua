@@ -6,16 +6,16 @@
 ---@return number[] xs
 ---@return number[] ys
 local function flatten(vertices, face)
-  local places, origin = { {}, {}, {} }, 3 * face[1] - 3
+  local offsets, origin = { {}, {}, {} }, 3 * face[1] - 3
   for corner, vertex in ipairs(face) do
     for axis = 1, 3 do
-      -- Adding 0.0 makes a float, whose products cannot wrap round.
-      places[axis][corner] = vertices[3 * vertex - 3 + axis] - vertices[origin + axis] + 0.0
+      -- Adding 0.0 makes a float, whose products cannot overflow as integers can.
+      offsets[axis][corner] = vertices[3 * vertex - 3 + axis] - vertices[origin + axis] + 0.0
     end
   end
-  local xs, ys, largest = places[1], places[2], 0
+  local xs, ys, largest = offsets[1], offsets[2], 0
   for axis = 1, 3 do
-    local us, vs, area = places[axis], places[axis % 3 + 1], 0
+    local us, vs, area = offsets[axis], offsets[axis % 3 + 1], 0
     for corner = 2, #face - 1 do
       area = area + us[corner] * vs[corner + 1] - us[corner + 1] * vs[corner]
     end
@@ -77,20 +77,20 @@ return function(vertices, face, triangles, count)
     return xs[a] == xs[b] and ys[a] == ys[b]
   end
 
-  -- Only a corner that is not convex can lie in an ear.
-  local before, after, dents = {}, {}, {}
+  -- `reflex` is the set of corners that are not convex. Only those can lie in an ear.
+  local before, after, reflex = {}, {}, {}
   for corner = 1, #face do
     before[corner], after[corner] = (corner - 2) % #face + 1, corner % #face + 1
-    dents[corner] = turn(before[corner], corner, after[corner]) <= 0 or nil
+    reflex[corner] = turn(before[corner], corner, after[corner]) <= 0 or nil
   end
   local function is_ear(a, b, c)
-    if dents[b] then
+    if reflex[b] then
       return turn(a, b, c) == 0
     end
-    for dent in pairs(dents) do
-      local within = turn(a, b, dent) >= 0 and turn(b, c, dent) >= 0 and turn(c, a, dent) >= 0
+    for other in pairs(reflex) do
+      local within = turn(a, b, other) >= 0 and turn(b, c, other) >= 0 and turn(c, a, other) >= 0
       -- A face with a hole passes twice through each end of the cut that leads to it.
-      if within and not (coincide(dent, a) or coincide(dent, b) or coincide(dent, c)) then
+      if within and not (coincide(other, a) or coincide(other, b) or coincide(other, c)) then
         return false
       end
     end
@@ -103,8 +103,8 @@ return function(vertices, face, triangles, count)
     -- A face that crosses itself may have no ear. What is left of it becomes a fan.
     if misses > left or is_ear(a, corner, c) then
       emit(a, corner, c)
-      after[a], before[c], dents[corner], left = c, a, nil, left - 1
-      dents[a], dents[c] = turn(before[a], a, c) <= 0 or nil, turn(a, c, after[c]) <= 0 or nil
+      after[a], before[c], reflex[corner], left = c, a, nil, left - 1
+      reflex[a], reflex[c] = turn(before[a], a, c) <= 0 or nil, turn(a, c, after[c]) <= 0 or nil
       misses = misses > left + 1 and misses or 0
     else
       misses = misses + 1

@@ -58,7 +58,7 @@ local strips = {} ---@type table<integer, { pixels: love.ImageData, image: love.
 local scan_options = { into = {} }
 local sent_color = {}
 
----Bytes, as not every graphics card has float textures.
+---Stores the distances in a texture of bytes, since not every graphics card has float textures.
 ---@param distances number[]
 ---@param range number
 ---@return love.Image

@@ -1,5 +1,5 @@
--- The cone shader. It is drawn on a square round the eye, whose u runs ahead and whose v runs to the right.
--- The texture has a pixel a ray: its length as a share of the range, in three base-255 digits.
+-- The cone shader. It is drawn on a square around the eye, whose u runs ahead and whose v runs to the right.
+-- The texture has one pixel per ray: its length as a share of the range, in three base-255 digits.
 return [[
 // OpenGL ES defaults to 16-bit floats, which cannot tell rays apart. That goes for the arguments of the usual entry
 // point and of LOVE's Texel too, so neither is used where there is a choice.

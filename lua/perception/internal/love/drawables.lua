@@ -56,7 +56,7 @@ function drawables.fog_texture(fog, into)
     into:replacePixels(pixels)
   end
   local image = into or love.graphics.newImage(pixels)
-  pixels:release() -- the collector does not feel its weight
+  pixels:release() -- Lua's collector cannot see how large it is
   return image
 end
 

@@ -4,13 +4,15 @@ local sound_path = require "perception.internal.sound_path"
 local SECONDS, MOST_PATHS = 1, 64
 
 ---@alias perception.HeardPath { time: number, points: perception.Vec[] }
+---@alias perception.HeardLog { asked_at: number, paths: perception.HeardPath[], is_listening: boolean? }
 
 ---Nothing in a log leads back to its world, so the world can be collected.
----@type table<perception.World, { asked_at: number, paths: perception.HeardPath[], is_listening: boolean? }>
+---@type table<perception.World, perception.HeardLog>
 local logs = setmetatable({}, { __mode = "k" })
 
 ---Listens until the overlay has not been drawn for a while.
 ---@param world perception.World
+---@param log perception.HeardLog
 local function listen(world, log)
   local stop
   log.is_listening = true

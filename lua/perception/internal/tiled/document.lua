@@ -1,10 +1,10 @@
 -- Reads one of Tiled's files, telling XML, JSON and Lua apart by how they start.
 local core = require "perception.core"
-local library = require "perception.internal.tiled.library"
+local dependency = require "perception.internal.tiled.dependency"
 local parse_xml = require "perception.internal.tiled.xml"
 local source = require "perception.internal.files.source"
 
----dkjson is slow over a layer's million numbers, so a long list of them is passed through it as the CSV that it is.
+---dkjson is slow to parse a layer's million numbers. So a long list is put in quotes, and is read later as CSV.
 ---@param key string
 ---@param numbers string
 ---@return string?
@@ -12,12 +12,12 @@ local function quote_tiles(key, numbers)
   return #numbers > 200 and numbers:find "%d" and key .. '"' .. numbers .. '"' or nil
 end
 
----A null becomes false, as nil would pass for a number left at its default, or for the end of a list.
+---A null becomes false. As nil, it would be taken for a field that was left out, or for the end of a list.
 ---@param text string
 ---@return table
 local function parse_json(text)
   text = text:gsub('("data"%s*:%s*)%[([%d,%s]*)%]', quote_tiles)
-  local ok, result, position, message = pcall(library("dkjson").decode, text, 1, false)
+  local ok, result, position, message = pcall(dependency("dkjson").decode, text, 1, false)
   if not ok or message then
     local line = ok and source.line_at(text, position) or 1
     source.refuse("%d: the JSON is broken (%s); export it again from Tiled", line, message or "it is nested too deeply")

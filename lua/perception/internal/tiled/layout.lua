@@ -1,8 +1,8 @@
 -- Where the cells of a map lie on the ground, for each of Tiled's orientations.
 local projection = require "perception.internal.tiled.projection"
-local record = require "perception.internal.tiled.record"
 local shapes = require "perception.internal.tiled.shapes"
 local source = require "perception.internal.files.source"
+local values = require "perception.internal.tiled.values"
 
 ---@class perception.TiledLayout: perception.TiledProjection
 ---@field tile_width number on the screen
@@ -43,7 +43,7 @@ end
 ---@param other string
 ---@return boolean is_other
 local function choice(given, field, usual, other)
-  local value = (record.text(given, field) or usual):lower()
+  local value = (values.text(given, field) or usual):lower()
   if value ~= usual and value ~= other then
     source.refuse("'%s' must be %s or %s, not %s", field, usual, other, source.quote(value))
   end
@@ -108,8 +108,8 @@ function ORIENTATIONS.orthogonal(_, width, height)
 end
 
 function ORIENTATIONS.isometric(_, width, height)
-  local layout, seen = rectangles(height, height), projection.isometric(width, height)
-  layout.to_screen, layout.to_ground = seen.to_screen, seen.to_ground
+  local layout, isometric = rectangles(height, height), projection.isometric(width, height)
+  layout.to_screen, layout.to_ground = isometric.to_screen, isometric.to_ground
   layout.tile_width, layout.image_x, layout.alignment = width, -width / 2, "bottom"
   return layout
 end
@@ -119,7 +119,7 @@ function ORIENTATIONS.staggered(given, width, height)
 end
 
 function ORIENTATIONS.hexagonal(given, width, height)
-  local layout = staggered(given, width, height, record.number(given, "hexsidelength", 0))
+  local layout = staggered(given, width, height, values.number(given, "hexsidelength", 0))
   layout.is_hexagonal = true
   return layout
 end
@@ -133,7 +133,7 @@ return function(given)
     local message = "the map is %s, and only orthogonal, isometric, staggered and hexagonal maps are supported"
     source.refuse(message, source.quote(given.orientation))
   end
-  local width, height = record.number(given, "tilewidth"), record.number(given, "tileheight")
+  local width, height = values.number(given, "tilewidth"), values.number(given, "tileheight")
   if width <= 0 or height <= 0 then
     source.refuse("'tilewidth' and 'tileheight' must be above 0")
   end

@@ -1,10 +1,10 @@
 -- Opens a Tiled map: its layout, its layers and its tilesets.
 local layout_of = require "perception.internal.tiled.layout"
 local read_document = require "perception.internal.tiled.document"
-local record = require "perception.internal.tiled.record"
 local source = require "perception.internal.files.source"
 local spelling = require "perception.internal.spelling"
 local tilesets = require "perception.internal.tiled.tilesets"
+local values = require "perception.internal.tiled.values"
 
 ---@class perception.TiledLayer
 ---@field given table
@@ -66,9 +66,9 @@ local function layers_to_read(map, layout, options)
   local solid, wanted, layers = set_of(list_of(options.solid)), set_of(list_of(options.layers)), {}
   local object_count = 0
   local function flatten(group)
-    for _, given in ipairs(record.list(group.given, "layers")) do
-      local name = record.text(given, "name")
-      local x, y = layout.to_ground(record.number(given, "offsetx", 0), record.number(given, "offsety", 0))
+    for _, given in ipairs(values.list(group.given, "layers")) do
+      local name = values.text(given, "name")
+      local x, y = layout.to_ground(values.number(given, "offsetx", 0), values.number(given, "offsety", 0))
       layers[#layers + 1] = {
         given = given,
         name = name,
@@ -78,7 +78,7 @@ local function layers_to_read(map, layout, options)
         is_read = group.is_read or solid[name] == true or wanted[name] == true,
         objects_before = object_count,
       }
-      object_count = object_count + #record.table(given, "objects")
+      object_count = object_count + #values.table(given, "objects")
       flatten(layers[#layers])
     end
   end
@@ -111,13 +111,13 @@ return function(path_or_map, options)
 
   local function read_template_tilesets(template_path)
     local template = open(template_path)
-    return tilesets.read({ template.tileset and record.table(template, "tileset") or nil }, template_path, open)
+    return tilesets.read({ template.tileset and values.table(template, "tileset") or nil }, template_path, open)
   end
   local function tilesets_of(template_path)
     local owner = template_path or given
     sets[owner] = sets[owner]
       or template_path and source.within("template " .. template_path, read_template_tilesets, template_path)
-      or tilesets.read(record.list(given, "tilesets"), path, open)
+      or tilesets.read(values.list(given, "tilesets"), path, open)
     return sets[owner]
   end
 

@@ -1,10 +1,10 @@
 -- What an object layer adds: its tile objects' collision shapes and, if it is solid, all its other objects.
 local objects = require "perception.internal.tiled.objects"
 local projection = require "perception.internal.tiled.projection"
-local record = require "perception.internal.tiled.record"
 local shapes = require "perception.internal.tiled.shapes"
 local source = require "perception.internal.files.source"
 local tilesets = require "perception.internal.tiled.tilesets"
+local values = require "perception.internal.tiled.values"
 
 ---A tile object's image stands upright on the screen, even in an isometric map.
 ---@param layout perception.TiledLayout
@@ -24,7 +24,7 @@ local function parts_of_tile_object(layout, object, is_solid)
     parts[index] = {
       shape = shapes.moved(shapes.placed(drawn, object.rotation, 0, 0), layout.to_ground),
       name = collider.name,
-      properties = record.merged(tile.properties, collider.properties),
+      properties = values.merged(tile.properties, collider.properties),
     }
   end
   return parts
@@ -38,7 +38,7 @@ return function(map, layer, output)
     local parts = {}
     if object.cell then
       local is_solid = layer.is_solid
-        or output.has_solid_property(record.merged(object.cell.tile.properties, object.properties))
+        or output.has_solid_property(values.merged(object.cell.tile.properties, object.properties))
       parts = parts_of_tile_object(map.layout, object, is_solid)
     elseif layer.is_solid and object.given.gid then
       source.refuse("its tile is missing; add the tile's tileset to the map, and save it again")
@@ -47,7 +47,7 @@ return function(map, layer, output)
       parts[1] = shape and { shape = projection.turned(map.layout, shape, object.rotation), properties = {} }
     end
     for _, part in ipairs(parts) do
-      local name = record.text(object.given, "name") or part.name
+      local name = values.text(object.given, "name") or part.name
       output.add(shapes.piece(part.shape, object.x, object.y), layer, name, part.properties, object.properties)
     end
   end)

@@ -1,10 +1,10 @@
 -- The objects of a map's object layers, with their templates and tiles looked up.
 local core = require "perception.core"
 local projection = require "perception.internal.tiled.projection"
-local record = require "perception.internal.tiled.record"
 local shapes = require "perception.internal.tiled.shapes"
 local source = require "perception.internal.files.source"
 local tilesets = require "perception.internal.tiled.tilesets"
+local values = require "perception.internal.tiled.values"
 local with_template = require "perception.internal.tiled.templates"
 
 local objects = {}
@@ -27,18 +27,18 @@ local objects = {}
 ---@return perception.PlacedObject
 local function place(map, layer, given, id)
   local object, properties, template_path = with_template(given, map.path, map.open)
-  local width, height, cell = record.number(object, "width", 0), record.number(object, "height", 0), nil
+  local width, height, cell = values.number(object, "width", 0), values.number(object, "height", 0), nil
   if object.gid then
-    cell = tilesets.cell(map.tilesets(not given.gid and template_path or nil), record.number(object, "gid"))
+    cell = tilesets.cell(map.tilesets(not given.gid and template_path or nil), values.number(object, "gid"))
   end
   return {
     id = id,
     given = object,
     properties = properties,
     cell = cell,
-    x = layer.x + record.number(object, "x", 0),
-    y = layer.y + record.number(object, "y", 0),
-    rotation = record.number(object, "rotation", 0),
+    x = layer.x + values.number(object, "x", 0),
+    y = layer.y + values.number(object, "y", 0),
+    rotation = values.number(object, "rotation", 0),
     width = cell and width == 0 and cell.tile.width or width,
     height = cell and height == 0 and cell.tile.height or height,
   }
@@ -52,8 +52,8 @@ function objects.each(map, layer, visit)
   local function visit_given(given, id)
     visit(place(map, layer, given, id))
   end
-  for index, given in ipairs(record.list(layer.given, "objects")) do
-    local id = record.number(given, "id", layer.objects_before + index) -- as Tiled numbers those of an old map
+  for index, given in ipairs(values.list(layer.given, "objects")) do
+    local id = values.number(given, "id", layer.objects_before + index) -- as Tiled numbers those of an old map
     source.within(("object %.14g"):format(id), visit_given, given, id)
   end
 end
@@ -96,14 +96,14 @@ local function describe(map, layer, object)
   end
   return {
     id = object.id,
-    name = record.text(given, "name"),
-    class = record.class(given) or tile and tile.class,
+    name = values.text(given, "name"),
+    class = values.class(given) or tile and tile.class,
     layer = layer.name,
     position = point_at(object.x, object.y),
     heading = heading_of(map.layout, object.rotation),
     size = point_at(object.width, object.height),
     points = points,
-    data = record.merged(tile and tile.properties or {}, object.properties),
+    data = values.merged(tile and tile.properties or {}, object.properties),
   }
 end
 

@@ -1,6 +1,6 @@
 -- Works out every obstacle of a Tiled map, without touching a world.
-local record = require "perception.internal.tiled.record"
 local source = require "perception.internal.files.source"
+local values = require "perception.internal.tiled.values"
 
 local ADD_LAYER = {
   tilelayer = require "perception.internal.tiled.tile_layer",
@@ -9,16 +9,18 @@ local ADD_LAYER = {
 
 local MAX_OBSTACLES = 4e6
 
----An obstacle to be: `world["add_" .. kind]` takes the fields, and x and y are its position on the ground.
+---An obstacle that has not been added yet. `world["add_" .. kind]` takes the fields, and x and y are its position on
+---the ground.
 ---@alias perception.TiledPiece { kind: string, x: number, y: number, fields: table }
 
----What a layer needs in order to add its obstacles.
+---What a layer needs in order to add its obstacles. The last arguments of `add` are tables of properties, which are
+---merged into `data`.
 ---@class perception.TiledOutput
 ---@field merge boolean
 ---@field solid_property string?
 ---@field has_solid_property fun(properties: table<string, any>): boolean
 ---@field check_room fun(count: integer) refuses the map unless this many more pieces fit
----@field add fun(piece: perception.TiledPiece, layer: perception.TiledLayer, name: string?, ...: table) and properties
+---@field add fun(piece: perception.TiledPiece, layer: perception.TiledLayer, name: string?, ...: table)
 
 ---@param map perception.TiledMap
 ---@param options perception.TiledOptions
@@ -42,12 +44,12 @@ return function(map, options)
     check_room = check_room,
     add = function(piece, layer, name, ...)
       check_room(1)
-      piece.fields.layer, piece.fields.name, piece.fields.data = layer.name, name, record.merged(...)
+      piece.fields.layer, piece.fields.name, piece.fields.data = layer.name, name, values.merged(...)
       pieces[#pieces + 1] = piece
     end,
   }
 
-  map.tilesets() -- so that a broken one is not blamed on a layer
+  map.tilesets() -- read now, so that a broken tileset is not blamed on a layer
   for _, layer in ipairs(map.layers) do
     local add_layer = ADD_LAYER[layer.given.type]
     if add_layer then

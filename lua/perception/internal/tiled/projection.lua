@@ -9,6 +9,9 @@ local projection = {}
 ---@field to_screen fun(x: number, y: number): number, number
 ---@field to_ground fun(x: number, y: number): number, number
 
+---@param x number
+---@param y number
+---@return number, number
 local function unchanged(x, y)
   return x, y
 end
@@ -31,15 +34,18 @@ function projection.isometric(width, height)
 end
 
 ---Turns a shape on the ground about its origin. Tiled turns objects on the screen, which skews an isometric one.
----@param seen perception.TiledProjection
+---@param map_projection perception.TiledProjection
 ---@param shape perception.TiledShape
 ---@param degrees number
 ---@return perception.TiledShape
-function projection.turned(seen, shape, degrees)
+function projection.turned(map_projection, shape, degrees)
   if degrees % 360 == 0 then
     return shapes.placed(shape, 0, 0, 0)
   end
-  return shapes.moved(shapes.placed(shapes.moved(shape, seen.to_screen), degrees, 0, 0), seen.to_ground)
+  return shapes.moved(
+    shapes.placed(shapes.moved(shape, map_projection.to_screen), degrees, 0, 0),
+    map_projection.to_ground
+  )
 end
 
 return projection

@@ -1,7 +1,7 @@
 -- The outlines of Tiled's objects, and how they are moved, flipped and turned. As in Tiled, y runs down.
 local core = require "perception.core"
-local record = require "perception.internal.tiled.record"
 local source = require "perception.internal.files.source"
+local values = require "perception.internal.tiled.values"
 
 local shapes = {}
 
@@ -51,9 +51,9 @@ end
 ---@return number[] points
 function shapes.points_of(object)
   local points = {}
-  for _, point in ipairs(record.list(object, object.polygon and "polygon" or "polyline")) do
-    points[#points + 1] = record.number(point, "x")
-    points[#points + 1] = record.number(point, "y")
+  for _, point in ipairs(values.list(object, object.polygon and "polygon" or "polyline")) do
+    points[#points + 1] = values.number(point, "x")
+    points[#points + 1] = values.number(point, "y")
   end
   return points
 end
@@ -61,7 +61,7 @@ end
 ---@param object table
 ---@return perception.TiledShape? shape about the object's position, not yet turned; nil for points and text
 function shapes.of_object(object)
-  local width, height = record.number(object, "width", 0), record.number(object, "height", 0)
+  local width, height = values.number(object, "width", 0), values.number(object, "height", 0)
   if object.polygon or object.polyline then
     local points = shapes.points_of(object)
     return #points >= 4 and { kind = object.polygon and #points >= 6 and "polygon" or "wall", points = points } or nil
@@ -90,7 +90,7 @@ end
 ---@return boolean
 function shapes.lies_within(shape, outline)
   local corners, points, last = outline.points, shape.points, #outline.points - 1
-  local slack = ROUNDING * area_of(corners)
+  local tolerance = ROUNDING * area_of(corners)
   for i = 1, #corners, 2 do
     local x, y = corners[last] + 0.0, corners[last + 1] + 0.0
     local function depth(at)
@@ -104,7 +104,7 @@ function shapes.lies_within(shape, outline)
       local across, down = depth(3) - depth(1), depth(5) - depth(1)
       least = depth(1) - math.sqrt(across * across + down * down)
     end
-    if least < -slack then
+    if least < -tolerance then
       return false
     end
     last = i

@@ -1,6 +1,6 @@
 -- Fills in what an object takes from its template.
-local record = require "perception.internal.tiled.record"
 local source = require "perception.internal.files.source"
+local values = require "perception.internal.tiled.values"
 
 ---@param path string
 ---@param open fun(path: string): table
@@ -10,7 +10,7 @@ local function read_object(path, open)
   if not template.object then
     source.refuse("this file is not a template")
   end
-  return record.table(template, "object")
+  return values.table(template, "object")
 end
 
 ---@param given table an object of a layer, or a tile's collision shape
@@ -20,13 +20,13 @@ end
 ---@return table<string, any> properties
 ---@return string? template_path
 return function(given, file, open)
-  local name = record.text(given, "template")
+  local name = values.text(given, "template")
   if not name then
-    return given, record.properties(given)
+    return given, values.properties(given)
   end
   local path = source.beside(file, name)
   local base = source.within("template " .. path, read_object, path, open)
-  local object = record.merged(base, given)
-  object.class = record.class(given) or record.class(base)
-  return object, record.merged(record.properties(base), record.properties(given)), path
+  local object = values.merged(base, given)
+  object.class = values.class(given) or values.class(base)
+  return object, values.merged(values.properties(base), values.properties(given)), path
 end

@@ -1,7 +1,7 @@
 -- Decodes the tile numbers of a layer, or of one chunk of an infinite layer.
-local library = require "perception.internal.tiled.library"
-local record = require "perception.internal.tiled.record"
+local dependency = require "perception.internal.tiled.dependency"
 local source = require "perception.internal.files.source"
+local values = require "perception.internal.tiled.values"
 
 local SEXTETS = {}
 for position, letter in ("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):gmatch "()(.)" do
@@ -73,7 +73,7 @@ local function inflate(packed, compression, size)
     local ok, bytes = pcall(love.data.decompress, "string", compression, packed)
     return ok and bytes or source.refuse(DAMAGED)
   end
-  local stream, pieces, length = library("zlib").inflate(), {}, 0
+  local stream, pieces, length = dependency("zlib").inflate(), {}, 0
   for position = 1, #packed, INFLATE_PIECE do
     local ok, piece, is_last = pcall(stream, packed:sub(position, position + INFLATE_PIECE - 1))
     if not ok then
@@ -104,7 +104,7 @@ end
 ---@param count integer of tiles expected
 ---@return integer[] gids row by row, with their flip bits
 return function(layer, data, count)
-  local gids, encoding, compression = {}, record.text(layer, "encoding"), record.text(layer, "compression")
+  local gids, encoding, compression = {}, values.text(layer, "encoding"), values.text(layer, "compression")
   local gid_of = remembered(to_gid)
   if type(data) == "table" then
     for index, value in ipairs(data) do

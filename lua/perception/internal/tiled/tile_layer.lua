@@ -1,9 +1,9 @@
 -- What a tile layer adds: its tiles' collision shapes, and the cells of its solid tiles.
 local decode = require "perception.internal.tiled.tile_data"
-local record = require "perception.internal.tiled.record"
 local shapes = require "perception.internal.tiled.shapes"
 local source = require "perception.internal.files.source"
 local tilesets = require "perception.internal.tiled.tilesets"
+local values = require "perception.internal.tiled.values"
 
 -- An infinite layer gets a grid for each square of this many tiles that it uses, however the file is chunked.
 local BLOCK = 64
@@ -28,7 +28,7 @@ local function colliders_on_ground(layout, cell)
     parts[index] = {
       shape = shapes.moved(shapes.placed(drawn, 0, layout.image_x, layout.image_y), layout.to_ground),
       name = collider.name,
-      properties = record.merged(tile.properties, collider.properties),
+      properties = values.merged(tile.properties, collider.properties),
     }
   end
   return parts
@@ -64,7 +64,7 @@ local function effect_of(map, layer, output, gid)
     is_filled, parts = merge_into_cell(parts, layout.outline)
   end
   if is_filled and not layout.cell_width then
-    local properties = record.merged(record.properties(layer.given), cell.tile.properties)
+    local properties = values.merged(values.properties(layer.given), cell.tile.properties)
     table.insert(parts, 1, { shape = layout.outline, name = layer.name, properties = properties })
   end
   return { fills_grid = is_filled and layout.cell_width ~= nil, parts = parts }
@@ -84,7 +84,7 @@ local function add_block(layout, layer, output, block)
     end
     cells[row] = table.concat(marks)
   end
-  local properties = record.properties(layer.given)
+  local properties = values.properties(layer.given)
   if width == height then
     local grid = { kind = "tiles", x = x, y = y, fields = { cells = cells, cell_size = width } }
     return output.add(grid, layer, layer.name, properties)
@@ -112,9 +112,9 @@ end
 ---@param given table
 ---@param visit fun(gid: integer, column: integer, row: integer)
 local function each_tile(map, given, visit)
-  local chunks, total = is_chunked(map, given) and record.list(given, "chunks") or { given }, 0
+  local chunks, total = is_chunked(map, given) and values.list(given, "chunks") or { given }, 0
   for _, chunk in ipairs(chunks) do
-    local columns, rows = record.number(chunk, "width"), record.number(chunk, "height")
+    local columns, rows = values.number(chunk, "width"), values.number(chunk, "height")
     source.check_grid(columns, rows, 0)
     total = total + columns * rows
   end
@@ -122,10 +122,10 @@ local function each_tile(map, given, visit)
     source.refuse("its chunks are over the limit of 70,000,000 cells; split the map")
   end
   for _, chunk in ipairs(chunks) do
-    local columns, rows = math.floor(record.number(chunk, "width")), math.floor(record.number(chunk, "height"))
+    local columns, rows = math.floor(values.number(chunk, "width")), math.floor(values.number(chunk, "height"))
     local left, top = 0, 0
     if is_chunked(map, given) then
-      left, top = math.floor(record.number(chunk, "x")), math.floor(record.number(chunk, "y"))
+      left, top = math.floor(values.number(chunk, "x")), math.floor(values.number(chunk, "y"))
     end
     local gids = decode(given, chunk.data, columns * rows)
     for row = 0, columns > 0 and rows - 1 or -1 do
@@ -146,7 +146,7 @@ return function(map, layer, output)
   local given, effects, blocks, block_at, shaped = layer.given, {}, {}, {}, {}
   local columns, rows = BLOCK, BLOCK
   if not is_chunked(map, given) then
-    columns, rows = record.number(given, "width"), record.number(given, "height")
+    columns, rows = values.number(given, "width"), values.number(given, "height")
   end
   each_tile(map, given, function(gid, column, row)
     local effect = effects[gid] or effect_of(map, layer, output, gid)

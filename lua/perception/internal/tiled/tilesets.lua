@@ -1,8 +1,8 @@
 -- Tilesets: which tile a number stands for, and where that tile's collision shapes lie once it is drawn.
 local projection = require "perception.internal.tiled.projection"
-local record = require "perception.internal.tiled.record"
 local shapes = require "perception.internal.tiled.shapes"
 local source = require "perception.internal.files.source"
+local values = require "perception.internal.tiled.values"
 local with_template = require "perception.internal.tiled.templates"
 
 local tilesets = {}
@@ -53,11 +53,11 @@ local ANCHORS = {
 ---@param given table a tileset
 ---@return { width: number, height: number }? grid if its tiles' collision shapes are drawn on an isometric cell
 local function isometric_grid(given)
-  local grid = record.table(given, "grid")
+  local grid = values.table(given, "grid")
   if grid.orientation ~= "isometric" then
     return nil
   end
-  local width, height = record.number(grid, "width"), record.number(grid, "height")
+  local width, height = values.number(grid, "width"), values.number(grid, "height")
   if width <= 0 or height <= 0 then
     source.refuse("the 'width' and 'height' of its grid must be above 0")
   end
@@ -74,15 +74,15 @@ local function read_collider(given, context, image_height)
   if not shape then
     return nil
   end
-  local x, y = record.number(object, "x", 0), record.number(object, "y", 0)
+  local x, y = values.number(object, "x", 0), values.number(object, "y", 0)
   if grid then -- that cell stands in the bottom left of the image
     local to_screen = projection.isometric(grid.width, grid.height).to_screen
     shape, x, y = shapes.moved(shape, to_screen), to_screen(x, y)
     x, y = x + grid.width / 2, y + image_height - grid.height
   end
   return {
-    shape = shapes.placed(shape, record.number(object, "rotation", 0), x, y),
-    name = record.text(object, "name"),
+    shape = shapes.placed(shape, values.number(object, "rotation", 0), x, y),
+    name = values.text(object, "name"),
     properties = properties,
   }
 end
@@ -91,19 +91,19 @@ end
 ---@param context perception.TileContext
 ---@return perception.Tile
 local function read_tile(given, context)
-  local width = record.number(given, "width", record.number(given, "imagewidth", 0))
-  local height = record.number(given, "height", record.number(given, "imageheight", 0))
+  local width = values.number(given, "width", values.number(given, "imagewidth", 0))
+  local height = values.number(given, "height", values.number(given, "imageheight", 0))
   width, height = width > 0 and width or context.plain.width, height > 0 and height or context.plain.height
   local colliders = {}
-  local group = record.table(given, given.objectGroup and "objectGroup" or "objectgroup")
-  for _, object in ipairs(record.list(group, "objects")) do
+  local group = values.table(given, given.objectGroup and "objectGroup" or "objectgroup")
+  for _, object in ipairs(values.list(group, "objects")) do
     colliders[#colliders + 1] = read_collider(object, context, height)
   end
   return {
     width = width,
     height = height,
-    properties = record.properties(given),
-    class = record.class(given),
+    properties = values.properties(given),
+    class = values.class(given),
     colliders = colliders,
   }
 end
@@ -114,23 +114,23 @@ end
 ---@param open fun(path: string): table
 ---@return perception.Tileset
 local function read_tileset(given, first, path, open)
-  local width, height = record.number(given, "tilewidth"), record.number(given, "tileheight")
+  local width, height = values.number(given, "tilewidth"), values.number(given, "tileheight")
   local plain = { width = math.max(width, 1), height = math.max(height, 1), properties = {}, colliders = {} }
-  local tiles, offset = {}, record.table(given, "tileoffset")
-  if type(next(record.table(given, "tiles"))) == "string" then
+  local tiles, offset = {}, values.table(given, "tileoffset")
+  if type(next(values.table(given, "tiles"))) == "string" then
     source.refuse("this tileset is in the JSON of Tiled 1.1 or older; export it again with a newer Tiled")
   end
   local context = { plain = plain, path = path, open = open, grid = isometric_grid(given) }
-  for _, tile in ipairs(record.list(given, "tiles")) do
-    local id = record.number(tile, "id")
+  for _, tile in ipairs(values.list(given, "tiles")) do
+    local id = values.number(tile, "id")
     tiles[id] = source.within(("tile %.14g"):format(id), read_tile, tile, context)
   end
   return {
     first = first,
     tiles = tiles,
     plain = plain,
-    offset_x = record.number(offset, "x", 0),
-    offset_y = record.number(offset, "y", 0),
+    offset_x = values.number(offset, "x", 0),
+    offset_y = values.number(offset, "y", 0),
     alignment = given.objectalignment,
     fits_grid = given.tilerendersize == "grid",
     keeps_aspect = given.fillmode == "preserve-aspect-fit",
@@ -144,10 +144,10 @@ end
 function tilesets.read(entries, path, open)
   local sets = {}
   for index, entry in ipairs(entries) do
-    local file = record.text(entry, "source") or record.text(entry, "exportfilename") or record.text(entry, "filename")
+    local file = values.text(entry, "source") or values.text(entry, "exportfilename") or values.text(entry, "filename")
     file = not entry.tilewidth and file and source.beside(path, file) or nil
     sets[index] = source.within("tileset " .. (file or source.quote(entry.name or index)), function()
-      return read_tileset(file and open(file) or entry, record.number(entry, "firstgid"), file or path, open)
+      return read_tileset(file and open(file) or entry, values.number(entry, "firstgid"), file or path, open)
     end)
   end
   return sets

@@ -1,17 +1,18 @@
 -- Turns Tiled's XML (a map, tileset or template) into the tables that its JSON would give. Numbers stay as text.
-local library = require "perception.internal.tiled.library"
-local record = require "perception.internal.tiled.record"
+local dependency = require "perception.internal.tiled.dependency"
 local source = require "perception.internal.files.source"
+local values = require "perception.internal.tiled.values"
 
 ---@param part table
 ---@param field string
 ---@param item any
 local function append(part, field, item)
-  local list = record.table(part, field)
+  local list = values.table(part, field)
   part[field], list[#list + 1] = list, item
 end
 
 -- Each puts a finished element into its parent, given its text and the two tags. Other elements are dropped.
+---@type table<string, fun(parent: table, element: table, text: string, tag: string, parent_tag: string)>
 local ATTACH = {}
 
 function ATTACH.layer(parent, layer, _, tag, parent_tag)
@@ -64,7 +65,7 @@ end
 
 function ATTACH.polygon(object, element, _, tag)
   object[tag] = {}
-  for pair in (record.text(element, "points") or ""):gmatch "%S+" do
+  for pair in (values.text(element, "points") or ""):gmatch "%S+" do
     local x, y = pair:match "^([^,]*),([^,]*)$"
     if not x then
       source.refuse("the point %s is not x,y; write numbers with a point, not a decimal comma", source.quote(pair))
@@ -89,13 +90,13 @@ local function value_of(element, text)
   elseif kind == "bool" then
     return tostring(value):lower() == "true" or value == "1"
   elseif kind == "list" then
-    return record.table(element, "items")
+    return values.table(element, "items")
   elseif kind ~= "class" then
     return value
   end
   local members = {}
-  for _, member in ipairs(record.list(element, "properties")) do
-    members[record.text(member, "name") or ""] = member.value
+  for _, member in ipairs(values.list(element, "properties")) do
+    members[values.text(member, "name") or ""] = member.value
   end
   return members
 end
@@ -105,7 +106,7 @@ function ATTACH.property(properties, property, text)
 end
 
 function ATTACH.item(list, item, text)
-  append(list, "items", { type = record.text(item, "type") or "string", value = value_of(item, text) })
+  append(list, "items", { type = values.text(item, "type") or "string", value = value_of(item, text) })
 end
 
 ---@param text string
@@ -129,7 +130,7 @@ return function(text)
     finished[#finished + 1], element.parent = element, open[#open]
   end
 
-  local parser = library("lxp").new(callbacks)
+  local parser = dependency("lxp").new(callbacks)
   local blank = text:match "^%s*"
   local ok, message, line = parser:parse(text:sub(#blank + 1))
   if ok then

@@ -3,9 +3,15 @@ local source = require "perception.internal.files.source"
 
 local EXPORT_AS_LUA = "export the map as Lua, with its tilesets embedded"
 local LIBRARIES = {
-  dkjson = { "JSON", "dkjson", "dkjson", "lua-dkjson", EXPORT_AS_LUA },
-  lxp = { "XML", "LuaExpat", "luaexpat", "lua-expat", EXPORT_AS_LUA },
-  zlib = { "compressed tiles", "lua-zlib", "lua-zlib", "lua-zlib", "set the map's Tile Layer Format to CSV" },
+  dkjson = { format = "JSON", name = "dkjson", rock = "dkjson", debian = "lua-dkjson", or_else = EXPORT_AS_LUA },
+  lxp = { format = "XML", name = "LuaExpat", rock = "luaexpat", debian = "lua-expat", or_else = EXPORT_AS_LUA },
+  zlib = {
+    format = "compressed tiles",
+    name = "lua-zlib",
+    rock = "lua-zlib",
+    debian = "lua-zlib",
+    or_else = "set the map's Tile Layer Format to CSV",
+  },
 }
 
 ---@param module "dkjson"|"lxp"|"zlib"
@@ -15,7 +21,7 @@ return function(module)
   if not ok then
     local about = LIBRARIES[module]
     local message = "reading %s needs %s: run 'luarocks install %s' or 'apt install %s', or %s"
-    source.refuse(message, about[1], about[2], about[3], about[4], about[5])
+    source.refuse(message, about.format, about.name, about.rock, about.debian, about.or_else)
   end
   return library
 end

@@ -1,7 +1,7 @@
 -- Reads the fields of a map's parts, whichever format they came from, and refuses those of the wrong type.
 local source = require "perception.internal.files.source"
 
-local record = {}
+local values = {}
 
 ---In JSON and Lua, `x = 1,5` leaves a stray 5 in the table.
 ---@param part table
@@ -15,7 +15,7 @@ end
 ---@param field string
 ---@param default? number without one the field is required
 ---@return number
-function record.number(part, field, default)
+function values.number(part, field, default)
   check_no_stray(part)
   local value = part[field]
   if value == nil then
@@ -29,7 +29,7 @@ end
 ---@param part table
 ---@param field string
 ---@return string? text nil when empty
-function record.text(part, field)
+function values.text(part, field)
   local value = part[field]
   if value and type(value) ~= "string" then
     source.refuse("'%s' must be text, not %s", field, source.quote(value))
@@ -40,7 +40,7 @@ end
 ---@param part table
 ---@param field string
 ---@return table table empty when missing
-function record.table(part, field)
+function values.table(part, field)
   local value = part[field] or {}
   return type(value) == "table" and value or source.refuse("'%s' must be a table, not %s", field, source.quote(value))
 end
@@ -48,8 +48,8 @@ end
 ---@param part table
 ---@param field string
 ---@return table[] parts empty when missing
-function record.list(part, field)
-  local list = record.table(part, field)
+function values.list(part, field)
+  local list = values.table(part, field)
   for _, item in ipairs(list) do
     if type(item) ~= "table" then
       source.refuse("'%s' must be a list of tables, but holds %s", field, item and source.quote(item) or "null")
@@ -60,11 +60,11 @@ end
 
 ---@param ... table
 ---@return table copy the fields of all, the later over the earlier; tables within are copied too
-function record.merged(...)
+function values.merged(...)
   local copy = {}
   for _, part in ipairs { ... } do
     for key, value in pairs(part) do
-      copy[key] = type(value) == "table" and record.merged(value) or value
+      copy[key] = type(value) == "table" and values.merged(value) or value
     end
   end
   return copy
@@ -73,8 +73,8 @@ end
 ---Tiled 1.9 wrote "class", where the versions before and after it write "type".
 ---@param part table an object or a tile
 ---@return string?
-function record.class(part)
-  return record.text(part, "class") or record.text(part, "type")
+function values.class(part)
+  return values.text(part, "class") or values.text(part, "type")
 end
 
 ---@param value any from a Lua export, where a reference to an object is `{ id = 7 }`
@@ -112,19 +112,19 @@ end
 
 ---@param part table
 ---@return table<string, any> properties by name
-function record.properties(part)
-  local given, properties = record.table(part, "properties"), {}
+function values.properties(part)
+  local given, properties = values.table(part, "properties"), {}
   check_no_stray(given)
   if given[1] == nil then -- Lua, and JSON before Tiled 1.2
-    for name, value in pairs(record.merged(given)) do
+    for name, value in pairs(values.merged(given)) do
       properties[name] = without_references(value)
     end
   end
-  for _, property in ipairs(record.list(part, "properties")) do
+  for _, property in ipairs(values.list(part, "properties")) do
     check_no_stray(property)
-    properties[record.text(property, "name") or ""] = without_types(property.value)
+    properties[values.text(property, "name") or ""] = without_types(property.value)
   end
   return properties
 end
 
-return record
+return values
