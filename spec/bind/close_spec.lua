@@ -119,7 +119,6 @@ describe("a closed world", function()
   end)
 
   it("may come about in a finalizer in the middle of any call", function()
-    local refusals = 0
     for _, code in ipairs {
       "return l.world:group { l.guard, l.thief }, l.group:pointer(), l.group:nearest_targets()",
       "return l.guard:memories(), l.guard:memory(l.thief), l.guard:visible_targets(), l.thief:seen_by()",
@@ -133,10 +132,12 @@ describe("a closed world", function()
       "return l.tiles.cells, l.thief.sight_points, l.guard.data, l.world:update(1), l.thief:remove()",
     } do
       local call = assert((rawget(_G, "loadstring") or load)("local l = ... " .. code))
+      local ambushes, refusals = 0, 0
       for chance = 1, 12 do
         local level = new_level()
         level.world:update(1)
         collector.ambush(chance, function()
+          ambushes = ambushes + 1
           pcall(level.world.close, level.world)
         end)
         local ok, message = pcall(call, level)
@@ -144,9 +145,9 @@ describe("a closed world", function()
         assert.matches(CLOSED, ok and CLOSED or message)
         refusals = refusals + (ok and 0 or 1)
       end
+      assert(ambushes > 0 and refusals > 0, "a finalizer should have closed the world in the middle of: " .. code)
     end
     collector.restart()
-    assert.is_true(refusals > 10)
   end)
 
   if _VERSION >= "Lua 5.4" then

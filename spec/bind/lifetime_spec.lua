@@ -122,7 +122,7 @@ describe("the collector", function()
   end)
 
   it("may run a game's finalizer after the world's, which gets an answer or an error", function()
-    local outcome
+    local outcome, has_finished
     memory.survivors_of(function()
       local world, guard
       local entity = memory.with_finalizer(function() -- older than the world, so finalized later
@@ -131,10 +131,12 @@ describe("the collector", function()
         pcall(world.add_sphere, world, { radius = 1 })
         pcall(guard.remove, guard)
         pcall(tostring, guard)
+        has_finished = true
       end)
       world, guard = sight_fixture.new()
       return { entity }
     end)
+    assert.is_true(has_finished)
     assert.is_true(outcome[2] == true or outcome[2]:find("world") ~= nil)
   end)
 end)

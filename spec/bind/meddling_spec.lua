@@ -2,11 +2,22 @@ local collector = require "spec.support.collector"
 local expect = require "spec.support.expect"
 local perception = require "perception"
 
-local function with_ambush(chance, finalizer, action)
-  collector.ambush(chance, finalizer)
-  local ok, result = pcall(action)
-  collector.relax(true)
-  return ok, result
+-- Tries the finalizer at each of the first places where the action may collect, and checks every result.
+local function with_ambushes(finalizer, action, check)
+  local ambushes = 0
+  for chance = 1, 8 do
+    local is_under_way = false
+    collector.ambush(chance, function()
+      ambushes = ambushes + (is_under_way and 1 or 0)
+      finalizer()
+    end)
+    is_under_way = true
+    local _, result = pcall(action)
+    is_under_way = false
+    collector.relax(true)
+    check(result)
+  end
+  assert(ambushes > 0, "a finalizer should have run in the middle of the call")
 end
 
 describe("the game's code, run in the middle of a call,", function()
@@ -50,14 +61,15 @@ describe("the game's code, run in the middle of a call,", function()
     local world = perception.world { raycast = function() end }
     world:add_wall { points = { 4, -9, 4, 9 } }
     local outer, inner = { origin = { 0, 0 }, range = 9, fov = 1, rays = 1 }, { origin = { 3, 0 }, range = 9, rays = 1 }
-    for chance = 1, 8 do
-      local _, distances = with_ambush(chance, function()
-        world:scan(inner)
-      end, function()
-        return world:scan(outer)
-      end)
+    local inner_distances
+    with_ambushes(function()
+      inner_distances = world:scan(inner)
+    end, function()
+      return world:scan(outer)
+    end, function(distances)
       expect.numbers({ 4 }, distances, 1e-9)
-    end
+    end)
+    expect.numbers({ 1 }, inner_distances, 1e-9)
   end)
 
   it("may reload a vision while an error lists its zones", function()
@@ -71,12 +83,12 @@ describe("the game's code, run in the middle of a call,", function()
     local function try_to_reload() -- LuaJIT lets no finalizer run a rule file
       pcall(reload)
     end
-    for chance = 1, 3 do
-      local _, message = with_ambush(chance, try_to_reload, function()
-        guard:view(options)
-      end)
-      assert.matches("expected one of: main, z%d%)", message)
-    end
+    with_ambushes(try_to_reload, function()
+      guard:view(options)
+    end, function(message)
+      assert.matches("expected one of: main, z%d+%)", message)
+    end)
+    assert.is_true(version > 1)
   end)
 
   it("may call back without end, which is an error even where LuaJIT would let the C stack overflow", function()

@@ -10,6 +10,9 @@ local FEWEST = {
   finalizers = 10,
   ["answers repeated"] = 2,
   ["sightings checked"] = 20,
+  ["answers of a twin"] = 50,
+  restores = 1,
+  loads = 1,
 }
 
 describe("any call, in any order,", function()

@@ -206,17 +206,19 @@ describe("a snapshot", function()
 
   it("may outlive its world's close", function()
     local world = perception.world()
-    local agent = world:add_agent { sight_points = { { 0, 0 } } }
-    local snapshot = world:snapshot()
-    agent:remove()
-    world:close()
-    for _, name in ipairs { "snapshot", "restore", "checksum" } do
-      expect.error_with({ "the world is closed" }, function()
-        world[name](world, snapshot)
-      end)
-    end
-    snapshot = nil -- luacheck: ignore
-    memory.collect()
+    local survivors = memory.survivors_of(function()
+      local agent = world:add_agent { sight_points = { { 0, 0 } } }
+      local snapshot = world:snapshot()
+      agent:remove()
+      world:close()
+      for _, name in ipairs { "snapshot", "restore", "checksum" } do
+        expect.error_with({ "the world is closed" }, function()
+          world[name](world, snapshot)
+        end)
+      end
+      return { snapshot }
+    end)
+    assert.equal(0, survivors) -- so its finalizer has run
   end)
 
   it("says so if a finalizer kept it past its own", function()

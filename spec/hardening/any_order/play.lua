@@ -4,6 +4,7 @@ local audit = require "spec.hardening.any_order.audit"
 local calls = require "spec.hardening.any_order.calls"
 local collector = require "spec.support.collector"
 local core = require "perception.core"
+local history = require "spec.hardening.any_order.history"
 local junk = require "spec.hardening.any_order.junk"
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -247,7 +248,8 @@ function Play.new(seed, counts, announce)
   local play = setmetatable({ counts = counts, announce = announce, disturbances = 0, unsubscribers = {} }, Play)
   define_hooks(play)
   play:build(seed)
-  play.expect_sightings = audit.follow_sightings(play.scene, function(message)
+  play.moments = {}
+  play.told = audit.follow_sightings(play.world, function(message)
     play:fail(message)
   end)
   return play
@@ -255,13 +257,14 @@ end
 
 -- Its rules, rays and handlers make queries, which must not disturb it.
 function Play:update_and_check()
-  local check = self.expect_sightings()
+  local check = audit.expect_sightings(self.scene, self.told)
   self.only_queries, self.may_raise, self.answer_share = true, false, 0
   self.mischief_left, self.mischief_share, self.outer_make = MISCHIEF_A_STEP, 0.2, nil
   self.is_armed = true
   self.world:update(1) -- longer than any interval
   self.is_armed = false
   self:count("sightings checked", check())
+  history.take_a_turn(self)
 end
 
 function Play:step()
@@ -277,7 +280,7 @@ function Play:step()
     if not ok then
       audit.queries(self.scene)
     end
-    if random:chance(ok and 0.02 or 0.08) then
+    if random:chance(ok and 0.03 or 0.08) then
       self:update_and_check()
     end
   end

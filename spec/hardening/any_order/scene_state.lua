@@ -3,12 +3,13 @@
 local PairedWorld = require "spec.support.paired_world"
 local RandomScene = require "spec.support.random_scene"
 local perception = require "perception"
+local twin = require "spec.hardening.any_order.twin"
 
 local SceneState = {}
 SceneState.__index = SceneState
 
 local STYLES = { "whole", "flat", "whole_ground", "whole", "fractional" }
-local MOST_REMOVED, FEWEST_OBSTACLES, CROWD_OF_OBSTACLES = 6, 3, 40
+local MOST_REMOVED, FEWEST_OBSTACLES, CROWD_OF_OBSTACLES, LIGHTS = 6, 3, 40, 3
 
 local RULES = [[return {
   eyes = vision { range = %.17g, fov = %d, interval = %g, blocked_by = { %q },
@@ -30,6 +31,7 @@ end
 function SceneState:reload_rules()
   local eyes = self:rewrite_rules()
   assert(self.reload())
+  self.loaded_rules = self.rules
   for field, value in pairs(eyes) do
     self.eyes[field] = value
   end
@@ -48,8 +50,8 @@ local function extend_scene(state, scene)
   end
   function scene.add_agent()
     local record = RandomScene.add_agent(scene)
-    record.handle.hearing = state.random:maybe(0.7, state.profiles.ears)
-    record.handle.awareness = state.random:maybe(0.7, state.profiles.wits)
+    scene.paired:set(record, "hearing", state.random:maybe(0.7, state.profiles.ears))
+    scene.paired:set(record, "awareness", state.random:maybe(0.7, state.profiles.wits))
     return record
   end
   function scene.paired.convert(paired, field, value)
@@ -69,18 +71,20 @@ end
 
 -- `self` already has its `rule`, `raycast` and `read_rules`.
 function SceneState:build(seed)
-  local scene = RandomScene.new(STYLES[seed % #STYLES + 1], seed, seed % 3 > 0 and self.raycast or nil)
+  self.has_raycast = seed % 3 > 0
+  local scene = RandomScene.new(STYLES[seed % #STYLES + 1], seed, self.has_raycast and self.raycast or nil)
   self.scene, self.paired, self.world, self.random = scene, scene.paired, scene.paired.world, scene.random
-  self.removed, self.interval_share = { agents = {}, obstacles = {} }, self.random:pick { 0, 0.3 }
+  self.removed, self.interval_share = { agents = {}, obstacles = {}, lights = {} }, self.random:pick { 0, 0.3 }
   self.eyes = self:rewrite_rules()
   self.profiles, self.reload = assert(perception.load_rules("rules", { read = self.read_rules }))
-  self.eyes.profile = self.profiles.eyes
+  self.eyes.profile, self.loaded_rules = self.profiles.eyes, self.rules
   extend_scene(self, scene)
   scene:add_agents()
-  local fog = self.world:fog { team = "red", position = self.paired:point { -6, -6, 0 }, columns = 5, rows = 4 }
-  self.kept = { list = {}, view = self.world:view { origin = { 0, 0 }, range = 0 }, fog = fog }
+  self:set_ambient(self.random:pick { 0.25, 1 })
+  self:drop_removed()
+  self.kept = { list = {}, view = self.world:view { origin = { 0, 0 }, range = 0 } }
+  self.kept.fogs = twin.make_fogs(self.paired, scene.style.spread)
   self.kept.group = self.world:group(3)
-  self.kept.light = self.world:add_light { range = 20 }
   self.kept.snapshot = self.world:snapshot()
   self.strangers = make_strangers(self.raycast)
 end
@@ -94,6 +98,14 @@ function SceneState:agent()
   return pick_handle(self, "agents")
 end
 
+function SceneState:light()
+  return pick_handle(self, "lights")
+end
+
+function SceneState:fog()
+  return self.random:pick(self.kept.fogs)
+end
+
 -- Favours one that has the field `wanted`.
 function SceneState:obstacle(wanted)
   for _, record in ipairs(self.paired.obstacles) do
@@ -105,9 +117,9 @@ function SceneState:obstacle(wanted)
 end
 
 function SceneState:any_object()
-  local own = { self.world, self.kept.view, self.kept.fog, self.profiles.eyes, self.profiles.ears, self.profiles.wits }
+  local own = { self.world, self.kept.view, self:fog(), self.profiles.eyes, self.profiles.ears, self.profiles.wits }
   own[#own + 1] = self.kept.group
-  own[#own + 1] = self.kept.light
+  own[#own + 1] = self:light()
   own[#own + 1] = self.kept.snapshot
   return self.random:pick { self:agent(), self:obstacle(), self.random:pick(own), self.random:pick(self.strangers) }
 end
@@ -121,7 +133,7 @@ local function record_of(records, handle)
 end
 
 local IN_MODEL = { position = true, heading = true, eye_height = true, sight_points = true, radius = true }
-for field in ("layer team visibility vision enabled name body"):gmatch("%S+") do
+for field in ("layer team visibility vision hearing awareness enabled name body"):gmatch("%S+") do
   IN_MODEL[field] = true
 end
 
@@ -160,16 +172,46 @@ function SceneState:restore_obstacle(handle)
   end
 end
 
+function SceneState:set_ambient(level)
+  self.world.ambient, self.paired.ambient = level, level
+end
+
+local LIGHT_FIELDS = { "range", "fov", "brightness", "blocked_by", "enabled", "name" }
+
+function SceneState:restore_light(handle)
+  local record = record_of(self.paired.lights, handle)
+  if record then
+    handle.follows = nil
+    for _, field in ipairs(LIGHT_FIELDS) do
+      handle[field] = record[field]
+    end
+    handle.position, handle.heading = self.paired:point(record.position), record.heading
+    handle.follows = record.follows and record.follows.handle
+  end
+end
+
+function SceneState:add_light()
+  local scene, random = self.scene, self.random
+  local record = scene:record("light")
+  record.layer, record.blocked_by, record.brightness = nil, scene:layers(), 0.3
+  record.range, record.fov = 2 * scene.style.spread, random:pick { 90, 360 }
+  self.paired:set(self.paired:add(record), "follows", random:maybe(0.5, random:pick(self.paired.agents)))
+end
+
 -- Takes out of the model what has been removed from the world, and replaces it.
 function SceneState:drop_removed()
   local scene, paired = self.scene, self.paired
-  for _, kind in ipairs { "agents", "obstacles" } do
+  for _, kind in ipairs { "agents", "obstacles", "lights" } do
     for i = #paired[kind], 1, -1 do
       local record = paired[kind][i]
+      if record.follows and record.follows.handle.removed then -- a twin could not follow it
+        record.handle:remove()
+      end
       if record.handle.removed then
         table.remove(paired[kind], i)
         table.insert(self.removed[kind], 1, record.handle)
         self.removed[kind][MOST_REMOVED + 1], scene.is_body[record.body or record] = nil, nil
+        self:restore_obstacle(record.body and record.body.handle) -- it may have gone in the middle of a move
       elseif record.body and record.body.handle.removed then
         record.body = nil
       end
@@ -180,6 +222,9 @@ function SceneState:drop_removed()
   end
   while #paired.obstacles < math.max(scene.style.obstacles, FEWEST_OBSTACLES) do
     scene:add_obstacle()
+  end
+  while #paired.lights < LIGHTS do
+    self:add_light()
   end
 end
 
@@ -223,6 +268,7 @@ function SceneState:change()
   self:drop_removed()
   if luck < 0.45 then
     self.scene:change_agent()
+    self:drop_removed()
   elseif luck < 0.72 then
     self.scene:change_obstacle()
   elseif luck < 0.8 then

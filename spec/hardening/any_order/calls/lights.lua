@@ -2,7 +2,7 @@
 local good = require "spec.hardening.any_order.calls.arguments"
 local list = require "spec.hardening.any_order.calls.list"
 
-local define, define_all, QUERY, UNMODELLED = list.define, list.define_all, list.QUERY, list.UNMODELLED
+local define, define_all, QUERY = list.define, list.define_all, list.QUERY
 local point, options, layers, set = good.point, good.options, good.layers, good.set
 
 local function light_fields(play)
@@ -12,29 +12,33 @@ local function light_fields(play)
   return fields
 end
 
-local function keep_light(play, _, light)
-  play.kept.light = light
-end
-
-define("add_light", { mend = keep_light }, function(play)
+define("add_light", list.ADDS, function(play)
   return play.world, options(play, light_fields(play))
 end)
 
-define("remove", UNMODELLED, function(play)
-  return play.kept.light
+define("remove", list.REMOVES, function(play)
+  return play:light()
 end)
 
-define("set on a light", { run = set, first_spoilable = 2 }, function(play, random)
+local function restore_light(play, arguments)
+  play:restore_light(arguments[1])
+end
+
+define("set on a light", { run = set, first_spoilable = 2, mend = restore_light }, function(play, random)
   local key = random:pick { "position", "range", "blocked_by", "follows", "enabled" }
-  return play.kept.light, key, light_fields(play)[key]
+  return play:light(), key, light_fields(play)[key]
 end)
 
-define("set ambient", { run = set, first_spoilable = 4 }, function(play, random)
+local function note_ambient(play, arguments)
+  play:set_ambient(arguments[3])
+end
+
+define("set ambient", { run = set, first_spoilable = 4, mend = note_ambient }, function(play, random)
   return play.world, "ambient", random:pick { 0.25, 0.5, 1 }
 end)
 
 define_all("view scan", QUERY, function(play)
-  return play.kept.light, options(play, { height = 1 })
+  return play:light(), options(play, { height = 1 })
 end)
 
 define("light_at", QUERY, function(play)

@@ -5,6 +5,18 @@
 --   first_spoilable, the first argument that Lua itself would not refuse as junk.
 local list = { makers = {}, QUERY = { is_query = true }, UNMODELLED = {} }
 
+list.ADDS = {
+  mend = function(_, _, handle)
+    handle:remove()
+  end,
+}
+
+list.REMOVES = {
+  mend = function(play)
+    play:drop_removed()
+  end,
+}
+
 local function pack(...)
   return { n = select("#", ...), ... }
 end

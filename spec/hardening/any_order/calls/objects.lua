@@ -6,12 +6,6 @@ local define, QUERY = list.define, list.QUERY
 local point, options, team, fields_of = good.point, good.options, good.team, good.fields_of
 local set = good.set
 
-local ADDS = {
-  mend = function(_, _, handle)
-    handle:remove()
-  end,
-}
-
 local function shape_fields(play, kind)
   local function height(column, row)
     play.hook()
@@ -31,7 +25,7 @@ local function shape_fields(play, kind)
 end
 
 for _, kind in ipairs { "wall", "polygon", "box", "circle", "sphere", "tiles", "terrain", "mesh" } do
-  define("add_" .. kind, ADDS, function(play)
+  define("add_" .. kind, list.ADDS, function(play)
     local fields = shape_fields(play, kind)
     fields.position, fields.layer, fields.opacity, fields.name, fields.data = point(play), "glass", 0.5, "extra", {}
     return play.world, options(play, fields)
@@ -69,11 +63,7 @@ define("add_agent", { mend = remove_agent }, function(play)
   return play.world, options(play, agent_fields(play))
 end)
 
-local function drop_removed(play)
-  play:drop_removed()
-end
-
-define("remove", { mend = drop_removed }, function(play, random)
+define("remove", list.REMOVES, function(play, random)
   return random:chance(0.5) and play:agent() or play:obstacle()
 end)
 

@@ -51,13 +51,13 @@ define("fog", UNMODELLED, function(play, random)
 end)
 
 define_all("update update get bytes", UNMODELLED, function(play)
-  return play.kept.fog, 2, 3
+  return play:fog(), 2, 3
 end)
 
 define("at", UNMODELLED, function(play)
-  return play.kept.fog, point(play)
+  return play:fog(), point(play)
 end)
 
 define("load", UNMODELLED, function(play, random)
-  return play.kept.fog, random:pick({ "\0", "\128", "\255", "\1" }):rep(random:pick { 12, 20 })
+  return play:fog(), random:pick({ "\0", "\128", "\255", "\1" }):rep(random:pick { 12, 20 })
 end)

@@ -2,7 +2,7 @@
 local list = require "spec.hardening.any_order.calls.list"
 local perception = require "perception"
 
-local define, QUERY, UNMODELLED = list.define, list.QUERY, list.UNMODELLED
+local define, QUERY = list.define, list.QUERY
 
 -- Once the world is abandoned, this may come in the middle of any other call. Junk must not take the world's place,
 -- since it may be the world itself.
@@ -10,7 +10,8 @@ define("close", { first_spoilable = 2 }, function(play)
   return play.is_abandoned and play.world or perception.world(), nil
 end)
 
--- Rollback. The model cannot go back, so a restore of an older snapshot waits until the world is abandoned too.
+-- Rollback. The model cannot follow a restore at just any moment, so this one waits until the world is abandoned too.
+-- history.lua makes those that it can follow.
 
 local function keep_snapshot(play, _, snapshot)
   play.kept.snapshot = snapshot
@@ -32,10 +33,19 @@ define("save_knowledge", QUERY, function(play, random)
   return play.world, random:maybe(0.5, { play:agent(), false, play:agent() })
 end)
 
--- A load changes who sees whom with no event, which the model cannot follow. So this loads only a clock and noises.
-define("load_knowledge", UNMODELLED, function(play)
+local function load_for_nobody(world, saved)
+  return world:load_knowledge(saved, { false })
+end
+
+-- A load changes who sees whom with no event, so whole worlds are left to history.lua. This loads a clock and noises.
+define("load_knowledge", { run = load_for_nobody, first_spoilable = 2 }, function(play)
   local world = perception.world()
   world:update(play.random:real(0, 9))
   world:noise { position = { 1, 2 }, range = 20 }
-  return play.world, world:save_knowledge { false }, { false }
+  return play.world, world:save_knowledge { false }
+end)
+
+define("load_knowledge", { first_spoilable = 2 }, function(play)
+  local world, old = play.is_abandoned and play.world or perception.world(), play.random:pick(play.moments)
+  return world, old and old.saved, old and old.agents
 end)
