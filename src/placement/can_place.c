@@ -67,7 +67,7 @@ static bool measure_ground(PlacementScratch *scratch, Allocator *allocator, cons
         footprint, &scratch->obstacles, &def->ground, storey_limit(def->level, def->max_rise), tolerance, stats};
     if (pc_measure_lone_terrain(&query)) return true;
     if (!pc_measure_by_subdivision(&query, scratch, allocator)) return false;
-    pc_measure_cliffs(&query);
+    pc_measure_cliffs(&query, scratch);
     return true;
 }
 

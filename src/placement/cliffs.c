@@ -2,11 +2,15 @@
 
 #include "shape/mesh/triangle.h"
 
+#define FEW_FACES 1024 /* up to this many are quicker to try in turn than to search for */
+
 /* Receives the triangles of one mesh. */
 typedef struct CliffSearch {
     TriangleQuery faces; /* first, so that the callback can cast back to this struct */
     const GroundQuery *query;
     const Obstacle *obstacle;
+    const PlacementScratch *scratch;
+    uint32_t last_cover; /* the face that last buried a point; the next point is usually under it too */
 } CliffSearch;
 
 /* Whether a point of a cliff could change the statistics. One below all the ground is buried. */
@@ -14,10 +18,35 @@ static bool cliff_matters(const GroundStats *stats, double height) {
     return height > (stats->gradient_squared == HUGE_VAL ? stats->highest : stats->lowest).point.z;
 }
 
+/* Whether a face is ground that is at least as high as a point in local space, however the search for ground rounds. */
+PC_INLINE bool face_buries_point(const GroundQuery *query, const GroundFace *face, Vec3 point) {
+    const Vec2 at = v3_xy(point);
+    const double depth = minimum(minimum(half_plane_depth(face->sides[0], at), half_plane_depth(face->sides[1], at)),
+                                 half_plane_depth(face->sides[2], at));
+    if (depth <= face->tolerance) return false;
+    const double height = ground_face_height(face, at);
+    const double rounding = face->tolerance * (1 + v2_max_abs(face->gradient)) + PC_SURFACE_EPSILON * fabs(height);
+    return height + rounding <= query->limit && point.z + rounding <= height + 512 * query->tolerance;
+}
+
+/* Tries the faces that are already known to be under the footprint. False settles nothing. */
+static bool is_surely_buried(CliffSearch *cliffs, Vec3 point) {
+    const uint32_t count = cliffs->scratch->faces.count;
+    point = point_to_local(cliffs->query->footprint, point);
+    for (uint32_t tried = 0, i = cliffs->last_cover; tried < count && tried < FEW_FACES; tried++) {
+        if (face_buries_point(cliffs->query, &cliffs->scratch->faces.at[i], point)) {
+            cliffs->last_cover = i;
+            return true;
+        }
+        if (++i == count) i = 0;
+    }
+    return false;
+}
+
 /* Samples a vertical triangle, cut at the storey limit, at one point on each edge that enters the footprint. The
  * footprint is shrunk a little, so that a cliff along its border does not count. */
 static void measure_cliff(TriangleQuery *faces, const Vec3 corners[3]) {
-    const CliffSearch *cliffs = (const CliffSearch *)faces;
+    CliffSearch *cliffs = (CliffSearch *)faces;
     const GroundQuery *query = cliffs->query;
     if (!is_upright(triangle_normal(corners))) return;
     Footprint inner = footprint_grown(*query->footprint, -16 * query->tolerance);
@@ -36,9 +65,10 @@ static void measure_cliff(TriangleQuery *faces, const Vec3 corners[3]) {
         /* The cliff is exposed if it rises above the ground on either side. */
         Vec2 across = v3_xy(v3_scale(v3_normalized(triangle_normal(corners)), 8 * query->tolerance));
         for (int side = -1; side <= 1 && cliff_matters(query->stats, sample.point.z); side += 2) {
+            const Vec2 at = v2_mul_add(v3_xy(sample.point), across, side);
+            if (PC_FAST_PATHS && is_surely_buried(cliffs, v2_at_height(at, sample.point.z))) continue;
             Ground beside;
-            if (!pc_storey_ground_at(query->obstacles, query->ground, v2_mul_add(v3_xy(sample.point), across, side),
-                                     query->limit, &beside) ||
+            if (!pc_storey_ground_at(query->obstacles, query->ground, at, query->limit, &beside) ||
                 sample.point.z <= beside.surface.height + 1024 * query->tolerance) {
                 continue;
             }
@@ -48,12 +78,12 @@ static void measure_cliff(TriangleQuery *faces, const Vec3 corners[3]) {
     }
 }
 
-void pc_measure_cliffs(const GroundQuery *query) {
+void pc_measure_cliffs(const GroundQuery *query, const PlacementScratch *scratch) {
     Search search = {query->footprint->centre, footprint_bounds(query->footprint), NULL};
     for (uint32_t i = 0; i < query->obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(query->obstacles, i);
         if (!filter_accepts(query->ground, obstacle) || obstacle_kind(obstacle) != SHAPE_MESH) continue;
-        CliffSearch cliffs = {{&search, query->stats->lowest.point.z, query->limit, measure_cliff}, query, obstacle};
+        CliffSearch cliffs = {{&search, query->stats->lowest.point.z, query->limit, measure_cliff}, query, obstacle, scratch, 0};
         obstacle_shape(obstacle)->type->faces(obstacle_shape(obstacle), &cliffs.faces);
     }
 }

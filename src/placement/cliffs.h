@@ -6,6 +6,6 @@
 #include "placement/ground_stats.h"
 
 /* Adds each exposed cliff inside the footprint to the statistics, as an infinite slope with no weight. */
-void pc_measure_cliffs(const GroundQuery *query);
+void pc_measure_cliffs(const GroundQuery *query, const PlacementScratch *scratch);
 
 #endif
