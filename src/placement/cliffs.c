@@ -21,8 +21,8 @@ static bool cliff_matters(const GroundStats *stats, double height) {
 /* Whether a face is ground that is at least as high as a point in local space, however the search for ground rounds. */
 PC_INLINE bool face_buries_point(const GroundQuery *query, const GroundFace *face, Vec3 point) {
     const Vec2 at = v3_xy(point);
-    const double depth = minimum(minimum(half_plane_depth(face->sides[0], at), half_plane_depth(face->sides[1], at)),
-                                 half_plane_depth(face->sides[2], at));
+    double depth = HUGE_VAL;
+    for (unsigned i = 0; i < 3; i++) depth = minimum(depth, half_plane_depth(face_side(&face->sides, i), at));
     if (depth <= face->tolerance) return false;
     const double height = ground_face_height(face, at);
     const double rounding = face->tolerance * (1 + v2_max_abs(face->gradient)) + PC_SURFACE_EPSILON * fabs(height);
@@ -83,7 +83,8 @@ void pc_measure_cliffs(const GroundQuery *query, const PlacementScratch *scratch
     for (uint32_t i = 0; i < query->obstacles->count; i++) {
         const Obstacle *obstacle = listed_obstacle(query->obstacles, i);
         if (!filter_accepts(query->ground, obstacle) || obstacle_kind(obstacle) != SHAPE_MESH) continue;
-        CliffSearch cliffs = {{&search, query->stats->lowest.point.z, query->limit, measure_cliff}, query, obstacle, scratch, 0};
+        CliffSearch cliffs = {
+            {&search, query->stats->lowest.point.z, query->limit, measure_cliff}, query, obstacle, scratch, 0};
         obstacle_shape(obstacle)->type->faces(obstacle_shape(obstacle), &cliffs.faces);
     }
 }

@@ -26,29 +26,40 @@ typedef struct GroundWalker {
     bool out_of_memory;
 } GroundWalker;
 
+/* The two parts of a patch, and the side of the dividing line that each lies on. */
+typedef struct PatchParts {
+    Patch patches[2];
+    HalfPlane borders[2];
+} PatchParts;
+
 /* Splits a patch along the line dot(normal, point) = limit. False unless both parts are wider than the tolerance. With
  * `parts` NULL, it only tests that. */
-static bool split_patch(const Patch *patch, Vec2 normal, double limit, double tolerance, Patch parts[2]) {
-    double low = HUGE_VAL, high = -HUGE_VAL, margin = tolerance * v2_length(normal);
+static bool split_patch(const Patch *patch, Vec2 normal, double limit, double tolerance, PatchParts *parts) {
+    double low = HUGE_VAL, high = -HUGE_VAL, length = v2_length(normal), margin = tolerance * length;
     for (int i = 0; i < patch->count; i++) {
         low = minimum(low, v2_dot(normal, v3_xy(patch->corners[i])));
         high = maximum(high, v2_dot(normal, v3_xy(patch->corners[i])));
     }
     if (low >= limit - margin || high <= limit + margin) return false;
     if (!parts) return true;
-    pc_patch_clip(patch, v2_at_height(normal, 0), limit, &parts[0]);
-    pc_patch_clip(patch, v3(-normal.x, -normal.y, 0), -limit, &parts[1]);
+    pc_patch_clip(patch, v2_at_height(normal, 0), limit, &parts->patches[0]);
+    pc_patch_clip(patch, v3(-normal.x, -normal.y, 0), -limit, &parts->patches[1]);
+    for (int i = 0; i < 2; i++) {
+        double scale = (i == 0 ? -1 : 1) / length;
+        HalfPlane border = {v2_scale(normal, scale), -limit * scale};
+        parts->borders[i] = border;
+    }
     return true;
 }
 
-static bool split_along_edge(const Patch *patch, SplitEdge edge, double tolerance, Patch parts[2]) {
+static bool split_along_edge(const Patch *patch, SplitEdge edge, double tolerance, PatchParts *parts) {
     Vec2 normal = v2(edge.p.y - edge.q.y, edge.q.x - edge.p.x);
     return split_patch(patch, normal, v2_dot(normal, edge.p), tolerance, parts);
 }
 
 /* Splits across the longer side of the patch's bounds. Where many edges pass through one point, splitting along each
  * only trims a sliver, and the depth limit would be reached. */
-static bool split_in_half(const Patch *patch, double tolerance, Patch parts[2]) {
+static bool split_in_half(const Patch *patch, double tolerance, PatchParts *parts) {
     Box2 box = box2_empty();
     for (int i = 0; i < patch->count; i++) box = box2_with(box, v3_xy(patch->corners[i]));
     Vec2 normal = box2_size(box).x > box2_size(box).y ? v2(1, 0) : v2(0, 1);
@@ -104,7 +115,7 @@ static const Obstacle *plane_at(const GroundWalker *walker, Vec2 local, Ground *
 
 /* Splits a patch where another surface rises through `top`, the one at its middle. No edge crosses the patch, so such a
  * surface must be on top at some corner. */
-static bool split_where_surfaces_cross(const GroundWalker *walker, const Patch *patch, Plane top, Patch parts[2]) {
+static bool split_where_surfaces_cross(const GroundWalker *walker, const Patch *patch, Plane top, PatchParts *parts) {
     Vec2 middle = v3_xy(pc_patch_middle(patch));
     for (int i = 0; i < patch->count; i++) {
         Vec2 inward = v2_sub(middle, v3_xy(patch->corners[i]));
@@ -150,7 +161,7 @@ static void clamp_to_sphere(const GroundWalker *walker, const Patch *patch, cons
 
 /* Measures a patch that no edge crosses and returns false, or returns true with two parts that must be measured
  * instead. */
-static bool measure_or_split(const GroundWalker *walker, Patch *patch, bool may_split, Patch parts[2]) {
+static bool measure_or_split(const GroundWalker *walker, Patch *patch, bool may_split, PatchParts *parts) {
     Ground ground;
     Plane top;
     ClippedPatch clipped;
@@ -242,7 +253,8 @@ static void cull_covered_grounds(GroundWalker *walker, const Patch *patch, uint3
 }
 
 /* The patch inherits the runs that are now on top of the stacks. */
-static void add_pending_patch(GroundWalker *walker, const Patch *patch, uint32_t first_edge, int depth, int crossings) {
+static void add_pending_patch(GroundWalker *walker, const Patch *patch, HalfPlane border, uint32_t first_edge,
+                              int depth, int crossings) {
     PlacementScratch *scratch = walker->scratch;
     walker->out_of_memory |= !ARRAY_RESERVE_MORE(walker->allocator, scratch->pending, 1);
     if (walker->out_of_memory) return;
@@ -251,6 +263,7 @@ static void add_pending_patch(GroundWalker *walker, const Patch *patch, uint32_t
                    grounds = {walker->first_ground, scratch->grounds.count},
                    faces = {walker->first_face, scratch->patch_faces.count};
     pending->patch = *patch;
+    pending->border = border;
     pending->edges = edges;
     pending->grounds = grounds;
     pending->faces = faces;
@@ -271,9 +284,12 @@ static void subdivide_patch(GroundWalker *walker, PendingPatch *pending) {
     scratch->grounds.count = pending->grounds.end;
     scratch->patch_faces.count = pending->faces.end;
     walker->first_ground = pending->grounds.first;
+    const Vec2 half = walker->query.footprint->half;
+    const HalfPlane outline[] = {{{1, 0}, half.x}, {{0, 1}, half.y}, {{-1, 0}, half.x}, {{0, -1}, half.y}};
+    const NewBorders borders = {depth == 0 ? outline : &pending->border, depth == 0 ? 4 : 1};
     TopFaces faces;
     walker->first_face = scratch->patch_faces.count;
-    walker->out_of_memory |= !pc_narrow_ground_faces(scratch, walker->allocator, first_face, patch, &faces);
+    walker->out_of_memory |= !pc_narrow_ground_faces(scratch, walker->allocator, first_face, patch, borders, &faces);
     walker->top_face = faces.top;
     uint32_t face_count = faces.needs_split ? scratch->patch_faces.count - walker->first_face : 0;
     SphereCull cull = cull_hidden_spheres(walker, patch);
@@ -290,19 +306,20 @@ static void subdivide_patch(GroundWalker *walker, PendingPatch *pending) {
     if (depth == 0 && count > 0) sort_split_edges(scratch->split_edges.at + run_start, count);
 
     /* A patch with many corners is first split along a diagonal, so that its parts have room for more. */
-    Patch parts[2];
+    PatchParts parts;
     SplitEdge diagonal = {v3_xy(patch->corners[0]), v3_xy(patch->corners[patch->count / 2]), NULL, 0};
     bool may_split = depth < MAX_SPLIT_DEPTH && patch->count < PATCH_MAX_CORNERS - 2;
-    bool is_split = may_split && patch->count > 8 && split_along_edge(patch, diagonal, walker->query.tolerance, parts);
+    bool is_split = may_split && patch->count > 8 && split_along_edge(patch, diagonal, walker->query.tolerance, &parts);
     if (!is_split && may_split && count + face_count > 1 && depth >= FIRST_HALVING_DEPTH && depth % 2 == 0)
-        is_split = split_in_half(patch, walker->query.tolerance, parts);
+        is_split = split_in_half(patch, walker->query.tolerance, &parts);
     if (!is_split && may_split && face_count > 0 && 3 * face_count >= count) /* a face has three edges */
-        is_split = split_patch(patch, faces.split.normal, -faces.split.offset, 0, parts);
+        is_split = split_patch(patch, faces.split.normal, -faces.split.offset, 0, &parts);
     if (!is_split && may_split && count > 0)
         is_split =
-            split_along_edge(patch, scratch->split_edges.at[run_start + count / 2], walker->query.tolerance, parts);
-    if (!is_split && !measure_or_split(walker, patch, may_split && crossings < MAX_CROSSING_SPLITS, parts)) return;
-    for (int i = 1; i >= 0; i--) add_pending_patch(walker, &parts[i], run_start, depth + 1, crossings + !is_split);
+            split_along_edge(patch, scratch->split_edges.at[run_start + count / 2], walker->query.tolerance, &parts);
+    if (!is_split && !measure_or_split(walker, patch, may_split && crossings < MAX_CROSSING_SPLITS, &parts)) return;
+    for (int i = 1; i >= 0; i--)
+        add_pending_patch(walker, &parts.patches[i], parts.borders[i], run_start, depth + 1, crossings + !is_split);
 }
 
 bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scratch, Allocator *allocator) {
@@ -321,7 +338,8 @@ bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scrat
     Patch whole;
     pc_footprint_patch(query->footprint, &whole);
     scratch->pending.count = 0;
-    add_pending_patch(&walker, &whole, 0, 0, 0);
+    const HalfPlane no_border = {{0, 0}, 0};
+    add_pending_patch(&walker, &whole, no_border, 0, 0, 0);
     while (scratch->pending.count > 0 && !walker.out_of_memory) {
         PendingPatch next = scratch->pending.at[--scratch->pending.count];
         subdivide_patch(&walker, &next);

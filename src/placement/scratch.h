@@ -22,10 +22,22 @@ typedef struct HalfPlane {
 /* How far a point is inside; negative outside. */
 static inline double half_plane_depth(HalfPlane side, Vec2 at) { return v2_dot(side.normal, at) + side.offset; }
 
+#define FACE_SIDES 4
+
+/* The half-planes that bound a face, laid out for SIMD. The last is zero unless the storey limit cuts the face. */
+typedef struct FaceSides {
+    double normal_x[FACE_SIDES], normal_y[FACE_SIDES], offset[FACE_SIDES];
+} FaceSides;
+
+static inline HalfPlane face_side(const FaceSides *sides, unsigned index) {
+    HalfPlane side = {{sides->normal_x[index], sides->normal_y[index]}, sides->offset[index]};
+    return side;
+}
+
 /* A triangle of a mesh that is not vertical, in the footprint's local space. */
 typedef struct GroundFace {
-    Vec3 corners[3];    /* wound from +x toward +y */
-    HalfPlane sides[4]; /* the last is set only if the storey limit cuts it */
+    Vec3 corners[3]; /* wound from +x toward +y */
+    FaceSides sides;
     Vec2 gradient;
     double lowest, highest; /* of its part within the limit */
     double tolerance;       /* lengths up to this are taken for rounding error */
@@ -51,6 +63,7 @@ typedef struct StackRun {
 /* A patch that waits to be measured. It waits in an array, since recursion could take over 100 KB of the C stack. */
 typedef struct PendingPatch {
     Patch patch;
+    HalfPlane border;               /* along which it was cut from its parent, if it has one */
     StackRun edges, grounds, faces; /* its parent's, in `split_edges`, `grounds` and `patch_faces` */
     int depth;
     int crossings; /* splits made so far where surfaces cross */

@@ -1,6 +1,7 @@
 #include "placement/top_faces.h"
 
 #include "shape/mesh/triangle.h"
+#include "simd/double.h"
 
 /* Receives the triangles of one mesh. */
 typedef struct FaceCollector {
@@ -20,6 +21,12 @@ static HalfPlane left_of_edge(Vec2 p, Vec2 q) {
     return side;
 }
 
+static void set_face_side(FaceSides *sides, int index, HalfPlane side) {
+    sides->normal_x[index] = side.normal.x;
+    sides->normal_y[index] = side.normal.y;
+    sides->offset[index] = side.offset;
+}
+
 static void collect_ground_face(TriangleQuery *faces, const Vec3 corners[3]) {
     FaceCollector *collector = (FaceCollector *)faces;
     const Footprint *footprint = collector->query->footprint;
@@ -36,6 +43,7 @@ static void collect_ground_face(TriangleQuery *faces, const Vec3 corners[3]) {
     }
     if (outside) return;
 
+    PC_ZERO(face.sides);
     face.mesh = collector->mesh;
     face.normal = v3_scale(normal, is_reversed ? -1 : 1);
     face.gradient = v2_unrotate(v2_scale(v3_xy(normal), -1 / normal.z), footprint->rotation);
@@ -43,14 +51,14 @@ static void collect_ground_face(TriangleQuery *faces, const Vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
         Vec2 p = v3_xy(face.corners[i]), q = v3_xy(face.corners[(i + 1) % 3]);
         if (v2_length(v2_sub(q, p)) == 0) return;
-        face.sides[i] = left_of_edge(p, q);
+        set_face_side(&face.sides, i, left_of_edge(p, q));
     }
     PatchFace entry = {collector->scratch->faces.count, 7};
     double steepness = v2_length(face.gradient);
     if (face.highest > faces->top && steepness > 0) {
         HalfPlane below_limit = {v2_scale(face.gradient, -1 / steepness),
                                  (faces->top - ground_face_height(&face, v2(0, 0))) / steepness};
-        face.sides[3] = below_limit;
+        set_face_side(&face.sides, 3, below_limit);
         face.highest = maximum(collector->query->limit, face.lowest);
         entry.crossing_sides = 15;
     }
@@ -84,40 +92,36 @@ PC_INLINE Interval patch_depths(const Patch *patch, HalfPlane side) {
     return depths;
 }
 
-/* Whether a face lies wholly beyond one of the patch's sides. A side that is too short to have a direction is left
- * out. */
-static bool face_is_beside_patch(const GroundFace *face, const Patch *patch) {
-    for (int i = 0, previous = patch->count - 1; i < patch->count; previous = i++) {
-        Vec2 corner = v3_xy(patch->corners[previous]), side = v2_sub(v3_xy(patch->corners[i]), corner);
-        double deepest = -HUGE_VAL, length = v2_max_abs(side);
-        for (int j = 0; j < 3; j++) deepest = maximum(deepest, v2_cross(side, v2_sub(v3_xy(face->corners[j]), corner)));
-        if (deepest <= face->tolerance / 2 * length && length > 1e6 * face->tolerance) return true;
+/* Whether a face lies wholly outside one of the borders. */
+PC_INLINE bool face_is_outside(const GroundFace *face, NewBorders borders) {
+    double least = HUGE_VAL;
+    for (int border = 0; border < borders.count; border++) {
+        double deepest = -HUGE_VAL;
+        PC_UNROLL
+        for (int i = 0; i < 3; i++)
+            deepest = maximum(deepest, half_plane_depth(borders.at[border], v3_xy(face->corners[i])));
+        least = minimum(least, deepest);
     }
-    return false;
+    return least <= face->tolerance / 2;
 }
 
-/* Whether a face reaches into a patch. If so, it clears the bits of the sides that no longer cross the patch. */
-static bool face_enters_patch(const GroundFace *face, const Patch *patch, uint32_t *crossing_sides) {
-    for (uint32_t left = *crossing_sides; left; left &= left - 1) {
-        unsigned side = lowest_bit(left);
-        Interval depths = patch_depths(patch, face->sides[side]);
-        if (depths.enter >= -face->tolerance) {
-            *crossing_sides &= ~(1u << side);
-        } else if (depths.leave <= face->tolerance) {
-            return false;
-        }
-    }
-    return *crossing_sides == 0 || !face_is_beside_patch(face, patch);
-}
+/* How a patch lies against each side of a face, within the face's tolerance: a bit per side. */
+typedef struct SideBits {
+    uint32_t holds_patch, excludes_patch, holds_middle;
+} SideBits;
+
+#define KERNELS "placement/top_faces.inc"
+#include "simd/instantiate.inc"
 
 /* How far a point is inside the nearest of the sides that cross the patch; negative outside the face. */
-static double depth_in_face(const GroundFace *face, uint32_t crossing_sides, Vec2 at, HalfPlane *nearest) {
+PC_INLINE double depth_in_face(const GroundFace *face, uint32_t crossing_sides, Vec2 at, unsigned *nearest) {
     double least = HUGE_VAL;
-    for (; crossing_sides; crossing_sides &= crossing_sides - 1) {
-        HalfPlane side = face->sides[lowest_bit(crossing_sides)];
-        if (half_plane_depth(side, at) >= least) continue;
-        least = half_plane_depth(side, at);
-        *nearest = side;
+    PC_UNROLL
+    for (unsigned i = 0; i < FACE_SIDES; i++) {
+        const double depths[] = {HUGE_VAL, half_plane_depth(face_side(&face->sides, i), at)};
+        const double depth = depths[crossing_sides >> i & 1];
+        *nearest = depth < least ? i : *nearest;
+        least = minimum(depth, least);
     }
     return least;
 }
@@ -152,8 +156,7 @@ static bool find_faces_crossing(const GroundFace *face, const GroundFace *cover,
 /* Drops from the last run what `cover` hides, if it is not NULL, and chooses a line to split along: that of the face
  * nearest to the patch's middle, so that the parts are about equal. */
 static void split_at_nearest_face(PlacementScratch *scratch, uint32_t run_start, const GroundFace *cover,
-                                  const Patch *patch, TopFaces *found) {
-    Vec2 middle = v3_xy(pc_patch_middle(patch));
+                                  const Patch *patch, Vec2 middle, TopFaces *found) {
     uint32_t kept = run_start;
     double nearest = HUGE_VAL;
     for (uint32_t i = run_start; i < scratch->patch_faces.count; i++) {
@@ -161,11 +164,13 @@ static void split_at_nearest_face(PlacementScratch *scratch, uint32_t run_start,
         const GroundFace *face = &scratch->faces.at[entry.face];
         if (cover && face != cover && face_is_hidden(face, cover, patch)) continue;
         scratch->patch_faces.at[kept++] = entry;
-        HalfPlane line = face->sides[0];
+        HalfPlane line;
         double distance;
         if (entry.crossing_sides) {
-            distance = fabs(depth_in_face(face, entry.crossing_sides, middle, &line));
-        } else if (cover && find_faces_crossing(face, cover, patch, &line)) {
+            unsigned side = 0;
+            distance = fabs(depth_in_face(face, entry.crossing_sides, middle, &side));
+            line = face_side(&face->sides, side);
+        } else if (cover && face != cover && find_faces_crossing(face, cover, patch, &line)) {
             distance = fabs(half_plane_depth(line, middle));
         } else {
             continue;
@@ -179,30 +184,23 @@ static void split_at_nearest_face(PlacementScratch *scratch, uint32_t run_start,
 }
 
 bool pc_narrow_ground_faces(PlacementScratch *scratch, Allocator *allocator, uint32_t first, const Patch *patch,
-                            TopFaces *found) {
-    uint32_t run_start = scratch->patch_faces.count, top_sides = 0;
+                            NewBorders borders, TopFaces *found) {
+    uint32_t run_start = scratch->patch_faces.count;
     PC_ASSERT(first <= run_start);
     PC_ZERO(*found);
     if (first == run_start) return true;
     if (!ARRAY_RESERVE(allocator, scratch->patch_faces, (size_t)run_start + (run_start - first))) return false;
     Vec2 middle = v3_xy(pc_patch_middle(patch));
-    double top_height = -HUGE_VAL;
-    for (uint32_t i = first; i < run_start; i++) {
-        PatchFace entry = scratch->patch_faces.at[i];
-        const GroundFace *face = &scratch->faces.at[entry.face];
-        if (!face_enters_patch(face, patch, &entry.crossing_sides)) continue;
-        scratch->patch_faces.at[scratch->patch_faces.count++] = entry;
-        HalfPlane side = face->sides[0];
-        double height = clamped(ground_face_height(face, middle), face->lowest, face->highest);
-        if (height <= top_height || depth_in_face(face, entry.crossing_sides, middle, &side) < -face->tolerance)
-            continue;
-        top_height = height;
-        top_sides = entry.crossing_sides;
-        found->top = face;
-        found->split = side;
+    const PatchFace *top = BEST_KERNEL(keep_entering_faces)(scratch, first, patch, borders, middle);
+    if (top) found->top = &scratch->faces.at[top->face];
+    if (!top || !top->crossing_sides) {
+        split_at_nearest_face(scratch, run_start, found->top, patch, middle, found);
+        return true;
     }
     /* The face on top is cut out first, since it hides the most. */
-    found->needs_split = top_sides != 0;
-    if (!found->needs_split) split_at_nearest_face(scratch, run_start, found->top, patch, found);
+    unsigned side = 0;
+    depth_in_face(found->top, top->crossing_sides, middle, &side);
+    found->needs_split = true;
+    found->split = face_side(&found->top->sides, side);
     return true;
 }

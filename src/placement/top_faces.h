@@ -16,9 +16,15 @@ typedef struct TopFaces {
     HalfPlane split;       /* a line across the patch at which the face on top may change */
 } TopFaces;
 
+/* The sides of a patch that the patch it was cut from did not have. */
+typedef struct NewBorders {
+    const HalfPlane *at;
+    int count;
+} NewBorders;
+
 /* Pushes a new run of `patch_faces`: those from `first` on that may be on top in a patch. False when memory runs
  * out. */
 bool pc_narrow_ground_faces(PlacementScratch *scratch, Allocator *allocator, uint32_t first, const Patch *patch,
-                            TopFaces *found);
+                            NewBorders borders, TopFaces *found);
 
 #endif

@@ -88,27 +88,31 @@ static void widen_lane(MeshNode *node, uint32_t lane, int axis, float low, float
     if (high > node->sides[1][axis][lane]) node->sides[1][axis][lane] = high;
 }
 
-static void empty_node(MeshNode *node) {
-    for (int lane = 0; lane < PC_BLOCK; lane++) {
-        for (int axis = 0; axis < 3; axis++) {
-            node->sides[0][axis][lane] = 1e18f;
-            node->sides[1][axis][lane] = -1e18f;
-        }
-        node->children[lane] = 0;
+static void empty_lane(MeshNode *node, uint32_t lane) {
+    for (int axis = 0; axis < 3; axis++) {
+        node->sides[0][axis][lane] = 1e18f;
+        node->sides[1][axis][lane] = -1e18f;
     }
+    node->children[lane] = 0;
 }
 
 const MeshNode *pc_mesh_boxes(const Mesh *mesh, uint32_t child, MeshNode *storage) {
     if (!(child & MESH_LEAF)) return &mesh_nodes(mesh)[child];
     const MeshLeaf *leaf = &mesh_leaves(mesh)[child & ~MESH_LEAF];
-    empty_node(storage);
-    for (uint32_t lane = 0; lane < mesh_leaf_size(mesh, child & ~MESH_LEAF); lane++) {
-        storage->children[lane] = leaf_triangle(leaf, lane);
-        for (int axis = 0; axis < 3; axis++) {
-            for (int i = 0; i < 3; i++)
-                widen_lane(storage, lane, axis, leaf->corners[axis][i][lane], leaf->corners[axis][i][lane]);
+    for (int axis = 0; axis < 3; axis++) {
+        float low[PC_BLOCK], high[PC_BLOCK]; /* apart from `storage`, so that the compiler can use SIMD */
+        for (int lane = 0; lane < PC_BLOCK; lane++) {
+            const float a = leaf->corners[axis][0][lane], b = leaf->corners[axis][1][lane],
+                        c = leaf->corners[axis][2][lane];
+            const float lower = a < b ? a : b, higher = a > b ? a : b;
+            low[lane] = lower < c ? lower : c;
+            high[lane] = higher > c ? higher : c;
         }
+        memcpy(storage->sides[0][axis], low, sizeof low);
+        memcpy(storage->sides[1][axis], high, sizeof high);
     }
+    for (uint32_t lane = 0; lane < PC_BLOCK; lane++) storage->children[lane] = leaf_triangle(leaf, lane);
+    for (uint32_t lane = mesh_leaf_size(mesh, child & ~MESH_LEAF); lane < PC_BLOCK; lane++) empty_lane(storage, lane);
     return storage;
 }
 
@@ -139,7 +143,7 @@ static uint32_t build_child(Mesh *mesh, uint32_t *nodes_used, Centroid *centroid
     PC_ASSERT(index < mesh->node_count);
     MeshNode *node = &mesh_nodes(mesh)[index], storage;
     split_into_runs(centroids + first, count, capacity);
-    empty_node(node);
+    for (uint32_t lane = 0; lane < PC_BLOCK; lane++) empty_lane(node, lane);
     for (uint32_t lane = 0; lane * capacity < count; lane++) {
         uint32_t remaining = count - lane * capacity;
         node->children[lane] = build_child(mesh, nodes_used, centroids, first + lane * capacity,

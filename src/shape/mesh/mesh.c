@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "shape/mesh/trace.h"
 #include "shape/mesh/triangle.h"
+#include "simd/float.h"
 
 /* The world x and y bounds of a box in local space. */
 static Box2 mesh_world_bounds(const Mesh *mesh, Vec3 centre, Vec3 half) {
@@ -18,12 +19,11 @@ static void transform_mesh(Shape *shape, Vec2 rotation) {
     shape->bounds = mesh_world_bounds(mesh, mesh->centre, mesh->half);
 }
 
-/* Finds the world bounds of one of a node's boxes. False if it is unused, or outside the heights that the search asks
+/* Finds the world bounds of one of a node's boxes. False if it is outside the heights that the search asks
  * for. */
 static bool lane_bounds(const Mesh *mesh, const MeshNode *node, int lane, const TriangleQuery *faces, Box2 *bounds) {
     Vec3 low = v3(node->sides[0][0][lane], node->sides[0][1][lane], node->sides[0][2][lane]);
     Vec3 high = v3(node->sides[1][0][lane], node->sides[1][1][lane], node->sides[1][2][lane]);
-    if (low.x > high.x) return false;
     double padding = 4 * PC_FLOAT_ROUNDING / mesh->scale + shape_tolerance(&mesh->shape, mesh->shape.position);
     Vec3 centre = v3_mul_add(mesh->centre, v3_add(low, high), 0.5 / mesh->scale);
     Vec3 half = v3_mul_add(v3(padding, padding, padding), v3_sub(high, low), 0.5 / mesh->scale);
@@ -32,14 +32,51 @@ static bool lane_bounds(const Mesh *mesh, const MeshNode *node, int lane, const 
     return height + half.z >= faces->bottom && height - half.z <= faces->top;
 }
 
+/* A rectangle in BVH space. It holds no unused box of a node. */
+typedef struct BvhArea {
+    float low[2], high[2];
+} BvhArea;
+
+/* The rectangle around an area of the world, grown by more than the padding of any box. */
+static BvhArea bvh_area_around(const Mesh *mesh, Box2 area) {
+    const double tolerance = 4 * shape_tolerance(&mesh->shape, mesh->shape.position);
+    const double margin = 32 * PC_FLOAT_ROUNDING / mesh->scale + tolerance;
+    area = box2_intersection(area, box2_grown(mesh->shape.bounds, margin));
+    const Vec2 half = v2_scale(box2_size(area), 0.5), turn = v2(fabs(mesh->rotation.x), fabs(mesh->rotation.y));
+    const Vec2 extent = v2(half.x * turn.x + half.y * turn.y + margin, half.x * turn.y + half.y * turn.x + margin);
+    const Vec2 middle = v2_sub(v2_unrotate(v2_sub(box2_centre(area), v3_xy(mesh->shape.position)), mesh->rotation),
+                               v3_xy(mesh->centre));
+    const Vec2 low = v2_scale(v2_sub(middle, extent), mesh->scale),
+               high = v2_scale(v2_add(middle, extent), mesh->scale);
+    const BvhArea around = {{(float)clamped(low.x, -2, 2), (float)clamped(low.y, -2, 2)},
+                            {(float)clamped(high.x, -2, 2), (float)clamped(high.y, -2, 2)}};
+    return around;
+}
+
+/* A bit for each of a node's boxes that overlaps the area. */
+PC_INLINE uint32_t lanes_over_area(const MeshNode *node, const BvhArea *area) {
+    uint32_t lanes = (1u << PC_BLOCK) - 1;
+    for (int axis = 0; axis < 2; axis++) {
+        uint32_t overlapping = 0;
+        for (unsigned lane = 0; lane < PC_BLOCK; lane += NARROW_WIDTH) {
+            overlapping |= (narrow_at_most(narrow_load(node->sides[0][axis] + lane), narrow_all(area->high[axis])) &
+                            narrow_at_most(narrow_all(area->low[axis]), narrow_load(node->sides[1][axis] + lane)))
+                           << lane;
+        }
+        lanes &= overlapping;
+    }
+    return lanes;
+}
+
 /* Emits the triangles under a child reference, nearest box first. Triangles of zero area are skipped. */
-static void search_mesh_node(const Mesh *mesh, uint32_t parent, TriangleQuery *faces) {
+static void search_mesh_node(const Mesh *mesh, uint32_t parent, const BvhArea *area, TriangleQuery *faces) {
     MeshNode storage;
     const MeshNode *node = pc_mesh_boxes(mesh, parent, &storage);
     Box2 bounds[PC_BLOCK];
     SortItem order[PC_BLOCK];
     size_t count = 0;
-    for (int lane = 0; lane < PC_BLOCK; lane++) {
+    for (uint32_t lanes = lanes_over_area(node, area); lanes; lanes &= lanes - 1) {
+        const int lane = (int)lowest_bit(lanes);
         if (!lane_bounds(mesh, node, lane, faces, &bounds[lane])) continue;
         order[count++] = sort_item(box2_distance_squared(bounds[lane], faces->search->from), (uint64_t)lane, NULL);
     }
@@ -48,7 +85,7 @@ static void search_mesh_node(const Mesh *mesh, uint32_t parent, TriangleQuery *f
         uint32_t child = node->children[order[i].serial];
         if (!search_wants(faces->search, bounds[order[i].serial])) continue;
         if (!(parent & MESH_LEAF)) {
-            search_mesh_node(mesh, child, faces);
+            search_mesh_node(mesh, child, area, faces);
             continue;
         }
         Vec3 corners[3];
@@ -60,7 +97,10 @@ static void search_mesh_node(const Mesh *mesh, uint32_t parent, TriangleQuery *f
 }
 
 static void mesh_faces(const Shape *shape, TriangleQuery *faces) {
-    search_mesh_node((const Mesh *)shape, ((const Mesh *)shape)->root, faces);
+    const Mesh *mesh = (const Mesh *)shape;
+    const BvhArea everywhere = {{-2, -2}, {2, 2}};
+    const BvhArea area = PC_FAST_PATHS ? bvh_area_around(mesh, faces->search->area) : everywhere;
+    search_mesh_node(mesh, mesh->root, &area, faces);
 }
 
 /* Turns triangles into the edges of a cross-section. A triangle that lies in the plane gives all three of its edges. */
