@@ -30,7 +30,7 @@ demo: ## play a stealth level, and write its picture and its replay
 	@$(LUA_ENV) $(LUA_PROGRAM) tools/command.lua run examples/stealth/scene.lua \
 	  --svg $(BUILD)/stealth.svg --at 9 --html $(BUILD)/stealth.html
 
-rts: ## run a small strategy scene on hills and draw its fog
+rts: ## play a small strategy game, and draw its fog, radar and building sites
 	@tools/need-packages.sh $(LUA_PACKAGES)
 	@$(MAKE) all
 	@$(LUA_ENV) $(LUA_PROGRAM) examples/rts/main.lua $(BUILD)/rts.svg
