@@ -122,10 +122,10 @@ local function range_rings(unit)
 end
 
 local function screen_of(game, alliance)
-  local fog, tags = game.fogs[alliance], {}
-  local parts = { cells_of(game, fog:bytes(), FOG_KEY), '<use href="#contours"/>' }
+  local tags = {}
+  local parts = { cells_of(game, game.fogs[alliance]:bytes(), FOG_KEY), '<use href="#contours"/>' }
   add_buildings(parts, game, function(building)
-    return building.data.alliance == alliance or fog:at(building.position) == "visible"
+    return building.data.alliance == alliance
   end)
   for _, unit in ipairs(game.units) do
     local appearance = game:appearance(alliance, unit)

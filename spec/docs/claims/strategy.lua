@@ -85,7 +85,7 @@ end
 
 CLAIMS["Ghosts of buildings"] = function(game)
   local scout = game.add_unit("red", 10, 50)
-  local fort = game.world:add_box { position = { 10, 10, 1 }, size = { 6, 6, 3 }, data = { health = 100 } }
+  local fort = game.world:add_box { position = { 10, 10, 1 }, size = { 6, 6, 9 }, data = { health = 100 } }
   local function ghost_from(y, buildings)
     scout.position = { 10, y, 1 }
     game.update_ghosts(buildings)
@@ -135,6 +135,20 @@ function CLAIMS.Storeys(game)
   game.lower_fog:update()
   game.upper_fog:update()
   assert.same({ "visible", "hidden" }, { game.lower_fog:at { 13, 40 }, game.upper_fog:at { 13, 40 } })
+
+  local upstairs = game.add_unit("blue", 12, 40)
+  upstairs.layer = "upstairs"
+  local function state_below(method, observers)
+    local fields = { team = "blue", position = { 0, 0, 1 }, max_rise = 0.5, columns = 64, rows = 64 }
+    fields.method, fields.observers = method, observers
+    local fog = game.world:fog(fields)
+    fog:update()
+    return fog:at { 13, 40 }
+  end
+  assert.same(
+    { "hidden", "visible", "hidden" },
+    { state_below "exact", state_below "approximate", state_below("approximate", "unit") }
+  )
 end
 
 -- Each recipe adds to the map on its own.
