@@ -150,6 +150,34 @@ return function(case)
     end
   end, { seconds = 60 })
 
+  case("the largest approximate fog, saved and loaded", function()
+    local world = perception.world()
+    world:add_agent { position = { 8000, 8000 }, vision = { range = 300 } }
+    local fog = world:fog { method = "approximate", columns = 8366, rows = 8366 }
+    fog:load(("\128"):rep(8366 * 8366))
+    fog:update()
+    assert(fog:at { 8200, 8200 } == "visible" and fog:at { 0, 0 } == "explored" and fog:at { 1e12, 0 } == "hidden")
+    assert(fog:bytes():byte(-1) == 128)
+  end, { seconds = 60 })
+
+  case("fog with the most extreme storeys and strengths", function()
+    local world = perception.world { axes = "z-up" }
+    world:add_box { layer = "ground", position = { 0, 0, 5e11 }, size = { 99, 99, 1 } }
+    world:add_agent { position = { 2, 2, 1 }, vision = { range = 9 } }
+    local function state_with(fields)
+      fields.columns, fields.rows = 4, 4
+      local fog = world:fog(fields)
+      fog:update()
+      return fog:at { 3, 3 }
+    end
+    for _, method in ipairs { "exact", "approximate" } do
+      assert(state_with { method = method, max_rise = 0 } == "visible")
+      assert(state_with { method = method, max_rise = 1e12 } == "hidden")
+    end
+    assert(state_with { max_rise = 0, min_strength = 1e-300 } == "visible")
+    assert(state_with { max_rise = 0, min_strength = 1e12 } == "hidden")
+  end)
+
   case("the largest placement map", function()
     local world = perception.world { axes = "z-up" }
     world:add_terrain { heights = hills, columns = 300, rows = 300, cell_size = 30 }

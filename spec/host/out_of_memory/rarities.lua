@@ -63,13 +63,17 @@ local function fogs(stage, world)
   world.ambient = 0.5
   world:add_light { name = "lamp", position = { 1, 4, 1 }, range = 9 }
   local scout = world:add_agent { name = "scout", position = { 1, 1 }, eye_height = 1, team = "red" }
-  local exact = world:fog { team = { "red", "blue" }, columns = 40, rows = 9, min_strength = 0.4 }
-  local approximate = world:fog { team = "red", columns = 40, rows = 9, method = "approximate" }
+  local exact = world:fog { team = { "red", "blue" }, columns = 40, rows = 9, min_strength = 0.4, max_rise = 1 }
+  local fields = { team = "red", columns = 40, rows = 9, method = "approximate" }
+  fields.observers, fields.blocked_by, fields.max_rise = { "default", "scout" }, { "default", "hedge" }, 1
+  local approximate = world:fog(fields)
   for _, range in ipairs { 3, 40 } do
     scout.vision = { range = range }
     exact:update()
     approximate:update()
     stage:record("fogs", exact:bytes(), approximate:bytes(), exact.team)
+    approximate:load(exact:bytes())
+    stage:record("loaded fog", approximate:at { 2, 2 }, approximate.observers, approximate.blocked_by)
   end
 end
 
