@@ -7,7 +7,7 @@ local race = require "bench.lib.race"
 local record = require "bench.lib.record"
 local report = require "bench.lib.report"
 
----@class bench.Suite has one of these fields
+---@class bench.Suite has one or more of these fields
 ---@field contest_on? fun(level: bench.Level): bench.Contest, bench.Contest? called for each level
 ---@field contests? fun(): bench.Contest[] on scenes that it generates; called once
 ---@field limits? fun(): bench.Row[] figures that have an `at_most`; called once

@@ -1,5 +1,5 @@
 -- A strategy game: 4,000 units of two alliances on hills, among forests and buildings. A tick moves them all, updates,
--- and finds each unit's nearest visible enemy. Each alliance's fog is redone in every third tick.
+-- and finds each unit's nearest visible enemy. Each alliance's approximate fog is redone in every third tick.
 local ground = require "bench.lib.ground"
 local new_random = require "bench.lib.random"
 local perception = require "perception"
@@ -23,7 +23,6 @@ strategy.MELEE = { name = "melee", depth = { -0.01, 0.1 }, width = { 0.4, 0.6 } 
 ---@class bench.StrategyOptions
 ---@field ticks integer how many to prepare
 ---@field every_pair? boolean whether units see with no limit, in place of `max_targets` and `team_sees_all`
----@field fog_method? string
 
 ---@class bench.StrategyGame
 ---@field world table
@@ -110,7 +109,7 @@ function strategy.new(battle, options)
       cell_size = CELL,
       team = team,
       height = 10,
-      method = options.fog_method,
+      method = "approximate",
     }
   end
   world:on("reveal", function(unit)

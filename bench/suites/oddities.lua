@@ -2,10 +2,12 @@
 -- SEED in the environment picks another town, and other sizes and distances for the odd things.
 local harness = require "perception.bench.harness"
 local odd_things = require "bench.lib.odd_things"
+local perception = require "perception"
 local race = require "bench.lib.race"
 
 local FRAMES, ROUNDS = 3, 5
 local MOST_SLOWDOWN, MOST_GROWTH, MOST_IDLE_SHARE = 1.5, 20, 0.05
+local SMALL_FOG, LARGE_FOG, MOST_FOR_LARGE_FOG, SCOUT_STEPS = 128, 2048, 2, 50
 local SEED = tonumber(os.getenv "SEED") or 1
 
 -- The sides take turns, and each keeps its best time.
@@ -50,6 +52,18 @@ local function updater(world, budget)
   end
 end
 
+local function scout_walk(side, method)
+  local world = perception.world()
+  local scout = world:add_agent { vision = { range = 10 } }
+  local fog = world:fog { columns = side, rows = side, method = method }
+  return function()
+    for step = 1, SCOUT_STEPS do
+      scout.position = { 50 + step, 50 }
+      fog:update()
+    end
+  end
+end
+
 ---@type bench.Suite
 return {
   limits = function()
@@ -58,6 +72,10 @@ return {
       local large, small = odd_things.snipers(SEED, 10000, layout), odd_things.snipers(SEED, 1000, layout)
       local name = ("ten times the snipers, teams %s"):format(layout)
       rows[#rows + 1] = ratio_row(name, updater(large), updater(small), MOST_GROWTH)
+    end
+    for _, method in ipairs { "exact", "approximate" } do
+      local large, small = scout_walk(LARGE_FOG, method), scout_walk(SMALL_FOG, method)
+      rows[#rows + 1] = ratio_row(("a scout in 256 times the %s fog"):format(method), large, small, MOST_FOR_LARGE_FOG)
     end
     local world = odd_things.town(SEED).world
     rows[#rows + 1] = ratio_row("a budget of 0", updater(world, 0), updater(world), MOST_IDLE_SHARE)
