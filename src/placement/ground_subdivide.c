@@ -262,7 +262,8 @@ static void add_pending_patch(GroundWalker *walker, const Patch *patch, HalfPlan
     const StackRun edges = {first_edge, scratch->split_edges.count},
                    grounds = {walker->first_ground, scratch->grounds.count},
                    faces = {walker->first_face, scratch->patch_faces.count};
-    pending->patch = *patch;
+    pending->patch.count = patch->count;
+    for (int i = 0; i < patch->count; i++) pending->patch.corners[i] = patch->corners[i];
     pending->border = border;
     pending->edges = edges;
     pending->grounds = grounds;
@@ -271,7 +272,7 @@ static void add_pending_patch(GroundWalker *walker, const Patch *patch, HalfPlan
     pending->crossings = crossings;
 }
 
-/* Measures a patch, or splits it and leaves both parts pending. */
+/* Measures a patch, or splits it and leaves both parts pending. The first of those overwrites `pending`. */
 static void subdivide_patch(GroundWalker *walker, PendingPatch *pending) {
     Patch *patch = &pending->patch;
     const int depth = pending->depth, crossings = pending->crossings;
@@ -341,8 +342,7 @@ bool pc_measure_by_subdivision(const GroundQuery *query, PlacementScratch *scrat
     const HalfPlane no_border = {{0, 0}, 0};
     add_pending_patch(&walker, &whole, no_border, 0, 0, 0);
     while (scratch->pending.count > 0 && !walker.out_of_memory) {
-        PendingPatch next = scratch->pending.at[--scratch->pending.count];
-        subdivide_patch(&walker, &next);
+        subdivide_patch(&walker, &scratch->pending.at[--scratch->pending.count]);
     }
     return !walker.out_of_memory;
 }

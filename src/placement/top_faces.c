@@ -191,15 +191,16 @@ bool pc_narrow_ground_faces(PlacementScratch *scratch, Allocator *allocator, uin
     if (first == run_start) return true;
     if (!ARRAY_RESERVE(allocator, scratch->patch_faces, (size_t)run_start + (run_start - first))) return false;
     Vec2 middle = v3_xy(pc_patch_middle(patch));
-    const PatchFace *top = BEST_KERNEL(keep_entering_faces)(scratch, first, patch, borders, middle);
-    if (top) found->top = &scratch->faces.at[top->face];
-    if (!top || !top->crossing_sides) {
+    const uint32_t top = BEST_KERNEL(keep_entering_faces)(scratch, first, patch, borders, middle);
+    const uint32_t top_sides = top == NO_INDEX ? 0 : scratch->patch_faces.at[top].crossing_sides;
+    if (top != NO_INDEX) found->top = &scratch->faces.at[scratch->patch_faces.at[top].face];
+    if (!top_sides) {
         split_at_nearest_face(scratch, run_start, found->top, patch, middle, found);
         return true;
     }
     /* The face on top is cut out first, since it hides the most. */
     unsigned side = 0;
-    depth_in_face(found->top, top->crossing_sides, middle, &side);
+    depth_in_face(found->top, top_sides, middle, &side);
     found->needs_split = true;
     found->split = face_side(&found->top->sides, side);
     return true;

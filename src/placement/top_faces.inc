@@ -24,13 +24,13 @@ PC_INLINE KERNEL_TARGET SideBits KERNEL(test_sides)(const GroundFace *face, cons
 }
 
 /* Pushes the faces from `first` on that reach into a patch, without the sides that no longer cross it. Returns the
- * entry of the one that is highest at the middle, or NULL. Which faces pass is too hard to predict, so this does not
- * branch on it. */
-static KERNEL_TARGET const PatchFace *KERNEL(keep_entering_faces)(PlacementScratch *scratch, uint32_t first,
-                                                                  const Patch *patch, NewBorders borders, Vec2 middle) {
+ * index of the one that is highest at the middle, or NO_INDEX. Which faces pass is too hard to predict, so this does
+ * not branch on it. */
+static KERNEL_TARGET uint32_t KERNEL(keep_entering_faces)(PlacementScratch *scratch, uint32_t first, const Patch *patch,
+                                                          NewBorders borders, Vec2 middle) {
     PatchFace *const entries = scratch->patch_faces.at;
     const uint32_t end = scratch->patch_faces.count;
-    uint32_t count = end, top = 0;
+    uint32_t count = end, top = NO_INDEX;
     double top_height = -HUGE_VAL;
     for (uint32_t i = first; i < end; i++) {
         PatchFace entry = entries[i];
@@ -47,5 +47,5 @@ static KERNEL_TARGET const PatchFace *KERNEL(keep_entering_faces)(PlacementScrat
         count += enters;
     }
     scratch->patch_faces.count = count;
-    return top_height > -HUGE_VAL ? &entries[top] : NULL;
+    return top;
 }
