@@ -63,4 +63,5 @@ return function(through)
   end
   route_all(core, "")
   route_all(core.private, "")
+  route_all(core.private.public, "")
 end
