@@ -24,7 +24,8 @@ function twin.make_fogs(paired, spread)
   for i, fields in ipairs {
     { team = "red" },
     { team = { "red", 3 }, method = "approximate" },
-    { team = "blue", min_strength = 0.4 },
+    { team = "blue", method = "approximate", max_rise = 2, observers = "default", blocked_by = { "default", "stone" } },
+    { team = "blue", min_strength = 0.4, max_rise = 2 },
   } do
     fields.position, fields.cell_size = paired:point { -spread, -spread, 0 }, spread / 3
     fields.columns, fields.rows = 5, 4
