@@ -36,7 +36,7 @@ static bool copy_sight_points(World *world, const AgentDef *def, SightPoints **p
     return *points || def->sight_point_count == 0;
 }
 
-/* There is room for the list. */
+/* Call after pc_ignore_lists_reserve. */
 static void set_ignored(AgentTable *agents, Agent *agent, const AgentDef *def) {
     pc_ignore_lists_set(&agents->ignored, agent->index, def->ignored, def->ignored_count);
     agent->ignores_one = def->ignores_one;

@@ -1,5 +1,6 @@
 /* The core's interface, and the only header of the core that a binding includes. It is private to this project.
  *
+ * - The host is the code that calls this interface: src/bind, or a test in C.
  * - Points are in the core's axes, where z is up. Numbers are finite and within base/limits.h, unless a comment allows
  *   infinity. The caller checks that.
  * - A call that returns anything but PC_OK has changed nothing.
@@ -226,7 +227,7 @@ Status pc_light_set(World *world, LightId id, LightField field, const LightDef *
 /* `def->blocked_by` is valid until it is next set, and `def->forward` is a unit vector. */
 void pc_light_read(const World *world, LightId id, LightDef *def);
 
-/* These do what their like for agents and obstacles do. */
+/* As the functions of the same names for agents and obstacles. */
 uint64_t pc_light_number(const World *world, LightId id);
 void pc_light_mark(World *world, uint32_t index);
 bool pc_light_exists(const World *world, LightId id);
@@ -350,8 +351,8 @@ typedef struct Snapshot Snapshot;
 Status pc_world_snapshot(World *world, Snapshot **snapshot);
 void pc_snapshot_free(World *world, Snapshot *snapshot);
 
-/* The first makes room for the second, with no change to the world between them. A restore reports no release: the
- * unreleased agents become those of the snapshot. The noises that have `data` get the numbers from 1 up, in order. */
+/* The first makes room for the second, and the world must not change between them. A restore calls no ReleaseCallbacks:
+ * the unreleased agents simply become the snapshot's. Each noise that has `data` gets a new one, counting from 1. */
 Status pc_world_prepare_restore(World *world, const Snapshot *snapshot);
 void pc_world_restore(World *world, const Snapshot *snapshot);
 
@@ -385,6 +386,14 @@ Status pc_world_height_at(const World *world, Context *context, Vec2 at, const L
 /* Room in the context for a query's list of layers, or NULL when memory runs out. */
 uint32_t *pc_context_layers(Context *context, uint32_t count);
 
+/* Likely mistakes, by the age of their agents. A problem with a layer is given once, however many agents share it.
+ * Problems with fogs come last; the host owns the fogs, so it lists their teams, in any order. */
+typedef LIST(Diagnosis) DiagnosisList;
+Status pc_world_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count,
+                         DiagnosisList *diagnoses);
+
+/* ---- Buildings: api/buildings.c. Both queries need INDEX_OBSTACLES ---- */
+
 /* It has no footprint yet, and stands on the layer "ground". */
 PlacementDef pc_default_placement(void);
 
@@ -396,18 +405,15 @@ Status pc_world_can_place(const World *world, Context *context, const Callbacks 
 Status pc_world_placement_map(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
                               const PlacementMap *map);
 
+/* ---- Fog: api/fogs.c ---- */
+
 /* If it fails, or a callback does not return, no cell has changed its state. It changes only the fog, and what the
- * world keeps for it. Needs INDEX_LIGHTS too, if the fog has a min_strength. Not for use inside a callback. */
+ * world keeps for it. Needs INDEX_OBSTACLES, and INDEX_LIGHTS if the fog has a min_strength. Not for use inside a
+ * callback. */
 Status pc_fog_update(World *world, Context *context, const Callbacks *callbacks, Fog *fog);
 
 /* Frees what the world keeps for a fog, or with `may_be_updating` leaves that to the next update of any fog. */
 void pc_fog_release(World *world, Fog *fog, bool may_be_updating);
-
-/* By the age of their agents. A problem with a layer is given once, however many agents share it. Problems
- * with fogs come last; the host owns the fogs, so it lists their teams, in any order. */
-typedef LIST(Diagnosis) DiagnosisList;
-Status pc_world_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count,
-                         DiagnosisList *diagnoses);
 
 /* ---- Views and scans: api/views.c ---- */
 
@@ -416,7 +422,7 @@ typedef struct ViewDef {
     Viewpoint viewpoint; /* its filter may be replaced */
     AgentId observer;    /* or none */
     ObstacleId body;
-    double range; /* the longest asked for, even if no part of that lies on the level of the eye */
+    double range; /* of its longest zone, even if that one misses the level plane through the eye */
 
     /* These start at their defaults, which depend on the range. */
     bool by_rays;
@@ -457,8 +463,8 @@ Status pc_world_scan(const World *world, Context *context, const Callbacks *call
 
 /* ---- Views at a target's height: api/target_planes.c ---- */
 
-/* Each gives a plane to a view that its like above has just filled in. `level` is the plane's z. `target_height` is
- * measured as that function's `height` is. */
+/* Call straight after the matching pc_view_from_ function, to give the view a plane. `level` is the plane's z.
+ * `target_height` is measured as that function's `height` is. */
 void pc_view_plane_from_point(ViewDef *def, double level);
 void pc_view_plane_from_agent(ViewDef *def, const World *world, AgentId agent, uint32_t zone, double target_height);
 void pc_view_plane_from_light(ViewDef *def, const World *world, LightId light, double target_height);

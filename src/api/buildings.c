@@ -7,14 +7,12 @@
 #include "world/context.h"
 
 PlacementDef pc_default_placement(void) {
-    static const uint32_t ground_layer = LAYER_GROUND;
-    Layers ground = {&ground_layer, 1, true};
     PlacementDef def;
     PC_ZERO(def);
     def.footprint.rotation = v2(1, 0);
     def.height = def.max_rise = def.max_slope = def.max_step = HUGE_VAL;
     def.reach = 100;
-    def.ground = ground_filter(ground);
+    def.ground = ground_filter(default_ground_layers());
     def.blocking.opacity = ANY_OPACITY;
     return def;
 }

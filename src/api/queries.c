@@ -1,6 +1,5 @@
 #include "api/api.h"
 
-#include "fog/fog.h"
 #include "placement/ground.h"
 #include "scene/raycast.h"
 #include "scene/user_raycast.h"
@@ -40,26 +39,6 @@ Status pc_world_height_at(const World *world, Context *context, Vec2 at, const L
 
 uint32_t *pc_context_layers(Context *context, uint32_t count) {
     return ARRAY_RESERVE(&context->allocator, context->layers, (size_t)count + 1) ? context->layers.at : NULL;
-}
-
-Status pc_fog_update(World *world, Context *context, const Callbacks *callbacks, Fog *fog) {
-    static const uint32_t ground_layer = LAYER_GROUND;
-    if (!pc_fog_cache_prepare(&world->fog_caches, &world->scene, ground_layer, fog)) return PC_NO_MEMORY;
-    const Layers ground = {&ground_layer, 1, true};
-    const SightQuery sight = sight_query(world, context, callbacks);
-    FogPass pass = {fog,
-                    fog->cache,
-                    &world->allocator,
-                    &sight,
-                    &context->fog,
-                    ground_filter(ground),
-                    storey_limit(fog->def.level, fog->def.max_rise),
-                    false};
-    return memory_status(pc_update_fog(&pass));
-}
-
-void pc_fog_release(World *world, Fog *fog, bool may_be_updating) {
-    pc_fog_cache_release(&world->fog_caches, &world->allocator, fog, may_be_updating);
 }
 
 Status pc_world_diagnose(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count,

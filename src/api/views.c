@@ -59,7 +59,7 @@ Status pc_view_from_agent(ViewDef *def, const World *world, AgentId agent, uint3
         def->range = maximum(def->range, vision->zones[i].range);
         if (def->range > PC_MAX_COORDINATE) return PC_RANGE_TOO_LONG;
         if (is_scan) {
-            /* A shader needs to know the slices, tilt or not. */
+            /* A scan spans the whole fov even if the agent is tilted, so that a shader knows each ray's angle. */
             pc_viewpoint_add_sector(&def->viewpoint, vision->zones[i].fov, vision->zones[i].range);
         } else if (observer->enabled) {
             add_zone_to_viewpoint(&def->viewpoint, &vision->zones[i], observer->forward);

@@ -3,7 +3,7 @@
 #include "bind/module.h"
 #include "bind/packed_row.h"
 
-/* Lists of more samples are read twice, to check them and to store them, so that no copy has to be held in between. */
+/* A list with more samples than this is read twice, first to check it and then to store it, to save holding a copy. */
 #define MOST_COPIED_SAMPLES ((size_t)1 << 22)
 
 /* Pops the height on top of the stack. */

@@ -6,6 +6,7 @@
 #include "bind/names.h"
 #include "bind/old_handles.h"
 #include "bind/profile.h"
+#include "bind/removal.h"
 
 enum {
     AGENT_PROPERTY_POSITION,
@@ -309,16 +310,10 @@ static int l_agent_remove(lua_State *L) {
     Handle *agent = check_agent_self(call);
     if (agent->removed) return 0;
     World *core = check_changeable(call, agent->owner);
-    int world = push_world_of(L, 1);
-    pc_before_handle_change(call, 1);
-    pc_list_as_removed(L, world, 1, true);
+    int world = pc_begin_removal(call);
     bool is_released = false;
     Status status = pc_agent_remove(core, agent->id, &is_released);
-    if (status != PC_OK) pc_list_as_removed(L, world, 1, false);
-    check_status(call, status);
-    agent->removed = true;
-    if (is_released) pc_release_handle(L, world, WORLD_AGENTS, agent->id);
-    pc_after_remove(L, agent->owner, world);
+    pc_end_removal(call, world, status, is_released);
     return 0;
 }
 

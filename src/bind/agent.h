@@ -17,6 +17,15 @@ static inline Handle *check_agent(Arg arg, const WorldObject *owner) {
     return pc_check_handle(&arg, &pc_agent_class, owner);
 }
 
+/* For an argument where an agent means more than its position. Sets one of the two. May run Lua. */
+static inline void check_agent_or_point(Arg arg, const WorldObject *owner, AgentId *agent, Vec3 *point) {
+    if (test_object(arg.call.L, arg.index, &pc_agent_class)) {
+        *agent = check_agent(arg, owner)->id;
+    } else {
+        *point = check_point(arg, owner->axes);
+    }
+}
+
 static inline AgentPose check_agent_pose(Call call, const Handle *agent) {
     return pc_agent_pose(check_readable(call, agent), agent->id);
 }

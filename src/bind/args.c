@@ -10,7 +10,7 @@ const NumberRange pc_limit = {0, DBL_MAX, "a finite number that is not negative 
 const NumberRange pc_amount = {0, 1e100, "a finite number that is not negative"};
 const NumberRange pc_positive_amount = {1e-100, 1e100, "a positive finite number"};
 const NumberRange pc_share = {0, 1, "a number from 0 to 1"};
-const NumberRange pc_opening = {0, 360, "a number of degrees from 0 to 360"};
+const NumberRange pc_fov = {0, 360, "a number of degrees from 0 to 360"};
 
 /* NaN for anything else. */
 static double whole_number(Arg arg) {
@@ -98,7 +98,7 @@ Arg pc_options_at(Call call, int index, const char *const *known) {
     Arg options = arg_at(call, index, NULL);
     lua_settop(call.L, index);
     if (!is_given(options)) {
-        lua_rawgeti(call.L, MODULE_TABLE, MODULE_NO_OPTIONS);
+        lua_rawgeti(call.L, MODULE_TABLE, MODULE_EMPTY_TABLE);
         lua_replace(call.L, index);
     }
     pc_check_fields(&options, known);
@@ -140,3 +140,13 @@ static void push_copy_to_depth(lua_State *L, int index, int depth) {
 }
 
 void pc_push_copy(lua_State *L, int index) { push_copy_to_depth(L, index, 3); }
+
+static int l_return_upvalue(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    return 1;
+}
+
+void pc_pop_into_tostring(lua_State *L, int metatable) {
+    lua_pushcclosure(L, l_return_upvalue, 1);
+    lua_setfield(L, metatable, "__tostring");
+}

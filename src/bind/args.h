@@ -12,8 +12,14 @@ typedef struct NumberRange {
     const char *expected;
 } NumberRange;
 
-extern const NumberRange pc_any_number, pc_coordinate, pc_length, pc_positive_length, pc_cell_size, pc_range, pc_limit,
-    pc_amount, pc_positive_amount, pc_share, pc_opening;
+extern const NumberRange pc_any_number;                                /* finite */
+extern const NumberRange pc_coordinate, pc_length, pc_positive_length; /* within the limits of a world */
+extern const NumberRange pc_cell_size;
+extern const NumberRange pc_range;                      /* not negative, and may be infinite */
+extern const NumberRange pc_limit;                      /* not negative, and is left out for no limit */
+extern const NumberRange pc_amount, pc_positive_amount; /* a gain, a strength or a time, say */
+extern const NumberRange pc_share;                      /* from 0 to 1 */
+extern const NumberRange pc_fov;
 
 static inline double number_or_nan(lua_State *L, int index) {
     return lua_type(L, index) == LUA_TNUMBER ? (double)lua_tonumber(L, index) : (double)NAN;
@@ -84,6 +90,18 @@ static inline int return_list(lua_State *L, int list, int length) {
 
 /* Pushes a copy of a value that shares no table with it, down to the depth that any field has. */
 void pc_push_copy(lua_State *L, int index);
+
+/* Pops a string, and gives the metatable at this index a __tostring that returns it. */
+void pc_pop_into_tostring(lua_State *L, int metatable);
+
+/* Pushes nil for the value that stands for a field that is not set. */
+static inline void push_number_unless(lua_State *L, double number, double unset) {
+    if (number == unset) {
+        lua_pushnil(L);
+    } else {
+        lua_pushnumber(L, number);
+    }
+}
 
 static inline void set_number_field(lua_State *L, const char *name, double value) {
     lua_pushnumber(L, value);

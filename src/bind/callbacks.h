@@ -35,7 +35,7 @@ void pc_with_callbacks_and_undo(Call call, WorldObject *owner, int world, unsign
  */
 void pc_with_raycast(Call call, WorldObject *owner, int world, unsigned indexes, ScopeWork *work, void *task);
 
-/* From inside the game's raycast, queries see only the world's own obstacles; they would never end otherwise. */
+/* From inside the game's raycast, queries see only the world's own obstacles, or it would call itself for ever. */
 static inline bool uses_game_raycast(const WorldObject *owner) { return owner->has_raycast && !owner->in_raycast; }
 
 /* For MODULE_RUN_SCOPE. */

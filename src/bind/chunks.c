@@ -3,7 +3,7 @@
 #include "bind/module.h"
 #include "bind/object.h"
 
-/* A hook has no upvalues, so its Lua function waits in the registry, under the address of this. */
+/* A hook has no upvalues, so its Lua function waits in the registry, with the address of this constant as its key. */
 static const char watcher_key = 0;
 
 /* compile(text, chunk_name, globals) returns a function, or nil and a message. */

@@ -63,17 +63,11 @@ static PC_NOINLINE void push_explanation_text(lua_State *L, const Explanation *e
     luaL_pushresult(&buffer);
 }
 
-static int l_sentence(lua_State *L) {
-    lua_pushvalue(L, lua_upvalueindex(1));
-    return 1;
-}
-
 static void push_metatable_with_sentence(lua_State *L, const Explanation *explanation) {
     lua_createtable(L, 0, 1);
     int metatable = lua_gettop(L);
     push_explanation_text(L, explanation);
-    lua_pushcclosure(L, l_sentence, 1);
-    lua_setfield(L, metatable, "__tostring");
+    pc_pop_into_tostring(L, metatable);
     lua_settop(L, metatable);
 }
 

@@ -19,11 +19,6 @@ static const char *noise_reason_name(NoiseReason reason) {
     }
 }
 
-static int l_noise_sentence(lua_State *L) {
-    lua_pushvalue(L, lua_upvalueindex(1));
-    return 1;
-}
-
 /* `listener` and `obstacle` are stack indices. It is not inlined, so that its large buffer is not on the C stack while
  * a rule runs. */
 static PC_NOINLINE void push_noise_metatable(lua_State *L, const NoiseReport *report, int listener, int obstacle) {
@@ -35,8 +30,7 @@ static PC_NOINLINE void push_noise_metatable(lua_State *L, const NoiseReport *re
     TextSink sink = pc_begin_text(L, &buffer);
     pc_write_noise_report(report, listener_title, obstacle_title, &sink);
     luaL_pushresult(&buffer);
-    lua_pushcclosure(L, l_noise_sentence, 1);
-    lua_setfield(L, metatable, "__tostring");
+    pc_pop_into_tostring(L, metatable);
     lua_settop(L, metatable);
 }
 

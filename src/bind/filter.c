@@ -19,6 +19,16 @@ Layers pc_read_layers(const Arg *arg, uint32_t *ids, int count, bool add_names) 
     return layers;
 }
 
+void pc_fill_with_layers(lua_State *L, const Layers *layers) {
+    for (uint32_t i = 0; i < layers->count; i++) {
+        pc_push_layer(L, layers->ids[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    if (layers->limited) return;
+    lua_pop(L, 1);
+    lua_pushnil(L);
+}
+
 Layers pc_opt_layers(Arg arg, LayersRoom *room) {
     int count = pc_count_layers(arg);
     uint32_t *ids = room->ids;

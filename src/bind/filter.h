@@ -13,6 +13,10 @@ int pc_count_layers(Arg arg);
  * be given one of its layers later. Runs no Lua. */
 Layers pc_read_layers(const Arg *arg, uint32_t *ids, int count, bool add_names);
 
+/* Puts their names in the empty table on top of the stack. If they are not limited, nil takes its place. Runs no Lua.
+ */
+void pc_fill_with_layers(lua_State *L, const Layers *layers);
+
 /* Room for a filter that lasts one call. A longer one goes in a userdata, left on the stack. */
 typedef struct LayersRoom {
     uint32_t ids[8];

@@ -30,13 +30,7 @@ static const char *const fog_state_names[] = {"hidden", "explored", "visible"};
 static FogDef read_fog_def(const Arg *fields, Axes axes) {
     FogDef def;
     PC_ZERO(def);
-    Arg position = arg_field(fields, "position");
-    Vec3 corner = is_given(position) ? check_point(position, axes) : v3(0, 0, 0);
-    def.cells.origin = v3_xy(corner);
-    def.level = corner.z;
-    def.cells.size = opt_number(arg_field(fields, "cell_size"), &pc_cell_size, 1);
-    def.cells.columns = pc_check_whole(arg_field(fields, "columns"), 1, PC_MAX_GRID_SIDE);
-    def.cells.rows = pc_check_whole(arg_field(fields, "rows"), 1, PC_MAX_GRID_SIDE);
+    def.level = pc_read_grid_layout(fields, axes, &def.cells).z;
     def.height = opt_number(arg_field(fields, "height"), &pc_coordinate, 0);
     def.max_rise = opt_number(arg_field(fields, "max_rise"), &pc_range, HUGE_VAL);
     def.method = (FogMethod)opt_choice(arg_field(fields, "method"), fog_method_names, FOG_EXACT);
@@ -189,23 +183,8 @@ static void push_fog_team_field(lua_State *L, const FogObject *object) {
 }
 
 static void push_fog_layers(lua_State *L, const Layers *layers) {
-    if (!layers->limited) {
-        lua_pushnil(L);
-        return;
-    }
     lua_createtable(L, (int)layers->count, 0);
-    for (int i = 0; i < (int)layers->count; i++) {
-        pc_push_layer(L, layers->ids[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
-}
-
-static void push_number_unless(lua_State *L, double number, double none) {
-    if (number == none) {
-        lua_pushnil(L);
-    } else {
-        lua_pushnumber(L, number);
-    }
+    pc_fill_with_layers(L, layers);
 }
 
 static void get_fog_field(lua_State *L, void *self, int field) {

@@ -11,6 +11,16 @@ void pc_check_grid_limits(Call call, int columns, int rows, double cell_size) {
     if (status == PC_GRID_TOO_WIDE) pc_fail(call, "'cell_size' makes the grid wider than the limit of 1e12");
 }
 
+Vec3 pc_read_grid_layout(const Arg *fields, Axes axes, GridLayout *cells) {
+    Arg position = arg_field(fields, "position");
+    Vec3 corner = is_given(position) ? check_point(position, axes) : v3(0, 0, 0);
+    cells->origin = v3_xy(corner);
+    cells->size = opt_number(arg_field(fields, "cell_size"), &pc_cell_size, 1);
+    cells->columns = pc_check_whole(arg_field(fields, "columns"), 1, PC_MAX_GRID_SIDE);
+    cells->rows = pc_check_whole(arg_field(fields, "rows"), 1, PC_MAX_GRID_SIDE);
+    return corner;
+}
+
 void pc_fail_ragged(const Arg *row, int length, int expected) {
     pc_fail_arg(row, "is ragged: row %d has %d columns, but row 1 has %d", row->item, length, expected);
 }

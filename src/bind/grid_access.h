@@ -1,4 +1,4 @@
-/* The cells of tiles and terrain, and the limits that they share with fog. */
+/* The cells of tiles and terrain, and what they share with the grids of fogs and placement maps. */
 #ifndef PERCEPTION_BIND_GRID_ACCESS_H
 #define PERCEPTION_BIND_GRID_ACCESS_H
 
@@ -17,6 +17,10 @@ static inline void push_grid_cell(lua_State *L, const ObstacleDef *def, int colu
 
 /* Refuses a grid past the limits, before anything is allocated for it. */
 void pc_check_grid_limits(Call call, int columns, int rows, double cell_size);
+
+/* Reads the `position`, `cell_size`, `columns` and `rows` of a fog or a placement map, and returns that position. The
+ * caller checks the limits. May run Lua. */
+Vec3 pc_read_grid_layout(const Arg *fields, Axes axes, GridLayout *cells);
 
 PC_NORETURN void pc_fail_ragged(const Arg *row, int length, int expected);
 

@@ -21,8 +21,9 @@ typedef struct Handle {
     uint32_t number; /* counts from 1, in order of age */
 } Handle;
 
-/* The refs that all handles have. Each costs every handle 16 bytes, so what few have goes in a table of extras, made
- * when first needed. That takes the name's ref, and holds the name, or nil or false, at EXTRA_NAME. */
+/* The refs that all handles have. A ref costs every handle 16 bytes, so values that few handles need go in a table of
+ * extras, made when first needed. That table then replaces the name in its ref, and holds the name at EXTRA_NAME (nil
+ * or false for none). */
 enum { HANDLE_WORLD = 1, HANDLE_NAME_OR_EXTRAS, HANDLE_DATA, HANDLE_REFS = HANDLE_DATA };
 
 #define EXTRA_NAME 0

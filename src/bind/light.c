@@ -6,6 +6,7 @@
 #include "bind/module.h"
 #include "bind/names.h"
 #include "bind/old_handles.h"
+#include "bind/removal.h"
 
 /* The properties start with the core's fields, in the order of LightField. */
 enum { LIGHT_PROPERTY_NAME = LIGHT_ENABLED + 1, LIGHT_PROPERTY_DATA, LIGHT_PROPERTY_REMOVED };
@@ -21,11 +22,7 @@ static void push_blocking_layers(Call call, const Handle *light) {
     lua_State *L = call.L;
     lua_newtable(L);
     const Layers layers = check_light_def(call, light).blocked_by;
-    for (uint32_t i = 0; i < layers.count; i++) {
-        pc_push_layer(L, layers.ids[i]);
-        lua_rawseti(L, -2, (int)i + 1);
-    }
-    if (!layers.limited) lua_pushnil(L);
+    pc_fill_with_layers(L, &layers);
 }
 
 static void push_light_field(Call call, const Handle *light, LightField field) {
@@ -37,7 +34,7 @@ static void push_light_field(Call call, const Handle *light, LightField field) {
     case LIGHT_FORWARD: push_point(L, light->owner->axes, def.forward); break;
     case LIGHT_RANGE: lua_pushnumber(L, def.range); break;
     case LIGHT_FOV: lua_pushnumber(L, def.fov); break;
-    case LIGHT_VERTICAL_FOV: def.vertical_fov < 0 ? lua_pushnil(L) : lua_pushnumber(L, def.vertical_fov); break;
+    case LIGHT_VERTICAL_FOV: push_number_unless(L, def.vertical_fov, -1); break;
     case LIGHT_BRIGHTNESS: lua_pushnumber(L, def.brightness); break;
     case LIGHT_FAR_GAIN: lua_pushnumber(L, def.far_gain); break;
     case LIGHT_BLOCKED_BY: push_blocking_layers(call, light); break;
@@ -79,8 +76,8 @@ static void read_light_field(const Arg *value, const WorldObject *owner, LightFi
     case LIGHT_HEADING: def->heading = check_number(*value, &pc_any_number); break;
     case LIGHT_FORWARD: def->forward = pc_check_direction(*value, owner->axes); break;
     case LIGHT_RANGE: def->range = check_number(*value, &pc_range); break;
-    case LIGHT_FOV: def->fov = check_number(*value, &pc_opening); break;
-    case LIGHT_VERTICAL_FOV: def->vertical_fov = opt_number(*value, &pc_opening, -1); break;
+    case LIGHT_FOV: def->fov = check_number(*value, &pc_fov); break;
+    case LIGHT_VERTICAL_FOV: def->vertical_fov = opt_number(*value, &pc_fov, -1); break;
     case LIGHT_BRIGHTNESS: def->brightness = check_number(*value, &pc_amount); break;
     case LIGHT_FAR_GAIN: def->far_gain = check_number(*value, &pc_amount); break;
     case LIGHT_BLOCKED_BY: def->blocked_by = read_blocking_layers(value); break;
@@ -149,15 +146,8 @@ static int l_light_remove(lua_State *L) {
     Handle *light = check_handle_self(call, &pc_light_class);
     if (light->removed) return 0;
     World *core = check_changeable(call, light->owner);
-    int world = push_world_of(L, 1);
-    pc_before_handle_change(call, 1);
-    pc_list_as_removed(L, world, 1, true);
-    Status status = pc_light_remove(core, light->id);
-    if (status != PC_OK) pc_list_as_removed(L, world, 1, false);
-    check_status(call, status);
-    light->removed = true;
-    pc_release_handle(L, world, WORLD_LIGHTS, light->id);
-    pc_after_remove(L, light->owner, world);
+    int world = pc_begin_removal(call);
+    pc_end_removal(call, world, pc_light_remove(core, light->id), true);
     return 0;
 }
 

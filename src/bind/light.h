@@ -14,10 +14,4 @@ static inline LightDef check_light_def(Call call, const Handle *light) {
     return def;
 }
 
-/* Sets the ambient light of the world at index `world`. It leaves values on the stack. */
-void pc_set_ambient(const Arg *value, WorldObject *owner, int world);
-
-/* Makes world.ambient read as the core has it. `key` is the index of the string "ambient". It cannot fail. */
-void pc_copy_ambient(lua_State *L, const WorldObject *owner, int world, int key);
-
 #endif

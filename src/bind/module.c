@@ -20,12 +20,12 @@ static const Class *const classes[] = {&pc_vec_class,    &pc_world_class,   &pc_
 
 /* An error that lists an object's methods has them in this order. */
 static void (*const openers[])(lua_State *L) = {
-    pc_open_vec,        pc_open_sector,        pc_open_vision,         pc_open_hearing,     pc_open_awareness,
-    pc_open_reload,     pc_open_world,         pc_open_add_primitives, pc_open_add_tiles,   pc_open_add_terrain,
-    pc_open_packed_row, pc_open_add_mesh,      pc_open_grid_access,    pc_open_agent,       pc_open_poses,
-    pc_open_sight,      pc_open_view_queries,  pc_open_explain,        pc_open_memories,    pc_open_events,
-    pc_open_update,     pc_open_noise,         pc_open_queries,        pc_open_placement,   pc_open_fog,
-    pc_open_diagnose,   pc_open_group,         pc_open_light,          pc_open_light_level, pc_open_danger,
+    pc_open_vec,        pc_open_sector,        pc_open_vision,         pc_open_hearing,   pc_open_awareness,
+    pc_open_reload,     pc_open_world,         pc_open_add_primitives, pc_open_add_tiles, pc_open_add_terrain,
+    pc_open_packed_row, pc_open_add_mesh,      pc_open_grid_access,    pc_open_agent,     pc_open_poses,
+    pc_open_sight,      pc_open_view_queries,  pc_open_explain,        pc_open_memories,  pc_open_events,
+    pc_open_update,     pc_open_noise,         pc_open_queries,        pc_open_placement, pc_open_fog,
+    pc_open_diagnose,   pc_open_group,         pc_open_light,          pc_open_ambient,   pc_open_danger,
     pc_open_rollback,   pc_open_explain_noise, pc_open_saves};
 
 const Class *pc_class_of(lua_State *L, int index) {
@@ -60,7 +60,7 @@ static void create_module_state(lua_State *L) {
 
 static void create_shared_values(lua_State *L) {
     const ModuleSlot tables[] = {MODULE_MEMBERS, MODULE_METHOD_NAMES, MODULE_LAYER_NUMBERS, MODULE_LAYER_NAMES,
-                                 MODULE_NO_OPTIONS};
+                                 MODULE_EMPTY_TABLE};
     for (size_t i = 0; i < PC_COUNT(tables); i++) {
         lua_newtable(L);
         lua_rawseti(L, MODULE_TABLE, (int)tables[i]);

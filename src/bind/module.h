@@ -23,7 +23,7 @@ void pc_open_agent(lua_State *L);
 void pc_open_poses(lua_State *L);
 void pc_open_group(lua_State *L);
 void pc_open_light(lua_State *L);
-void pc_open_light_level(lua_State *L);
+void pc_open_ambient(lua_State *L);
 void pc_open_sight(lua_State *L);
 void pc_open_view_queries(lua_State *L);
 void pc_open_explain(lua_State *L);

@@ -31,8 +31,8 @@ typedef enum ModuleSlot {
     MODULE_PCALL,      /* these two are only compared, never called */
     MODULE_XPCALL,
     MODULE_GET_FIELD,
-    MODULE_NO_OPTIONS, /* an empty table */
-    MODULE_WEAK_KEYS,  /* a metatable */
+    MODULE_EMPTY_TABLE, /* shared, so it is never written to */
+    MODULE_WEAK_KEYS,   /* a metatable */
     MODULE_SLOT_END
 } ModuleSlot;
 

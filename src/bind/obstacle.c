@@ -5,6 +5,7 @@
 #include "bind/names.h"
 #include "bind/obstacle_arrays.h"
 #include "bind/old_handles.h"
+#include "bind/removal.h"
 
 enum {
     OBSTACLE_PROPERTY_POSITION,
@@ -77,14 +78,6 @@ Vec3 pc_check_size(Arg arg, Axes axes) {
     return size;
 }
 
-static void push_unless_zero(lua_State *L, double value) {
-    if (value == 0) {
-        lua_pushnil(L);
-    } else {
-        lua_pushnumber(L, value);
-    }
-}
-
 static void push_obstacle_def_property(Call call, const Handle *obstacle, int property) {
     lua_State *L = call.L;
     const WorldObject *owner = obstacle->owner;
@@ -96,11 +89,11 @@ static void push_obstacle_def_property(Call call, const Handle *obstacle, int pr
     case OBSTACLE_PROPERTY_LAYER: pc_push_layer(L, def.layer); break;
     case OBSTACLE_PROPERTY_ENABLED: lua_pushboolean(L, def.enabled); break;
     case OBSTACLE_PROPERTY_OPACITY: lua_pushnumber(L, def.opacity); break;
-    case OBSTACLE_PROPERTY_OPACITY_DEPTH: push_unless_zero(L, def.opacity_depth); break;
+    case OBSTACLE_PROPERTY_OPACITY_DEPTH: push_number_unless(L, def.opacity_depth, 0); break;
     case OBSTACLE_PROPERTY_BLOCKS_FROM: /* NULL pushes nil */
         lua_pushstring(L, def.blocks_from == WALL_BOTH_SIDES ? NULL : wall_side_names[def.blocks_from == WALL_RIGHT]);
         break;
-    case OBSTACLE_PROPERTY_HEIGHT: push_unless_zero(L, def.height); break;
+    case OBSTACLE_PROPERTY_HEIGHT: push_number_unless(L, def.height, 0); break;
     case OBSTACLE_PROPERTY_SIZE: push_point(L, owner->axes, v2_at_height(def.size, def.height)); break;
     case OBSTACLE_PROPERTY_RADIUS: lua_pushnumber(L, def.radius); break;
     case OBSTACLE_PROPERTY_POINTS: pc_push_points(call, owner, &def); break;
@@ -246,19 +239,15 @@ static int l_obstacle_remove(lua_State *L) {
     Handle *obstacle = check_obstacle_self(call);
     if (obstacle->removed) return 0;
     World *core = check_changeable(call, obstacle->owner);
-    int world = push_world_of(L, 1);
     AgentId agent = pc_obstacle_owner(core, obstacle->id);
-    push_handle(L, world, WORLD_AGENTS, agent);
-    if (agent.index != NO_INDEX) pc_before_handle_change(call, lua_gettop(L));
-    pc_before_handle_change(call, 1);
-    pc_list_as_removed(L, world, 1, true);
+    if (agent.index != NO_INDEX) {
+        push_handle(L, push_world_of(L, 1), WORLD_AGENTS, agent);
+        pc_before_handle_change(call, lua_gettop(L));
+    }
+    int world = pc_begin_removal(call);
     Status status = pc_obstacle_remove(core, obstacle->id);
-    if (status != PC_OK) pc_list_as_removed(L, world, 1, false);
-    check_status(call, status);
-    if (agent.index != NO_INDEX) pc_drop_body(L, world, agent);
-    obstacle->removed = true;
-    pc_release_handle(L, world, WORLD_OBSTACLES, obstacle->id);
-    pc_after_remove(L, obstacle->owner, world);
+    if (status == PC_OK && agent.index != NO_INDEX) pc_drop_body(L, world, agent);
+    pc_end_removal(call, world, status, true);
     return 0;
 }
 

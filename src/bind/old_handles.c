@@ -1,5 +1,5 @@
-/* Each entry of the world's `handle_history` has a run of items in WORLD_OLD_HANDLES. That table stands for nil in
- * itself, so that no item is ever missing and setting one needs no memory. */
+/* Each entry of the world's `handle_history` has a run of items in WORLD_OLD_HANDLES. A nil is stored as that
+ * table itself, so that no item is ever missing and setting one needs no memory. */
 #include "bind/old_handles.h"
 
 #include "bind/agent.h"
@@ -86,7 +86,7 @@ void pc_before_handle_change(Call call, int index) {
     lua_pop(call.L, 1);
 }
 
-/* To the game, the table has been there all along, so the snapshots from before it was made get it too. */
+/* The empty table is made on first use. To the game it has been there all along, so earlier snapshots get it too. */
 void pc_push_data(lua_State *L) {
     if (push_ref(L, 1, HANDLE_DATA) != LUA_TNIL) return;
     pc_push_table_ref(L, 1, HANDLE_DATA);

@@ -19,9 +19,7 @@ static int l_ground_at(lua_State *L) {
     Vec3 point = check_point(arg_at(call, 2, "point"), owner->axes);
     double max_rise = opt_number(arg_at(call, 4, "max_rise"), &pc_limit, HUGE_VAL);
     Arg given = arg_at(call, 3, "layers");
-    const uint32_t ground_layer = LAYER_GROUND;
-    Layers layers = {&ground_layer, 1, true};
-    if (is_given(given)) layers = pc_opt_layers(given, &room);
+    Layers layers = is_given(given) ? pc_opt_layers(given, &room) : default_ground_layers();
 
     const World *core = check_prepared(call, owner, INDEX_OBSTACLES);
     Ground ground;
@@ -48,8 +46,7 @@ static int l_height_at(lua_State *L) {
 
     const World *core = check_prepared(call, owner, INDEX_OBSTACLES);
     Context *context = current_context(call, owner);
-    const uint32_t ground_layer = LAYER_GROUND;
-    Layers layers = {&ground_layer, 1, true};
+    Layers layers = default_ground_layers();
     if (is_given(given)) {
         uint32_t *ids = pc_context_layers(context, (uint32_t)layer_count);
         check_memory(call, ids != NULL);
@@ -201,15 +198,11 @@ static int l_placement_map(lua_State *L) {
     static const char *const known[] = {PLACE_FIELDS, "columns", "rows", "cell_size", NULL};
     Call call = call_of(L, "placement_map");
     WorldObject *owner = check_world(call);
-    Arg fields = pc_options_at(call, 2, known), position = arg_field(&fields, "position");
+    Arg fields = pc_options_at(call, 2, known);
     PlaceTask task;
     pad_stack(L, sizeof task);
-    Vec3 corner = is_given(position) ? check_point(position, owner->axes) : v3(0, 0, 0);
     GridLayout *cells = &task.map.cells;
-    cells->origin = v3_xy(corner);
-    cells->size = opt_number(arg_field(&fields, "cell_size"), &pc_cell_size, 1);
-    cells->columns = pc_check_whole(arg_field(&fields, "columns"), 1, PC_MAX_GRID_SIDE);
-    cells->rows = pc_check_whole(arg_field(&fields, "rows"), 1, PC_MAX_GRID_SIDE);
+    Vec3 corner = pc_read_grid_layout(&fields, owner->axes, cells);
     pc_check_grid_limits(call, cells->columns, cells->rows, cells->size);
     read_placement(&fields, owner, corner, &task);
 

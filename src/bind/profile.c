@@ -23,7 +23,7 @@ ProfileObject *pc_push_compiled(const Arg *own, int parent, const ProfileKind *k
     for (const char *const *name = kind->type->properties; *name; name++) {
         lua_getfield(L, own->index, *name);
         if (lua_isnil(L, -1) && parent) lua_getfield(L, inherited, *name);
-        /* False clears a field, but is a value of `allies`, whose default for a hearing is true. */
+        /* False clears a field to its default. For `allies` it is kept, since a hearing's default is true. */
         if (lua_toboolean(L, -1) || strcmp(*name, "allies") == 0) lua_setfield(L, fields.index, *name);
         lua_settop(L, parent ? inherited : fields.index);
     }

@@ -1,4 +1,5 @@
-/* The world's queries: line_of_sight, raycast and agents_within. */
+/* The world's queries: line_of_sight, raycast, agents_within and light_at. */
+#include "bind/agent.h"
 #include "bind/callbacks.h"
 #include "bind/filter.h"
 #include "bind/module.h"
@@ -100,8 +101,34 @@ static int l_agents_within(lua_State *L) {
     return return_handles(L, 1, WORLD_AGENTS, agents, list);
 }
 
+typedef struct LightAtTask {
+    AgentId target; /* none for a point */
+    Vec3 point;
+    double level;
+} LightAtTask;
+
+static void run_light_at(CallbackScope *scope, void *data) {
+    LightAtTask *task = (LightAtTask *)data;
+    check_status(scope->call, pc_world_light_at(scope->owner->core, scope_context(scope), &scope->callbacks,
+                                                task->target, task->point, &task->level));
+}
+
+/* world:light_at(point or agent) -> level */
+static int l_light_at(lua_State *L) {
+    Call call = call_of(L, "light_at");
+    WorldObject *owner = check_world(call);
+    LightAtTask task = {no_id(), v3(0, 0, 0), 0};
+    check_agent_or_point(arg_at(call, 2, "point"), owner, &task.target, &task.point);
+    pc_with_raycast(call, owner, 1, INDEX_OBSTACLES | INDEX_LIGHTS, run_light_at, &task);
+    lua_pushnumber(L, task.level);
+    return 1;
+}
+
 void pc_open_queries(lua_State *L) {
-    static const luaL_Reg world_methods[] = {
-        {"line_of_sight", l_line_of_sight}, {"raycast", l_raycast}, {"agents_within", l_agents_within}, {NULL, NULL}};
+    static const luaL_Reg world_methods[] = {{"line_of_sight", l_line_of_sight},
+                                             {"raycast", l_raycast},
+                                             {"agents_within", l_agents_within},
+                                             {"light_at", l_light_at},
+                                             {NULL, NULL}};
     pc_add_methods(L, &pc_world_class, world_methods);
 }

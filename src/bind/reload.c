@@ -51,7 +51,8 @@ static void queue_children(Call call, int queued) {
     lua_settop(L, IS_QUEUED);
 }
 
-/* Allocates nothing, so all profiles change or none. One that was given stops following its former parent. */
+/* Allocates nothing, so all profiles change or none. A profile that was given, and not queued as a child, loses its
+ * PROFILE_OWN_FIELDS, so that a reload of its former parent skips it. */
 static void take_definition(lua_State *L, int queued, bool was_given) {
     const int old = IS_QUEUED + 1, fresh = old + 1;
     lua_rawgeti(L, OLD, queued);

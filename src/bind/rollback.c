@@ -1,6 +1,6 @@
 /* The snapshot type, and world:snapshot, restore and checksum. */
+#include "bind/ambient.h"
 #include "bind/collector.h"
-#include "bind/light.h"
 #include "bind/module.h"
 #include "bind/old_handles.h"
 
@@ -118,7 +118,7 @@ static void restore_snapshot_values(lua_State *L, WorldObject *owner, const Snap
     }
 }
 
-static void release_unreleased_handles(lua_State *L, const World *core) {
+static void drop_handles_of_removed_agents(lua_State *L, const World *core) {
     const IndexList unreleased = pc_world_unreleased_agents(core);
     const int agents = push_handles(L, 1, WORLD_AGENTS);
     for (uint32_t i = 0; i < unreleased.count; i++) set_item_false(L, agents, (int)unreleased.at[i]);
@@ -138,7 +138,7 @@ static int l_restore(lua_State *L) {
     pc_before_restoring_handles(call, 1, snapshot->moment);
     check_status(call, pc_world_prepare_restore(core, snapshot->core));
 
-    release_unreleased_handles(L, core);
+    drop_handles_of_removed_agents(L, core);
     pc_world_restore(core, snapshot->core);
     pc_restore_handles(L, 1, snapshot->moment);
     restore_snapshot_values(L, owner, snapshot);

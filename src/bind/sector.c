@@ -33,7 +33,7 @@ static int l_in_sector(lua_State *L) {
     Call call = call_of(L, "in_sector");
     SectorArgs args = check_sector_args(call);
     double range = check_number(arg_at(call, 4, "range"), &pc_range);
-    double fov = check_number(arg_at(call, 5, "fov"), &pc_opening);
+    double fov = check_number(arg_at(call, 5, "fov"), &pc_fov);
     lua_pushboolean(L, v3_length(args.offset) <= with_tolerance(range) &&
                            cone_contains(cone_of(fov), args.forward, v3_safely_scaled(args.offset)));
     return 1;

@@ -84,13 +84,8 @@ static void run_can_see(CallbackScope *scope, void *data) {
 static int l_can_see(lua_State *L) {
     Call call = call_of(L, "can_see");
     const Handle *observer = check_agent_self(call);
-    Arg point = arg_at(call, 2, "point");
     CanSeeTask task = {observer->id, no_id(), v3(0, 0, 0), false};
-    if (test_object(L, 2, &pc_agent_class)) {
-        task.target = check_agent(point, observer->owner)->id;
-    } else {
-        task.point = check_point(point, observer->owner->axes);
-    }
+    check_agent_or_point(arg_at(call, 2, "point"), observer->owner, &task.target, &task.point);
     check_not_removed(call, 1, observer);
     pc_with_raycast(call, observer->owner, push_world_of(L, 1), INDEX_OBSTACLES, run_can_see, &task);
     lua_pushboolean(L, task.can_see);

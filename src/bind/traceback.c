@@ -13,7 +13,7 @@ static bool frame_runs(lua_State *L, lua_Debug *frame, ModuleSlot slot) {
 }
 
 /* A game that catches the error with pcall has asked for no traceback, and may well compare the message. */
-static bool is_bound_for_pcall(lua_State *L) {
+static bool is_caught_by_pcall(lua_State *L) {
     lua_Debug frame;
     for (int level = 1; level <= DEEPEST_FRAME_SEARCHED && lua_getstack(L, level, &frame); level++) {
         if (frame_runs(L, &frame, MODULE_XPCALL)) return false;
@@ -39,7 +39,7 @@ static void push_frame_line(lua_State *L, const lua_Debug *frame) {
  * the module's own, and passes unchanged. */
 static int l_add_frames(lua_State *L) {
     lua_settop(L, 1);
-    if (lua_type(L, 1) != LUA_TSTRING || is_bound_for_pcall(L)) return 1;
+    if (lua_type(L, 1) != LUA_TSTRING || is_caught_by_pcall(L)) return 1;
     lua_pushvalue(L, 1);
     lua_pushliteral(L, "\nstack traceback of the callback:");
     lua_Debug frame;

@@ -54,8 +54,8 @@ static int push_mesh_list(const Arg *mesh, const char *name) {
     return list;
 }
 
-/* Returns how many there are: the eye, then each corner but a first one that is the eye. Patches have only
- * their corners. */
+/* Returns how many there are. A fan's first vertex is the eye, which is added unless it is already the first corner.
+ * Patches have only their corners. */
 static int fill_vertices(lua_State *L, const ViewObject *view, const MeshLists *lists, bool is_local) {
     if (view->count == 0) return 0;
     Axes axes = view->axes;

@@ -47,7 +47,7 @@ static void read_world_viewpoint(ViewTask *task, const Arg *options, bool is_sca
     eye.z += opt_number(arg_field(options, "height"), &pc_coordinate, 0);
     double heading = opt_number(arg_field(options, "heading"), &pc_any_number, 0);
     double range = check_number(arg_field(options, "range"), &view_range);
-    double fov = opt_number(arg_field(options, "fov"), &pc_opening, 360);
+    double fov = opt_number(arg_field(options, "fov"), &pc_fov, 360);
     double peripheral_range = is_scan ? 0 : opt_number(arg_field(options, "peripheral_range"), &view_range, 0);
     pc_view_from_point(&task->def, axes, eye, heading, fov, range, peripheral_range);
     if (read_target_height(options, is_scan, &target_height))
@@ -197,7 +197,7 @@ static ViewObject *push_view_to_fill(Arg into) {
 static bool copy_view_corners(lua_State *L, ViewObject *view, const ViewTask *task) {
     uint32_t count = task->corners.count, uses = task->owner->context_uses;
     if (count > view->capacity) {
-        uint32_t capacity = view->capacity ? 2 * count : count + 8; /* one that is refilled will soon stop growing */
+        uint32_t capacity = view->capacity ? 2 * count : count + 8; /* room to spare if it is being refilled */
         Vec2 *corners = (Vec2 *)new_userdata(L, capacity * sizeof(Vec2), 0);
         pop_into_ref(L, lua_gettop(L) - 1, VIEW_CORNERS);
         view->corners = corners;

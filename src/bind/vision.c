@@ -26,10 +26,10 @@ static const char *const vision_fields[] = {
 
 static Zone read_cone(const Arg *fields) {
     double range = check_number(arg_field(fields, "range"), &pc_range);
-    Zone zone = pc_default_zone(range, opt_number(arg_field(fields, "fov"), &pc_opening, 360));
+    Zone zone = pc_default_zone(range, opt_number(arg_field(fields, "fov"), &pc_fov, 360));
     zone.far_gain = opt_number(arg_field(fields, "far_gain"), &pc_amount, zone.far_gain);
     zone.dark_gain = opt_number(arg_field(fields, "dark_gain"), &pc_share, zone.dark_gain);
-    zone.vertical_fov = opt_number(arg_field(fields, "vertical_fov"), &pc_opening, zone.vertical_fov);
+    zone.vertical_fov = opt_number(arg_field(fields, "vertical_fov"), &pc_fov, zone.vertical_fov);
     return zone;
 }
 

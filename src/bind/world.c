@@ -1,6 +1,7 @@
 #include "bind/world.h"
 
-#include "bind/light.h"
+#include "bind/ambient.h"
+#include "bind/handle.h"
 #include "bind/module.h"
 
 void pc_create_context(Call call, WorldObject *owner, int depth) {
@@ -62,14 +63,14 @@ static int l_world(lua_State *L) {
 }
 
 /* Closes the world at index 1, and lets go of its Lua values, so that a handle that the game keeps holds none of them.
- * A call that is under way may still look in the tables, so they give way to an empty one. It cannot fail. */
+ * A call that is under way may still look in its tables, so each is replaced by an empty one. It cannot fail. */
 static void close_world(lua_State *L, WorldObject *owner) {
     owner->closed = true;
     pc_free_if_closed(owner);
     if (owner->depth > 0) return; /* a finalizer has closed it under a call that still needs them */
     for (int ref = WORLD_AGENTS; ref < WORLD_LENT_BUFFERS; ref++) {
         if (ref <= WORLD_HANDLERS) {
-            lua_rawgeti(L, MODULE_TABLE, MODULE_NO_OPTIONS);
+            lua_rawgeti(L, MODULE_TABLE, MODULE_EMPTY_TABLE);
         } else {
             lua_pushnil(L);
         }

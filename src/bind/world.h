@@ -21,7 +21,7 @@ enum {
     WORLD_HANDLERS_BEING_CALLED,
     WORLD_RAYCAST,
     WORLD_SIGHTING,
-    WORLD_OWN_MEMBERS, /* see bind/light_level.c */
+    WORLD_OWN_MEMBERS, /* see bind/ambient.c */
     WORLD_OLD_HANDLES, /* see bind/old_handles.c */
     WORLD_LENT_BUFFERS,
     WORLD_REFS = WORLD_LENT_BUFFERS
@@ -51,7 +51,7 @@ typedef struct WorldObject {
     bool has_raycast, in_raycast;
     bool frozen; /* the game's code is running in the middle of a call to the core */
     bool updating;
-    bool closed, closed_by_game; /* its finalizer closes it too */
+    bool closed, closed_by_game; /* its finalizer sets only the first */
     uint8_t listens;             /* a bit for each kind of event that the world has handlers for */
     uint8_t agents_listen;       /* the same, for any agent that it has ever had */
     int depth;                   /* its callback scopes that are open */
@@ -80,7 +80,7 @@ static inline WorldObject *check_world(Call call) {
     return owner;
 }
 
-/* Call one of the next three last, once no more Lua can run. Any Lua may close the world. Also, a game's finalizer can
+/* Call one of the next four last, once no more Lua can run. Any Lua may close the world. Also, a game's finalizer can
  * run after the world's, and still hold the world. */
 static inline World *check_open(Call call, const WorldObject *owner) {
     if (!owner->closed) return owner->core;
@@ -93,8 +93,7 @@ static inline World *check_changeable(Call call, const WorldObject *owner) {
     return check_open(call, owner);
 }
 
-/* For what takes or replaces the world's state as a whole, which is only whole between updates. Call it last,
- * once no more Lua can run. */
+/* For calls that read or replace all of the world's state, which is consistent only outside callbacks. */
 static inline World *check_between_updates(Call call, const WorldObject *owner) {
     if (owner->depth > 0) pc_fail(call, "it cannot be called from inside a handler, a rule or the game's raycast");
     return check_open(call, owner);

@@ -36,7 +36,7 @@ static void write_save_text(Coder *coder, const char *text, size_t length) {
     coder->sink->write(coder->sink->user, text, length);
 }
 
-/* A space, and then at least so many hex digits. */
+/* A space, and then the number in hex, padded to at least `digits` digits. */
 static void write_save_number(Coder *coder, uint64_t number, int digits) {
     char text[CHECKSUM_DIGITS + 1], *end = text + sizeof text, *at = end;
     for (; number > 0 || digits > 0; number >>= 4, digits--) *--at = "0123456789abcdef"[number & 15];
@@ -101,7 +101,7 @@ static void code_vector(Coder *coder, Vec3 *vector, double most) {
 #define CODE_SIZE(array) ((array).capacity = (uint32_t)code_number(coder, (array).count, 0, INT32_MAX))
 
 static void code_sizes(Coder *coder, Knowledge *knowledge) {
-    CODE_SIZE(knowledge->letters);
+    CODE_SIZE(knowledge->name_bytes);
     CODE_SIZE(knowledge->teams);
     CODE_SIZE(knowledge->names);
     CODE_SIZE(knowledge->agents);
@@ -113,15 +113,16 @@ static void code_sizes(Coder *coder, Knowledge *knowledge) {
     CODE_SIZE(knowledge->changes);
 }
 
-/* Names take their bytes from `letters` in turn, so the count of that says how many have been used. */
+/* Names take their bytes from `name_bytes` in turn, so the count of that says how many have been used. */
 static void code_name(Coder *coder, Knowledge *knowledge, Name *name, bool is_team) {
     if (is_team) name->kind = (char)code_number(coder, (uint64_t)name->kind, 'a', 'z');
-    name->length = (size_t)code_number(coder, name->length, 0, knowledge->letters.capacity - knowledge->letters.count);
-    char *bytes = knowledge->letters.at + knowledge->letters.count;
+    name->length =
+        (size_t)code_number(coder, name->length, 0, knowledge->name_bytes.capacity - knowledge->name_bytes.count);
+    char *bytes = knowledge->name_bytes.at + knowledge->name_bytes.count;
     PC_ASSERT(!coder->sink || name->bytes == bytes);
     for (size_t i = 0; i < name->length; i++) bytes[i] = (char)code_number(coder, (uint8_t)bytes[i], 0, UINT8_MAX);
     name->bytes = bytes;
-    knowledge->letters.count += (uint32_t)name->length;
+    knowledge->name_bytes.count += (uint32_t)name->length;
     if (is_team) require_of_save(coder, is_team_name(*name));
 }
 
@@ -197,14 +198,14 @@ static void code_change(Coder *coder, const Knowledge *knowledge, SavedChange *c
     code_whole(coder, &change->old_state, 1, knowledge->names.count);
 }
 
-/* Takes `i` through a whole array, and leaves it full. */
+/* Sets an array's count to its capacity, and loops `i` over it. */
 #define FOR_CODED(array)                                                                                               \
     (array).count = (array).capacity;                                                                                  \
     for (uint32_t i = 0; i < (array).count; i++)
 
 static void code_contents(Coder *coder, Knowledge *knowledge) {
     uint64_t last_sighting = 0, last_memory = 0;
-    knowledge->letters.count = 0;
+    knowledge->name_bytes.count = 0;
     code_clock(coder, knowledge);
     FOR_CODED(knowledge->teams) code_name(coder, knowledge, &knowledge->teams.at[i].name, true);
     FOR_CODED(knowledge->names) code_name(coder, knowledge, &knowledge->names.at[i].name, false);
@@ -215,7 +216,7 @@ static void code_contents(Coder *coder, Knowledge *knowledge) {
     FOR_CODED(knowledge->memories) code_memory(coder, knowledge, &knowledge->memories.at[i], &last_memory);
     FOR_CODED(knowledge->noises) code_noise(coder, knowledge, &knowledge->noises.at[i]);
     FOR_CODED(knowledge->changes) code_change(coder, knowledge, &knowledge->changes.at[i]);
-    require_of_save(coder, knowledge->letters.count == knowledge->letters.capacity);
+    require_of_save(coder, knowledge->name_bytes.count == knowledge->name_bytes.capacity);
 }
 
 void pc_write_save(Knowledge *knowledge, const TextSink *sink) {

@@ -9,7 +9,7 @@ typedef struct Gatherer {
 
 void pc_size_knowledge(const World *world, uint32_t list_length, Knowledge *knowledge) {
     PC_ZERO(*knowledge);
-    knowledge->letters.capacity = world->library->names.bytes.count + world->teams.bytes.count;
+    knowledge->name_bytes.capacity = world->library->names.bytes.count + world->teams.bytes.count;
     knowledge->names.capacity = world->library->names.ends.count;
     knowledge->teams.capacity = world->teams_joined;
     knowledge->agents.capacity = list_length + world->memories.count + world->noises.count;
@@ -23,8 +23,8 @@ void pc_size_knowledge(const World *world, uint32_t list_length, Knowledge *know
 
 static SavedName copy_name(Knowledge *knowledge, Name name) {
     SavedName saved = {name, 0};
-    saved.name.bytes = knowledge->letters.at + knowledge->letters.count;
-    for (size_t i = 0; i < name.length; i++) ARRAY_PUT(knowledge->letters, name.bytes[i]);
+    saved.name.bytes = knowledge->name_bytes.at + knowledge->name_bytes.count;
+    for (size_t i = 0; i < name.length; i++) ARRAY_PUT(knowledge->name_bytes, name.bytes[i]);
     return saved;
 }
 
@@ -59,14 +59,14 @@ static void add_unlisted_agent(Knowledge *knowledge, uint64_t order) {
     if (is_order_of_agent(order)) ARRAY_PUT(knowledge->agents, agent);
 }
 
-/* Of two for the same agent, the listed one comes first. */
+/* Of two entries for the same agent, the listed one comes first. */
 static bool saved_agent_precedes(const SavedAgent *a, const SavedAgent *b) {
     return a->order != b->order ? a->order < b->order : a->slot > b->slot;
 }
 
 DEFINE_SORT(sort_saved_agents, SavedAgent, saved_agent_precedes)
 
-/* Lists each agent as often as it is named. */
+/* Adds the listed agents, and those that their memories and noises name. An agent may be added more than once. */
 static void add_named_agents(const Gatherer *gatherer) {
     const World *world = gatherer->world;
     const ListedAgents *listed = gatherer->listed;

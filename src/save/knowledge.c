@@ -6,7 +6,7 @@ static uint64_t lay_out_knowledge(Knowledge *knowledge, char *block) {
 #define LAY_OUT(array, Type)                                                                                           \
     ((array).at = block ? (Type *)(void *)(block + used) : NULL, (array).count = 0,                                    \
      used += ((uint64_t)(array).capacity * sizeof(Type) + sizeof(double) - 1) / sizeof(double) * sizeof(double))
-    LAY_OUT(knowledge->letters, char);
+    LAY_OUT(knowledge->name_bytes, char);
     LAY_OUT(knowledge->teams, SavedName);
     LAY_OUT(knowledge->names, SavedName);
     LAY_OUT(knowledge->agents, SavedAgent);

@@ -56,7 +56,7 @@ typedef struct Knowledge {
     uint64_t updates, last_unbudgeted;
     uint32_t phases_given;
 
-    ARRAY(char) letters;      /* of all the teams and then all the names, in order */
+    ARRAY(char) name_bytes;   /* of all the teams and then all the names, in order */
     ARRAY(SavedName) teams;   /* in the order in which agents first joined them */
     ARRAY(SavedName) names;   /* of states and layers */
     ARRAY(SavedAgent) agents; /* oldest first */

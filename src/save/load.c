@@ -23,8 +23,8 @@ static uint32_t loaded_team(const Loader *loader, uint32_t saved) {
     return saved > 0 ? loader->knowledge->teams.at[saved - 1].number : NO_TEAM;
 }
 
-/* An agent that is gone takes an order just after the one before it, so memories of it keep their place among events.
- */
+/* Sets the row and the order of each. One that is gone is ordered just after the agent before it in the save, so the
+ * events of memories of it come in their old order. */
 static void find_loaded_agents(const Loader *loader) {
     uint64_t order = 0;
     for (uint32_t i = 0; i < loader->knowledge->agents.count; i++) {
@@ -150,7 +150,7 @@ static void count_listed_contacts(const Loader *loader, int change) {
     }
 }
 
-/* Call once the memories are loaded. A contact that did not know its memory would count as a break in sight. */
+/* Call once the memories are loaded. A contact that is not linked to its memory would count as a break in sight. */
 static void load_contacts(const Loader *loader) {
     World *world = loader->world;
     const Agent *rows = world->agents.rows.at;

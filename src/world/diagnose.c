@@ -2,7 +2,7 @@
 
 #include "scene/raycast.h"
 
-/* Context.layer_flags has a bit for each Problem that has been reported of a layer, and this one. */
+/* Context.layer_flags has a byte per layer, with a bit for each Problem that has been reported of it, and this bit. */
 #define SOME_AGENT_HAS_LAYER 0x80
 
 static bool check_layer_is_used(const World *world, Context *context, const Agent *agent, Problem problem,
@@ -47,7 +47,8 @@ static bool is_eye_on_floor(const Agent *agent, const Shape *shape) {
            fabs(top.height - agent->eye.z) <= 4 * shape_tolerance(shape, agent->eye);
 }
 
-/* In a side view a floor is an edge, of a wall or a solid, that lies across the way down the screen from the eye. */
+/* In a side view, an eye is on a floor if the obstacle blocks a tiny line down the screen through it, and nothing is
+ * just above. */
 static bool is_eye_on_platform(const Scene *scene, const Agent *agent, const Obstacle *obstacle, const Filter *filter) {
     double step = 16 * shape_tolerance(obstacle_shape(obstacle), agent->eye);
     Vec3 below = agent_eye_at(agent, agent->eye, -step), above = agent_eye_at(agent, agent->eye, step);
@@ -84,20 +85,20 @@ static bool check_eye(const World *world, Context *context, const Agent *agent) 
 static bool check_fog_teams(const World *world, Context *context, const uint32_t *fog_teams, uint32_t fog_count) {
     uint32_t teams = world->teams.ends.count + 1;
     if (!ARRAY_RESERVE(&context->allocator, context->layer_flags, teams)) return false;
-    uint8_t *is_wanting = context->layer_flags.at;
-    memset(is_wanting, 0, teams);
+    uint8_t *lacks_agents = context->layer_flags.at;
+    memset(lacks_agents, 0, teams);
     for (uint32_t i = 0; i < fog_count; i++) {
         PC_ASSERT(fog_teams[i] < teams);
-        is_wanting[fog_teams[i]] = true;
+        lacks_agents[fog_teams[i]] = true;
     }
     for (uint32_t row = 0; row < world->agents.rows.count; row++) {
         const Agent *agent = &world->agents.rows.at[row];
-        if (!agent->removed && (agent->team != NO_TEAM || agent->vision)) is_wanting[agent->team] = false;
+        if (!agent->removed && (agent->team != NO_TEAM || agent->vision)) lacks_agents[agent->team] = false;
     }
     for (uint32_t team = 0; team < teams; team++) {
         Diagnosis diagnosis = {
             team != NO_TEAM ? PROBLEM_UNUSED_FOG_TEAM : PROBLEM_FOG_WITHOUT_TEAM, no_id(), no_id(), 0, team, no_id()};
-        if (is_wanting[team] && !ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis)) return false;
+        if (lacks_agents[team] && !ARRAY_PUSH(&context->allocator, context->diagnoses, diagnosis)) return false;
     }
     return true;
 }

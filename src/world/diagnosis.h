@@ -13,7 +13,7 @@ typedef enum Problem {
     PROBLEM_UNUSED_SOURCE_LAYER,
     PROBLEM_EYE_INSIDE, /* an obstacle */
     PROBLEM_EYE_ON_FLOOR,
-    PROBLEM_UNUSED_FOG_TEAM, /* a fog that nobody can lift */
+    PROBLEM_UNUSED_FOG_TEAM, /* a fog that no agent can clear */
     PROBLEM_FOG_WITHOUT_TEAM,
     PROBLEM_UNUSED_SHADOW_LAYER,
     PROBLEM_LIGHT_INSIDE,

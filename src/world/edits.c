@@ -105,7 +105,7 @@ bool pc_before_obstacle_add(World *world) {
     return before_edit(world, history_key(id_pool_next(&world->scene.pool.ids), PART_OBSTACLE));
 }
 
-/* A body has an old value already for each snapshot in which it is not one. */
+/* A body needs no old value. Snapshots from before it became one got that then, and later ones copy it. */
 bool pc_before_obstacle_edit(World *world, const Obstacle *obstacle) {
     return obstacle->owner != NO_INDEX || before_edit(world, history_key(obstacle->id.index, PART_OBSTACLE));
 }
@@ -133,8 +133,8 @@ void pc_edit_cell(World *world, Obstacle *obstacle, uint32_t cell, double value)
     pc_checksum_follow_cell(world, obstacle, cell, before);
 }
 
-/* Gives the value that a thing must take to be as an entry says, or false if it needs none. Leaving those alone keeps
- * an edit from being passed on from snapshot to snapshot for ever.
+/* Gives the value that a thing must take to be as an entry says, or false if it needs none. Skipping those matters: a
+ * restore is itself an edit, so it would make a new entry for each, and the history would never shrink.
  *
  * The host lets no object be swept that was in the world at a snapshot. So if the entry's own object is gone, or there
  * was none, then whatever is in the slot has been added since. */

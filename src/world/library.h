@@ -4,9 +4,17 @@
 #define PERCEPTION_WORLD_LIBRARY_H
 
 #include "base/name_table.h"
+#include "scene/filter.h"
 
 /* The names that every library starts with. */
 enum { LAYER_DEFAULT = 1, LAYER_GROUND, STATE_UNAWARE };
+
+/* What counts as ground unless the game names other layers. */
+static inline Layers default_ground_layers(void) {
+    static const uint32_t ground = LAYER_GROUND;
+    const Layers layers = {&ground, 1, true};
+    return layers;
+}
 
 /* The host owns it, and keeps it in place for as long as any of its worlds. */
 typedef struct Library {

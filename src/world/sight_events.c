@@ -68,7 +68,7 @@ bool pc_compare_contacts(World *world, Context *context, size_t *events) {
            (!world->wants_events || ARRAY_RESERVE(&context->allocator, context->sorted, changes + team_changes));
 }
 
-/* Queues an event for each of `changed` that is not also among `others`, as one that only changed team is. */
+/* Queues an event for each contact in `changed`. One that is also in `others` has only changed team, and gets none. */
 static void queue_contact_events(World *world, EventKind kind, const IndexArray *changed, const Contact *contacts,
                                  const IndexArray *others, const Contact *other_contacts) {
     uint32_t other = 0;

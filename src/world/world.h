@@ -5,9 +5,9 @@
 #include "agent/group.h"
 #include "agent/proximity_grid.h"
 #include "awareness/memory.h"
-#include "fog/fog_cache.h"
 #include "base/history.h"
 #include "base/running_sum.h"
+#include "fog/fog_cache.h"
 #include "hearing/hearing.h"
 #include "light/light_pool.h"
 #include "sight/contacts.h"
@@ -40,11 +40,10 @@ typedef struct World {
     Clock clock;
     Contacts contacts;
     TeamSightings team_sightings;
-    PairMap
-        team_counts; /* a target's index and a team give how many contacts and team sightings there are of the two */
+    PairMap team_counts; /* by a target's index and a team: how many contacts and team sightings they have */
     Memories memories;
     NoiseArray noises;     /* each holds a reference to its source */
-    uint32_t noises_heard; /* the first so many are kept only until their events have been sent */
+    uint32_t noises_heard; /* how many at the start have been heard; they stay until their events are sent */
 
     ARRAY(Event) events;
     ARRAY(Arrival) arrivals; /* of the "hear" events; kept apart so that other events stay small */
@@ -61,6 +60,7 @@ void pc_world_init(World *world, Allocator allocator, const Library *library, Ax
 /* Frees all that the world holds, but not the World itself. */
 void pc_world_destroy(World *world);
 
+/* Gives an agent's body the agent's pose. The agent has one. */
 void pc_world_move_body(World *world, const Agent *agent);
 
 /* Call after changing the position, heading or forward of the agent in a row. */
@@ -81,7 +81,7 @@ static inline void world_join_team(World *world, Agent *agent, uint32_t team) {
     world_rank_team(world, team);
 }
 
-/* Call after changing the layer, the team, a profile or being active of the agent in a row. */
+/* Call after the agent in a row is enabled, disabled or removed, or changes its layer, its team or a profile. */
 void pc_world_agent_changed(World *world, uint32_t row);
 
 /* `body` may be NULL, and is no other agent's. It does not move the body. */
@@ -90,7 +90,8 @@ void pc_world_set_body(World *world, Agent *agent, Obstacle *body);
 /* Whether nothing in the world names a removed agent any more. */
 bool pc_world_is_done_with(const World *world, const Agent *agent);
 
-/* Retires the agent in a row if no contact can name it. There is room for one more retired agent. */
+/* To retire a removed agent is to move it out of the rows, to where it can still be read. This retires the one in a row
+ * if no contact can name it. There is room for one more retired agent. */
 void pc_world_retire_if_new(World *world, uint32_t row);
 
 /* Makes room for pc_world_retire_removed. False when memory runs out. */

@@ -1,11 +1,10 @@
-/* world.ambient and world:light_at.
+/* world.ambient.
  *
  * A world's __index is a plain table, which is the quickest way to a method, so `ambient` has to be stored in one. The
  * shared table holds the default. A world whose ambient is set gets a metatable of its own, with a table that holds its
  * ambient in front of the shared one. */
-#include "bind/agent.h"
-#include "bind/callbacks.h"
-#include "bind/light.h"
+#include "bind/ambient.h"
+
 #include "bind/module.h"
 
 /* Pushes the table that holds the world's own ambient, making it if there is none. */
@@ -61,36 +60,7 @@ static int l_world_newindex(lua_State *L) {
     return 0;
 }
 
-typedef struct LightAtTask {
-    AgentId target; /* none for a point */
-    Vec3 point;
-    double level;
-} LightAtTask;
-
-static void run_light_at(CallbackScope *scope, void *data) {
-    LightAtTask *task = (LightAtTask *)data;
-    check_status(scope->call, pc_world_light_at(scope->owner->core, scope_context(scope), &scope->callbacks,
-                                                task->target, task->point, &task->level));
-}
-
-static int l_light_at(lua_State *L) {
-    Call call = call_of(L, "light_at");
-    WorldObject *owner = check_world(call);
-    Arg point = arg_at(call, 2, "point");
-    LightAtTask task = {no_id(), v3(0, 0, 0), 0};
-    if (test_object(L, 2, &pc_agent_class)) {
-        task.target = check_agent(point, owner)->id;
-    } else {
-        task.point = check_point(point, owner->axes);
-    }
-    pc_with_raycast(call, owner, 1, INDEX_OBSTACLES | INDEX_LIGHTS, run_light_at, &task);
-    lua_pushnumber(L, task.level);
-    return 1;
-}
-
-void pc_open_light_level(lua_State *L) {
-    static const luaL_Reg world_methods[] = {{"light_at", l_light_at}, {NULL, NULL}};
-    pc_add_methods(L, &pc_world_class, world_methods);
+void pc_open_ambient(lua_State *L) {
     lua_rawgeti(L, MODULE_TABLE, MODULE_WORLD);
     pc_push_function(L, l_world_newindex);
     lua_setfield(L, -2, "__newindex");
