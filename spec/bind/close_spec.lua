@@ -49,13 +49,25 @@ describe("a closed world", function()
         assert.equal(name == "close", (pcall(object[name], object)))
         assert.matches(CLOSED, select(2, pcall(object[name], object)) or CLOSED)
       end
-      for _, name in ipairs(class ~= "World" and fields or {}) do
+      for _, name in ipairs(class ~= "World" and fields or { "ambient" }) do
         expect.error_with({ CLOSED }, function()
           return object[name]
         end)
       end
     end)
   end
+
+  it("refuses to read or set an ambient that had been set", function()
+    local world = perception.world { ambient = 0.5 }
+    world:close()
+    expect.error_with({ CLOSED }, function()
+      return world.ambient
+    end)
+    expect.error_with({ CLOSED }, function()
+      world.ambient = 1
+    end)
+    assert.equal("perception.world", getmetatable(world))
+  end)
 
   it("refuses changes, a group's length, and its agents as points", function()
     local level = new_level()

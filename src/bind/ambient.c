@@ -2,7 +2,7 @@
  *
  * A world's __index is a plain table, which is the quickest way to a method, so `ambient` has to be stored in one. The
  * shared table holds the default. A world whose ambient is set gets a metatable of its own, with a table that holds its
- * ambient in front of the shared one. */
+ * ambient in front of the shared one. A closed world gets a third metatable, which refuses to read it. */
 #include "bind/ambient.h"
 
 #include "bind/module.h"
@@ -60,10 +60,25 @@ static int l_world_newindex(lua_State *L) {
     return 0;
 }
 
+static int l_closed_world_index(lua_State *L) {
+    lua_settop(L, 2);
+    lua_pushliteral(L, "ambient");
+    if (lua_rawequal(L, 2, -1)) check_world(call_of(L, "world"));
+    lua_rawgeti(L, MODULE_TABLE, MODULE_MEMBERS);
+    lua_rawgeti(L, -1, MODULE_WORLD);
+    lua_pushvalue(L, 2);
+    lua_rawget(L, -2);
+    return 1;
+}
+
 void pc_open_ambient(lua_State *L) {
     lua_rawgeti(L, MODULE_TABLE, MODULE_WORLD);
     pc_push_function(L, l_world_newindex);
     lua_setfield(L, -2, "__newindex");
+    pc_push_copy(L, lua_gettop(L));
+    pc_push_function(L, l_closed_world_index);
+    lua_setfield(L, -2, "__index");
+    lua_rawseti(L, MODULE_TABLE, MODULE_CLOSED_WORLD);
     lua_getfield(L, -1, "__index");
     set_number_field(L, "ambient", 1);
     lua_pop(L, 2);

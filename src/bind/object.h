@@ -31,8 +31,9 @@ typedef enum ModuleSlot {
     MODULE_PCALL,      /* these two are only compared, never called */
     MODULE_XPCALL,
     MODULE_GET_FIELD,
-    MODULE_EMPTY_TABLE, /* shared, so it is never written to */
-    MODULE_WEAK_KEYS,   /* a metatable */
+    MODULE_EMPTY_TABLE,  /* shared, so it is never written to */
+    MODULE_CLOSED_WORLD, /* the metatable of a world that the game has closed: see bind/ambient.c */
+    MODULE_WEAK_KEYS,    /* a metatable */
     MODULE_SLOT_END
 } ModuleSlot;
 

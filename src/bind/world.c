@@ -90,6 +90,8 @@ static int l_world_close(lua_State *L) {
         pc_fail(call, "the world cannot be closed from inside a handler, a rule or the game's raycast");
     owner->closed_by_game = true;
     close_world(L, owner);
+    lua_rawgeti(L, MODULE_TABLE, MODULE_CLOSED_WORLD);
+    lua_setmetatable(L, 1);
     return 0;
 }
 
