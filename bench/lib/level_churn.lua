@@ -1,6 +1,7 @@
 -- Usage: luajit bench/lib/level_churn.lua COUNT terrain|boxes closed|dropped
 -- Makes levels of about 11 MB in turn, and never calls the collector. Prints the process's peak memory in MB, after a
 -- quarter of the levels and after all.
+local megabytes = require "bench.lib.megabytes"
 local perception = require "perception"
 
 local SAMPLES, BOXES_A_SIDE = 1025, 150
@@ -31,13 +32,6 @@ function fill.boxes(world)
   end
 end
 
-local function peak_megabytes()
-  local file = assert(io.open("/proc/self/status"))
-  local kilobytes = file:read("*a"):match("VmHWM:%s*(%d+)")
-  file:close()
-  return kilobytes / 1024
-end
-
 for level = 1, count do
   local world = perception.world()
   fill[kind](world)
@@ -46,6 +40,6 @@ for level = 1, count do
     world:close()
   end
   if level == math.ceil(count / 4) or level == count then
-    print(peak_megabytes())
+    print(megabytes "VmHWM")
   end
 end

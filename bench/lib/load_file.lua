@@ -1,16 +1,10 @@
 -- Usage: lua5.4 bench/lib/load_file.lua PATH [merge]
 -- Loads a level file into a world. Prints the CPU seconds, the process's peak and remaining memory in MB, and the sum
 -- of the distances that some rays travel, by which two loads can be compared.
+local megabytes = require "bench.lib.megabytes"
 local perception = require "perception"
 
 local path, merge = arg[1], arg[2] == "merge" or nil
-
-local function megabytes(field)
-  local file = assert(io.open("/proc/self/status"))
-  local kilobytes = file:read("*a"):match(field .. ":%s*(%d+)")
-  file:close()
-  return kilobytes / 1024
-end
 
 local world, direction = perception.world { axes = "z-up" }, { 0, 0, -1 }
 local function load_level()

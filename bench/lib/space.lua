@@ -4,12 +4,24 @@ local geometry = require "bench.lib.geometry"
 
 local space = {}
 
+local VISIBLE = 255
+
 ---@param answers number[]
 ---@return table<integer, true> set the places of the answers that are 1
 function space.set_of(answers)
   local set = {}
   for index, answer in ipairs(answers) do
     set[index] = answer == 1 or nil
+  end
+  return set
+end
+
+---@param fog perception.Fog
+---@return table<integer, true> set the places of its visible cells
+function space.visible_cells(fog)
+  local bytes, set = fog:bytes(), {}
+  for cell = 1, #bytes do
+    set[cell] = bytes:byte(cell) == VISIBLE or nil
   end
   return set
 end

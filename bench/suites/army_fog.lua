@@ -5,9 +5,10 @@ local harness = require "perception.bench.harness"
 local new_random = require "bench.lib.random"
 local perception = require "perception"
 local ray_tables = require "perception.bench.ray_tables"
+local space = require "bench.lib.space"
 
 local UNITS, SQUAD, FRAMES, EYE_HEIGHT, HEIGHT = 4000, 25, 10, 0.5, 0.25
-local CELLS, VISIBLE = ground.CELLS, 255
+local CELLS = ground.CELLS
 -- Infantry, tanks and scouts: the range in cells, and the cells moved between two updates of the fog.
 local KINDS = { { range = 10, stride = 0.1 }, { range = 13, stride = 0.2 }, { range = 20, stride = 0.5 } }
 local OURS, EXACT, PEER = "approximate", "exact", "ray tables, with each unit's cells kept"
@@ -55,14 +56,9 @@ local function our_start(hills, frames, method)
       fog:update()
       return harness.now() - start
     end
-    return step,
-      function()
-        local bytes, seen = fog:bytes(), {}
-        for cell = 1, #bytes do
-          seen[cell] = bytes:byte(cell) == VISIBLE or nil
-        end
-        return seen
-      end
+    return step, function()
+      return space.visible_cells(fog)
+    end
   end
 end
 

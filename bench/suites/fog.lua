@@ -10,7 +10,7 @@ local surface = require "perception.bench.surface"
 
 local UNITS, RANGE, EYE_HEIGHT = 200, 20, 2
 local FRAMES, STRIDE = 6, 0.5
-local CELLS, VISIBLE = ground.CELLS, 255
+local CELLS = ground.CELLS
 local OURS, PEER = "call from Lua", "Embree's ray to each cell in range"
 local THRIFTY_PEER = PEER .. " not yet seen"
 -- The ways to hand Embree many lines of sight.
@@ -63,14 +63,9 @@ local function our_start(world, frames)
       fog:update()
       return harness.now() - start
     end
-    return step,
-      function()
-        local bytes, seen = fog:bytes(), {}
-        for cell = 1, #bytes do
-          seen[cell] = bytes:byte(cell) == VISIBLE or nil
-        end
-        return seen
-      end
+    return step, function()
+      return space.visible_cells(fog)
+    end
   end
 end
 
