@@ -1,4 +1,5 @@
 -- Approximate fog for a marching army, beside ray tables as the Recoil engine has them, and beside exact fog.
+local append = require "bench.lib.append"
 local batch = require "perception.bench.batch"
 local ground = require "bench.lib.ground"
 local harness = require "perception.bench.harness"
@@ -44,8 +45,8 @@ local function our_start(hills, frames, method)
   end
   for frame, rows in ipairs(frames) do
     poses[frame] = {}
-    for unit, row in ipairs(rows) do
-      table.move({ row[1], row[2], ground.plane_at(hills, row[1], row[2]), 0 }, 1, 4, 4 * unit - 3, poses[frame])
+    for _, row in ipairs(rows) do
+      append(poses[frame], row[1], row[2], ground.plane_at(hills, row[1], row[2]), 0)
     end
   end
   return function()

@@ -49,16 +49,13 @@ for _, method in ipairs { "exact", "approximate" } do
       fog:update()
       scout.position = { 13, 0, 21 }
       fog:update()
-      assert.same(
-        { "explored", "visible", "hidden", "hidden", "hidden" },
-        {
-          fog:at { 10, 99, 20 },
-          fog:at { 12, 0, 21.9 },
-          fog:at { 12, 0, 22 },
-          fog:at { 14, 0, 21 },
-          fog:at { 9.9, 0, 21 },
-        }
-      )
+      assert.same({ "explored", "visible", "hidden", "hidden", "hidden" }, {
+        fog:at { 10, 99, 20 },
+        fog:at { 12, 0, 21.9 },
+        fog:at { 12, 0, 22 },
+        fog:at { 14, 0, 21 },
+        fog:at { 9.9, 0, 21 },
+      })
     end)
 
     it("loads what bytes gave, and goes on from there", function()
@@ -83,7 +80,8 @@ for _, method in ipairs { "exact", "approximate" } do
     it("refuses bytes of the wrong length or value, and changes nothing", function()
       local fog = strip(3)
       fog:load "\0\128\255"
-      for bytes, words in pairs { ["\0\0"] = "length of 3", ["\0\0\0\0"] = "got 4", ["\255\255\129"] = "byte 3 is 129" } do
+      local refused = { ["\0\0"] = "length of 3", ["\0\0\0\0"] = "got 4", ["\255\255\129"] = "byte 3 is 129" }
+      for bytes, words in pairs(refused) do
         expect.error_with({ words }, function()
           fog:load(bytes)
         end)

@@ -1,4 +1,4 @@
--- Exact fog settles most cells by drawing shadows. These scenes are large enough for that, and full of lines that graze.
+-- Exact fog settles most cells by drawing shadows. These scenes are large enough for that, and full of grazing lines.
 local Random = require "spec.support.random"
 local fog_check = require "spec.support.fog_check"
 local perception = require "perception"

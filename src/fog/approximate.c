@@ -7,7 +7,7 @@
  * make it seem to change with every move over a slope. */
 #define LIFT_STEPS 4096.0
 
-#define OBSERVERS_AT_ONCE 32 /* so that the processor can fetch the memory of many together */
+#define SWEEPS_AT_ONCE 32 /* so that the processor can fetch the memory of many together */
 
 static KeptZone *kept_zones(KeptView *view) { return (KeptZone *)(view + 1); }
 static uint32_t *kept_words(KeptView *view) { return (uint32_t *)(kept_zones(view) + view->zone_count); }
@@ -135,10 +135,10 @@ void pc_fog_reveal_approximately(FogPass *pass) {
 
     const double cells_per_unit = 1 / pass->fog->def.cells.size;
     for (uint32_t next = 0; next < observers->count && !pass->out_of_memory;) {
-        SweepOrigin origins[OBSERVERS_AT_ONCE];
-        KeptView **views[OBSERVERS_AT_ONCE];
+        SweepOrigin origins[SWEEPS_AT_ONCE];
+        KeptView **views[SWEEPS_AT_ONCE];
         uint32_t count = 0;
-        for (; next < observers->count && count < OBSERVERS_AT_ONCE; next++) {
+        for (; next < observers->count && count < SWEEPS_AT_ONCE; next++) {
             const Agent *observer = &agents->rows.at[observers->at[next]];
             views[count] = &cache->views.at[observer->index];
             if (*views[count]) prefetch_view(*views[count]);

@@ -192,7 +192,7 @@ static void look_at_open_cells(FogPass *pass, FogObserver *observer, const Shado
             }
             for (; open; open &= open - 1) {
                 const int bit = (int)lowest_bit_of_64(open);
-                const WaitingCell cell = {first_column + bit, mask->cells.first_row + row, doubtful >> bit & 1};
+                const WaitingCell cell = {first_column + bit, mask->cells.first_row + row, (doubtful >> bit & 1) != 0};
                 look_at_cell(pass, observer, cell);
             }
         }

@@ -11,7 +11,7 @@
 ---@field observers? perception.Layers the layers of agents that clear it; all. Reads as a list
 ---@field method? "exact"|"approximate" "exact"
 ---@field min_strength? number for "exact": a cell must be seen at a strength above this
----@field blocked_by? perception.Layers for "approximate": the layers of obstacles that cast shadows; all. Reads as a list
+---@field blocked_by? perception.Layers for "approximate": the layers that cast shadows; all. Reads as a list
 
 ---A fog-of-war grid. Its fields are read-only.
 ---@class perception.Fog: perception.FogFields
