@@ -174,7 +174,8 @@ static void judge_column_of_sites(const TerrainSites *sites, const SiteTables *t
                 bytes[i * stride] = PLACEMENT_NO_GROUND;
             continue;
         }
-        uint8_t verdict = tables->steep_sums ? judge_site_slope(sites, tables, x->cells, y->cells) : PLACEMENT_OK;
+        uint8_t verdict =
+            tables->steep_sums ? judge_site_slope(sites, tables, x->cells, y->cells) : (uint8_t)PLACEMENT_OK;
         if (verdict == PLACEMENT_OK && has_max_step)
             verdict = judge_site_step(sites, strip + (y->cells.first - tables->cells.first_row), x, y);
         bytes[i * stride] = verdict;
