@@ -35,7 +35,11 @@ describe("the manual's links", function()
       assert.same({}, broken)
     end)
 
-    if path ~= "README.md" then
+    if path:find "^docs/api/" then
+      it("list " .. path .. " in the reference's table", function()
+        assert.matches("](" .. path:match "api/.*" .. ") |", PAGES["docs/api.md"].prose, 1, true)
+      end)
+    elseif path ~= "README.md" then
       it("list " .. path .. " in the README's table", function()
         assert.matches("](" .. path .. ") |", PAGES["README.md"].prose, 1, true)
       end)
@@ -43,8 +47,8 @@ describe("the manual's links", function()
   end
 
   it("are broken by a wrong file or heading", function()
-    assert.is_true(resolves(PAGES["docs/love.md"], "api.md#views"))
-    assert.is_false(resolves(PAGES["docs/love.md"], "api.md#view"))
+    assert.is_true(resolves(PAGES["docs/love.md"], "api/views.md#scans"))
+    assert.is_false(resolves(PAGES["docs/love.md"], "api/views.md#scan"))
     assert.is_false(resolves(PAGES["docs/love.md"], "README.md"))
   end)
 end)

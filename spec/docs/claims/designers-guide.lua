@@ -59,7 +59,7 @@ CLAIMS["Lamps and shadows"] = function(game, reading)
   assert_strength(0.75, game)
 end
 
-function CLAIMS.Darkness(game, reading)
+CLAIMS["Your engine's own light"] = function(game, reading)
   game.set_dark(true)
   assert_strength(0.3, game)
   assert.is_true(sees(game))
@@ -221,17 +221,6 @@ CLAIMS["A target that flickers"] = function(game)
   assert.same({ false, true, true, false, false }, seen)
 end
 
-CLAIMS["A platformer"] = function(game)
-  assert.same({}, game.world:check())
-  assert.is_true(sees(game))
-  local dip = game.guard.forward.y
-  game.face(game.guard, true)
-  assert.is_false(sees(game))
-  assert.is_true(dip > 0 and game.guard.forward.y == dip)
-  game.player.position = { -3, 10 }
-  assert.equal("ledge", game.guard:explain(game.player).obstacle.name)
-end
-
 CLAIMS["Saving and loading suspicion"] = function(game, reading)
   game.world:update(1)
   local saved = game.save_game()
@@ -256,7 +245,6 @@ CLAIMS["Tuning while the game runs"] = function(game, reading)
 end
 
 local NEEDS = { ["The rule file"] = {}, ["The game"] = {}, Alarms = { "The game", "Cameras" } }
-NEEDS["A platformer"] = {}
 
 -- Each recipe adds to the game on its own.
 local function needs(heading)

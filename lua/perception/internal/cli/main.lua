@@ -8,7 +8,7 @@ local progress = require "perception.internal.cli.progress"
 local replay = require "perception.internal.cli.replay"
 local scene_file = require "perception.internal.cli.scene_file"
 
-local VERSION = "0.1.0"
+local VERSION = "0.2.0"
 local SUCCESS, FAILURE, BAD_USAGE = 0, 1, 2
 
 local HELP = [=[

@@ -1,13 +1,13 @@
 rockspec_format = "3.0"
 package = "perception"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- `make rock` makes this archive from the checkout and packs it into the source rock.
-source = { url = "perception-0.1.0.tar.gz" }
+source = { url = "perception-0.2.0.tar.gz" }
 
 description = {
-  summary = "Vision cones and line of sight for game agents",
-  detailed = "Describe obstacles and agents, call world:update, and learn who sees whom. The core is C11.",
+  summary = "Sight, light, sound and fog of war for game characters",
+  detailed = "Describe obstacles and agents, call world:update, and learn who sees and hears whom. The core is C11.",
   license = "MIT",
   labels = { "gamedev" },
 }
