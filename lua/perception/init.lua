@@ -2,7 +2,8 @@
 local core = require "perception.core"
 
 ---@class perception
-local perception = core.private.public
+local perception = {}
+core.private.copy_public(core, perception)
 
 ---Runs a designer's rule file.
 ---@param path string

@@ -12,7 +12,7 @@ local function read_classes()
     local class, of_local = nil, {}
     for line in io.lines(path) do
       local name, parents = line:match "^%-%-%-@class ([%w.]+)(.*)"
-      local field, holder = line:match "^%-%-%-@field ([%w_]+)", line:match "^local (%w+) = "
+      local field, holder = line:match "^%-%-%-@field ([%w_]+)", line:match "^local (%w+) = {}"
       local owner, method = line:match "^function (%w+)[.:]([%w_]+)"
       if name then
         name = name:gsub("^perception%.", "")
@@ -21,7 +21,7 @@ local function read_classes()
       elseif field then
         class.members[field] = true
       elseif holder then
-        of_local[holder] = of_local[holder] or class
+        of_local[holder] = class
       elseif owner and of_local[owner] then
         of_local[owner].members[method] = true
       end

@@ -88,21 +88,19 @@ static void define_classes(lua_State *L) {
     }
 }
 
-/* Adds `private.public`, a copy of the rest of the module, which is on top of the stack. It becomes the module
- * "perception", which can then open in a state that lacks even `pairs`. */
-static void copy_public_part(lua_State *L) {
-    int module = lua_gettop(L);
-    lua_getfield(L, module, "private");
-    lua_newtable(L);
-    for (lua_pushnil(L); lua_next(L, module);) {
+/* private.copy_public(core, into) copies every field but `private`. It is in C so that the module "perception" can
+ * open in a state that lacks even `pairs`. */
+static int l_copy_public(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    for (lua_pushnil(L); lua_next(L, 1);) {
         lua_pushvalue(L, -2);
         lua_insert(L, -2);
-        lua_rawset(L, -4);
+        lua_rawset(L, 2);
     }
     lua_pushnil(L);
-    lua_setfield(L, -2, "private");
-    lua_setfield(L, -2, "public");
-    lua_pop(L, 1);
+    lua_setfield(L, 2, "private");
+    return 0;
 }
 
 /* Runs with the module's upvalues, to hand them on. */
@@ -117,7 +115,8 @@ static int build_module(lua_State *L) {
     lua_setfield(L, -2, "private");
     for (size_t i = 0; i < PC_COUNT(openers); i++) openers[i](L);
     pc_open_chunks(L);
-    copy_public_part(L);
+    static const luaL_Reg private_functions[] = {{"copy_public", l_copy_public}, {NULL, NULL}};
+    pc_add_private_functions(L, private_functions);
     return 1;
 }
 
