@@ -63,5 +63,4 @@ return function(through)
   end
   route_all(core, "")
   route_all(core.private, "")
-  route_all(core.private.public, "")
 end
