@@ -124,6 +124,22 @@ describe("a sound with 'around'", function()
     assert.near(2 + 2 * math.sqrt(10), agents[3]:explain_noise({ source = agents[1], range = 20 }).path_length, 1e-12)
   end)
 
+  it("slips past a corner that its last leg runs through, if a step from the bend allows", function()
+    local hearing = { around = "default", muffle = { glass = 0.5 } }
+    for _, side in ipairs { -1, 1 } do
+      local world = world_with { { 0, 0, 0, -50 }, { 2, -1, 2, -1 + side * 0.25, layer = "glass" } }
+      world:add_wall { points = { 0, 0, -1, -50 } }
+      assert.near(5 + math.sqrt(20), listen(world, hearing, { -4, -3 }, { 4, -2 }, 12).path_length, 1e-12)
+    end
+  end)
+
+  it("slips past a corner that its falling first leg runs through", function()
+    local world = world_with { { -1, -5, 1, -8 } }
+    world:add_box { position = { -4, -3 }, size = { 6, 2 } }
+    local report = listen(world, AROUND, { -1, -6, 1 }, { -4, 6, 0 }, 20)
+    assert.near(math.sqrt(5) + 2 + math.sqrt(73), report.path_length, 1e-12)
+  end)
+
   it("is kept from a crack by min_gap, with the larger muffle", function()
     local world = world_with { { 0, -50, 0, 4 }, { 0, 4.1, 0, 50, layer = "door" } }
     local function hears(min_gap, muffle, from, to, range)

@@ -37,11 +37,12 @@ local function move_a_door(scene)
 end
 
 -- Returns how many listeners heard the noise from a corner.
-local function compare(scene, hearing, slack)
+local function compare(scene, hearing, slack, min_gap)
+  hearing = { around = hearing.around, muffle = hearing.muffle, min_gap = min_gap }
   local paired, origin, range = scene.paired, scene:place(), 3.3 * scene.style.spread
   local level = scene.random:chance(0.5) and origin[3] or scene:number(0, scene.style.size / 3)
   local cost_to, bent, listeners = sound.costs(paired, hearing, origin, level, range * 1.02), 0, {}
-  local ears = perception.hearing { around = hearing.around, muffle = hearing.muffle, far_gain = 0 }
+  local ears = perception.hearing { around = hearing.around, muffle = hearing.muffle, min_gap = min_gap, far_gain = 0 }
   local noise = { position = paired:point(origin), range = range }
   for i = 1, 12 do
     local place = scene:place()
@@ -73,6 +74,7 @@ describe("the path of a sound agrees with a plain search", function()
     { "among turned shapes", "fractional", { "wall", "wall", "wall", "box", "tiles", "polygon" }, 1e-9 },
     { "around circles and spheres", "fractional", { "circle", "sphere", "wall" }, 0.01 },
     { "among meshes and terrain", "fractional_ground", { "mesh", "wall", "terrain" }, 1e-9 },
+    { "with gaps that are joined", "fractional", { "wall", "wall", "box", "polygon" }, 1e-9, min_gap = 0.3 },
   } do
     it(case[1], function()
       local bent = 0
@@ -80,7 +82,7 @@ describe("the path of a sound agrees with a plain search", function()
         local scene = RandomScene.new(case[2], seed)
         furnish(scene, case[3])
         for round = 1, 2 do
-          bent = bent + compare(scene, HEARINGS[(seed + 2 * round) % #HEARINGS + 1], case[4])
+          bent = bent + compare(scene, HEARINGS[(seed + 2 * round) % #HEARINGS + 1], case[4], case.min_gap)
           move_a_door(scene)
         end
       end

@@ -10,6 +10,7 @@
 
 /* A corner, and what meets there. Its spokes are in the scratch. */
 typedef struct Junction {
+    SoundPatch *patch;
     Vec2 at;
     double scale;
     bool can_be_crossed; /* sound passes through one of the edges */
@@ -47,9 +48,9 @@ static void tidy_spokes(SoundScratch *scratch) {
 }
 
 /* Finds the spokes among the nearby edges. */
-static bool gather_spokes(Sound *sound, Junction *corner, uint32_t layer) {
+static bool gather_spokes(const Sound *sound, Junction *corner, uint32_t layer) {
     SoundScratch *scratch = sound->scratch;
-    const SoundOutline *outline = &scratch->outline;
+    const SoundOutline *outline = &corner->patch->outline;
     const double own_scale = corner->scale;
     scratch->spokes.count = 0;
     if (!ARRAY_RESERVE(sound_allocator(sound), scratch->spokes, 2 * (size_t)outline->nearby.count + 1)) return false;
@@ -71,57 +72,63 @@ static bool gather_spokes(Sound *sound, Junction *corner, uint32_t layer) {
 }
 
 /* `bend` lacks only its point, which is a step in `direction`. One that would lie on a surface is left out. */
-static bool add_bend(Sound *sound, const Junction *corner, Bend bend, Vec2 direction) {
-    const SoundOutline *outline = &sound->scratch->outline;
-    Vec2 point = v2_mul_add(corner->at, direction, bend.step);
-    bend.point = v2_at_height(point, sound->level);
+static bool add_bend(const Sound *sound, const Junction *corner, Bend bend, Vec2 direction) {
+    const SoundOutline *outline = &corner->patch->outline;
+    bend.point = v2_mul_add(corner->at, direction, bend.step);
     bend.clearance = bend.step;
     for (uint32_t i = 0; i < outline->nearby.count; i++) {
         const SoundEdge *edge = &outline->edges.at[outline->nearby.at[i]];
-        double distance = distance_to_edge(edge, point);
+        double distance = distance_to_edge(edge, bend.point);
         if (distance <= BEND_CLEARANCE * PC_SURFACE_EPSILON * maximum(corner->scale, edge->scale)) return true;
         bend.clearance = minimum(bend.clearance, distance);
     }
-    return ARRAY_PUSH(sound_allocator(sound), sound->scratch->bends, bend);
+    BendArray *bends = bend.is_first_only ? &corner->patch->first_only_bends : &corner->patch->bends;
+    return ARRAY_PUSH(sound_allocator(sound), *bends, bend);
 }
 
 /* For the wedge that turns from spoke `a` to spoke `b`. */
-static bool add_wedge_bends(Sound *sound, const Junction *corner, Vec2 a, Vec2 b) {
+static bool add_wedge_bends(const Sound *sound, const Junction *corner, Vec2 a, Vec2 b) {
     const SoundScratch *scratch = sound->scratch;
     Vec2 middle = scratch->spokes.count == 1 ? v2_scale(a, -1) : v2(b.y - a.y, a.x - b.x);
     middle = v2_scale(middle, 1 / v2_length(middle));
     double half_cosine = v2_dot(a, middle);
 
     /* Where unlike edges meet, it can pay to cross some of them while turning around the rest. */
-    bool is_taut =
-        scratch->outline.is_taut && (!corner->can_be_crossed || (corner->is_one_layer && scratch->spokes.count <= 2));
-    Bend bend = plain_bend(sound, corner->at, 0);
+    bool is_taut = corner->patch->bends_are_taut &&
+                   (!corner->can_be_crossed || (corner->is_one_layer && scratch->spokes.count <= 2));
+    Bend bend = plain_bend(corner->at, 0);
     bend.sides[0] = a;
     bend.sides[1] = b;
     bend.wraps = is_taut;
     bend.is_first_only = is_taut && half_cosine >= 0;
     bend.step = BEND_STEP * PC_SURFACE_EPSILON * corner->scale;
-    if (bend.is_first_only && sound->most_rise == 0) return true;
 
     /* One bend cannot serve both faces of a thin wall, nor let a path step across an edge beside a wide wedge. */
     bool needs_two = half_cosine < (corner->can_be_crossed && !is_taut ? 0.1 : -0.98);
     if (!needs_two) return add_bend(sound, corner, bend, middle);
     const Vec2 aside = {0.8, 0.6};
-    return add_bend(sound, corner, bend, v2_unrotate(middle, aside)) &&
-           add_bend(sound, corner, bend, v2_rotate(middle, aside));
+    BendArray *bends = &corner->patch->bends;
+    const uint32_t first = bends->count;
+    if (!add_bend(sound, corner, bend, v2_unrotate(middle, aside)) ||
+        !add_bend(sound, corner, bend, v2_rotate(middle, aside)))
+        return false;
+    if (is_taut && bends->count == first + 2) {
+        bends->at[first].twin = 1;
+        bends->at[first + 1].twin = -1;
+    }
+    return true;
 }
 
-static bool add_corner_bends(Sound *sound, const SoundEdge *edge, Vec2 at) {
-    SoundScratch *scratch = sound->scratch;
-    double scale = maximum(edge->scale, sound_scale(sound));
-    Junction corner = {at, scale, false, true};
-    const double search_radius = 4 * BEND_STEP * PC_SURFACE_EPSILON;
-    pc_outline_find_near(&scratch->outline, box2_around(at, search_radius * scale));
+bool pc_add_corner_bends(const Sound *sound, SoundPatch *patch, const SoundEdge *edge, Vec2 at) {
+    const SoundScratch *scratch = sound->scratch;
+    double scale = maximum(edge->scale, patch->key.least_scale);
+    Junction corner = {patch, at, scale, false, true};
+    pc_outline_find_near(&patch->outline, box2_around(at, bend_surroundings(scale)));
     if (!gather_spokes(sound, &corner, edge->obstacle->layer)) return false;
     if (corner.scale > 2 * scale)
-        pc_outline_find_near(&scratch->outline, box2_around(at, search_radius * corner.scale));
+        pc_outline_find_near(&patch->outline, box2_around(at, bend_surroundings(corner.scale)));
 
-    sound->work += (uint64_t)scratch->outline.nearby.count * (scratch->spokes.count + 8);
+    patch->work += (uint64_t)patch->outline.nearby.count * (scratch->spokes.count + 8);
 
     const Spoke *spokes = scratch->spokes.at;
     const uint32_t count = scratch->spokes.count;
@@ -130,24 +137,6 @@ static bool add_corner_bends(Sound *sound, const SoundEdge *edge, Vec2 at) {
     for (uint32_t i = 0; i < count && !runs_straight_on; i++) {
         if (!add_wedge_bends(sound, &corner, spokes[i].direction, spokes[i + 1 < count ? i + 1 : 0].direction))
             return false;
-    }
-    return true;
-}
-
-bool pc_find_bends(Sound *sound, uint32_t number) {
-    SoundScratch *scratch = sound->scratch;
-    SoundCorner *corner = &scratch->corners.at[number];
-    PC_ASSERT(corner->first_bend == PC_NONE);
-    corner->first_bend = scratch->bends.count;
-    if (!add_corner_bends(sound, &scratch->outline.edges.at[corner->edge], corner->at)) return false;
-    corner->bend_count = scratch->bends.count - corner->first_bend;
-    if (corner->bend_count == 0) sieve_set_longest(&scratch->corner_sieve, number, -HUGE_VAL);
-
-    /* Of the wedges that must be wrapped, only one can be wider than a half turn. */
-    for (uint32_t i = corner->first_bend; i < scratch->bends.count; i++) {
-        const Bend *bend = &scratch->bends.at[i];
-        for (int side = 0; side < 2 && bend->wraps && !bend->is_first_only; side++)
-            sieve_set_side(&scratch->corner_sieve, number, side, bend->sides[side]);
     }
     return true;
 }

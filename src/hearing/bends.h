@@ -9,18 +9,15 @@
 
 #define BEND_STEP 1024 /* in tolerances */
 
-/* Adds the bends of one corner to scratch->bends, and tells its sieve which legs they accept. False when memory runs
- * out. */
-bool pc_find_bends(Sound *sound, uint32_t corner);
+/* How far from a corner the edges count, where this is the largest coordinate. */
+static inline double bend_surroundings(double scale) { return 4 * BEND_STEP * PC_SURFACE_EPSILON * scale; }
+
+/* Adds to a patch the bends of one corner, at which `edge` ends. False when memory runs out. */
+bool pc_add_corner_bends(const Sound *sound, SoundPatch *patch, const SoundEdge *edge, Vec2 at);
 
 /* One that lies right on its corner, and that any leg may use. */
-static inline Bend plain_bend(const Sound *sound, Vec2 corner, double clearance) {
-    Bend bend;
-    PC_ZERO(bend);
-    bend.corner = corner;
-    bend.point = v2_at_height(corner, sound->level);
-    bend.clearance = clearance;
-    bend.first_route = bend.only_for_ear = PC_NONE;
+static inline Bend plain_bend(Vec2 corner, double clearance) {
+    Bend bend = {corner, {{0, 0}, {0, 0}}, corner, 0, clearance, false, false, 0, PC_NONE};
     return bend;
 }
 

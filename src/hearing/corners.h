@@ -4,8 +4,7 @@
 
 #include "hearing/sound.h"
 
-/* Fills scratch->corners and their sieve, for paths to these ears that are at most `longest`. Most corners are never
- * reached, so their bends are left to pc_find_bends. False when memory runs out. */
-bool pc_list_corners(Sound *sound, const Ear *ears, uint32_t ear_count, double longest);
+/* Lists the corners in a patch's square, and finds their bends. False when memory runs out. */
+bool pc_find_patch_bends(const Sound *sound, SoundPatch *patch);
 
 #endif

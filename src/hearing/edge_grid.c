@@ -29,13 +29,13 @@ static void spread_edges(SoundOutline *outline, bool only_counts) {
     }
 }
 
-bool pc_outline_index(SoundOutline *outline, Allocator *allocator, Box2 area) {
-    Box2 bounds = box2_around(box2_centre(area), 0);
+bool pc_outline_index(SoundOutline *outline, Allocator *allocator) {
+    Box2 bounds = outline->edges.count > 0 ? box2_empty() : outline->area;
     for (uint32_t i = 0; i < outline->edges.count; i++) {
         bounds = box2_union(bounds, outline->edges.at[i].bounds);
         outline->edges.at[i].last_query = 0;
     }
-    bounds = box2_intersection(bounds, area);
+    bounds = box2_intersection(bounds, outline->area);
     Vec2 size = box2_size(bounds);
     outline->query = 0;
     outline->side = (int)clamped(sqrt(outline->edges.count / 2.0), 1, WIDEST_EDGE_GRID);

@@ -5,7 +5,7 @@
 #include "hearing/sound.h"
 
 /* Call after adding edges. False when memory runs out. */
-bool pc_outline_index(SoundOutline *outline, Allocator *allocator, Box2 area);
+bool pc_outline_index(SoundOutline *outline, Allocator *allocator);
 
 /* Lists in outline->nearby the edges whose bounds touch a box, each once, in no order. */
 void pc_outline_find_near(SoundOutline *outline, Box2 box);

@@ -2,6 +2,7 @@
 
 #include "hearing/legs.h"
 #include "hearing/paths.h"
+#include "scene/line_tests.h"
 #include "scene/raycast.h"
 
 void pc_hearing_scratch_free(HearingScratch *scratch, Allocator *allocator) {
@@ -44,7 +45,8 @@ static uint32_t body_to_ignore(const HearingQuery *query, const Hearing *hearing
 
 /* Its path is the straight line, as if that were clear. */
 static Ear ear_of(const HearingQuery *query, const Noise *noise, const Agent *listener) {
-    Ear ear = {listener->eye, listener->hearing, row_of(query->agents, listener), NO_INDEX, 0, 1, PC_NONE};
+    Ear ear = {listener->eye, listener->hearing, listener->eye, row_of(query->agents, listener), NO_INDEX, 0, 1,
+               PC_NONE};
     ear.length = v3_length(v3_sub(listener->eye, noise->position));
     if (ear.hearing) ear.body = body_to_ignore(query, ear.hearing, listener);
     return ear;
@@ -102,20 +104,30 @@ static bool note_if_reached(const HearingQuery *query, const Sound *sound, const
     return ARRAY_PUSH(query->scene_scratch->allocator, query->scratch->unsorted, heard);
 }
 
-static bool ear_precedes(const Ear *a, const Ear *b) {
-    return a->point.z != b->point.z ? a->point.z < b->point.z : a->row < b->row;
-}
+static bool ear_precedes(const Ear *a, const Ear *b) { return a->point.z < b->point.z; }
 
 DEFINE_SORT(sort_ears, Ear, ear_precedes)
+
+static bool ears_are_level(const Ear *ears, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        if (ears[i].point.z != ears[0].point.z) return false;
+    }
+    return true;
+}
+
+static void swap_ears(Ear *ears, uint32_t a, uint32_t b) {
+    if (a == b) return;
+    Ear ear = ears[a];
+    ears[a] = ears[b];
+    ears[b] = ear;
+}
 
 /* Moves to the front the ears that hear as the first does, and counts them. */
 static uint32_t gather_alike_ears(Ear *ears, uint32_t count) {
     uint32_t alike = 1;
     for (uint32_t i = 1; i < count; i++) {
-        if (ears[0].body != ears[i].body || !pc_hearings_share_paths(ears[0].hearing, ears[i].hearing)) continue;
-        Ear ear = ears[i];
-        ears[i] = ears[alike];
-        ears[alike++] = ear;
+        if (ears[0].body == ears[i].body && pc_hearings_share_paths(ears[0].hearing, ears[i].hearing))
+            swap_ears(ears, i, alike++);
     }
     return alike;
 }
@@ -125,7 +137,7 @@ static bool search_for_ears(const HearingQuery *query, const Noise *noise, uint3
     for (uint32_t left = query->scratch->ears.count, alike = 0; left > 0;) {
         if (alike == 0) {
             alike = gather_alike_ears(ears, left);
-            sort_ears(ears, alike);
+            if (!ears_are_level(ears, alike)) sort_ears(ears, alike);
         }
         uint32_t count = alike;
         Sound sound = sound_toward(query, noise, ears);
@@ -137,23 +149,74 @@ static bool search_for_ears(const HearingQuery *query, const Noise *noise, uint3
     return true;
 }
 
-static bool find_listeners(const HearingQuery *query, const Noise *noise, uint32_t number) {
+/* Sets the share of the straight line to each ear, or 0 if that is too little to be heard. The same layers muffle all
+ * of them, and they are at most LINES_AT_ONCE. */
+static bool follow_straight_lines(const HearingQuery *query, const Noise *noise, Ear *ears, uint32_t count) {
+    const Agent *source = source_of_noise(query, noise);
+    if (muffling_layers(ears->hearing).count == 0) return true;
+    LineBatch *lines = pc_begin_legs(&query->scratch->sound, query->scene_scratch->allocator, ears->hearing);
+    if (!lines) return false;
+    for (const Ear *ear = ears; ear < ears + count; ear++)
+        add_leg_line(lines, &noise->position, &ear->point, ear->body, body_to_ignore(query, ear->hearing, source));
+    if (!pc_scene_test_lines(query->scene, query->scene_scratch, lines)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        Ear *ear = &ears[i];
+        ear->share = !lines->blocked[i];
+        if (ear->hearing->weakening.count == 0 || !lines->blocked[i] ||
+            ear->length > reach_of_ear(noise, ear) * ear->hearing->largest_share)
+            continue;
+        Sound sound = sound_toward(query, noise, ear);
+        if (!pc_leg_share(&sound, &noise->position, &ear->point, &ear->share)) return false;
+    }
+    return true;
+}
+
+/* Moves to the front the ears that the same layers muffle as the first, up to a batch of them, and counts them. */
+static uint32_t gather_ears_for_batch(Ear *ears, uint32_t count) {
+    const Layers layers = muffling_layers(ears->hearing);
+    uint32_t alike = 1;
+    for (uint32_t i = 1; i < count && i < LINES_AT_ONCE; i++) {
+        const Layers others = muffling_layers(ears[i].hearing);
+        if (layers_are_alike(&layers, &others)) swap_ears(ears, i, alike++);
+    }
+    return alike;
+}
+
+static bool list_ears_in_range(const HearingQuery *query, const Noise *noise) {
     HearingScratch *scratch = query->scratch;
     Allocator *allocator = query->scene_scratch->allocator;
     const NoiseSource source = pc_noise_source(query->agents, noise);
     ProximityQuery around = {noise->position, noise_reach(noise, query->highest_sensitivity), {NULL, 0, false}, true};
-    if (!pc_proximity_find(query->proximity, query->agents, &around, allocator, &scratch->nearby)) return false;
+    if (!pc_proximity_find(query->proximity, query->agents, &around, allocator, &scratch->nearby) ||
+        !ARRAY_RESERVE(allocator, scratch->ears, scratch->nearby.count))
+        return false;
     scratch->ears.count = 0;
     for (uint32_t i = 0; i < scratch->nearby.count; i++) {
         const Agent *listener = (const Agent *)scratch->nearby.at[i].item;
         if (filter_noise(listener, source) != NOISE_HEARD) continue;
-        Ear ear = ear_of(query, noise, listener);
-        if (!ear_is_reached(noise, &ear)) continue;
-        Sound sound = sound_toward(query, noise, &ear);
-        if (!pc_leg_share(&sound, &noise->position, &ear.point, &ear.share)) return false;
-        if (ear_needs_search(&ear) ? !ARRAY_PUSH(allocator, scratch->ears, ear)
-                                   : !note_if_reached(query, &sound, noise, number, &ear))
+        Ear *ear = &scratch->ears.at[scratch->ears.count];
+        *ear = ear_of(query, noise, listener);
+        scratch->ears.count += ear_is_reached(noise, ear);
+    }
+    return true;
+}
+
+static bool find_listeners(const HearingQuery *query, const Noise *noise, uint32_t number) {
+    HearingScratch *scratch = query->scratch;
+    if (!list_ears_in_range(query, noise)) return false;
+    Ear *ears = scratch->ears.at;
+    const uint32_t count = scratch->ears.count;
+    for (uint32_t first = 0, alike = 0; first < count; first += alike) {
+        alike = gather_ears_for_batch(ears + first, count - first);
+        if (!follow_straight_lines(query, noise, ears + first, alike)) return false;
+    }
+    scratch->ears.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (ear_needs_search(&ears[i])) {
+            ears[scratch->ears.count++] = ears[i];
+        } else if (!note_if_reached(query, NULL, noise, number, &ears[i])) {
             return false;
+        }
     }
     return search_for_ears(query, noise, number);
 }
@@ -217,8 +280,7 @@ static bool report_noise_path(const HearingQuery *query, const Sound *sound, con
 
 /* If the straight line crosses only a join, that is the obstacle whose muffle the join has. */
 static bool find_muffling_obstacle(Sound *sound, const Ear *ear, ObstacleId *found) {
-    Filter filter = sound_filter(sound, ear->hearing->stopping);
-    filter.layers.count += ear->hearing->weakening.count;
+    Filter filter = sound_filter(sound, muffling_layers(ear->hearing));
     const Obstacle *obstacle = pc_scene_blocker(sound->scene, &sound->origin, &ear->point, &filter);
     double share = 1;
     if (!obstacle && !pc_leg_share(sound, &sound->origin, &ear->point, &share)) return false;
@@ -245,7 +307,7 @@ bool pc_explain_noise(const HearingQuery *query, const Agent *listener, const No
     Ear ear = straight;
     uint32_t count = 1;
     Sound sound = sound_toward(query, noise, &ear);
-    if (!pc_leg_share(&sound, &noise->position, &ear.point, &ear.share) ||
+    if (!follow_straight_lines(query, noise, &ear, 1) ||
         (ear_needs_search(&ear) && !pc_find_sound_paths(&sound, &ear, &count, reach_of_ear(noise, &ear))))
         return false;
     report->reason = NOISE_MUFFLED;

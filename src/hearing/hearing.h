@@ -17,7 +17,7 @@ typedef struct HeardNoise {
 /* Working memory, and the result. All zeros is valid. */
 typedef struct HearingScratch {
     NearbyAgents nearby;
-    ARRAY(Ear) ears; /* that need a search */
+    ARRAY(Ear) ears; /* within range of one noise */
     SoundScratch sound;
     ARRAY(Vec3) path; /* of the last report */
     ARRAY(HeardNoise) unsorted;

@@ -31,7 +31,8 @@ static bool is_fresh_corner(const SoundOutline *outline, uint32_t number, Vec2 c
 }
 
 /* `own` is an edge that ends at the corner, and `other` the nearest edge of another obstacle. */
-static bool add_join(Sound *sound, const SoundEdge *own, const SoundEdge *other, Vec2 corner) {
+static bool add_join(const Sound *sound, SoundOutline *outline, const SoundEdge *own, const SoundEdge *other,
+                     Vec2 corner) {
     double scale = maximum(own->scale, other->scale), gap = distance_to_edge(other, corner);
     if (gap > with_tolerance(sound->hearing->min_gap) + PC_SURFACE_EPSILON * scale ||
         gap <= PC_SURFACE_EPSILON * scale / 2 ||
@@ -42,11 +43,10 @@ static bool add_join(Sound *sound, const SoundEdge *own, const SoundEdge *other,
     join.obstacle = thinner->obstacle;
     join.share = thinner->share;
     join.is_around = true;
-    return ARRAY_PUSH(sound_allocator(sound), sound->scratch->outline.edges, join);
+    return ARRAY_PUSH(sound_allocator(sound), outline->edges, join);
 }
 
-static bool join_corner(Sound *sound, uint32_t number, Vec2 corner, Vec2 other_end) {
-    SoundOutline *outline = &sound->scratch->outline;
+static bool join_corner(const Sound *sound, SoundOutline *outline, uint32_t number, Vec2 corner, Vec2 other_end) {
     pc_outline_find_near(outline, box2_around(corner, 0));
     if (!is_fresh_corner(outline, number, corner, other_end)) return true;
     pc_outline_find_near(outline, box2_around(corner, sound->hearing->min_gap));
@@ -63,17 +63,17 @@ static bool join_corner(Sound *sound, uint32_t number, Vec2 corner, Vec2 other_e
             if (distance_to_edge(&edges[nearby[i]], corner) < distance_to_edge(nearest, corner))
                 nearest = &edges[nearby[i]];
         }
-        if (!add_join(sound, &edges[number], nearest, corner)) return false;
+        if (!add_join(sound, outline, &edges[number], nearest, corner)) return false;
     }
     return true;
 }
 
-bool pc_outline_join_gaps(Sound *sound) {
-    const SoundOutline *outline = &sound->scratch->outline;
+bool pc_outline_join_gaps(const Sound *sound, SoundOutline *outline) {
     for (uint32_t i = 0; i < outline->first_join && outline->edges.count <= PC_MAX_SOUND_EDGES; i++) {
         SoundEdge edge = outline->edges.at[i];
         if (edge.kind != SOUND_EDGE_SIDE || !edge.is_around) continue;
-        if (!join_corner(sound, i, edge.p, edge.q) || !join_corner(sound, i, edge.q, edge.p)) return false;
+        if (!join_corner(sound, outline, i, edge.p, edge.q) || !join_corner(sound, outline, i, edge.q, edge.p))
+            return false;
     }
     return true;
 }

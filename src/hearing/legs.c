@@ -4,7 +4,6 @@
 #include "scene/raycast.h"
 #include "shape/upright_face.h"
 
-#define WORK_PER_LEG 32
 #define WORK_PER_STRETCH 32
 
 /* Whether a join's crossing at `t` is part of a stretch that has been counted: one of its layer, or another join. */
@@ -27,7 +26,6 @@ static bool join_is_counted(const Sound *sound, const Trace *trace, const SoundE
 /* The scene's scratch holds the intersections of the same line with the layers that weaken it. */
 static bool muffle_by_joins(Sound *sound, const Vec3 *a, const Vec3 *b, double *share) {
     SoundScratch *scratch = sound->scratch;
-    const SoundOutline *outline = &scratch->outline;
     Trace trace;
     Slab any_height;
     trace_symmetric(&trace, TRACE_ANY, a, b);
@@ -35,9 +33,9 @@ static bool muffle_by_joins(Sound *sound, const Vec3 *a, const Vec3 *b, double *
         return true;
     Box2 area = box2_grown(box2_spanning(v3_xy(*a), v3_xy(*b)), 4 * trace.tolerance);
     scratch->join_crossings.count = 0;
-    sound->work += outline->edges.count - outline->first_join;
-    for (uint32_t i = outline->first_join; i<outline->edges.count && * share> 0; i++) {
-        const SoundEdge *join = &outline->edges.at[i];
+    sound->work += scratch->joins.count;
+    for (uint32_t i = 0; *share > 0 && i < scratch->joins.count; i++) {
+        const SoundEdge *join = scratch->joins.at[i];
         if (join->share == 1 || !box2_overlaps(area, join->bounds)) continue;
         double t = pc_trace_face(&trace, &any_height, join->p, join->q, 0);
         if (t == HUGE_VAL || (join->share > 0 && join_is_counted(sound, &trace, join, t))) continue;
@@ -65,4 +63,20 @@ bool pc_leg_share(Sound *sound, const Vec3 *a, const Vec3 *b, double *share) {
         sound->work += (uint64_t)scratch->crossings.count * WORK_PER_STRETCH;
     }
     return !sound->has_joins || muffle_by_joins(sound, a, b, share);
+}
+
+bool pc_clear_leg_share(Sound *sound, const Vec3 *a, const Vec3 *b, double *share) {
+    *share = 1;
+    sound->scene_scratch->intersections.count = 0;
+    return !sound->has_joins || muffle_by_joins(sound, a, b, share);
+}
+
+LineBatch *pc_begin_legs(SoundScratch *scratch, Allocator *allocator, const Hearing *hearing) {
+    if (!scratch->lines) scratch->lines = (LineBatch *)allocate(allocator, sizeof(LineBatch));
+    if (!scratch->lines) return NULL;
+    scratch->lines->count = 0;
+    scratch->lines->layers = muffling_layers(hearing);
+    scratch->lines->has_bodies = false;
+    scratch->lines->is_sound = true;
+    return scratch->lines;
 }

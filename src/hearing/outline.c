@@ -5,25 +5,20 @@
 #include "hearing/joins.h"
 
 #define MOST_SOLIDS_COMPARED 64u /* with every other obstacle, to see whether they overlap */
-#define MOST_HALVINGS 80
 
 typedef struct OutlineSlicer {
     Section section;
-    Sound *sound;
-    double reach;
+    const Sound *sound;
+    SoundOutline *outline;
     const Obstacle *obstacle;
     double share;
     bool is_around, out_of_memory;
 } OutlineSlicer;
 
-static bool outline_is_full(const SoundOutline *outline) { return outline->edges.count > PC_MAX_SOUND_EDGES; }
-
 static void keep_sound_edge(OutlineSlicer *slicer, SoundEdgeKind kind, Vec2 p, Vec2 q, double radius) {
-    SoundOutline *outline = &slicer->sound->scratch->outline;
+    SoundOutline *outline = slicer->outline;
     SoundEdge edge = sound_edge(kind, p, q, radius, box2_max_abs(obstacle_shape(slicer->obstacle)->bounds));
-    if (outline_is_full(outline) ||
-        box2_distance_squared(edge.bounds, slicer->section.search.from) > slicer->reach * slicer->reach)
-        return;
+    if (outline_is_full(outline) || !box2_overlaps(edge.bounds, outline->area)) return;
     edge.obstacle = slicer->obstacle;
     edge.share = slicer->share;
     edge.is_around = slicer->is_around;
@@ -42,7 +37,7 @@ static void take_sound_disc(Section *section, Vec2 centre, double radius) {
     keep_sound_edge(slicer, SOUND_EDGE_DISC, centre, centre, radius);
     if (!slicer->is_around) return;
     double outer = radius * RIM_RADIUS;
-    slicer->sound->scratch->outline.has_discs = true;
+    slicer->outline->has_discs = true;
     Vec2 from = v2_mul_add(centre, pc_cos_sin(-180.0 / RIM_SIDES), outer), first = from;
     for (int i = 0; i < RIM_SIDES; i++) {
         Vec2 to = i + 1 < RIM_SIDES ? v2_mul_add(centre, pc_cos_sin((i + 0.5) * 360 / RIM_SIDES), outer) : first;
@@ -53,7 +48,21 @@ static void take_sound_disc(Section *section, Vec2 centre, double radius) {
 
 static bool outline_has_room(Search *search, Box2 box) {
     (void)box;
-    return !outline_is_full(&((const OutlineSlicer *)search)->sound->scratch->outline);
+    return !outline_is_full(((const OutlineSlicer *)search)->outline);
+}
+
+/* Keeps the outline's heights to those at which a shape is sliced just as it is at `level`. */
+static void narrow_outline_heights(SoundOutline *outline, const Shape *shape, double level) {
+    if (shape->type->kind == SHAPE_SPHERE || shape->type->kind == SHAPE_MESH) {
+        outline->lowest = outline->highest = level;
+    } else if (shape->height > 0) {
+        const double caps[] = {shape_bottom(shape), shape_top(shape)};
+        for (int i = 0; i < 2; i++) {
+            double margin = 16 * shape_tolerance(shape, v3(0, 0, caps[i]));
+            if (level >= caps[i] - margin) outline->lowest = clamped(caps[i] + margin, outline->lowest, level);
+            if (level <= caps[i] + margin) outline->highest = clamped(caps[i] - margin, level, outline->highest);
+        }
+    }
 }
 
 static void slice_for_sound(OutlineSlicer *slicer, const Obstacle *obstacle) {
@@ -63,18 +72,22 @@ static void slice_for_sound(OutlineSlicer *slicer, const Obstacle *obstacle) {
     slicer->share = muffle_of(sound->hearing, obstacle->layer);
     slicer->is_around = layers_have(&sound->hearing->around, obstacle->layer);
     if ((slicer->share == 1 && !slicer->is_around) || id_equal(obstacle->id, sound->bodies[0]) ||
-        id_equal(obstacle->id, sound->bodies[1]) || !search_wants(&slicer->section.search, shape->bounds))
+        id_equal(obstacle->id, sound->bodies[1]))
         return;
-    if (shape->type->kind == SHAPE_TERRAIN) {
-        sound->scratch->outline.is_taut = false;
-    } else if (shape_spans_z(shape, v2_at_height(v3_xy(sound->origin), sound->level))) {
-        shape->type->section(shape, &slicer->section);
+    if (!box2_overlaps(slicer->outline->area, shape->bounds)) { /* only its tolerance reaches in */
+        slicer->outline->largest_scale = maximum(slicer->outline->largest_scale, box2_max_abs(shape->bounds));
+        return;
     }
+    if (shape->type->kind == SHAPE_TERRAIN) {
+        slicer->outline->is_taut = false;
+        return;
+    }
+    narrow_outline_heights(slicer->outline, shape, sound->level);
+    if (shape_spans_z(shape, v3(0, 0, sound->level))) shape->type->section(shape, &slicer->section);
 }
 
 /* Where a solid overlaps more of its layer, two stretches become one at a place that is no obstacle's corner. */
-static bool weakening_solids_may_overlap(const Sound *sound) {
-    const SoundOutline *outline = &sound->scratch->outline;
+static bool weakening_solids_may_overlap(const SoundOutline *outline) {
     const SoundEdge *edges = outline->edges.at;
     for (uint32_t i = 0, solids = 0; i < outline->edges.count; i++) {
         const Obstacle *solid = edges[i].obstacle;
@@ -90,37 +103,32 @@ static bool weakening_solids_may_overlap(const Sound *sound) {
     return false;
 }
 
-/* Leaves the outline full if the edges are too many. */
-static bool try_outline(Sound *sound, double reach) {
-    SoundOutline *outline = &sound->scratch->outline;
-    OutlineSlicer slicer;
-    PC_ZERO(slicer);
-    slicer.sound = sound;
-    slicer.reach = reach + 2 * sound->hearing->min_gap; /* a join that comes within reach may start outside it */
-    Search search = {v3_xy(sound->origin), box2_around(v3_xy(sound->origin), slicer.reach), outline_has_room};
+bool pc_outline_build(const Sound *sound, SoundOutline *outline, Box2 area) {
+    ObstacleList *obstacles = &sound->scratch->obstacles;
+    if (!pc_list_obstacles(sound->scene, sound->scene_scratch, area, obstacles)) return false;
+    /* Shapes take a tolerance from the eye's coordinates, so it goes where those are least. */
+    Search search = {v2(clamped(0, area.low.x, area.high.x), clamped(0, area.low.y, area.high.y)), area,
+                     outline_has_room};
     Section section = {search, sound->level, take_sound_side, take_sound_disc, false, true};
-    slicer.section = section;
+    OutlineSlicer slicer = {section, sound, outline, NULL, 0, false, false};
+    outline->area = area;
+    outline->lowest = -HUGE_VAL;
+    outline->highest = HUGE_VAL;
     outline->edges.count = 0;
-    outline->reach = reach;
     outline->is_taut = true;
     outline->can_be_crossed = outline->has_discs = false;
     outline->largest_scale = 0;
-    for (uint32_t i = 0; i < outline->obstacles.count && !outline_is_full(outline); i++)
-        slice_for_sound(&slicer, listed_obstacle(&outline->obstacles, i));
+    for (uint32_t i = 0; i < obstacles->count && !outline_is_full(outline); i++)
+        slice_for_sound(&slicer, listed_obstacle(obstacles, i));
     outline->first_join = outline->edges.count;
     if (slicer.out_of_memory) return false;
     if (outline_is_full(outline)) return true;
-    if (!pc_outline_index(outline, sound_allocator(sound), search.area)) return false;
-    if (sound->hearing->min_gap == 0) return true;
-    return pc_outline_join_gaps(sound) &&
-           (outline_is_full(outline) || pc_outline_index(outline, sound_allocator(sound), search.area));
-}
-
-static double padded_reach(double reach) { return minimum(reach * (1 + 1e-9), 8 * PC_MAX_COORDINATE); }
-
-bool pc_outline_begin(Sound *sound, double reach) {
-    Box2 area = box2_around(v3_xy(sound->origin), padded_reach(reach) + 2 * sound->hearing->min_gap);
-    return pc_list_obstacles(sound->scene, sound->scene_scratch, area, &sound->scratch->outline.obstacles);
+    if (sound->hearing->min_gap > 0 &&
+        (!pc_outline_index(outline, sound_allocator(sound)) || !pc_outline_join_gaps(sound, outline)))
+        return false;
+    if (outline_is_full(outline)) return true;
+    outline->is_taut = outline->is_taut && !(outline->can_be_crossed && weakening_solids_may_overlap(outline));
+    return pc_outline_index(outline, sound_allocator(sound));
 }
 
 /* How high the ears may be before this shape could look different to any leg. */
@@ -137,32 +145,16 @@ static double highest_alike_beside(const Sound *sound, const Shape *shape) {
     return bottom <= start && start <= top && bottom + margin < level ? top - margin : level;
 }
 
-double pc_outline_highest_alike(const Sound *sound) {
-    const ObstacleList *obstacles = &sound->scratch->outline.obstacles;
-    double highest = HUGE_VAL;
-    for (uint32_t i = 0; i < obstacles->count && highest > sound->level; i++) {
+bool pc_find_highest_alike(const Sound *sound, double reach, double *highest) {
+    ObstacleList *obstacles = &sound->scratch->obstacles;
+    Box2 area = box2_around(v3_xy(sound->origin), padded_reach(reach) + 2 * sound->hearing->min_gap);
+    if (!pc_list_obstacles(sound->scene, sound->scene_scratch, area, obstacles)) return false;
+    *highest = HUGE_VAL;
+    for (uint32_t i = 0; i<obstacles->count && * highest> sound->level; i++) {
         const Obstacle *obstacle = listed_obstacle(obstacles, i);
         if (hearing_notices(sound->hearing, obstacle->layer))
-            highest = minimum(highest, highest_alike_beside(sound, obstacle_shape(obstacle)));
+            *highest = minimum(*highest, highest_alike_beside(sound, obstacle_shape(obstacle)));
     }
-    return maximum(highest, sound->level);
-}
-
-bool pc_outline_build(Sound *sound, double reach) {
-    SoundOutline *outline = &sound->scratch->outline;
-    reach = padded_reach(reach);
-    for (int halvings = 0;; halvings++) {
-        if (!try_outline(sound, reach)) return false;
-        if (!outline_is_full(outline)) break;
-        /* Halving cannot thin out what lies on the noise itself, or within the margin for joins. */
-        if (halvings == MOST_HALVINGS || reach < sound->hearing->min_gap) {
-            outline->edges.count = outline->first_join = 0;
-            outline->has_discs = false;
-            break;
-        }
-        reach /= 2;
-    }
-    sound->has_joins = outline->first_join < outline->edges.count;
-    outline->is_taut = outline->is_taut && !(outline->can_be_crossed && weakening_solids_may_overlap(sound));
+    *highest = maximum(*highest, sound->level);
     return true;
 }

@@ -4,14 +4,14 @@
 
 #include "hearing/sound.h"
 
-/* Lists the obstacles within `reach` of the noise, for the two functions below. False when memory runs out. */
-bool pc_outline_begin(Sound *sound, double reach);
+/* Lists the edges in an area, with the joins that min_gap asks for. Those are right from twice min_gap inside its rim.
+ * It stops once there are more than PC_MAX_SOUND_EDGES. False when memory runs out. */
+bool pc_outline_build(const Sound *sound, SoundOutline *outline, Box2 area);
 
-/* Ears from the sound's level up to this height have the same paths but for the slope of the first leg. */
-double pc_outline_highest_alike(const Sound *sound);
+static inline bool outline_is_full(const SoundOutline *outline) { return outline->edges.count > PC_MAX_SOUND_EDGES; }
 
-/* Lists the edges within a `reach` that is no larger, with the joins that min_gap asks for. While they are more than
- * PC_MAX_SOUND_EDGES, the reach is halved. False when memory runs out. */
-bool pc_outline_build(Sound *sound, double reach);
+/* Ears within `reach`, from the sound's level up to `highest`, have the same paths but for the slope of the first leg.
+ * False when memory runs out. */
+bool pc_find_highest_alike(const Sound *sound, double reach, double *highest);
 
 #endif

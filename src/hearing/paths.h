@@ -6,13 +6,13 @@
 
 /* The ears are sorted by height, and each holds the straight line, without joins. The first so many that can share a
  * search, at least one, are given the cheapest path if that costs at most `reach`, and `count` is lowered to their
- * number. The routes that they name last until the next search. False when memory runs out. */
+ * number. Those may change places. The routes that they name last until the next search. False when memory runs out. */
 bool pc_find_sound_paths(Sound *sound, Ear *ears, uint32_t *count, double reach);
 
 void pc_sound_scratch_free(SoundScratch *scratch, Allocator *allocator);
 
 static inline Vec2 route_corner(const Sound *sound, uint32_t route) {
-    return sound->scratch->corners.at[sound->scratch->routes.at[route].corner].at;
+    return sound->scratch->stops.at[sound->scratch->routes.at[route].stop].corner;
 }
 
 #endif

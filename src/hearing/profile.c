@@ -25,6 +25,16 @@ void pc_hearing_prepare(Hearing *hearing, uint32_t *ids) {
     }
     hearing->weakening.ids = ids + hearing->stopping.count;
     hearing->weakening.count = count - hearing->stopping.count;
+
+    hearing->largest_share = 0;
+    hearing->layer_bits = 0;
+    for (uint32_t i = 0; i < hearing->around.count; i++) hearing->layer_bits |= layer_bit(hearing->around.ids[i]);
+    for (uint32_t i = 0; i < hearing->muffle_count; i++) {
+        const Muffle *muffle = &hearing->muffles[i];
+        if (muffle->share == 1) continue;
+        hearing->largest_share = maximum(hearing->largest_share, muffle->share);
+        hearing->layer_bits |= layer_bit(muffle->layer);
+    }
 }
 
 bool pc_hearings_share_paths(const Hearing *a, const Hearing *b) {

@@ -3,7 +3,7 @@
 #define PERCEPTION_HEARING_PROFILE_H
 
 #include "base/vec.h"
-#include "scene/filter.h"
+#include "scene/obstacle.h"
 
 typedef struct Muffle {
     uint32_t layer;
@@ -21,6 +21,8 @@ typedef struct Hearing {
     /* Set by pc_hearing_prepare: the layers whose muffle is 0, and those whose muffle is between 0 and 1. The ids of
      * the second follow those of the first. */
     Layers stopping, weakening;
+    double largest_share; /* of the weakening layers, or 0 */
+    LayerBits layer_bits; /* of every layer that it notices */
 } Hearing;
 
 /* What listeners can tell of the agent that made a noise. All zeros is no source. */
@@ -61,6 +63,13 @@ static inline double muffle_of(const Hearing *hearing, uint32_t layer) {
         if (hearing->muffles[i].layer == layer) return hearing->muffles[i].share;
     }
     return layers_have(&hearing->around, layer) ? 0 : 1;
+}
+
+/* The layers that stop or weaken a sound. */
+static inline Layers muffling_layers(const Hearing *hearing) {
+    Layers layers = hearing->stopping;
+    layers.count += hearing->weakening.count;
+    return layers;
 }
 
 /* Whether obstacles of a layer can change the path or the cost of a sound. */

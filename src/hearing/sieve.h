@@ -16,14 +16,15 @@ typedef struct LegSieve {
     ARRAY(SieveBlock) blocks;
     IndexArray passed; /* the result of pc_sieve_legs, in rising order */
     uint32_t count;
-    Vec2 origin;   /* of the floats */
-    double extent; /* no coordinate is further from the origin's */
+    bool has_sides; /* some place does */
+    Vec2 origin;    /* of the floats */
+    double extent;  /* no coordinate is further from the origin's */
 } LegSieve;
 
 /* The legs that may leave a corner. A vector that is zero rules out nothing, and none is longer than 2. */
 typedef struct LegFan {
     Vec2 from;
-    Vec2 sides[2];   /* as in a block */
+
     Vec2 normals[2]; /* of half planes through `from` that a leg must end in */
     double slack;    /* how far beyond any of these lines it may end */
     double length;   /* of the path so far */
@@ -34,7 +35,8 @@ typedef struct LegFan {
 /* Empties it, and makes room for `count` places. False when memory runs out. */
 bool pc_sieve_begin(LegSieve *sieve, Allocator *allocator, Vec2 origin, uint32_t count);
 
-void pc_sieve_legs(LegSieve *sieve, const LegFan *fan);
+/* Among the first `count` places. */
+void pc_sieve_legs(LegSieve *sieve, const LegFan *fan, uint32_t count);
 
 /* Longer than any path, yet its square is a float. */
 #define SIEVE_ENDLESS 1e18
@@ -45,6 +47,7 @@ static inline void sieve_set_longest(LegSieve *sieve, uint32_t place, double lon
 }
 
 static inline void sieve_set_side(LegSieve *sieve, uint32_t place, int side, Vec2 direction) {
+    sieve->has_sides = true;
     sieve->blocks.at[place / PC_BLOCK].sides[side][0][place % PC_BLOCK] = (float)direction.x;
     sieve->blocks.at[place / PC_BLOCK].sides[side][1][place % PC_BLOCK] = (float)direction.y;
 }

@@ -98,6 +98,7 @@ static bool shade_rays(const LightingQuery *query) {
 
     LineBatch *lines = scratch->lines;
     lines->has_bodies = query->agents->body_count > 0;
+    lines->is_sound = false;
     for (uint32_t first = 0; first < count; first += lines->count) {
         lines->layers = ((const LightRay *)items[first].item)->light->def.blocked_by;
         for (lines->count = 0; first + lines->count < count && lines->count < LINES_AT_ONCE; lines->count++) {

@@ -19,4 +19,11 @@ typedef struct ChangeLog {
     SceneChange latest[CHANGES_KEPT]; /* change n is at n % CHANGES_KEPT */
 } ChangeLog;
 
+/* The same for every obstacle, walls and bodies included, of the layers that sound has to find its way among. */
+typedef struct LayerLog {
+    uint32_t layers; /* as LayerBits */
+    uint64_t count;
+    Box2 latest[CHANGES_KEPT];
+} LayerLog;
+
 #endif

@@ -49,7 +49,7 @@ static bool settle_doubt(const StreamPass *pass, const StreamDoubt *doubt) {
         const Obstacle *obstacle = lane_obstacle(pass->grid, block, lane);
         bool is_crossed = doubt->lanes >> (PC_BLOCK + lane) & 1;
         if (!filter_includes(&filter, obstacle)) continue;
-        if (is_see_through(obstacle)) {
+        if (is_see_through(obstacle) && !pass->batch->is_sound) {
             batch_note_cover(pass->batch, line, obstacle,
                              is_crossed && !block->holds_edges && pc_fills_grid_entry(obstacle));
         } else if (is_crossed && block->blocks >> lane & 1) {
@@ -95,6 +95,16 @@ static size_t drop_blocked_walkers(const LineBatch *batch, StreamWalker *walkers
         kept += !batch->blocked[walker_line(walker)];
     }
     return kept;
+}
+
+static void drop_blocked_doubts(const StreamPass *pass) {
+    RayStream *stream = pass->stream;
+    size_t kept = 0;
+    for (size_t i = 0, count = stream->doubt_count; i < count; i++) {
+        StreamDoubt doubt = stream->doubts[kept] = stream->doubts[i];
+        kept += !pass->batch->blocked[walker_line(doubt.walker)];
+    }
+    stream->doubt_count = kept;
 }
 
 /* Puts a walker at the first edges of each open line. Returns how many there are. */

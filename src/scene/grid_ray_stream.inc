@@ -131,7 +131,6 @@ PC_INLINE KERNEL_TARGET size_t KERNEL(step_through_edges)(const StreamPass *pass
     RayStream *stream = pass->stream;
     uint8_t *blocked = pass->batch->blocked;
     size_t going = 0;
-    stream->doubt_count = 0;
     for (size_t i = 0; i < count; i++) {
         const StreamWalker *walker = &walkers[i];
         size_t line = walker_line(*walker);
@@ -161,11 +160,18 @@ static PC_NOINLINE KERNEL_TARGET void KERNEL(walk_edges)(const StreamPass *pass)
     RayStream *stream = pass->stream;
     bool is_simple = pass->suspect == 0 && pass->low >= pass->grid->walls_bottom && pass->high <= pass->grid->walls_top;
     size_t count = start_walkers(pass);
+    stream->doubt_count = 0;
     for (int side = 0; count > 0; side = !side) {
         StreamWalker *walkers = stream->walkers[side], *onward = stream->walkers[!side];
         count = is_simple ? KERNEL(step_through_edges)(pass, true, walkers, count, onward)
                           : KERNEL(step_through_edges)(pass, false, walkers, count, onward);
+        if (pass->batch->is_sound) {
+            /* Most of its lines start in doubt, beside a corner, and are plainly blocked further on. So doubts wait. */
+            if (count > 0 && stream->doubt_count + count <= STREAM_QUEUE) continue;
+            drop_blocked_doubts(pass);
+        }
         if (stream->doubt_count > 0 && settle_doubts(pass)) count = drop_blocked_walkers(pass->batch, onward, count);
+        stream->doubt_count = 0;
     }
 }
 

@@ -21,6 +21,7 @@ typedef struct LineBatch {
     uint32_t count;
     Layers layers;   /* of the obstacles that count */
     bool has_bodies; /* if not, `bodies` is not read */
+    bool is_sound;   /* see-through obstacles and both sides of one-way walls block too, and cover means nothing */
     const Vec3 *from[LINES_AT_ONCE], *to[LINES_AT_ONCE];
     uint32_t bodies[2][LINES_AT_ONCE]; /* the indexes of two obstacles that each line ignores, or NO_INDEX */
 
@@ -33,7 +34,7 @@ typedef struct LineBatch {
 /* What stops one line of a batch. `ignored` is room for its bodies. */
 static inline Filter batch_line_filter(const LineBatch *batch, const ObstaclePool *pool, size_t line,
                                        ObstacleId ignored[2]) {
-    Filter filter = {batch->layers, ignored, 0, OPAQUE_ONLY, NULL};
+    Filter filter = {batch->layers, ignored, 0, batch->is_sound ? ANY_OPACITY : OPAQUE_ONLY, NULL};
     for (int end = 0; end < 2 && batch->has_bodies; end++) {
         if (batch->bodies[end][line] != NO_INDEX)
             ignored[filter.ignored_count++] = id_pool_at(&pool->ids, batch->bodies[end][line]);

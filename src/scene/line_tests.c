@@ -42,6 +42,7 @@ static void test_chosen_lines(const Scene *scene, const Grid *grid, SceneScratch
     part->count = count;
     part->layers = batch->layers;
     part->has_bodies = batch->has_bodies;
+    part->is_sound = batch->is_sound;
     for (uint32_t i = 0; i < count; i++) {
         part->from[i] = batch->from[chosen[i]];
         part->to[i] = batch->to[chosen[i]];
@@ -95,7 +96,7 @@ static void test_line_under_node(const Scene *scene, LineBatch *batch, size_t li
     ObstacleId ignored[2];
     Filter filter = batch_line_filter(batch, &scene->pool, line, ignored);
     batch->blocked[line] = pc_tree_blocks(&scene->tree, node, batch->from[line], batch->to[line], &filter);
-    if (batch->blocked[line] || scene->tree.see_through == 0) return;
+    if (batch->blocked[line] || batch->is_sound || scene->tree.see_through == 0) return;
 
     Trace trace;
     TreeWalk walk;

@@ -32,13 +32,20 @@ static inline bool is_one_way(const Obstacle *obstacle) { return obstacle->block
 /* `obstacle` may be NULL. */
 static inline ObstacleId obstacle_id(const Obstacle *obstacle) { return obstacle ? obstacle->id : no_id(); }
 
+/* An area of an obstacle, with ample room for the tolerance. */
+static inline Box2 with_obstacle_tolerance(const Obstacle *obstacle, Box2 area) {
+    return box2_grown(area, 32 * PC_SURFACE_EPSILON * box2_max_abs(obstacle_shape(obstacle)->bounds));
+}
+
 /* A cheap summary of an obstacle's layer, and of whether it is a body. Many layers share each bit. */
 typedef uint16_t LayerBits;
 #define LAYER_BIT_COUNT 15
 #define BODY_BIT (1u << LAYER_BIT_COUNT)
 
+static inline LayerBits layer_bit(uint32_t layer) { return (LayerBits)(1u << layer % LAYER_BIT_COUNT); }
+
 static inline LayerBits obstacle_layer_bits(const Obstacle *obstacle) {
-    return (LayerBits)(1u << obstacle->layer % LAYER_BIT_COUNT | (obstacle->owner != NO_INDEX ? BODY_BIT : 0));
+    return (LayerBits)(layer_bit(obstacle->layer) | (obstacle->owner != NO_INDEX ? BODY_BIT : 0));
 }
 
 /* As filter_accepts, whatever the obstacle's opacity. */

@@ -37,6 +37,7 @@ void pc_scene_free(Scene *scene) {
     ARRAY_FREE(scene->allocator, scene->tree.nodes);
     ARRAY_FREE(scene->allocator, scene->layer_counts);
     deallocate(scene->allocator, scene->changes, sizeof *scene->changes);
+    deallocate(scene->allocator, scene->layer_log, sizeof *scene->layer_log);
     for (int i = 0; i < 2; i++) free_layout(scene, &scene->layouts[i]);
 }
 
@@ -60,7 +61,24 @@ bool pc_scene_log_changes(Scene *scene, uint32_t ground_layer) {
     return true;
 }
 
+bool pc_scene_log_layers(Scene *scene, LayerBits layers) {
+    if (!scene->layer_log) {
+        scene->layer_log = (LayerLog *)allocate(scene->allocator, sizeof *scene->layer_log);
+        if (!scene->layer_log) return false;
+        scene->layer_log->layers = 0;
+        scene->layer_log->count = 0;
+    }
+    /* Changes in a new layer have gone unrecorded, so every reader must fall behind. */
+    if (layers & ~scene->layer_log->layers) scene->layer_log->count += CHANGES_KEPT + 1;
+    scene->layer_log->layers |= layers;
+    return true;
+}
+
 void pc_scene_note_change(Scene *scene, const Obstacle *obstacle, Box2 area) {
+    LayerLog *layer_log = scene->layer_log;
+    if (layer_log && obstacle->enabled && (layer_log->layers & layer_bit(obstacle->layer))) {
+        layer_log->latest[layer_log->count++ % CHANGES_KEPT] = with_obstacle_tolerance(obstacle, area);
+    }
     ChangeLog *log = scene->changes;
     if (!log || !obstacle->enabled || !obstacle_shape(obstacle)->type->top) return;
     const SceneChange change = {area, obstacle->layer == log->ground_layer};

@@ -19,7 +19,8 @@ typedef struct Scene {
     Axes axes;
     ObstaclePool pool;
     uint64_t next_serial;
-    ChangeLog *changes; /* NULL until someone wants it */
+    ChangeLog *changes;  /* NULL until someone wants it */
+    LayerLog *layer_log; /* likewise */
 
     /* Counts of the obstacles that have not been removed. */
     uint32_t surface_count; /* terrains and meshes */
@@ -64,6 +65,9 @@ void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle);
 
 /* Starts `changes`, if that has not been done. False when memory runs out. */
 bool pc_scene_log_changes(Scene *scene, uint32_t ground_layer);
+
+/* Makes `layer_log` cover these layers too. False when memory runs out. */
+bool pc_scene_log_layers(Scene *scene, LayerBits layers);
 
 /* Call after editing the cells of tiles or terrain, with the area in which that changed their shape. */
 void pc_scene_note_change(Scene *scene, const Obstacle *obstacle, Box2 area);

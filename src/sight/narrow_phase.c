@@ -162,6 +162,7 @@ static bool test_side_lines(const NarrowPass *pass) {
     size_t count = 0;
     lines->layers = batch->lines.layers;
     lines->has_bodies = batch->lines.has_bodies;
+    lines->is_sound = false;
     for (size_t i = 0, end = batch->passed_count; i < end; i++) {
         owners[count] = (LineIndex)i;
         bool is_near_something = may_poke_through(&query, batch->passed_targets[i]);
@@ -373,6 +374,7 @@ static bool begin_pass(NarrowPass *pass, const SightQuery *query, bool is_can_se
     phase->looks.count = 0;
     phase->batch->lines.count = 0;
     phase->batch->lines.has_bodies = query->agents->body_count > 0;
+    phase->batch->lines.is_sound = false;
     phase->batch->side_pair_count = 0;
     return true;
 }

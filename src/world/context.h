@@ -20,6 +20,7 @@
 typedef struct ProfileMaxima {
     uint64_t agents_version, profiles_version;
     bool has_hearing;
+    LayerBits sound_layers; /* that matter to any hearing with `around` */
     double sensitivity;
     uint32_t states; /* 0 if no agent has awareness */
 } ProfileMaxima;

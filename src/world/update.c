@@ -5,7 +5,7 @@
 #include "world/sight_events.h"
 
 static void update_maxima(const World *world, ProfileMaxima *maxima) {
-    ProfileMaxima fresh = {world->agents.version, world->library->profile_changes, false, 0, 0};
+    ProfileMaxima fresh = {world->agents.version, world->library->profile_changes, false, 0, 0, 0};
     if (PC_FAST_PATHS && maxima->agents_version == fresh.agents_version &&
         maxima->profiles_version == fresh.profiles_version)
         return;
@@ -13,6 +13,7 @@ static void update_maxima(const World *world, ProfileMaxima *maxima) {
         const Agent *agent = &world->agents.rows.at[row];
         fresh.has_hearing |= agent->hearing != NULL;
         if (agent->hearing) fresh.sensitivity = maximum(fresh.sensitivity, agent->hearing->sensitivity);
+        if (agent->hearing && agent->hearing->around.count > 0) fresh.sound_layers |= agent->hearing->layer_bits;
         if (agent->awareness && agent->awareness->state_count > fresh.states)
             fresh.states = agent->awareness->state_count;
     }
@@ -21,6 +22,7 @@ static void update_maxima(const World *world, ProfileMaxima *maxima) {
 
 static bool listen_to_noises(World *world, Context *context, const Callbacks *callbacks) {
     context->hearing.heard.count = 0;
+    if (context->maxima.sound_layers && !pc_scene_log_layers(&world->scene, context->maxima.sound_layers)) return false;
     if (world->noises.count == world->noises_heard || !context->maxima.has_hearing) return true;
     HearingQuery query = hearing_query(world, context, callbacks);
     return pc_proximity_prepare(&world->proximity, &world->allocator, &world->agents) &&

@@ -109,13 +109,63 @@ local function edges_in(scene, hearing, level)
       local a = space.add(obstacle.position, space.turn(scene.axes, { edge[1], edge[2], 0 }, obstacle.heading))
       local b = space.add(obstacle.position, space.turn(scene.axes, { edge[3], edge[4], 0 }, obstacle.heading))
       edges[#edges + 1] = { a[1], a[2], b[1], b[2], layer = obstacle.layer, has_no_corners = not is_around }
+      edges[#edges].obstacle = obstacle
     end
   end
   return edges
 end
 
+local function nearest_on(edges, place)
+  local nearest
+  for _, edge in ipairs(edges) do
+    local dx, dy = edge[3] - edge[1], edge[4] - edge[2]
+    local along = ((place[1] - edge[1]) * dx + (place[2] - edge[2]) * dy) / math.max(dx * dx + dy * dy, 1e-300)
+    along = math.max(0, math.min(along, 1))
+    local point = { edge[1] + along * dx, edge[2] + along * dy, place[3] }
+    nearest = nearest and distance(nearest, place) <= distance(point, place) and nearest or point
+  end
+  return nearest
+end
+
+-- The wall that `min_gap` puts between a corner of `own` and another obstacle, or nil.
+local function join(scene, hearing, own, corner, other, other_edges)
+  local point = nearest_on(other_edges, corner)
+  local gap = point and distance(point, corner) or 0
+  local local_corner = space.turn(scene.axes, space.subtract(corner, other.position), -other.heading)
+  if gap < 1e-9 or gap > hearing.min_gap or shapes.contains(other, local_corner) then
+    return nil
+  end
+  local thinner = (hearing.muffle[other.layer] or 0) > (hearing.muffle[own.layer] or 0) and other or own
+  local points = { corner[1], corner[2], point[1], point[2] }
+  return { kind = "wall", points = points, position = { 0, 0, 0 }, heading = 0, enabled = true, layer = thinner.layer }
+end
+
+-- A copy of the scene, with a wall for each join. A circle's polygon would count as corners, so it must have none.
+local function with_joins(scene, hearing, level)
+  local obstacles, outlines = {}, {}
+  for index, obstacle in ipairs(scene.obstacles) do
+    obstacles[index], outlines[obstacle] = obstacle, {}
+  end
+  local edges = edges_in(scene, hearing, level)
+  for _, edge in ipairs(edges) do
+    table.insert(edge.has_no_corners and {} or outlines[edge.obstacle], edge)
+  end
+  for _, own in ipairs(scene.obstacles) do
+    local last
+    for _, bend in ipairs(sound.bends(outlines[own], level, 0)) do
+      for _, other in ipairs(bend.corner ~= last and scene.obstacles or {}) do
+        obstacles[#obstacles + 1] = other ~= own and join(scene, hearing, own, bend.corner, other, outlines[other])
+          or nil
+      end
+      last = bend.corner
+    end
+  end
+  return { axes = scene.axes, obstacles = obstacles }
+end
+
 -- As `sound.search`, in a model's scene, for ears at the height `level`.
 function sound.costs(scene, hearing, origin, level, reach)
+  scene = (hearing.min_gap or 0) > 0 and with_joins(scene, hearing, level) or scene
   local function share_of(a, b)
     return senses.muffled_share(scene, hearing, a, b)
   end
