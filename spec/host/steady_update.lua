@@ -31,6 +31,7 @@ for i = 1, AGENTS do
     position = homes[i],
     team = i % 3,
     radius = random:maybe(0.3, 4),
+    hearing = i % 2 == 0 and { around = "default" } or nil,
     body = random:chance(0.1) and world:add_circle { radius = 3 } or nil,
     vision = {
       range = 150,
@@ -49,8 +50,10 @@ for _, event in ipairs { "enter", "leave", "reveal", "hide" } do
   end)
 end
 
--- Every agent walks a circle and a few walls swing. Returns how often the allocator was called. With `snapshots`, each
--- frame is saved in one of those, and starts from the state of three frames ago.
+local noise = { range = 100 }
+
+-- Every agent walks a circle, one makes a noise, and a few walls swing. Returns how often the allocator was called.
+-- With `snapshots`, each frame is saved in one of those, and starts from the state of three frames ago.
 local function play(periods, budget, snapshots)
   local before = allocator_calls()
   for frame = 1, periods * PERIOD do
@@ -69,6 +72,8 @@ local function play(periods, budget, snapshots)
       local door = walls[i]
       door.heading = heading
     end
+    noise.source = agents[frame % PERIOD + 1]
+    world:noise(noise)
     world:update(1 / 16, budget)
   end
   return allocator_calls() - before

@@ -110,7 +110,7 @@ static bool make_patch_outline(const Sound *sound, SoundPatch *patch) {
     SoundOutline *outline = &patch->outline;
     PatchCache *cache = &sound->scratch->cache;
     patch->has_outline = patch->has_bends = false;
-    for (double margin = box2_size(patch->key.square).x / 256; !patch->has_outline;) {
+    for (double margin = minimum(box2_size(patch->key.square).x, patch->key.least_scale) / 256; !patch->has_outline;) {
         cache->edge_room -= outline->edges.capacity;
         bool had_memory =
             pc_outline_build(sound, outline, box2_grown(patch->key.square, margin + 2 * sound->hearing->min_gap));
@@ -212,6 +212,20 @@ static bool gather_joins(Sound *sound) {
     return true;
 }
 
+/* A reach that holds every edge of the patches taken. A larger one would only find them all again. */
+static double reach_of_patch_edges(const Sound *sound) {
+    const Vec2 origin = v3_xy(sound->origin);
+    double furthest = 0;
+    for (uint32_t i = 0; i < sound->scratch->patches.count; i++) {
+        const SoundOutline *outline = &sound->scratch->patches.at[i]->outline;
+        for (uint32_t at = 0; at < outline->edges.count; at++) {
+            const Box2 bounds = outline->edges.at[at].bounds;
+            furthest = maximum(furthest, box2_max_abs(box2(v2_sub(bounds.low, origin), v2_sub(bounds.high, origin))));
+        }
+    }
+    return 2 * furthest;
+}
+
 bool pc_gather_patches(Sound *sound, double *reach) {
     *reach = padded_reach(*reach);
     for (int halvings = 0;; halvings++) {
@@ -223,7 +237,7 @@ bool pc_gather_patches(Sound *sound, double *reach) {
             sound->scratch->patches.count = 0;
             break;
         }
-        *reach /= 2;
+        *reach = minimum(*reach / 2, reach_of_patch_edges(sound));
     }
     return gather_joins(sound) && complete_patches(sound);
 }

@@ -9,7 +9,7 @@
 #include "hearing/stops.h"
 #include "scene/line_tests.h"
 
-#define LEGS_AT_ONCE 96u /* or more. Larger batches would hold many legs that a cheaper route makes useless */
+#define LEGS_AT_ONCE 64u /* or more. Larger batches would hold many legs that a cheaper route makes useless */
 
 typedef struct PathSearch {
     Sound *sound;
