@@ -97,7 +97,7 @@ end
 ---Reads a heightmap.
 ---@param path string
 ---@param options? perception.HeightmapOptions
----@return { heights: number[][], cell_size: number }? fields for `world:add_terrain`
+---@return perception.TerrainFields? fields its `heights` and `cell_size`, for `world:add_terrain`
 ---@return string? message what is wrong with the file
 function heightmap.load(path, options)
   local mistake = misuse.find(path, options, OPTIONS)

@@ -211,7 +211,7 @@ end
 ---Reads all of a model's faces as one mesh.
 ---@param path string
 ---@param options? { read?: perception.Read }
----@return { vertices: number[], triangles: integer[] }? fields for `world:add_mesh`
+---@return perception.MeshFields? fields for `world:add_mesh`
 ---@return string? message what is wrong with the file
 function obj.load(path, options)
   local mistake = misuse.find(path, options)
