@@ -152,7 +152,7 @@ local function play_call(name, call, ...)
     make_call(name, call, world, 0, 0) -- sends what is left, and lets nobody look
     assert(not (branch and branch.awaits_noise), "an update failed though it took effect and sent everything")
     return
-  elseif name == "vision" or name == "world:add_terrain" or name:find ":on$" then
+  elseif name == "vision" or name == "hearing" or name == "world:add_terrain" or name:find ":on$" then
     local first, second, third = ...
     return make_call(name, call, spared(first), spared(second), spared(third))
   end
