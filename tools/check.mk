@@ -202,9 +202,9 @@ FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
 FUZZ_GEOMETRY = $(LUA_ENV) $(FUZZER) -timeout=60 -max_len=2048 -len_control=0 -verbosity=0 -print_funcs=0 -use_cmp=0 -print_final_stats=1 \
   -artifact_prefix=$(FUZZ_BUILD)/
 
-.PHONY: fuzz fuzz-geometry fuzz-readers fuzz-quick fuzz-replay fuzzer mutate-files
+.PHONY: fuzz fuzz-geometry fuzz-readers fuzz-saves fuzz-quick fuzz-replay fuzzer mutate-files
 
-fuzz: fuzz-geometry fuzz-readers ## fuzz the geometry, then the readers of files, each for SECONDS=600
+fuzz: fuzz-geometry fuzz-readers fuzz-saves ## fuzz the geometry, the readers of files and saves, each for about SECONDS=600
 
 fuzz-geometry: fuzzer
 	@mkdir -p $(FUZZ_BUILD)/corpus
@@ -213,6 +213,10 @@ fuzz-geometry: fuzzer
 fuzz-readers:
 	@tools/need-packages.sh $(FUZZ_PACKAGES)
 	@$(MAKE) mutate-files $(TEST_BUILD) ARGS='--seconds $(SECONDS)'
+
+# The long run of a spec that `make test` runs briefly. A seed takes about a second.
+fuzz-saves:
+	@SAVE_SEEDS=$(SECONDS) $(MAKE) test SANITIZE=1 SPEC='spec/save/random_saves_spec.lua --filter=damaged'
 
 mutate-files: $(MODULE)
 	@mkdir -p $(FUZZ_BUILD)

@@ -78,7 +78,15 @@ describe("a damaged save", function()
         local is_loaded, message = world:load_knowledge(text.damage(random, saved))
         if is_loaded then
           assert.is_true(world:load_knowledge(world:save_knowledge()))
-          world:update(0.2, random:maybe(0.5, 2))
+          local snapshot, checksum = world:snapshot(), world:checksum()
+          world:update(random:pick { 0, 0.2, 1e12 }, random:maybe(0.5, 2))
+          for _, agent in ipairs(world:agents()) do
+            agent:memories()
+          end
+          assert.is_true(world:load_knowledge(world:save_knowledge()))
+          world:restore(snapshot)
+          assert.equal(checksum, world:checksum())
+          world:update(0.2)
           outcomes.loaded = outcomes.loaded + 1
         else
           assert.is_true(type(message) == "string" and before == world:save_knowledge())
@@ -87,5 +95,18 @@ describe("a damaged save", function()
       end
     end
     assert.is_true(outcomes.loaded > 50 and outcomes.refused > 50)
+  end)
+
+  it("is refused wherever it is cut short, even with the right checksum", function()
+    local world = Game.new(1):set_up():play_until(12).world
+    local saved = world:save_knowledge()
+    local words = text.words(saved)
+    for length = 0, #saved - 1 do
+      assert.is_nil((world:load_knowledge(saved:sub(1, length))))
+    end
+    while table.remove(words) do
+      assert.is_nil((world:load_knowledge(text.seal(words))))
+    end
+    assert.equal(saved, world:save_knowledge())
   end)
 end)

@@ -41,18 +41,32 @@ local ODD_WORDS = [[0 0 1 1 2 3 4 5 9 ff 7fffffff ffffffff 100000000 40000000000
   bff0000000000000 426d1a94a2000000 483d6329f1c35ca5 7fefffffffffffff ffefffffffffffff 7ff0000000000000 fff0000000000000
   7ff8000000000000 10000000000000000 G end]]
 
--- Changes, drops or doubles a few words. Some of the results are cut short, or keep the old checksum.
+-- Changes one byte of a word to any other, or to a digit, which often leaves a number that is nearly right.
+local function change_byte(random, word)
+  local place = random:whole(1, #word)
+  local byte = random:chance(0.9) and ("%x"):format(random:whole(0, 15)) or string.char(random:whole(0, 255))
+  return word:sub(1, place - 1) .. byte .. word:sub(place + 1)
+end
+
+-- Changes, drops or doubles a few words. Some of the results are cut short, before or after the checksum is put right,
+-- and some keep the old checksum.
 function text.damage(random, saved)
   local words, odd = text.words(saved), text.words(ODD_WORDS)
   for _ = 1, random:pick { 1, 1, 1, 2, 5 } do
     local place = random:whole(1, #words)
-    if random:chance(0.9) then
+    if random:chance(0.25) then
+      words[place] = change_byte(random, words[place])
+    elseif random:chance(0.85) then
       words[place] = random:pick(random:chance(0.7) and odd or words)
     elseif random:chance(0.5) then
       table.remove(words, place)
     else
       table.insert(words, place, words[place])
     end
+  end
+  if random:chance(0.05) then
+    local body = table.concat(words, " ")
+    words = { body:sub(1, random:whole(0, #body - 1)) }
   end
   local damaged = random:chance(0.9) and text.seal(words) or table.concat(words, " ") .. saved:sub(-17)
   return random:chance(0.05) and damaged:sub(1, random:whole(0, #damaged - 1)) or damaged
