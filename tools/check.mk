@@ -214,9 +214,9 @@ fuzz-readers:
 	@tools/need-packages.sh $(FUZZ_PACKAGES)
 	@$(MAKE) mutate-files $(TEST_BUILD) ARGS='--seconds $(SECONDS)'
 
-# The long run of a spec that `make test` runs briefly. A seed takes about a second.
+# The long run of a spec that `make test` runs briefly. A seed takes about a fifth of a second.
 fuzz-saves:
-	@SAVE_SEEDS=$(SECONDS) $(MAKE) test SANITIZE=1 SPEC='spec/save/random_saves_spec.lua --filter=damaged'
+	@SAVE_SEEDS=$$((5 * $(SECONDS))) $(MAKE) test SANITIZE=1 SPEC='spec/save/random_saves_spec.lua --filter=damaged'
 
 mutate-files: $(MODULE)
 	@mkdir -p $(FUZZ_BUILD)

@@ -401,7 +401,8 @@ PlacementDef pc_default_placement(void);
 Status pc_world_can_place(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
                           PlacementResult *result);
 
-/* Asks pc_world_can_place at the centre of each cell, in place of the footprint's own centre. */
+/* Asks pc_world_can_place at the centre of each cell, in place of the footprint's own centre. Can fail with
+ * PC_MAP_TOO_COSTLY, and does so sooner without fast paths, which leave every site to it. */
 Status pc_world_placement_map(const World *world, Context *context, const Callbacks *callbacks, const PlacementDef *def,
                               const PlacementMap *map);
 
@@ -470,7 +471,7 @@ void pc_view_plane_from_agent(ViewDef *def, const World *world, AgentId agent, u
 void pc_view_plane_from_light(ViewDef *def, const World *world, LightId light, double target_height);
 
 /* As pc_world_view, but the corners are those of patches: see view/target_plane.h. The game's raycast is asked only
- * with `by_rays`. Can fail with PC_TOO_MANY_PATCHES. */
+ * with `by_rays`. Can fail with PC_TOO_MANY_PATCHES or PC_VIEW_TOO_COSTLY. */
 Status pc_world_plane_view(const World *world, Context *context, const Callbacks *callbacks, const ViewDef *def,
                            CornerList *corners);
 

@@ -94,11 +94,14 @@ Status pc_world_placement_map(const World *world, Context *context, const Callba
         return PC_NO_MEMORY;
     PlacementDef site = *def;
     PlacementResult result;
+    uint64_t samples = 0;
     for (size_t i = 0; i < count; i++) {
         if (map->bytes[i] != SITE_UNSETTLED) continue;
         site.footprint.centre = site_centre(map, (int)(i % columns), (int)(i / columns));
         Status status = pc_world_can_place(world, context, callbacks, &site, &result);
         if (status != PC_OK) return status;
+        samples += result.samples;
+        if (samples > PC_MAX_MAP_SAMPLES) return PC_MAP_TOO_COSTLY;
         map->bytes[i] = (uint8_t)result.failure;
     }
     return PC_OK;

@@ -13,6 +13,8 @@ typedef enum Status {
     PC_TOO_MANY_NAMES,
     PC_TOO_MANY_RAYS,
     PC_TOO_MANY_PATCHES,
+    PC_VIEW_TOO_COSTLY,
+    PC_MAP_TOO_COSTLY,
     PC_GRID_TOO_LARGE, /* in cells */
     PC_GRID_TOO_WIDE,  /* in the game's units */
     PC_BODY_IS_REMOVED,

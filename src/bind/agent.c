@@ -163,6 +163,8 @@ static void read_agent_ignored(const Arg *value, const WorldObject *owner, Agent
     Filter filter;
     PC_ZERO(filter);
     pc_read_ignored(value, owner, (FilterRoom *)new_userdata(value->call.L, sizeof(FilterRoom), 0), &filter);
+    if (filter.ignored_count > PC_MAX_IGNORED)
+        pc_fail_arg(value, "has %d obstacles, and the limit is %d", (int)filter.ignored_count, PC_MAX_IGNORED);
     def->ignored = filter.ignored;
     def->ignored_count = filter.ignored_count;
     def->ignores_one = arg_type(*value) == LUA_TUSERDATA;

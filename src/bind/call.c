@@ -97,6 +97,13 @@ void pc_fail_status(Call call, Status status) {
     if (status == PC_TOO_MANY_LIGHTS) pc_fail(call, "a world holds at most %d lights", PC_MAX_LIGHTS);
     if (status == PC_TOO_MANY_PATCHES)
         pc_fail(call, "a view with a 'target_height' has at most %d patches; lower its 'resolution'", PC_MAX_PATCHES);
+    if (status == PC_VIEW_TOO_COSTLY)
+        pc_fail(
+            call,
+            "this view with a 'target_height' would take too long; lower its 'resolution', 'edge_iterations' or range");
+    if (status == PC_MAP_TOO_COSTLY)
+        pc_fail(call, "a placement map measures at most %d patches of ground one by one; ask for fewer cells at a time",
+                PC_MAX_MAP_SAMPLES);
     PC_ASSERT(status == PC_NO_MEMORY);
     pc_fail(call, "not enough memory");
 }

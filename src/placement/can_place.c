@@ -134,6 +134,7 @@ bool pc_can_place(const Scene *scene, SceneScratch *scene_scratch, const UserRay
     result->step = result->highest - result->lowest;
     result->height =
         has_ground ? clamped(stats.weighted_height / stats.weight, result->lowest, result->highest) : def->level;
+    result->samples = stats.samples;
     result->obstacle = result->agent = no_id();
     result->failure = find_failure(&scratch->obstacles, def, &stats, result);
     return true;

@@ -17,6 +17,7 @@ typedef struct GroundStats {
     double weight, weighted_height; /* sums for the mean height, weighted by area or by 1 per probe */
     double gradient_squared;        /* at the steepest point; HUGE_VAL for a cliff */
     GroundPoint steepest, lowest, highest;
+    uint64_t samples; /* patches or probes */
     bool has_gap;
     Vec2 gap; /* the first point found with no ground under it */
 } GroundStats;
@@ -26,6 +27,7 @@ static inline void ground_stats_clear(GroundStats *stats) {
     stats->gradient_squared = -1;
     stats->lowest.point.z = HUGE_VAL;
     stats->highest.point.z = -HUGE_VAL;
+    stats->samples = 0;
     stats->has_gap = false;
 }
 
@@ -43,6 +45,7 @@ static inline void ground_stats_add_height(GroundStats *stats, GroundPoint sampl
 static inline void ground_stats_add_slope(GroundStats *stats, GroundPoint sample, double gradient_squared,
                                           double weight) {
     PC_ASSERT(weight >= 0 && gradient_squared >= 0);
+    stats->samples++;
     stats->weight += weight;
     stats->weighted_height += weight * sample.point.z;
     if (gradient_squared <= stats->gradient_squared) return;

@@ -56,6 +56,7 @@ typedef struct PlacementResult {
     double height;             /* the mean */
     double lowest, highest;    /* these and `height` are the building's `level` where there is no ground at all */
     Probe probes[PROBE_COUNT]; /* valid if `by_probes` was set */
+    uint64_t samples;          /* the patches or probes that were measured */
 } PlacementResult;
 
 /* The same question for a grid of sites, each at the centre of a cell. */

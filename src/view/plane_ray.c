@@ -263,16 +263,28 @@ static bool piece_is_seen(const RaySlice *slice, Interval piece) {
            !pc_scene_blocked(query->scene, &query->viewpoint->eye, &point, &query->viewpoint->filter);
 }
 
-/* A piece too short for a sight line to tell from its ends becomes part of the next. False when memory runs out. */
+/* Sorts the cuts, and leaves only the far end of each piece. A piece too short for a sight line to tell from its ends
+ * becomes part of the next. False when memory runs out. */
+static bool find_pieces(const RaySlice *slice) {
+    PlaneScratch *scratch = slice->query->scratch;
+    if (!ARRAY_PUSH(slice->query->scene_scratch->allocator, scratch->cuts, slice->range)) return false;
+    sort_numbers(scratch->cuts.at, scratch->cuts.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < scratch->cuts.count; i++) {
+        const double start = count > 0 ? scratch->cuts.at[count - 1] : 0;
+        if (scratch->cuts.at[i] - start > 16 * slice->tolerance) scratch->cuts.at[count++] = scratch->cuts.at[i];
+    }
+    scratch->cuts.count = count;
+    return true;
+}
+
+/* False when memory runs out. */
 static bool keep_seen_pieces(const RaySlice *slice) {
     PlaneScratch *scratch = slice->query->scratch;
-    const double shortest = 16 * slice->tolerance;
     bool was_seen = false;
     Interval piece = {0, 0};
-    sort_numbers(scratch->cuts.at, scratch->cuts.count);
-    for (uint32_t i = 0; i <= scratch->cuts.count; i++) {
-        piece.leave = i < scratch->cuts.count ? scratch->cuts.at[i] : slice->range;
-        if (piece.leave - piece.enter <= shortest) continue;
+    for (uint32_t i = 0; i < scratch->cuts.count; i++) {
+        piece.leave = scratch->cuts.at[i];
         bool is_seen = piece_is_seen(slice, piece);
         if (is_seen && was_seen) scratch->seen.at[scratch->seen.count - 1].leave = piece.leave;
         if (is_seen && !was_seen && !ARRAY_PUSH(slice->query->scene_scratch->allocator, scratch->seen, piece))
@@ -283,7 +295,7 @@ static bool keep_seen_pieces(const RaySlice *slice) {
     return true;
 }
 
-bool pc_cast_plane_ray(const PlaneQuery *query, Vec2 direction, double range) {
+Status pc_cast_plane_ray(PlaneQuery *query, Vec2 direction, double range) {
     const Vec3 eye = query->viewpoint->eye, end = point_on_plane(query, direction, range);
     const double tolerance = line_tolerance(&eye, &end);
     const Search search = {v3_xy(eye), box2_grown(box2_spanning(v3_xy(eye), v3_xy(end)), 4 * tolerance),
@@ -292,5 +304,8 @@ bool pc_cast_plane_ray(const PlaneQuery *query, Vec2 direction, double range) {
     RaySlice slice = {section, query, direction, range, fabs(query->drop), tolerance, NULL, false};
     query->scratch->cuts.count = query->scratch->shadows.count = 0;
     cut_at_cones(&slice);
-    return cut_at_scene(&slice) && !slice.out_of_memory && keep_seen_pieces(&slice);
+    if (!cut_at_scene(&slice) || slice.out_of_memory || !find_pieces(&slice)) return PC_NO_MEMORY;
+    const double size = (double)query->scratch->cuts.count + PC_PLANE_RAY_OVERHEAD;
+    query->work += size * size;
+    return query->work > PC_MAX_PLANE_WORK ? PC_VIEW_TOO_COSTLY : memory_status(keep_seen_pieces(&slice));
 }

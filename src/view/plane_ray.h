@@ -7,6 +7,7 @@
 #define PERCEPTION_VIEW_PLANE_RAY_H
 
 #include "base/cone.h"
+#include "base/status.h"
 #include "scene/scene.h"
 #include "scene/scratch.h"
 #include "shape/trace.h"
@@ -29,14 +30,15 @@ typedef struct PlaneQuery {
     const Viewpoint *viewpoint;
     const TargetPlane *plane;
     double drop; /* from the eye to the plane, along z */
+    double work; /* so far: see PC_MAX_PLANE_WORK */
     Cone cones[MAX_SECTORS], verticals[MAX_SECTORS];
 } PlaneQuery;
 
 void pc_plane_scratch_free(PlaneScratch *scratch, Allocator *allocator);
 
-/* Appends to scratch->seen the stretches within `range` that are seen along a unit direction, nearest first. False when
- * memory runs out. */
-bool pc_cast_plane_ray(const PlaneQuery *query, Vec2 direction, double range);
+/* Appends to scratch->seen the stretches within `range` that are seen along a unit direction, nearest first. Fails with
+ * PC_NO_MEMORY or PC_VIEW_TOO_COSTLY. */
+Status pc_cast_plane_ray(PlaneQuery *query, Vec2 direction, double range);
 
 static inline Vec3 point_on_plane(const PlaneQuery *query, Vec2 direction, double distance) {
     return v2_at_height(v2_mul_add(v3_xy(query->viewpoint->eye), direction, distance), query->plane->level);

@@ -5,7 +5,7 @@
 #define GAME_SAMPLES 32    /* per range: how closely the game's raycast is asked along a ray */
 
 typedef struct PlaneFan {
-    const PlaneQuery *query;
+    PlaneQuery *query;
     const UserRaycast *user_raycast;
     const FanSettings *settings;
     Polygon2 *patches;
@@ -90,7 +90,9 @@ static PlaneRay cast_plane_fan_ray(PlaneFan *fan, double bearing) {
     IntervalArray *seen = &fan->query->scratch->seen;
     PlaneRay ray = {bearing, viewpoint_direction(fan->query->viewpoint, bearing), seen->count, 0};
     if (fan->status != PC_OK) return ray;
-    bool had_memory = pc_cast_plane_ray(fan->query, ray.direction, fan->range);
+    fan->status = pc_cast_plane_ray(fan->query, ray.direction, fan->range);
+    if (fan->status != PC_OK) return ray;
+    bool had_memory = true;
     if (fan->user_raycast->cast) {
         const uint32_t count = seen->count - ray.first;
         for (uint32_t i = 0; i < count && had_memory; i++)
@@ -187,6 +189,7 @@ Status pc_plane_view(PlaneQuery *query, const UserRaycast *user_raycast, const F
     PC_ASSERT(settings->edge_iterations >= 0 && settings->edge_iterations <= PC_MAX_BISECTIONS);
     const Viewpoint *viewpoint = query->viewpoint;
     query->drop = query->plane->level - viewpoint->eye.z;
+    query->work = 0;
     for (uint32_t i = 0; i < query->plane->cone_count; i++) {
         query->cones[i] = cone_of(query->plane->cones[i].fov);
         query->verticals[i] = cone_of(maximum(query->plane->cones[i].vertical_fov, 0));

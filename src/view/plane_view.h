@@ -13,7 +13,7 @@
 void pc_cover_plane_with_sectors(Viewpoint *viewpoint, const TargetPlane *plane);
 
 /* Fills patches->corners, as view/target_plane.h lays them out. The caller has set the query's first five fields. Fails
- * with PC_NO_MEMORY or PC_TOO_MANY_PATCHES. */
+ * with PC_NO_MEMORY, PC_TOO_MANY_PATCHES or PC_VIEW_TOO_COSTLY. */
 Status pc_plane_view(PlaneQuery *query, const UserRaycast *user_raycast, const FanSettings *settings,
                      Polygon2 *patches);
 

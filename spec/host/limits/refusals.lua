@@ -74,6 +74,32 @@ return function(case)
     refuses("4000000", world.view, world, options)
   end)
 
+  case("work of a view with a target_height, along one ray", function()
+    local teeth = {}
+    for index = 1, 100000 do
+      teeth[2 * index - 1], teeth[2 * index] = index / 1000, index % 2 * 200 - 100
+    end
+    world:add_wall { points = teeth, height = 1e-4 }
+    local options = { origin = { -1, 0 }, height = 5, range = 200, fov = 10, target_height = 0 }
+    refuses("too long", world.view, world, options)
+  end)
+
+  case("work of a view with a target_height, over many rays", function()
+    world:add_wall { points = { -9, -9, 9, -9, 9, 9, -9, 9 }, closed = true }
+    local options = { origin = { 0, 0 }, range = 100, target_height = 0, resolution = 2700 }
+    options.edge_iterations, options.edge_threshold = 64, 0
+    refuses("too long", world.view, world, options)
+  end, { seconds = 60 })
+
+  case("work of a placement map", function()
+    local function hills(column, row)
+      return (column * 7 + row * 3) % 5
+    end
+    world:add_terrain { heights = hills, columns = 1000, rows = 1000 }
+    local map = { position = { 300, 300 }, columns = 256, rows = 256, radius = 200, max_step = 3 }
+    refuses("250000000", world.placement_map, world, map)
+  end, { seconds = 180 })
+
   case("lights", function()
     world.ambient = 0
     for index = 1, 100000 do
@@ -149,7 +175,7 @@ return function(case)
     refuses("100000", world.line_of_sight, world, { 0, 0 }, { 1, 1 }, { blocked_by = copies("wall", 100001) })
     refuses("100000", world.raycast, world, { 0, 0 }, { 1, 1 }, 1, { ignore = copies(1, 100001) })
     refuses("100000", world.fog, world, { columns = 1, rows = 1, observers = copies("unit", 100001) })
-    refuses("100000", world.add_agent, world, { ignore = copies(1, 100001) })
+    refuses("1024", world.add_agent, world, { ignore = copies(world:add_circle { radius = 1 }, 1025) })
   end)
 
   case("rays", function()
