@@ -3,6 +3,7 @@
 #define PERCEPTION_AGENT_AGENT_H
 
 #include "agent/agent_def.h"
+#include "base/allocator.h"
 #include "base/axes.h"
 
 /* Followed in memory by the offsets as they lie at heading 0, and then by the points where they are now. */
@@ -17,6 +18,12 @@ static inline size_t sight_points_bytes(uint32_t count) {
 }
 static inline Vec3 *sight_offsets(const SightPoints *points) { return (Vec3 *)(points + 1); }
 static inline Vec3 *sight_positions(const SightPoints *points) { return sight_offsets(points) + points->count; }
+
+/* A copy of `count` offsets, or NULL when memory runs out. */
+SightPoints *pc_sight_points_new(Allocator *allocator, const Vec3 *offsets, uint32_t count);
+
+/* The last holder frees them. `points` may be NULL. */
+void pc_sight_points_drop(Allocator *allocator, SightPoints *points);
 
 /* Adds a holder, and returns `points`, which may be NULL. */
 static inline SightPoints *sight_points_hold(SightPoints *points) {
@@ -82,6 +89,12 @@ static inline void agent_mark_removed(Agent *agent) {
     agent->awareness = NULL;
 }
 
+/* Makes a removed agent one that nothing in the world names. */
+static inline void agent_release(Agent *agent) {
+    agent->is_released = true;
+    agent->ref_count = agent->first_memory = 0;
+}
+
 static inline Vec3 agent_position(const Agent *agent) {
     const Vec3 *eye = &agent->eye;
     return agent->in_side_view ? v3(eye->x, agent->base, eye->z) : v3(eye->x, eye->y, agent->base);
@@ -122,6 +135,9 @@ static inline void agent_look_along(Agent *agent, Axes axes, Vec3 direction) {
     agent->forward = v3_normalized(direction);
     if (direction.x != 0 || direction.y != 0) agent->heading = axes_heading(axes, v3_xy(direction));
 }
+
+/* Works out where its sight points are, from its position and heading. */
+void pc_agent_place_sight_points(const Agent *agent, Axes axes);
 
 /* The heading that its views are centred on. In a side view pitch lies in their plane, and so turns them. */
 static inline double agent_view_heading(const Agent *agent) {

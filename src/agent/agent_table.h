@@ -79,16 +79,8 @@ bool pc_agent_table_reserve(AgentTable *table, Allocator *allocator);
 /* Returns a new row that is all zeros but for its index and number. */
 Agent *pc_agent_table_add(AgentTable *table);
 
-/* A copy of `count` offsets, or NULL when memory runs out. */
-SightPoints *pc_sight_points_new(Allocator *allocator, const Vec3 *offsets, uint32_t count);
-
-/* The last holder frees them. `points` may be NULL. */
-void pc_sight_points_drop(Allocator *allocator, SightPoints *points);
-
 /* Call after changing an agent's radius, sight points, eye height or visibility. */
 void pc_agent_update_extent(AgentTable *table, Agent *agent);
-
-void pc_agent_place_sight_points(const Agent *agent, Axes axes);
 
 /* Call after changing the position, heading, forward or sight points of the agent in a row. */
 PC_INLINE void agent_update_pose(AgentTable *table, uint32_t row, Axes axes) {

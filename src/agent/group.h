@@ -2,7 +2,7 @@
 #ifndef PERCEPTION_AGENT_GROUP_H
 #define PERCEPTION_AGENT_GROUP_H
 
-#include "base/id.h"
+#include "agent/agent.h"
 #include "base/pair_map.h"
 
 /* Followed in memory by its slots. A slot holds no reference: its id may be that of a removed agent, or even a swept
@@ -16,6 +16,14 @@ typedef struct Group {
 } Group;
 
 static inline AgentId *group_slots(const Group *group) { return (AgentId *)(group + 1); }
+
+/* Writes an agent's pose into a slot of the buffer. */
+static inline void group_take_pose(const Group *group, uint32_t slot, const Agent *agent, Axes axes) {
+    PC_ASSERT(slot < group->size);
+    const Vec3 position = axes_swap(axes, agent_position(agent));
+    const double pose[POSE_SIZE] = {position.x, position.y, position.z, agent->heading};
+    memcpy(group->buffer + (size_t)slot * POSE_SIZE, pose, sizeof pose);
+}
 
 /* Adds a group of empty slots to the list that starts at `first`, with room for `expected` agents. NULL when memory
  * runs out. */

@@ -23,10 +23,4 @@ void pc_save_agents(SavedAgents *saved, Allocator *allocator, const AgentTable *
  * are removed, retired and released, and `retired` has room for them. */
 void pc_restore_agents(AgentTable *table, Allocator *allocator, const SavedAgents *saved, Axes axes);
 
-/* Makes a removed agent one that nothing in the world names. */
-static inline void agent_release(Agent *agent) {
-    agent->is_released = true;
-    agent->ref_count = agent->first_memory = 0;
-}
-
 #endif

@@ -25,11 +25,4 @@ void pc_save_groups(SavedGroups *saved, const Group *first);
 /* Empties the groups that are newer than the copy, and fills each buffer from its agents. It needs no memory. */
 void pc_restore_groups(Group *first, const SavedGroups *saved, const AgentTable *agents, Axes axes);
 
-/* Writes an agent's pose into a slot of the buffer. */
-static inline void group_take_pose(const Group *group, uint32_t slot, const Agent *agent, Axes axes) {
-    const Vec3 position = axes_swap(axes, agent_position(agent));
-    const double pose[POSE_SIZE] = {position.x, position.y, position.z, agent->heading};
-    memcpy(group->buffer + (size_t)slot * POSE_SIZE, pose, sizeof pose);
-}
-
 #endif

@@ -1,5 +1,6 @@
 #include "api/api.h"
 
+#include "awareness/states.h"
 #include "world/context.h"
 #include "world/edits.h"
 

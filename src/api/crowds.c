@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "agent/saved_groups.h"
+#include "agent/group.h"
 #include "simd/cos_sin.h"
 #include "world/context.h"
 

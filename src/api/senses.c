@@ -1,5 +1,6 @@
 #include "api/api.h"
 
+#include "awareness/states.h"
 #include "sight/explain.h"
 #include "world/context.h"
 

@@ -7,8 +7,7 @@
 #include "awareness/profile.h"
 #include "base/pair_map.h"
 
-#define LEVEL_EPSILON 1e-9 /* ninety steps of a ninetieth must reach 1 */
-#define NO_MEMORY 0        /* record 0 is never used */
+#define NO_MEMORY 0 /* record 0 is never used */
 
 /* Memories of agents have their agent_order. From this one on, they are of places. */
 #define FIRST_ORDER_OF_PLACE ((uint64_t)1 << 63)
@@ -75,34 +74,12 @@ uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target
  * Failing that, it adds one. `gone_order` is that of a source that is gone, or else 0. */
 uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, uint64_t gone_order, Vec3 position);
 
-/* The state of a profile that has the name of the memory's, or else the one that its level has reached. */
-uint32_t pc_state_to_adopt(const Awareness *awareness, const Memory *record);
-
-/* Raises a memory to at least `level`. Unless the sense is sight, the memory moves to `position`. */
-void pc_memory_perceive(Memories *memories, uint32_t memory, Sense sense, Vec3 position, double level);
-
-/* Raises the level for `dt` of sight. Call before pc_memories_pass_time. */
-static inline void memory_see(Memory *record, double strength, double dt) {
-    double fill_time = record->awareness->fill_time;
-    double level = fill_time > 0 ? record->level + strength * dt / fill_time : 1;
-    record->level = level > 1 - LEVEL_EPSILON ? 1 : level;
-    record->age = -dt;
-    record->is_seen = true;
-}
-
-void pc_memories_pass_time(Memories *memories, double dt);
-
-/* Ends the observer's memory of a target, or with no `target` all its memories. False when memory runs out. */
-bool pc_memories_forget(Memories *memories, Allocator *allocator, const Agent *observer, const Agent *target);
-
-/* Drops all the observer's memories, with no change of state. No contact may go on naming one. */
+/* Drop one memory, or all of an observer's, with no change of state. No contact may go on naming a dropped one. */
+void pc_memory_erase(Memories *memories, uint32_t memory);
 void pc_memories_erase(Memories *memories, const Agent *observer);
 
 /* Call when an agent has been given another awareness. */
 void pc_memories_follow_profile(Memories *memories, const Agent *observer);
-
-/* Puts the changes from `first` on in order of observer and target. */
-void pc_memories_sort_changes(Memories *memories, uint32_t first);
 
 MemoryCopy pc_memory_copy(const Memories *memories, uint32_t memory);
 

@@ -1,5 +1,7 @@
 #include "awareness/update.h"
 
+#include "awareness/states.h"
+
 #define FEW_STATES 4
 #define PREFETCH_AHEAD 16 /* contacts */
 

@@ -91,40 +91,4 @@ static_assert(sizeof(0.1) == sizeof(double), "compile perception without -fsingl
 /* Unlike ==, it tells -0 from 0. Padding counts too. */
 static inline bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
 
-/* Index of the lowest set bit. `bits` is not 0. */
-static inline unsigned lowest_bit(uint32_t bits) {
-#if defined(__GNUC__)
-    return (unsigned)__builtin_ctz(bits);
-#else
-    unsigned index = 0;
-    for (; !(bits & 1u); bits >>= 1) index++;
-    return index;
-#endif
-}
-
-static inline unsigned lowest_bit_of_64(uint64_t bits) {
-#if defined(__GNUC__)
-    return (unsigned)__builtin_ctzll(bits);
-#else
-    return (uint32_t)bits ? lowest_bit((uint32_t)bits) : 32 + lowest_bit((uint32_t)(bits >> 32));
-#endif
-}
-
-/* Index of the highest set bit. `bits` is not 0. */
-static inline unsigned highest_bit(uint64_t bits) {
-#if defined(__GNUC__)
-    return 63u - (unsigned)__builtin_clzll(bits);
-#else
-    unsigned index = 0;
-    while (bits >>= 1) index++;
-    return index;
-#endif
-}
-
-static inline uint32_t count_bits(uint32_t bits) {
-    bits -= bits >> 1 & 0x55555555u;
-    bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
-    return ((bits + (bits >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
-}
-
 #endif

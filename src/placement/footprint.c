@@ -1,5 +1,6 @@
 #include "placement/footprint.h"
 
+#include "base/bits.h"
 #include "base/trig.h"
 #include "shape/trace.h"
 

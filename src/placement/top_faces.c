@@ -1,5 +1,6 @@
 #include "placement/top_faces.h"
 
+#include "base/bits.h"
 #include "shape/mesh/triangle.h"
 #include "simd/double.h"
 

@@ -2,6 +2,9 @@
  * does it change the world. */
 #include "save/load.h"
 
+#include "awareness/states.h"
+#include "sight/contact_sort.h"
+
 typedef struct Loader {
     World *world;
     Context *context;

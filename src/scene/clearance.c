@@ -1,6 +1,7 @@
 #include "scene/clearance.h"
 
 #include "scene/grid_cull.h"
+#include "scene/tree_trace.h"
 
 #define LARGEST_RADIUS 1 /* in cells; anything larger is seldom clear */
 

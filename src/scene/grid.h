@@ -3,6 +3,7 @@
 #ifndef PERCEPTION_SCENE_GRID_H
 #define PERCEPTION_SCENE_GRID_H
 
+#include "base/bits.h"
 #include "base/grid_layout.h"
 #include "scene/obstacle_pool.h"
 

@@ -4,6 +4,7 @@
 #include "scene/grid_ray_stream.h"
 #include "scene/grid_walk.h"
 #include "scene/raycast.h"
+#include "scene/tree_trace.h"
 #include "shape/tile_lines.h"
 
 #define FEWEST_TO_STREAM 6 /* lines; fewer do not repay the setting up */

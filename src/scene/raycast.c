@@ -1,6 +1,7 @@
 #include "scene/raycast.h"
 
 #include "scene/grid_trace.h"
+#include "scene/tree_trace.h"
 
 static PC_NOINLINE void trace_every_obstacle(const Scene *scene, Trace *trace, const Filter *filter) {
     for (uint32_t position = 0; position < scene->pool.count && !trace->done; position++) {

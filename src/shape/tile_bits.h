@@ -4,7 +4,7 @@
 #ifndef PERCEPTION_SHAPE_TILE_BITS_H
 #define PERCEPTION_SHAPE_TILE_BITS_H
 
-#include "base/config.h"
+#include "base/bits.h"
 
 #define TILE_LEVELS 4
 #define TILE_LEVEL_SHIFT 3

@@ -77,8 +77,4 @@ IndexArray pc_contacts_watchers(const Contacts *contacts, uint32_t target);
 /* Asserts that the contacts are in order, and agree with their starts. */
 void pc_contacts_validate(const Contacts *contacts, const AgentTable *agents);
 
-/* Sorts the contacts from `first` on. `spare` is scratch memory. False when memory runs out. */
-bool pc_sort_contacts(ContactArray *contacts, uint32_t first, ContactArray *spare, Allocator *allocator,
-                      const AgentTable *agents);
-
 #endif

@@ -2,6 +2,8 @@
  * distance, and the candidates of them all are looked at together. */
 #include "sight/max_targets.h"
 
+#include "sight/contact_sort.h"
+
 #define SEARCHES_AT_ONCE 128
 #define WAVE_GROWTH 4
 #define FEWEST_FOR_TREE 32      /* wide searches in one update */

@@ -2,6 +2,7 @@
 
 #include "base/sample_bounds.h"
 #include "sight/carry_over.h"
+#include "sight/contact_sort.h"
 #include "sight/max_targets.h"
 #include "sight/team_sight.h"
 

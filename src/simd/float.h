@@ -7,7 +7,7 @@
 #ifndef PERCEPTION_SIMD_FLOAT_H
 #define PERCEPTION_SIMD_FLOAT_H
 
-#include "base/config.h"
+#include "base/bits.h"
 
 /* Each lane's number, for LANES(load). */
 static const float lane_numbers[PC_BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7};

@@ -1,6 +1,5 @@
 #include "world/edits.h"
 
-#include "agent/saved_agents.h"
 #include "scene/obstacle_state.h"
 #include "world/level_checksum.h"
 

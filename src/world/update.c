@@ -1,5 +1,6 @@
 #include "world/update.h"
 
+#include "awareness/states.h"
 #include "awareness/update.h"
 #include "sight/pipeline.h"
 #include "world/sight_events.h"

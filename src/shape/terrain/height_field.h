@@ -4,6 +4,7 @@
 #ifndef PERCEPTION_SHAPE_TERRAIN_HEIGHT_FIELD_H
 #define PERCEPTION_SHAPE_TERRAIN_HEIGHT_FIELD_H
 
+#include "base/bits.h"
 #include "shape/shape.h"
 
 #define TERRAIN_MAX_LEVELS 21

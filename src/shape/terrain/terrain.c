@@ -1,6 +1,7 @@
 /* The terrain's ShapeType: point queries, triangles and cross-sections. Lines are traced in trace.c. */
 #include "shape/terrain/terrain.h"
 
+#include "shape/terrain/segment.h"
 #include "shape/terrain/trace.h"
 
 size_t pc_terrain_bytes(int columns, int rows) {

@@ -3,7 +3,6 @@
 #ifndef PERCEPTION_SHAPE_TERRAIN_TERRAIN_H
 #define PERCEPTION_SHAPE_TERRAIN_TERRAIN_H
 
-#include "shape/terrain/block_test.h"
 #include "shape/terrain/height_field.h"
 
 /* `columns` and `rows` count samples, not cells. After pc_terrain_init the caller fills in the heights, calls

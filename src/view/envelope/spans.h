@@ -3,6 +3,7 @@
 #ifndef PERCEPTION_VIEW_ENVELOPE_SPANS_H
 #define PERCEPTION_VIEW_ENVELOPE_SPANS_H
 
+#include "base/bits.h"
 #include "view/envelope/envelope.h"
 
 #define MAX_SPAN_WALK 32 /* spans; beyond this the tree is faster */
