@@ -100,6 +100,11 @@ static inline Vec3 agent_position(const Agent *agent) {
     return agent->in_side_view ? v3(eye->x, agent->base, eye->z) : v3(eye->x, eye->y, agent->base);
 }
 
+static inline double eye_distance_squared(const Agent *observer, const Agent *target) {
+    const Vec3 offset = v3_sub(target->eye, observer->eye);
+    return v3_dot(offset, offset);
+}
+
 /* Where its eye would be at this position and eye height. */
 static inline Vec3 agent_eye_at(const Agent *agent, Vec3 position, double height) {
     if (!agent->in_side_view) return v3(position.x, position.y, position.z + height);

@@ -23,6 +23,7 @@
 #include "placement/placement_def.h"
 #include "save/format.h"
 #include "sight/explanation.h"
+#include "sight/sighting.h"
 #include "view/fan_settings.h"
 #include "view/polygon.h"
 #include "view/target_plane.h"

@@ -1,7 +1,7 @@
 /* frexp, ldexp and floor round nothing here, so they are the same in every libm. */
 #include "base/power.h"
 
-#include "base/vec.h"
+#include "base/config.h"
 
 #define NATURAL_LOG_OF_TWO 0.69314718055994530942
 #define LEAST_POWER_OF_TWO (-1000) /* well clear of subnormal numbers, where ldexp would round */

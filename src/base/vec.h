@@ -33,6 +33,7 @@ static inline int sign_of(double value) { return (value > 0) - (value < 0); }
 
 /* An inclusive upper limit, widened by the rounding that is allowed for. */
 static inline double with_tolerance(double limit) { return limit * (1 + PC_RATIO_EPSILON); }
+static inline double squared_with_tolerance(double limit) { return with_tolerance(limit) * with_tolerance(limit); }
 
 /* The cell, of `count` in a row, that holds `place` (measured in cells), or the nearest one. */
 static inline int nearest_cell(double place, int count) { return (int)clamped(place, 0, count - 1); }

@@ -4,6 +4,7 @@
 #include "fog/shadows.h"
 #include "fog/strength.h"
 #include "scene/user_raycast.h"
+#include "shape/terrain/edge_test.h"
 
 #define FEWEST_FOR_SHADOWS 16 /* cells; to fewer, a line each is quicker */
 

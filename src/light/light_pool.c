@@ -47,7 +47,7 @@ static void move_in_tree(LightPool *pool, const Light *light) {
 
 void pc_light_changed(LightPool *pool, Light *light) {
     const LightDef *def = &light->def;
-    light->range_squared = with_tolerance(def->range) * with_tolerance(def->range);
+    light->range_squared = squared_with_tolerance(def->range);
     light->cone = cone_of(def->fov);
     light->vertical = cone_of(maximum(def->vertical_fov, 0));
     light->layers_hash = def->blocked_by.limited;
@@ -146,7 +146,7 @@ void pc_light_pool_validate(const LightPool *pool) {
     PC_ASSERT(pool->slots.count == pool->ids.slots.count);
     for (uint32_t index = 0; index < pool->slots.count; index++) {
         const Light *light = &pool->slots.at[index];
-        PC_ASSERT((light->number > 0) == (pool->ids.slots.at[index].generation % 2 == 1));
+        PC_ASSERT((light->number > 0) == id_pool_is_used(&pool->ids, index));
         if (!light_is_present(light)) continue;
         present++;
         following += light->def.follows.index != NO_INDEX;

@@ -4,6 +4,7 @@
 
 #include "agent/agent_table.h"
 #include "base/cone.h"
+#include "base/sort.h"
 #include "light/light_def.h"
 #include "light/light_tree.h"
 

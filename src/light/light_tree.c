@@ -1,5 +1,7 @@
 #include "light/light_tree.h"
 
+#include "base/sort.h"
+
 #define LIGHTS_PER_LEAF 8
 #define LIGHT_TREE_DEPTH 32
 
@@ -21,7 +23,7 @@ DEFINE_SORT(sort_areas_by_y, LightArea, area_is_below)
 
 static void sort_along_longer_side(LightArea *areas, uint32_t count) {
     Box2 centres = box2_empty();
-    for (uint32_t i = 0; i < count; i++) centres = box2_union(centres, box2_around(box2_centre(areas[i].bounds), 0));
+    for (uint32_t i = 0; i < count; i++) centres = box2_with(centres, box2_centre(areas[i].bounds));
     if (box2_size(centres).x > box2_size(centres).y) {
         sort_areas_by_x(areas, count);
     } else {

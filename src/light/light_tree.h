@@ -3,7 +3,7 @@
 #ifndef PERCEPTION_LIGHT_LIGHT_TREE_H
 #define PERCEPTION_LIGHT_LIGHT_TREE_H
 
-#include "base/sort.h"
+#include "base/array.h"
 #include "base/vec.h"
 
 /* The square on the ground that a light can reach. */

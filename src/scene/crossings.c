@@ -17,6 +17,15 @@ static void begin_listing(Trace *trace, SceneScratch *scratch, const Vec3 *a, co
     scratch->intersections.count = 0;
 }
 
+/* Also empties the crossings, and makes room for one per intersection. False when memory runs out. */
+static bool list_intersections(Trace *trace, const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
+                               const Filter *filter) {
+    begin_listing(trace, scratch, a, b);
+    pc_scene_trace(scene, trace, filter);
+    scratch->crossings.count = 0;
+    return !trace->done && ARRAY_RESERVE(scratch->allocator, scratch->crossings, trace->all->count);
+}
+
 /* Whether the line stays in or on an obstacle between two places where it touches it. */
 static bool stays_within(const Trace *trace, const Obstacle *obstacle, double leave, double enter) {
     const Shape *shape = obstacle_shape(obstacle);
@@ -52,10 +61,7 @@ static Crossing take_cover(const Trace *trace, uint32_t *next) {
 bool pc_scene_find_crossings(const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
                              const Filter *filter) {
     Trace trace;
-    begin_listing(&trace, scratch, a, b);
-    pc_scene_trace(scene, &trace, filter);
-    scratch->crossings.count = 0;
-    if (trace.done || !ARRAY_RESERVE(scratch->allocator, scratch->crossings, trace.all->count)) return false;
+    if (!list_intersections(&trace, scene, scratch, a, b, filter)) return false;
     sort_intersections(trace.all->at, trace.all->count);
     for (uint32_t next = 0; next < trace.all->count;) {
         Crossing crossing =
@@ -123,10 +129,7 @@ static uint32_t end_of_stretch(const Trace *trace, uint32_t first) {
 bool pc_scene_find_layer_stretches(const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
                                    const Filter *filter) {
     Trace trace;
-    begin_listing(&trace, scratch, a, b);
-    pc_scene_trace(scene, &trace, filter);
-    scratch->crossings.count = 0;
-    if (trace.done || !ARRAY_RESERVE(scratch->allocator, scratch->crossings, trace.all->count)) return false;
+    if (!list_intersections(&trace, scene, scratch, a, b, filter)) return false;
     sort_by_layer(trace.all->at, trace.all->count);
     for (uint32_t first = 0; first < trace.all->count; first = end_of_stretch(&trace, first)) {
         Crossing crossing = {(const Obstacle *)trace.all->at[first].owner, 1, 0};

@@ -105,7 +105,7 @@ typedef struct GridEntry {
 static bool list_entry(Grid *grid, Allocator *allocator, CellRect rect, const Obstacle *obstacle, GridEntry entry) {
     const Shape *shape = obstacle_shape(obstacle);
     ShapeKind kind = shape->type->kind;
-    unsigned is_round = kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE;
+    unsigned is_round = kind_is_round(kind);
     unsigned blocks =
         PC_FAST_PATHS && !is_see_through(obstacle) && !is_one_way(obstacle) && pc_fills_grid_entry(obstacle);
     /* The tests of single lines know only edges and rectangles. */

@@ -53,8 +53,7 @@ PC_INLINE float grid_z_tolerance(const Grid *grid) { return (float)(4 * grid->to
 
 PC_INLINE bool grid_is_beside(const Grid *grid, const Vec3 *a, const Vec3 *b) {
     Box2 line = box2_spanning(v2(a->x, a->y), v2(b->x, b->y));
-    double tolerance = PC_SURFACE_EPSILON * maximum(v3_max_abs(*a), v3_max_abs(*b));
-    return !box2_overlaps(box2_grown(line, 4 * tolerance), grid->bounds);
+    return !box2_overlaps(box2_grown(line, 4 * line_tolerance(a, b)), grid->bounds);
 }
 
 /* `from` and `to` are set. `tolerance` is in cells. */
@@ -106,9 +105,7 @@ PC_INLINE bool step_grid_walk(const Grid *grid, GridWalk *walk) {
 
 /* Ends the walk at the cell of `place`, a point of the line, or at this cell if that is behind. */
 PC_INLINE void shorten_grid_walk(GridWalk *walk, const GridLine *line, Vec2 place, int *steps) {
-    int spare = *steps - cells_apart(line->from, place);
-    spare = spare < walk->steps_left ? spare : walk->steps_left;
-    spare = spare > 0 ? spare : 0;
+    int spare = greatest_of(least_of(*steps - cells_apart(line->from, place), walk->steps_left), 0);
     walk->steps_left -= spare;
     *steps -= spare;
 }

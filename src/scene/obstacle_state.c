@@ -5,10 +5,6 @@
 #include "shape/terrain/terrain.h"
 #include "shape/tiles.h"
 
-static bool has_radius(const Obstacle *obstacle) {
-    return obstacle_kind(obstacle) == SHAPE_CIRCLE || obstacle_kind(obstacle) == SHAPE_SPHERE;
-}
-
 void pc_obstacle_save(const Obstacle *obstacle, ObstacleState *state) {
     const Shape *shape = obstacle_shape(obstacle);
     PC_ZERO(*state);
@@ -18,7 +14,7 @@ void pc_obstacle_save(const Obstacle *obstacle, ObstacleState *state) {
     state->position = shape->position;
     state->height = shape->height;
     if (obstacle_kind(obstacle) == SHAPE_BOX) state->size = prism_points((const Prism *)shape)[0];
-    if (has_radius(obstacle)) state->size.x = ((const Round *)shape)->radius;
+    if (kind_is_round(obstacle_kind(obstacle))) state->size.x = ((const Round *)shape)->radius;
 }
 
 bool pc_obstacle_is_as_saved(const Scene *scene, const ObstacleState *state) {
@@ -35,7 +31,7 @@ void pc_obstacle_restore(Scene *scene, const ObstacleState *state) {
     shape->position = state->position;
     shape->height = state->height;
     if (obstacle_kind(obstacle) == SHAPE_BOX) prism_points((Prism *)shape)[0] = state->size;
-    if (has_radius(obstacle)) ((Round *)shape)->radius = state->size.x;
+    if (kind_is_round(obstacle_kind(obstacle))) ((Round *)shape)->radius = state->size.x;
     pc_scene_update_transform(scene, obstacle);
     if (!obstacle->removed) pc_scene_bring_back(scene, obstacle);
 }

@@ -135,7 +135,7 @@ void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle) {
 void pc_scene_update_transform(const Scene *scene, Obstacle *obstacle) {
     PC_ASSERT(!obstacle_is_indexed(&scene->pool, obstacle));
     Shape *shape = obstacle_shape(obstacle);
-    bool is_round = shape->type->kind == SHAPE_CIRCLE || shape->type->kind == SHAPE_SPHERE;
+    bool is_round = kind_is_round(shape->type->kind);
     shape->type->set_transform(shape, is_round ? v2(1, 0) : axes_rotation(scene->axes, obstacle->heading));
 }
 

@@ -102,10 +102,6 @@ static inline bool scene_has_cover(const Scene *scene) {
     return count > 0;
 }
 
-static inline double line_tolerance(const Vec3 *a, const Vec3 *b) {
-    return PC_SURFACE_EPSILON * maximum(v3_max_abs(*a), v3_max_abs(*b));
-}
-
 /* Whether a grid may hold something that comes within `tolerance` of an area. */
 static inline bool scene_grid_is_near(const Scene *scene, const Grid *grid, Box2 area, double tolerance) {
     return grid->count > 0 && (scene->grid_count == 1 || box2_overlaps(box2_grown(area, 4 * tolerance), grid->bounds));

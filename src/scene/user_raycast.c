@@ -3,7 +3,7 @@
 bool pc_user_raycast_blocks(const UserRaycast *user_raycast, Vec3 from, Vec3 to) {
     if (!user_raycast->cast) return false;
     Vec3 step = v3_sub(to, from);
-    double length = v3_length(step), tolerance = PC_SURFACE_EPSILON * maximum(v3_max_abs(from), v3_max_abs(to));
+    double length = v3_length(step), tolerance = line_tolerance(&from, &to);
     Hit hit;
     /* Physics engines refuse a ray of no length. Contact at the far end does not block. */
     return length > tolerance &&

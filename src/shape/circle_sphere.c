@@ -168,7 +168,7 @@ static const ShapeType round_types[] = {
 };
 
 void pc_round_init(Round *round_shape, ShapeKind kind, double radius) {
-    PC_ASSERT(kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE);
+    PC_ASSERT(kind_is_round(kind));
     PC_ASSERT(radius >= 0);
     round_shape->shape.type = &round_types[kind - SHAPE_CIRCLE];
     round_shape->radius = radius;

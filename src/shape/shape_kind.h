@@ -16,6 +16,7 @@ typedef enum ShapeKind {
 } ShapeKind;
 
 static inline bool kind_is_solid(ShapeKind kind) { return kind != SHAPE_WALL && kind != SHAPE_MESH; }
+static inline bool kind_is_round(ShapeKind kind) { return kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE; }
 static inline bool kind_is_grid(ShapeKind kind) { return kind == SHAPE_TILES || kind == SHAPE_TERRAIN; }
 
 /* A shape's top at some point. The normal points up, and may be of any length. */

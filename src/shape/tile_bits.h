@@ -28,12 +28,9 @@ typedef struct TileRun {
     int first, last;
 } TileRun;
 
-/* The bits from an index on, of which the lowest TILES_PER_READ are valid. Compilers turn this into one load. */
+/* The bits from an index on, of which the lowest TILES_PER_READ are valid. */
 PC_INLINE uint64_t tile_bits_from(const uint8_t *bytes, uint64_t at) {
-    const uint8_t *b = bytes + at / 8;
-    uint64_t word = (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
-                    (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
-    return word >> at % 8;
+    return word_from_bytes(bytes + at / 8) >> at % 8;
 }
 
 /* The bits of up to TILES_PER_READ cells at the start of a run. `flip` is 0 to find solid cells, or all ones to find
@@ -50,7 +47,7 @@ PC_INLINE uint64_t tile_run_bits(const TileBits *bits, int level, int axis, int 
 PC_INLINE int first_tile_in_run(const TileBits *bits, int level, int axis, int strip, TileRun run, bool is_solid) {
     for (; run.first <= run.last; run.first += TILES_PER_READ) {
         uint64_t found = tile_run_bits(bits, level, axis, strip, run, is_solid ? 0 : UINT64_MAX);
-        if (found) return run.first + (int)highest_bit(found & (0 - found));
+        if (found) return run.first + (int)lowest_bit_of_64(found);
     }
     return run.last + 1;
 }

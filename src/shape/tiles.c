@@ -9,6 +9,11 @@ static bool is_solid_tile(const Tiles *tiles, int column, int row) {
            *tile_at(tiles, column, row);
 }
 
+/* Counted row by row. */
+static uint32_t tile_number(const Tiles *tiles, int column, int row) {
+    return (uint32_t)(tile_at(tiles, column, row) - tile_at(tiles, 0, 0));
+}
+
 /* Traces a line that has missed a tile against the tile grown by the tolerance. */
 static PC_NOINLINE void trace_near_tile(const Tiles *tiles, Trace *trace, const Slab *z_slab, int column, int row) {
     Box2 box = cells_box(&tiles->cells, one_cell(column, row));
@@ -20,7 +25,7 @@ static PC_NOINLINE void trace_near_tile(const Tiles *tiles, Trace *trace, const 
     Vec3 normal = v3(miss.last_entered == 0, miss.last_entered == 1, miss.last_entered == 2);
     Vec3 anchor = v3(trace->step.x > 0 ? box.low.x : box.high.x, trace->step.y > 0 ? box.low.y : box.high.y,
                      miss.last_entered == 2 ? slab_entrance(z_slab) : 0);
-    trace_report(trace, miss.t, miss.t, normal, anchor, (uint32_t)(tile_at(tiles, column, row) - tile_at(tiles, 0, 0)));
+    trace_report(trace, miss.t, miss.t, normal, anchor, tile_number(tiles, column, row));
 }
 
 /* Traces one tile as a closed box. Two tiles that meet at a corner compute the same two values of t there, with entry
@@ -47,7 +52,7 @@ static void trace_tile(const Tiles *tiles, Trace *trace, const Slab *z_slab, int
     bool enters_cap = slab_is_entered(z_slab) && z_slab->inside.enter == enter;
     if (enters_x && enters_y && is_solid_tile(tiles, column - sign_of(x.step), row)) enters_x = false;
 
-    uint32_t part = (uint32_t)(tile_at(tiles, column, row) - tile_at(tiles, 0, 0));
+    uint32_t part = tile_number(tiles, column, row);
     if (enters_cap || (!enters_x && !enters_y && enter == z_slab->inside.enter)) {
         trace_report_from_cap(trace, z_slab, leave, part);
     } else {
@@ -104,8 +109,8 @@ static Location locate_in_tiles(const Shape *shape, Vec3 point) {
     return locate_upright(shape, point, any_free ? LOCATION_SURFACE : LOCATION_INSIDE);
 }
 
-/* Emits the tile's sides that border free space and do not face away from the eye. */
-static void section_tile(const Tiles *tiles, Section *section, int column, int row, double tolerance) {
+void pc_tiles_section_one(const Tiles *tiles, Section *section, int column, int row, double tolerance) {
+    PC_ASSERT(*tile_at(tiles, column, row));
     Box2 box = cells_box(&tiles->cells, one_cell(column, row));
     Vec2 eye = section->search.from, low_high = v2(box.low.x, box.high.y), high_low = v2(box.high.x, box.low.y);
     if (eye.x <= box.low.x + tolerance && !is_solid_tile(tiles, column - 1, row))
@@ -116,11 +121,6 @@ static void section_tile(const Tiles *tiles, Section *section, int column, int r
         section->edge(section, box.low, high_low);
     if (eye.y >= box.high.y - tolerance && !is_solid_tile(tiles, column, row + 1))
         section->edge(section, low_high, box.high);
-}
-
-void pc_tiles_section_one(const Tiles *tiles, Section *section, int column, int row, double tolerance) {
-    PC_ASSERT(*tile_at(tiles, column, row));
-    section_tile(tiles, section, column, row, tolerance);
 }
 
 static void section_tiles(const Shape *shape, Section *section) {
@@ -134,7 +134,7 @@ static void section_tiles(const Shape *shape, Section *section) {
     while (pc_cell_search_next(&walk, &block)) {
         for (int row = block.first_row; row <= block.last_row; row++) {
             for (int column = block.first_column; column <= block.last_column; column++) {
-                if (*tile_at(tiles, column, row)) section_tile(tiles, section, column, row, tolerance);
+                if (*tile_at(tiles, column, row)) pc_tiles_section_one(tiles, section, column, row, tolerance);
             }
         }
     }
@@ -159,6 +159,6 @@ void pc_tiles_init(Tiles *tiles, int columns, int rows, double cell_size, const 
 }
 
 void pc_tiles_set(Tiles *tiles, int column, int row, bool is_solid) {
-    ((uint8_t *)(tiles + 1))[tile_at(tiles, column, row) - tile_at(tiles, 0, 0)] = is_solid;
+    ((uint8_t *)(tiles + 1))[tile_number(tiles, column, row)] = is_solid;
     pc_tile_bits_set(&tiles->bits, column, row, is_solid);
 }

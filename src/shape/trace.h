@@ -49,12 +49,17 @@ typedef struct Trace {
     Allocator *allocator;   /* grows `all` */
 } Trace;
 
+/* How near a surface an end of the line from a to b must be to be on it. */
+static inline double line_tolerance(const Vec3 *a, const Vec3 *b) {
+    return PC_SURFACE_EPSILON * maximum(v3_max_abs(*a), v3_max_abs(*b));
+}
+
 /* Starts a trace of the open segment between two points: an end that rests on a surface does not intersect it. */
 static inline void trace_segment(Trace *trace, TraceMode mode, const Vec3 *from, const Vec3 *to) {
     trace->from = *from;
     trace->to = *to;
     trace->step = v3_sub(*to, *from);
-    trace->tolerance = PC_SURFACE_EPSILON * maximum(v3_max_abs(*from), v3_max_abs(*to));
+    trace->tolerance = line_tolerance(from, to);
     trace->limit = 1;
     trace->mode = mode;
     trace->skipped = NULL;

@@ -36,9 +36,7 @@ void pc_contacts_reindex(Contacts *contacts) {
 }
 
 void pc_contacts_replace(Contacts *contacts, const ContactArray *next, bool is_same) {
-    PC_ASSERT(next->count <= contacts->list.capacity);
-    if (next->count > 0) memcpy(contacts->list.at, next->at, next->count * sizeof(Contact));
-    contacts->list.count = next->count;
+    ARRAY_COPY(contacts->list, *next);
     if (!is_same) pc_contacts_reindex(contacts);
 }
 

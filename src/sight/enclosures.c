@@ -17,7 +17,7 @@ static double enclosure_scale(const Obstacle *solid, Vec3 eye) {
 /* A convex solid that holds six points around the eye holds all between them. A body does not hide its own agent. */
 static bool encloses_eye(const Obstacle *obstacle, Vec3 eye) {
     const ShapeKind kind = obstacle_kind(obstacle);
-    const bool is_convex = kind == SHAPE_BOX || kind == SHAPE_CIRCLE || kind == SHAPE_SPHERE;
+    const bool is_convex = kind == SHAPE_BOX || kind_is_round(kind);
     if (!is_convex || is_see_through(obstacle) || obstacle->owner != NO_INDEX) return false;
     const double depth = ENCLOSURE_DEPTH * enclosure_scale(obstacle, eye);
     const Vec3 steps[] = {{depth, 0, 0}, {0, depth, 0}, {0, 0, depth}};

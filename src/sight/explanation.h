@@ -3,7 +3,6 @@
 #define PERCEPTION_SIGHT_EXPLANATION_H
 
 #include "base/text.h"
-#include "sight/sighting.h"
 #include "sight/vision_profile.h"
 
 /* The first that applies. Those before REASON_INVISIBLE are all "filtered" to a game. */

@@ -12,8 +12,7 @@
 #define WIDEST_GRID_SEARCH 6    /* cells; beyond that radius, the tree is quicker */
 
 static SortItem by_eye_distance(const AgentTable *agents, uint32_t observer, uint32_t target, void *item) {
-    Vec3 offset = v3_sub(agents->rows.at[target].eye, agents->rows.at[observer].eye);
-    return sort_item(v3_dot(offset, offset), target, item);
+    return sort_item(eye_distance_squared(&agents->rows.at[observer], &agents->rows.at[target]), target, item);
 }
 
 /* Sets to 0 the strength of all but the nearest `most` of one observer's contacts. */

@@ -1,5 +1,7 @@
 #include "sight/target_tree.h"
 
+#include "sight/observer_classes.h"
+
 #define TARGETS_PER_LEAF 8
 
 void pc_target_tree_free(TargetTree *tree, Allocator *allocator) {

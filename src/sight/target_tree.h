@@ -3,8 +3,8 @@
 #ifndef PERCEPTION_SIGHT_TARGET_TREE_H
 #define PERCEPTION_SIGHT_TARGET_TREE_H
 
+#include "agent/agent_table.h"
 #include "base/sort.h"
-#include "sight/observer_classes.h"
 
 typedef struct TreeTarget {
     Vec3 eye;

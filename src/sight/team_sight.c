@@ -64,11 +64,6 @@ static bool list_team_observers(const SightPass *pass) {
     return ARRAY_PUSH(pass->allocator, teams->starts, count);
 }
 
-static double eye_distance_squared(const Agent *observer, const Agent *target) {
-    const Vec3 offset = v3_sub(target->eye, observer->eye);
-    return v3_dot(offset, offset);
-}
-
 /* An observer that went nearest first, and reached its limit, has looked as far as the furthest target that it kept. */
 static bool measure_own_looks(const SightPass *pass) {
     SightScratch *scratch = pass->scratch;

@@ -19,8 +19,6 @@ Vision pc_default_vision(void) {
     return vision;
 }
 
-static double squared_with_tolerance(double range) { return with_tolerance(range) * with_tolerance(range); }
-
 /* A cone in 3D that holds a zone. */
 typedef struct ZoneBound {
     double range, half_angle;

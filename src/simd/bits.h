@@ -19,9 +19,7 @@ PC_INLINE uint32_t narrow_bits_of_bytes(const uint8_t *bytes, int bit) {
     uint32_t bits = 0;
     PC_UNROLL
     for (int first = 0; first < 32; first += 8) {
-        const uint8_t *b = bytes + first;
-        uint64_t eight = (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
-                         (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+        uint64_t eight = word_from_bytes(bytes + first);
         bits |= (uint32_t)((eight >> bit & UINT64_C(0x0101010101010101)) * UINT64_C(0x0102040810204080) >> 56) << first;
     }
     return bits;

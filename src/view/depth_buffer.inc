@@ -135,9 +135,8 @@ static KERNEL_TARGET void KERNEL(keep_open_rays)(const DepthBuffer *buffer, cons
                 /* Adding the lowest set bit carries through the lowest run of ones, clearing it and setting the bit
                  * just past its end. */
                 uint64_t past = reaching + (reaching & -reaching);
-                QuadrantRun run = {
-                    {first + (int)lowest_bit((uint32_t)reaching), first + (int)highest_bit(past & -past)},
-                    old->quadrant};
+                QuadrantRun run = {{first + (int)lowest_bit((uint32_t)reaching), first + (int)lowest_bit_of_64(past)},
+                                   old->quadrant};
                 if (next > first_written && next[-1].rays.end == run.rays.first) run.rays.first = (--next)->rays.first;
                 PC_ASSERT(next < open->at + open->capacity);
                 *next++ = run;

@@ -1,6 +1,5 @@
 #include "view/slice.h"
 
-#include "shape/prism.h"
 #include "view/tile_sweep.h"
 
 void pc_slicer_flush(Slicer *slicer) {

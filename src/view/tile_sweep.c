@@ -41,7 +41,7 @@ static void slice_tile_once(TileSweep *sweep, int column, int row) {
 static void slice_tile_run(TileSweep *sweep, int axis, int strip, TileRun run) {
     for (; run.first <= run.last; run.first += TILES_PER_READ) {
         for (uint64_t solid = tile_run_bits(&sweep->tiles->bits, 0, axis, strip, run, 0); solid; solid &= solid - 1) {
-            int tile = run.first + (int)highest_bit(solid & (0 - solid));
+            int tile = run.first + (int)lowest_bit_of_64(solid);
             slice_tile_once(sweep, axis == 0 ? strip : tile, axis == 0 ? tile : strip);
         }
     }

@@ -13,8 +13,9 @@ static Vec2 projected(Vec3 v, Vec3 normal) {
 
 bool pc_triangle_contains(const Vec3 corners[3], Vec3 point, double tolerance) {
     Vec3 normal = triangle_normal(corners);
-    bool inside = !v3_is_zero(normal);
-    for (int i = 0; i < 3 && !v3_is_zero(normal); i++) {
+    if (v3_is_zero(normal)) return false;
+    bool inside = true;
+    for (int i = 0; i < 3; i++) {
         Vec2 p = projected(corners[i], normal), q = projected(corners[(i + 1) % 3], normal),
              at = projected(point, normal);
         if (segment_distance_squared(p, q, at) <= tolerance * tolerance) return true;
@@ -78,8 +79,8 @@ static bool passes_through(const LocalLine *line, const Vec3 corners[3]) {
         int side = PC_FAST_PATHS && fabs(volume) > error_bound
                        ? sign_of(volume)
                        : pc_volume_sign(line->from, line->to, corners[i], corners[next]);
-        lowest = side < lowest ? side : lowest;
-        highest = side > highest ? side : highest;
+        lowest = least_of(side, lowest);
+        highest = greatest_of(side, highest);
     }
     return highest - lowest < 2;
 }

@@ -75,12 +75,6 @@ Occlusion pc_terrain_test_blocks(const Terrain *terrain, const TerrainSegment *s
     return PC_FAST_PATHS && fits_floats ? BEST_KERNEL(test_blocks)(terrain, segment) : OCCLUSION_UNKNOWN;
 }
 
-PC_INLINE Vec3 to_cell_space(const Terrain *terrain, const Vec3 *point) {
-    const Vec3 *corner = &terrain->grid.shape.position;
-    return v3((point->x - corner->x) * terrain->inverse_cell_size, (point->y - corner->y) * terrain->inverse_cell_size,
-              point->z - corner->z);
-}
-
 Occlusion pc_terrain_test_fast(const Terrain *terrain, const Vec3 *a, const Vec3 *b) {
     const Shape *shape = &terrain->grid.shape;
     double height = maximum(maximum(fabs(a->z), fabs(b->z)), fabs(shape->position.z));

@@ -15,14 +15,12 @@ size_t pc_terrain_layout_pyramid(Terrain *terrain, int columns, int rows) {
     return blocks;
 }
 
-static int lower_index(int a, int b) { return a < b ? a : b; }
-
 /* The range of a block of level 1. Also raises `max_rise` to cover it. */
 static HeightRange range_of_samples(Terrain *terrain, int block_column, int block_row) {
     const GridLayout *cells = &terrain->grid.cells;
     double low = HUGE_VAL, high = -HUGE_VAL;
-    for (int row = 2 * block_row; row <= lower_index(2 * block_row + 2, cells->rows); row++) {
-        for (int column = 2 * block_column; column <= lower_index(2 * block_column + 2, cells->columns); column++) {
+    for (int row = 2 * block_row; row <= least_of(2 * block_row + 2, cells->rows); row++) {
+        for (int column = 2 * block_column; column <= least_of(2 * block_column + 2, cells->columns); column++) {
             low = minimum(low, *terrain_sample(terrain, column, row));
             high = maximum(high, *terrain_sample(terrain, column, row));
         }
@@ -35,10 +33,10 @@ static HeightRange range_of_samples(Terrain *terrain, int block_column, int bloc
 
 static HeightRange range_of_children(const Terrain *terrain, int level, int column, int row) {
     const GridLayout *cells = &terrain->grid.cells;
-    int below = level - 1, across = lower_index(2 * column + 1, (cells->columns - 1) >> below) - 2 * column;
+    int below = level - 1, across = least_of(2 * column + 1, (cells->columns - 1) >> below) - 2 * column;
     const HeightRange *first = terrain_block(terrain, below, 2 * column, 2 * row);
     const HeightRange *last =
-        terrain_block(terrain, below, 2 * column, lower_index(2 * row + 1, (cells->rows - 1) >> below));
+        terrain_block(terrain, below, 2 * column, least_of(2 * row + 1, (cells->rows - 1) >> below));
     return range_union(range_union(first[0], first[across]), range_union(last[0], last[across]));
 }
 
@@ -60,7 +58,6 @@ void pc_terrain_set(Terrain *terrain, int column, int row, double height) {
     const GridLayout *cells = &terrain->grid.cells;
     PC_ASSERT(column >= 0 && column <= cells->columns && row >= 0 && row <= cells->rows);
     *terrain_sample(terrain, column, row) = height;
-    pc_terrain_update_pyramid(terrain,
-                              cell_rect(column - (column > 0), row - (row > 0), lower_index(column, cells->columns - 1),
-                                        lower_index(row, cells->rows - 1)));
+    pc_terrain_update_pyramid(terrain, cell_rect(column - (column > 0), row - (row > 0),
+                                                 least_of(column, cells->columns - 1), least_of(row, cells->rows - 1)));
 }

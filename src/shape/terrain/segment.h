@@ -19,6 +19,12 @@ typedef struct TerrainSegment {
     double error_bound; /* from terrain_error_bound */
 } TerrainSegment;
 
+PC_INLINE Vec3 to_cell_space(const Terrain *terrain, const Vec3 *point) {
+    const Vec3 *corner = &terrain->grid.shape.position;
+    return v3((point->x - corner->x) * terrain->inverse_cell_size, (point->y - corner->y) * terrain->inverse_cell_size,
+              point->z - corner->z);
+}
+
 /* A clearance, above or below the ground, beyond which neither the tolerance nor the rounding of doubles can change a
  * result. */
 static inline double terrain_error_bound(const Terrain *terrain, double tolerance) {

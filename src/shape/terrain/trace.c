@@ -3,8 +3,6 @@
  * or is short enough to test. */
 #include "shape/terrain/trace.h"
 
-#include <stdlib.h>
-
 #include "base/sort.h"
 #include "shape/terrain/block_test.h"
 
@@ -215,8 +213,7 @@ void pc_trace_terrain(const Shape *shape, Trace *trace) {
     TerrainTrace line;
     line.terrain = terrain;
     line.trace = trace;
-    line.start = v3((trace->from.x - shape->position.x) * inverse_cell_size,
-                    (trace->from.y - shape->position.y) * inverse_cell_size, trace->from.z - shape->position.z);
+    line.start = to_cell_space(terrain, &trace->from);
     line.step = v3(trace->step.x * inverse_cell_size, trace->step.y * inverse_cell_size, trace->step.z);
     line.tolerance = trace_tolerance(trace, maximum(box2_max_abs(shape->bounds), fabs(shape->position.z)));
     line.surely_under = -terrain_error_bound(terrain, line.tolerance);

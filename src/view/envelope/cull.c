@@ -72,7 +72,7 @@ bool pc_envelope_box_visible(Envelope *envelope, Vec2 low, Vec2 high) {
     Vec2 corners[2];
     box2_silhouette(box, corners);
     double from = pseudo_angle(corners[0]) - PSEUDO_ANGLE_MARGIN, to = pseudo_angle(corners[1]) + PSEUDO_ANGLE_MARGIN;
-    double width = to >= from ? to - from : to - from + FULL_CIRCLE;
+    double width = pseudo_angle_width(from, to);
     if (from < 0) from += FULL_CIRCLE;
 
     double end = from + width;
