@@ -28,7 +28,7 @@ local STRUCTS = {
     summed = "ambient slots", unsummed = "count lights_made", rest = "ids is_indexed tree followers moves" },
   Light = { "light/light_pool.h",
     summed = "def number removed",
-    rest = "is_marked range_squared cone vertical layers_hash place body is_agent_inactive" },
+    rest = "is_marked range_squared cone vertical layers_hash area_index body is_agent_inactive" },
   LightDef = { "light/light_def.h",
     summed = "position heading forward range fov vertical_fov brightness far_gain blocked_by follows enabled" },
   Clock = { "sight/schedule.h", summed = "now updates last_unbudgeted phases_given" },

@@ -14,7 +14,8 @@ void pc_proximity_free(ProximityGrid *grid, Allocator *allocator) {
 static void link_agent(ProximityGrid *grid, const Agent *agent, uint32_t row) {
     ProximityLink *links = grid->links.at, *link = &links[row];
     uint32_t bucket = agent_is_active(agent) ? bucket_of(&grid->buckets, v3_xy(agent->eye)) : PC_NONE;
-    if (agent->in_side_view) grid->largest_lift = maximum(grid->largest_lift, fabs(agent->eye.y - agent->base));
+    if (agent->in_side_view)
+        grid->largest_eye_offset = maximum(grid->largest_eye_offset, fabs(agent->eye.y - agent->base));
     if (bucket == link->bucket) return;
     if (link->bucket != PC_NONE) {
         *(link->previous == PC_NONE ? &grid->heads.at[link->bucket] : &links[link->previous].next) = link->next;
@@ -59,7 +60,7 @@ bool pc_proximity_prepare(ProximityGrid *grid, Allocator *allocator, const Agent
     }
     memset(grid->heads.at, 0xff, grid->buckets.count * sizeof(uint32_t));
     memset(grid->links.at, 0xff, grid->links.capacity * sizeof(ProximityLink));
-    grid->largest_lift = 0;
+    grid->largest_eye_offset = 0;
     for (uint32_t row = 0; row < count; row++) link_agent(grid, &agents->rows.at[row], row);
     grid->moves_left = count / 2 + 16;
     grid->is_built = true;
@@ -71,7 +72,7 @@ bool pc_proximity_find(const ProximityGrid *grid, const AgentTable *agents, cons
     PC_ASSERT(grid->is_built);
     const SpatialHash *buckets = &grid->buckets;
     double radius = with_tolerance(query->radius);
-    double to_eyes = query->ignores_height ? radius : radius + grid->largest_lift;
+    double to_eyes = query->ignores_height ? radius : radius + grid->largest_eye_offset;
     BucketRuns runs = buckets_under(buckets, box2_around(v3_xy(query->centre), with_tolerance(to_eyes)));
     found->count = 0;
     for (; runs.count > 0; runs.count--, runs.first += buckets->stride) {

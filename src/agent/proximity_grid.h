@@ -18,7 +18,8 @@ typedef struct ProximityGrid {
     bool is_built;
     uint32_t moves_left; /* before it is cheaper to build it again */
     SpatialHash buckets; /* of eyes */
-    double largest_lift; /* no linked agent's position is further from its eye, in x and y: 0 but in a side view */
+    double
+        largest_eye_offset; /* no linked agent's position is further from its eye, in x and y: 0 but in a side view */
     IndexArray heads;
     ARRAY(ProximityLink) links; /* by row */
 } ProximityGrid;

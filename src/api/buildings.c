@@ -30,7 +30,8 @@ static bool is_on_storey(const Agent *agent, const PlacementDef *def, const Plac
 static bool find_agent_in_way(const World *world, Context *context, const PlacementDef *def, PlacementResult *result) {
     const Footprint *footprint = &def->footprint;
     ProximityQuery query = {v2_at_height(footprint->centre, 0),
-                            v2_length(footprint->half) + world->agents.largest_radius + world->proximity.largest_lift,
+                            v2_length(footprint->half) + world->agents.largest_radius +
+                                world->proximity.largest_eye_offset,
                             def->agents, true};
     if (!pc_proximity_find(&world->proximity, &world->agents, &query, &context->allocator, &context->nearby))
         return false;
@@ -62,7 +63,7 @@ Status pc_world_can_place(const World *world, Context *context, const Callbacks 
 static bool mark_agents_in_way(const World *world, Context *context, const PlacementDef *def, const PlacementMap *map) {
     Footprint footprint = def->footprint;
     Box2 area = cells_bounds(&map->cells);
-    double reach = v2_length(footprint.half) + world->agents.largest_radius + world->proximity.largest_lift;
+    double reach = v2_length(footprint.half) + world->agents.largest_radius + world->proximity.largest_eye_offset;
     double radius = v2_length(box2_size(area)) / 2 + reach + PC_SURFACE_EPSILON * box2_max_abs(area);
     ProximityQuery query = {v2_at_height(box2_centre(area), 0), radius, def->agents, true};
     if (!pc_proximity_find(&world->proximity, &world->agents, &query, &context->allocator, &context->nearby))

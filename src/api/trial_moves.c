@@ -16,7 +16,7 @@ static void move_for_trial(World *world, AgentId agent, Vec3 position) {
 }
 
 static void reindex_after_trial_move(World *world) {
-    pc_scene_flush_held(&world->scene);
+    pc_scene_flush_trial_move(&world->scene);
     /* No light has come or gone since they were prepared, so even a rebuild needs no more memory. */
     bool had_memory = pc_lights_prepare(&world->lights, &world->allocator, &world->agents);
     PC_ASSERT(had_memory);
@@ -29,7 +29,7 @@ Status pc_world_begin_trial_move(World *world, AgentId agent, Vec3 position, Tri
     PC_ASSERT(trial->agent.index == NO_INDEX && scene_is_flushed(scene));
     if (moved->removed) return PC_OK;
     if (moved->body != NO_INDEX) {
-        if (!pc_scene_reserve_held(scene)) return PC_NO_MEMORY;
+        if (!pc_scene_reserve_trial_move(scene)) return PC_NO_MEMORY;
         const Obstacle *body = obstacle_at(&scene->pool, moved->body);
         trial->body.position = obstacle_shape(body)->position;
         trial->body.heading = body->heading;

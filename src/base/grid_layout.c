@@ -21,7 +21,7 @@ CellWalk pc_cell_walk(const GridLayout *cells, Vec2 from, Vec2 to, double margin
     walk.start = from.x;
     walk.end = to.x;
     walk.start_side = from.y;
-    walk.lean = to.x != from.x ? (to.y - from.y) / (to.x - from.x) : 0;
+    walk.slope = to.x != from.x ? (to.y - from.y) / (to.x - from.x) : 0;
     walk.margin = margin / cells->size;
     walk.progress = 0;
     walk.step = to.x < from.x ? -1 : 1;

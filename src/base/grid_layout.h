@@ -63,10 +63,10 @@ bool pc_cell_at(const GridLayout *cells, Vec2 point, int *column, int *row);
 
 /* Goes along a segment one column or row at a time, giving every cell that it comes within a margin of. */
 typedef struct CellWalk {
-    double start, end;       /* along the longer axis, in cells */
-    double start_side, lean; /* on the other axis at the start, and its change a cell */
-    double margin;           /* in cells */
-    double progress;         /* the share of the segment that lies safely before the strip last given */
+    double start, end;        /* along the longer axis, in cells */
+    double start_side, slope; /* on the other axis at the start, and its change a cell */
+    double margin;            /* in cells */
+    double progress;          /* the share of the segment that lies safely before the strip last given */
     int strip, strips_left, step, side_count;
     bool by_rows;
 } CellWalk;
@@ -78,7 +78,7 @@ static inline bool cell_walk_next(CellWalk *walk, CellRect *strip) {
     double low = minimum(walk->start, walk->end), high = maximum(walk->start, walk->end);
     double before = clamped(walk->strip - walk->margin, low, high) - walk->start;
     double after = clamped(walk->strip + 1 + walk->margin, low, high) - walk->start;
-    double side_a = walk->start_side + before * walk->lean, side_b = walk->start_side + after * walk->lean;
+    double side_a = walk->start_side + before * walk->slope, side_b = walk->start_side + after * walk->slope;
     int first = nearest_cell(minimum(side_a, side_b) - walk->margin, walk->side_count);
     int last = nearest_cell(maximum(side_a, side_b) + walk->margin, walk->side_count);
 

@@ -35,8 +35,8 @@ static inline int sign_of(double value) { return (value > 0) - (value < 0); }
 static inline double with_tolerance(double limit) { return limit * (1 + PC_RATIO_EPSILON); }
 static inline double squared_with_tolerance(double limit) { return with_tolerance(limit) * with_tolerance(limit); }
 
-/* The cell, of `count` in a row, that holds `place` (measured in cells), or the nearest one. */
-static inline int nearest_cell(double place, int count) { return (int)clamped(place, 0, count - 1); }
+/* The cell, of `count` in a row, that holds `position` (measured in cells), or the nearest one. */
+static inline int nearest_cell(double position, int count) { return (int)clamped(position, 0, count - 1); }
 
 static inline Vec2 v2(double x, double y) {
     Vec2 v = {x, y};
@@ -53,9 +53,11 @@ static inline double v2_length(Vec2 a) { return sqrt(v2_dot(a, a)); }
 static inline double v2_max_abs(Vec2 a) { return maximum(fabs(a.x), fabs(a.y)); }
 static inline bool v2_equal(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
 
-/* `turn` is a cosine and a sine, from +x toward +y. */
-static inline Vec2 v2_rotate(Vec2 a, Vec2 turn) { return v2(a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x); }
-static inline Vec2 v2_unrotate(Vec2 a, Vec2 turn) { return v2_rotate(a, v2(turn.x, -turn.y)); }
+/* `rotation` is a cosine and a sine, from +x toward +y. */
+static inline Vec2 v2_rotate(Vec2 a, Vec2 rotation) {
+    return v2(a.x * rotation.x - a.y * rotation.y, a.x * rotation.y + a.y * rotation.x);
+}
+static inline Vec2 v2_unrotate(Vec2 a, Vec2 rotation) { return v2_rotate(a, v2(rotation.x, -rotation.y)); }
 
 static inline Vec3 v3(double x, double y, double z) {
     Vec3 v = {x, y, z};
@@ -74,8 +76,8 @@ static inline double v3_length(Vec3 a) { return sqrt(v3_dot(a, a)); }
 static inline double v3_max_abs(Vec3 a) { return maximum(v2_max_abs(v3_xy(a)), fabs(a.z)); }
 static inline bool v3_equal(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 static inline bool v3_is_zero(Vec3 a) { return a.x == 0 && a.y == 0 && a.z == 0; }
-static inline Vec3 v3_rotate(Vec3 a, Vec2 turn) { return v2_at_height(v2_rotate(v3_xy(a), turn), a.z); }
-static inline Vec3 v3_unrotate(Vec3 a, Vec2 turn) { return v2_at_height(v2_unrotate(v3_xy(a), turn), a.z); }
+static inline Vec3 v3_rotate(Vec3 a, Vec2 rotation) { return v2_at_height(v2_rotate(v3_xy(a), rotation), a.z); }
+static inline Vec3 v3_unrotate(Vec3 a, Vec2 rotation) { return v2_at_height(v2_unrotate(v3_xy(a), rotation), a.z); }
 
 static inline Vec3 v3_cross(Vec3 a, Vec3 b) {
     return v3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
@@ -194,8 +196,8 @@ static inline double segment_distance_squared(Vec2 p, Vec2 q, Vec2 point) {
 
 PC_INLINE bool segment_is_near_origin(Vec2 p, Vec2 q, double tolerance) {
     Vec2 along = v2_sub(q, p);
-    double moment = v2_cross(p, along);
-    return moment * moment <= tolerance * tolerance * v2_dot(along, along) &&
+    double line_offset = v2_cross(p, along);
+    return line_offset * line_offset <= tolerance * tolerance * v2_dot(along, along) &&
            segment_distance_squared(p, q, v2(0, 0)) <= tolerance * tolerance;
 }
 

@@ -41,7 +41,7 @@ static Box2 light_bounds(const Light *light) {
 
 static void move_in_tree(LightPool *pool, const Light *light) {
     if (!pool->is_indexed) return;
-    pc_light_tree_move(&pool->tree, light->place, light_bounds(light));
+    pc_light_tree_move(&pool->tree, light->area_index, light_bounds(light));
     pool->is_indexed = ++pool->moves <= MOVES_PER_REBUILD * pool->count;
 }
 
@@ -103,7 +103,8 @@ static bool rebuild_light_index(LightPool *pool, Allocator *allocator, const Age
         if (light->def.follows.index != NO_INDEX) ARRAY_PUT(pool->followers, index);
     }
     if (!pc_light_tree_build(tree, allocator)) return false;
-    for (uint32_t place = 0; place < pool->count; place++) pool->slots.at[tree->areas.at[place].light].place = place;
+    for (uint32_t area_index = 0; area_index < pool->count; area_index++)
+        pool->slots.at[tree->areas.at[area_index].light].area_index = area_index;
     pool->is_indexed = true;
     return true;
 }
@@ -150,8 +151,9 @@ void pc_light_pool_validate(const LightPool *pool) {
         if (!light_is_present(light)) continue;
         present++;
         following += light->def.follows.index != NO_INDEX;
-        PC_ASSERT(!pool->is_indexed || (pool->tree.areas.at[light->place].light == index &&
-                                        box2_overlaps(pool->tree.areas.at[light->place].bounds, light_bounds(light))));
+        PC_ASSERT(!pool->is_indexed ||
+                  (pool->tree.areas.at[light->area_index].light == index &&
+                   box2_overlaps(pool->tree.areas.at[light->area_index].bounds, light_bounds(light))));
     }
     PC_ASSERT(present == pool->count && (!pool->is_indexed || following == pool->followers.count));
 }

@@ -20,7 +20,7 @@ typedef struct Light {
     uint32_t layers_hash; /* equal for lights that the same layers block */
 
     /* Worked out by pc_lights_prepare. */
-    uint32_t place;         /* of its area in the tree */
+    uint32_t area_index;    /* in the tree's `areas` */
     uint32_t body;          /* of the agent that it follows, or NO_INDEX */
     bool is_agent_inactive; /* that agent is disabled or removed */
 } Light;

@@ -43,14 +43,15 @@ bool pc_light_tree_build(LightTree *tree, Allocator *allocator) {
             sort_along_longer_side(tree->areas.at + first, count - first < span ? count - first : span);
     }
     for (uint32_t node = 0; node < tree->nodes.count; node++) tree->nodes.at[node] = box2_empty();
-    for (uint32_t place = 0; place < count; place++) pc_light_tree_move(tree, place, tree->areas.at[place].bounds);
+    for (uint32_t area_index = 0; area_index < count; area_index++)
+        pc_light_tree_move(tree, area_index, tree->areas.at[area_index].bounds);
     return true;
 }
 
-void pc_light_tree_move(LightTree *tree, uint32_t place, Box2 bounds) {
-    PC_ASSERT(place < tree->areas.count);
-    tree->areas.at[place].bounds = bounds;
-    for (uint32_t node = tree->first_leaf + place / LIGHTS_PER_LEAF; node > 0; node /= 2)
+void pc_light_tree_move(LightTree *tree, uint32_t area_index, Box2 bounds) {
+    PC_ASSERT(area_index < tree->areas.count);
+    tree->areas.at[area_index].bounds = bounds;
+    for (uint32_t node = tree->first_leaf + area_index / LIGHTS_PER_LEAF; node > 0; node /= 2)
         tree->nodes.at[node] = box2_union(tree->nodes.at[node], bounds);
 }
 
@@ -73,9 +74,10 @@ void pc_light_tree_find(const LightTree *tree, Vec2 point, IndexArray *found) {
             continue;
         }
         const uint32_t first = (node - tree->first_leaf) * LIGHTS_PER_LEAF;
-        for (uint32_t place = first; place < first + LIGHTS_PER_LEAF && place < tree->areas.count; place++) {
-            found->at[count] = tree->areas.at[place].light;
-            count += area_holds(&tree->areas.at[place].bounds, point);
+        for (uint32_t area_index = first; area_index < first + LIGHTS_PER_LEAF && area_index < tree->areas.count;
+             area_index++) {
+            found->at[count] = tree->areas.at[area_index].light;
+            count += area_holds(&tree->areas.at[area_index].bounds, point);
         }
     }
     found->count = count;

@@ -24,8 +24,8 @@ void pc_light_tree_free(LightTree *tree, Allocator *allocator);
 /* False when memory runs out. */
 bool pc_light_tree_build(LightTree *tree, Allocator *allocator);
 
-/* Gives new bounds to the area at a place in `areas`. Boxes only grow, so many moves make the tree slow. */
-void pc_light_tree_move(LightTree *tree, uint32_t place, Box2 bounds);
+/* Gives new bounds to one of the areas. Boxes only grow, so many moves make the tree slow. */
+void pc_light_tree_move(LightTree *tree, uint32_t area_index, Box2 bounds);
 
 /* Fills `found` with the lights whose area holds the point, in no order. It has room for them all. */
 void pc_light_tree_find(const LightTree *tree, Vec2 point, IndexArray *found);

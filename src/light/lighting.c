@@ -126,7 +126,7 @@ bool pc_lighting_finish(const LightingQuery *query) {
     if (scratch->rays.count == 0) return true;
     if (!shade_rays(query)) return false;
     for (const LightRay *ray = scratch->rays.at; ray < scratch->rays.at + scratch->rays.count; ray++) {
-        double *level = &scratch->levels.at[ray->level];
+        double *level = &scratch->levels.at[ray->level_index];
         if (query->raycast->cast && (ray->gain == 0 || *level == 1 || game_blocks_ray(query, ray))) continue;
         *level = minimum(*level + ray->gain, 1);
     }

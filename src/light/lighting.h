@@ -10,9 +10,9 @@
 typedef struct LightRay {
     const Light *light;
     const Vec3 *point;
-    const Agent *target; /* whose point it is, or NULL */
-    double gain;         /* what it adds; 0 once it is found to be blocked */
-    uint32_t level;      /* the point's place in `levels` */
+    const Agent *target;  /* whose point it is, or NULL */
+    double gain;          /* what it adds; 0 once it is found to be blocked */
+    uint32_t level_index; /* of the point, in `levels` */
 } LightRay;
 
 /* All zeros is valid. */

@@ -37,7 +37,7 @@ PC_INLINE KERNEL_TARGET Occlusion KERNEL(find_nearest)(const Grid *grid, const V
     KERNEL(LineLanes) lanes;
     if (!KERNEL(start_line_test)(grid, a, b, &line, &walk, &lanes)) return OCCLUSION_UNKNOWN;
 
-    Nearest nearest = {2, 4, 0, NO_INDEX};
+    NearestCrossings nearest = {2, 4, 0, NO_INDEX};
     EdgeCrossings crossings;
     int steps = walk.steps_left;
     do {

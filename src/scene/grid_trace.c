@@ -50,24 +50,24 @@ static PC_NOINLINE bool lanes_block(const Grid *grid, const GridBlock *block, ui
 }
 
 /* The two nearest crossings found so far. */
-typedef struct Nearest {
+typedef struct NearestCrossings {
     float first, second;
     float error_bound; /* the most that any place is off by */
     uint32_t obstacle; /* the index of the first's */
-} Nearest;
+} NearestCrossings;
 
-PC_INLINE void note_crossings(Nearest *nearest, const GridBlock *block, uint32_t lanes, const EdgeCrossings *crossings,
-                              float margin) {
+PC_INLINE void note_crossings(NearestCrossings *nearest, const GridBlock *block, uint32_t lanes,
+                              const EdgeCrossings *crossings, float margin) {
     do {
         unsigned lane = lowest_bit(lanes);
         const uint32_t choices[] = {nearest->obstacle, block->obstacle[lane]};
-        float inverse = 1 / crossings->slant[lane], place = crossings->along[lane] * inverse,
+        float inverse = 1 / crossings->slant[lane], position = crossings->along[lane] * inverse,
               error_bound = margin * fabsf(inverse);
         /* An edge that is listed in two cells is no rival to itself. */
-        float rival = (place > nearest->first ? place : nearest->first) + (float)(4 * (choices[0] == choices[1]));
+        float rival = (position > nearest->first ? position : nearest->first) + (float)(4 * (choices[0] == choices[1]));
         nearest->second = rival < nearest->second ? rival : nearest->second;
-        nearest->obstacle = choices[place < nearest->first];
-        nearest->first = place < nearest->first ? place : nearest->first;
+        nearest->obstacle = choices[position < nearest->first];
+        nearest->first = position < nearest->first ? position : nearest->first;
         nearest->error_bound = error_bound > nearest->error_bound ? error_bound : nearest->error_bound;
         lanes &= lanes - 1;
     } while (lanes);

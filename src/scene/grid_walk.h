@@ -70,7 +70,7 @@ PC_INLINE void finish_grid_line(const Grid *grid, GridLine *line, double toleran
 }
 
 /* Odd, and so never on a border: the walk then ends in the last point's cell with no tie to break. */
-PC_INLINE int walk_units(double place) { return (int)(place * (1 << WALK_BITS)) | 1; }
+PC_INLINE int walk_units(double position) { return (int)(position * (1 << WALK_BITS)) | 1; }
 
 PC_INLINE int cells_apart(Vec2 a, Vec2 b) { return abs((int)a.x - (int)b.x) + abs((int)a.y - (int)b.y); }
 
@@ -103,9 +103,9 @@ PC_INLINE bool step_grid_walk(const Grid *grid, GridWalk *walk) {
     return true;
 }
 
-/* Ends the walk at the cell of `place`, a point of the line, or at this cell if that is behind. */
-PC_INLINE void shorten_grid_walk(GridWalk *walk, const GridLine *line, Vec2 place, int *steps) {
-    int spare = greatest_of(least_of(*steps - cells_apart(line->from, place), walk->steps_left), 0);
+/* Ends the walk at the cell of `position`, a point of the line, or at this cell if that is behind. */
+PC_INLINE void shorten_grid_walk(GridWalk *walk, const GridLine *line, Vec2 position, int *steps) {
+    int spare = greatest_of(least_of(*steps - cells_apart(line->from, position), walk->steps_left), 0);
     walk->steps_left -= spare;
     *steps -= spare;
 }

@@ -27,7 +27,7 @@ static void list_obstacle(void *user, const Obstacle *obstacle) {
 #define AGE_BUCKETS 512
 
 /* Sorts a long list roughly, so that the real sort has little to move. False when memory runs out. */
-static bool spread_by_age(Allocator *allocator, ObstacleList *list) {
+static bool sort_roughly_by_age(Allocator *allocator, ObstacleList *list) {
     const uint32_t count = list->count;
     uint32_t starts[AGE_BUCKETS + 1] = {0};
     uint64_t oldest = UINT64_MAX, newest = 0;
@@ -53,7 +53,7 @@ bool pc_list_obstacles(const Scene *scene, SceneScratch *scratch, Box2 area, Obs
     Filter everything = {{NULL, 0, false}, NULL, 0, ANY_OPACITY, NULL};
     list->count = 0;
     if (!pc_scene_visit(scene, scratch, &everything, &visitor)) return false;
-    if (PC_FAST_PATHS && list->count > 64 && !spread_by_age(scratch->allocator, list)) return false;
+    if (PC_FAST_PATHS && list->count > 64 && !sort_roughly_by_age(scratch->allocator, list)) return false;
     sort_items(list->at, list->count);
     return !query.out_of_memory;
 }

@@ -19,8 +19,8 @@ static void free_layout(Scene *scene, Layout *layout) {
 
 static void list_grids(Scene *scene) {
     scene->grid_count = 0;
-    for (int age = 0; age < 2; age++) {
-        const Layout *layout = &scene->layouts[scene->current_layout ^ age];
+    for (int is_old = 0; is_old < 2; is_old++) {
+        const Layout *layout = &scene->layouts[scene->current_layout ^ is_old];
         for (uint32_t i = 0; i < layout->count; i++) scene->grids[scene->grid_count++] = &layout->at[i];
     }
 }
@@ -247,9 +247,9 @@ bool pc_scene_reindex(Scene *scene) {
 }
 
 /* The tree takes whatever a grid has no room for. */
-bool pc_scene_reserve_held(Scene *scene) { return pc_tree_reserve(&scene->tree, scene->allocator); }
+bool pc_scene_reserve_trial_move(Scene *scene) { return pc_tree_reserve(&scene->tree, scene->allocator); }
 
-void pc_scene_flush_held(Scene *scene) {
+void pc_scene_flush_trial_move(Scene *scene) {
     ObstaclePool *pool = &scene->pool;
     if (scene_is_flushed(scene)) return;
     PC_ASSERT(pool->indexed_count + 1 == pool->count);

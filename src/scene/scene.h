@@ -92,8 +92,8 @@ static inline bool pc_scene_flush(Scene *scene) {
 
 /* For one obstacle of a flushed scene that moves away and back. The first makes room for it, and is false when memory
  * runs out. The second then indexes it after each move, cannot fail, and moves no other obstacle. */
-bool pc_scene_reserve_held(Scene *scene);
-void pc_scene_flush_held(Scene *scene);
+bool pc_scene_reserve_trial_move(Scene *scene);
+void pc_scene_flush_trial_move(Scene *scene);
 
 /* Whether a flushed scene has any see-through obstacle that is enabled. */
 static inline bool scene_has_cover(const Scene *scene) {

@@ -89,17 +89,18 @@ static void trace_near_rim(const Shape *shape, Trace *trace, const Slab *z_slab,
                            Nearness nearness) {
     double tolerance = nearness.along, reach = radius_of(shape) + tolerance,
            end_reach = radius_of(shape) + nearness.at_ends;
-    Interval level = {0, 1};
-    if (!interval_clip(&level, z_slab->start, z_slab->step, z_slab->low - tolerance, z_slab->high + tolerance)) return;
+    Interval at_height = {0, 1};
+    if (!interval_clip(&at_height, z_slab->start, z_slab->step, z_slab->low - tolerance, z_slab->high + tolerance))
+        return;
     Vec3 nearest =
-        v3_mul_add(start, step, clamped(-v3_dot(start, step) / v3_dot(step, step), level.enter, level.leave));
+        v3_mul_add(start, step, clamped(-v3_dot(start, step) / v3_dot(step, step), at_height.enter, at_height.leave));
     if (v3_dot(nearest, nearest) > reach * reach) return;
 
-    bool rests_on_rim = (level.enter == 0 && v3_length(start) <= end_reach) ||
-                        (level.leave == 1 && v3_length(v3_add(start, step)) <= end_reach);
+    bool rests_on_rim = (at_height.enter == 0 && v3_length(start) <= end_reach) ||
+                        (at_height.leave == 1 && v3_length(v3_add(start, step)) <= end_reach);
     const double coordinates[] = {shape->position.x, shape->position.y, radius_of(shape), z_slab->low, z_slab->high};
     if (rests_on_rim || pc_is_unrounded(trace->from, trace->step, coordinates, 5)) return;
-    double t = clamped(clamped(z_slab->inside.enter, chord.enter, chord.leave), level.enter, level.leave);
+    double t = clamped(clamped(z_slab->inside.enter, chord.enter, chord.leave), at_height.enter, at_height.leave);
     if (z_slab->inside.enter > chord.enter) {
         trace_report(trace, t, t, v3(0, 0, 1), v3(0, 0, slab_entrance(z_slab)), 0);
     } else {

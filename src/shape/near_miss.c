@@ -5,8 +5,8 @@
 
 static bool is_near_every_band(const Band *bands, int count, double t, double tolerance) {
     for (const Band *band = bands; band < bands + count; band++) {
-        double place = band->start + t * band->step;
-        if (place < band->low - tolerance || place > band->high + tolerance) return false;
+        double position = band->start + t * band->step;
+        if (position < band->low - tolerance || position > band->high + tolerance) return false;
     }
     return true;
 }

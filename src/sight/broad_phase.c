@@ -86,13 +86,13 @@ PC_INLINE void add_runs_in_sight(RunList *runs, const TargetGrids *grids, const 
 }
 
 /* Returns those of the `lanes` of `targets` that are already seen. */
-static PC_NOINLINE uint32_t tracked_targets(const BroadQuery *query, uint32_t observer, const uint32_t *targets,
-                                            uint32_t lanes) {
-    uint32_t tracked = 0;
+static PC_NOINLINE uint32_t already_seen_targets(const BroadQuery *query, uint32_t observer, const uint32_t *targets,
+                                                 uint32_t lanes) {
+    uint32_t seen = 0;
     for (; lanes; lanes &= lanes - 1)
-        tracked |= (uint32_t)is_already_seen(&query->seen, query->agents, observer, targets[lowest_bit(lanes)])
-                   << lowest_bit(lanes);
-    return tracked;
+        seen |= (uint32_t)is_already_seen(&query->seen, query->agents, observer, targets[lowest_bit(lanes)])
+                << lowest_bit(lanes);
+    return seen;
 }
 
 #define KERNELS "sight/broad_phase.inc"
@@ -143,48 +143,68 @@ uint32_t pc_find_candidates(BroadPhase *phase, const BroadQuery *query, const ui
     return cull_listed_runs(phase, query, &runs, candidates) ? taken : 0;
 }
 
-uint32_t pc_find_candidates_of_class(BroadPhase *phase, const BroadQuery *query, const uint32_t *observers,
-                                     uint32_t count, Candidates *candidates) {
-    const ObserverClass *kind = class_of_row(phase, observers[0]);
-    const TargetGrid *grid = grid_of_row(phase, observers[0]);
-    const uint32_t first_row = observers[0] / PC_BLOCK * PC_BLOCK;
-    uint32_t taken = count < ROWS_PER_SIEVE - PC_BLOCK ? count : ROWS_PER_SIEVE - PC_BLOCK;
-    bool can_sieve =
-        PC_FAST_PATHS && !grid->is_sorted && kind->has_one_vision && kind->vision->reach < PC_MAX_COORDINATE;
-    while (can_sieve && observers[taken - 1] - first_row >= ROWS_PER_SIEVE) taken /= 2;
-    if (!can_sieve || taken < FEWEST_TO_SIEVE)
-        return pc_find_candidates(phase, query, observers, count, HUGE_VAL, candidates);
-
-    /* Most observers of a few targets see none. The sieve finds that out from their poses alone, eight at a time. */
-    int32_t nearby_blocks[ROWS_PER_SIEVE];
-    uint32_t kept[ROWS_PER_SIEVE], kept_count = 0;
-    const PoseBlock *poses = query->agents->poses.at;
-    size_t hits = BEST_KERNEL(sieve_poses)(&phase->grids, grid, kind->vision, &poses[first_row / PC_BLOCK],
-                                           &poses[observers[taken - 1] / PC_BLOCK], nearby_blocks, kept);
-    bool is_taken[ROWS_PER_SIEVE] = {false};
-    if (observers[taken - 1] - observers[0] == taken - 1) {
-        memset(is_taken + (observers[0] - first_row), true, taken);
+/* The sieve goes through whole blocks of rows. This keeps those of its `hits` that are among the observers, turns them
+ * from offsets into rows, and returns how many there are. */
+static uint32_t keep_observers(uint32_t *hits, size_t hit_count, uint32_t first_row, const uint32_t *observers,
+                               uint32_t count) {
+    bool is_observer[ROWS_PER_SIEVE] = {false};
+    if (observers[count - 1] - observers[0] == count - 1) {
+        memset(is_observer + (observers[0] - first_row), true, count);
     } else {
-        for (uint32_t i = 0; i < taken; i++) is_taken[observers[i] - first_row] = true;
+        for (uint32_t i = 0; i < count; i++) is_observer[observers[i] - first_row] = true;
     }
-    for (size_t i = 0; i < hits; i++) {
-        uint32_t hit = kept[i];
-        kept[kept_count] = first_row + hit;
-        kept_count += is_taken[hit];
+    uint32_t kept = 0;
+    for (size_t i = 0; i < hit_count; i++) {
+        uint32_t hit = hits[i];
+        hits[kept] = first_row + hit;
+        kept += is_observer[hit];
     }
+    return kept;
+}
+
+/* Most observers of a few targets see none. The sieve finds that out from their poses alone, eight at a time, and only
+ * the others are culled. False when memory runs out. */
+static bool sieve_and_cull(BroadPhase *phase, const BroadQuery *query, const uint32_t *observers, uint32_t count,
+                           Candidates *candidates) {
+    const TargetGrid *grid = grid_of_row(phase, observers[0]);
+    const Agent *rows = query->agents->rows.at;
+    const PoseBlock *poses = query->agents->poses.at;
+    const uint32_t first_row = observers[0] / PC_BLOCK * PC_BLOCK;
+    PC_ASSERT(observers[count - 1] - first_row < ROWS_PER_SIEVE);
+    int32_t nearby_blocks[ROWS_PER_SIEVE];
+    uint32_t kept[ROWS_PER_SIEVE];
+    size_t hit_count = BEST_KERNEL(sieve_poses)(&phase->grids, grid, class_of_row(phase, observers[0])->vision,
+                                                &poses[first_row / PC_BLOCK], &poses[observers[count - 1] / PC_BLOCK],
+                                                nearby_blocks, kept);
+    const uint32_t kept_count = keep_observers(kept, hit_count, first_row, observers, count);
     for (uint32_t i = 0; i < kept_count; i++) {
-        PC_PREFETCH(&query->agents->rows.at[kept[i]].eye);
-        PC_PREFETCH(&query->agents->rows.at[kept[i]].team);
+        PC_PREFETCH(&rows[kept[i]].eye);
+        PC_PREFETCH(&rows[kept[i]].team);
     }
+
     if (!ARRAY_RESERVE(query->allocator, phase->observers, kept_count) ||
         !ARRAY_RESERVE(query->allocator, phase->runs, (size_t)kept_count + 1))
-        return 0;
+        return false;
     RunList runs = {phase->runs.at, 0, 0};
     for (uint32_t i = 0; i < kept_count; i++) {
         uint32_t blocks = (uint32_t)nearby_blocks[kept[i] - first_row];
         uint32_t end = grid->first + PC_BLOCK * (highest_bit(blocks) + 1);
-        prepare_observer(&phase->observers.at[i], &query->agents->rows.at[kept[i]], kept[i], grid, HUGE_VAL);
+        prepare_observer(&phase->observers.at[i], &rows[kept[i]], kept[i], grid, HUGE_VAL);
         add_run(&runs, i, grid->first + PC_BLOCK * lowest_bit(blocks), end < grid->end ? end : grid->end);
     }
-    return cull_listed_runs(phase, query, &runs, candidates) ? taken : 0;
+    return cull_listed_runs(phase, query, &runs, candidates);
+}
+
+uint32_t pc_find_candidates_of_class(BroadPhase *phase, const BroadQuery *query, const uint32_t *observers,
+                                     uint32_t count, Candidates *candidates) {
+    PC_ASSERT(count > 0);
+    const ObserverClass *shared = class_of_row(phase, observers[0]);
+    const uint32_t first_row = observers[0] / PC_BLOCK * PC_BLOCK;
+    uint32_t taken = count < ROWS_PER_SIEVE - PC_BLOCK ? count : ROWS_PER_SIEVE - PC_BLOCK;
+    bool can_sieve = PC_FAST_PATHS && !grid_of_row(phase, observers[0])->is_sorted && shared->has_one_vision &&
+                     shared->vision->reach < PC_MAX_COORDINATE;
+    while (can_sieve && observers[taken - 1] - first_row >= ROWS_PER_SIEVE) taken /= 2;
+    if (!can_sieve || taken < FEWEST_TO_SIEVE)
+        return pc_find_candidates(phase, query, observers, count, HUGE_VAL, candidates);
+    return sieve_and_cull(phase, query, observers, taken, candidates) ? taken : 0;
 }

@@ -49,9 +49,9 @@ static inline const TargetGrid *grid_of_row(const BroadPhase *phase, uint32_t ro
     return &phase->grids.grids[class_of_row(phase, row)->targets];
 }
 
-/* Appends the candidates of the first few of `count` observers, whose grids are built. They are grouped by observer, in
- * the order given. Targets much further than `max_distance` may be left out. Returns how many observers it took, which
- * is 0 only when memory runs out. */
+/* Appends the candidates of the first few of `count` observers, whose grids are built. They are by_class by observer,
+ * in the order given. Targets much further than `max_distance` may be left out. Returns how many observers it took,
+ * which is 0 only when memory runs out. */
 uint32_t pc_find_candidates(BroadPhase *phase, const BroadQuery *query, const uint32_t *observers, uint32_t count,
                             double max_distance, Candidates *candidates);
 

@@ -39,8 +39,9 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_targets)(const TargetArrays *target
         for (uint32_t cone = 1; cone < vision->cull_cone_count; cone++)
             near_cone |= KERNEL(near_cone)(&vision->cull_cones[cone], &lanes);
         if (vision->lose_cone.range > 0) {
-            uint32_t if_tracked = KERNEL(near_cone)(&vision->lose_cone, &lanes) & ~near_cone & wanted >> i;
-            if (if_tracked) near_cone |= tracked_targets(query, observer->row, targets->rows + first + i, if_tracked);
+            uint32_t if_already_seen = KERNEL(near_cone)(&vision->lose_cone, &lanes) & ~near_cone & wanted >> i;
+            if (if_already_seen)
+                near_cone |= already_seen_targets(query, observer->row, targets->rows + first + i, if_already_seen);
         }
         if (!PC_FAST_PATHS) near_cone = LANES(at_most)(LANES(all)(0), extent);
         found |= (near_cone & ~(LANES(ids_equal)(targets->teams + first + i, observer->allies) |

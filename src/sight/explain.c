@@ -15,6 +15,10 @@ static SightReason check_filters(const Agent *observer, const Agent *target) {
     return target->visibility == 0 ? REASON_INVISIBLE : REASON_VISIBLE;
 }
 
+static bool has_contact(const SightQuery *query, const Agent *observer, const Agent *target) {
+    return pc_contacts_have(query->seen.contacts, row_of(query->agents, observer), row_of(query->agents, target));
+}
+
 /* The zone that holds a point of the target, or PC_NONE. */
 static uint32_t zone_of_point(const SightQuery *query, const Agent *observer, const Agent *target, const Vec3 *point) {
     const Agent *observers[MAX_DOUBLES];
@@ -45,13 +49,13 @@ static bool is_nearer_miss(const Explanation *explanation, const Zone *zone, con
     return zone->range != noted->range ? zone->range > noted->range : point->distance < explanation->judged.distance;
 }
 
-static void note_nearest_zone(const Vision *vision, uint32_t layer, const JudgedPoint *point, bool is_tracked,
+static void note_nearest_zone(const Vision *vision, uint32_t layer, const JudgedPoint *point, bool was_seen,
                               Explanation *explanation) {
     for (uint32_t i = 0; i < vision->zone_count; i++) {
         Zone zone = vision->zones[i];
         if (!layers_have(&zone.targets, layer)) continue;
         PC_ZERO(zone.targets); /* an explanation points to nothing */
-        if (is_tracked && i == MAIN_ZONE) {
+        if (was_seen && i == MAIN_ZONE) {
             zone.range = vision->lose_range;
             zone.range_squared = vision->lose_range_squared;
         }
@@ -77,8 +81,7 @@ static void explain_geometry(const SightQuery *query, const Agent *observer, con
                              Explanation *explanation) {
     ObstacleId bodies[2];
     Filter filter = pc_sight_filter(query->scene, query->agents, observer, target, bodies);
-    bool is_tracked =
-        pc_contacts_have(query->seen.contacts, row_of(query->agents, observer), row_of(query->agents, target));
+    bool was_seen = has_contact(query, observer, target);
     Vec3 sides[2];
     pc_find_side_points(target, &observer->eye, query->scene->axes, sides);
     explanation->reason = REASON_OUT_OF_RANGE;
@@ -87,7 +90,7 @@ static void explain_geometry(const SightQuery *query, const Agent *observer, con
         const Vec3 *point = i < own ? &own_points(target)[i] : &sides[i - own];
         JudgedPoint judged = judged_point(observer, target, *point);
         explanation->zone = zone_of_point(query, observer, target, point);
-        note_nearest_zone(observer->vision, target->layer, &judged, is_tracked, explanation);
+        note_nearest_zone(observer->vision, target->layer, &judged, was_seen, explanation);
         if (explanation->zone == PC_NONE) continue;
         const Obstacle *blocker = pc_scene_blocker(query->scene, &observer->eye, point, &filter);
         if (!blocker && i >= own) blocker = side_point_blocker(query->scene, target, point, &filter);
@@ -170,10 +173,9 @@ bool pc_explain(const SightQuery *query, const Agent *observer, const Agent *tar
     if (explanation->reason != REASON_VISIBLE) return true;
 
     const Vision *vision = observer->vision;
-    explanation->is_kept =
-        vision->lose_strength < vision->min_strength &&
-        pc_contacts_have(query->seen.contacts, row_of(query->agents, observer), row_of(query->agents, target));
-    explanation->min_strength = explanation->is_kept ? vision->lose_strength : vision->min_strength;
+    explanation->uses_lose_strength =
+        vision->lose_strength < vision->min_strength && has_contact(query, observer, target);
+    explanation->min_strength = explanation->uses_lose_strength ? vision->lose_strength : vision->min_strength;
     if (!pc_look_closely(query, observer, target)) return false;
     if (query->narrow_phase->looks.count == 0) {
         explain_geometry(query, observer, target, explanation);

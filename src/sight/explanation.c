@@ -91,7 +91,7 @@ static void write_cause(const Explanation *explanation, const ExplanationNames *
     case REASON_TOO_FAINT:
         write_strength(explanation, names, sink);
         pc_write_text(sink, ", and only a strength above %s %g is seen",
-                      explanation->is_kept ? "lose_strength" : "min_strength", explanation->min_strength);
+                      explanation->uses_lose_strength ? "lose_strength" : "min_strength", explanation->min_strength);
         if (explanation->reason == REASON_TOO_DARK) pc_write_text(sink, ". In full light it would be");
         break;
     case REASON_VISIBLE: write_strength(explanation, names, sink); break;

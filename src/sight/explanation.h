@@ -39,10 +39,10 @@ typedef struct Explanation {
     Vec3 forward;           /* of the observer */
     JudgedPoint judged;
     double strength, min_strength;
-    bool is_kept;         /* the target is already seen, so `min_strength` holds the vision's lower lose_strength */
-    double gain;          /* the mean over the points that count, in their light, before cover dims it */
-    double cover;         /* the share of that gain which cover lets through */
-    uint32_t cover_count; /* of the obstacles that dim any point */
+    bool uses_lose_strength; /* the target is already seen, so `min_strength` holds the vision's lower lose_strength */
+    double gain;             /* the mean over the points that count, in their light, before cover dims it */
+    double cover;            /* the share of that gain which cover lets through */
+    uint32_t cover_count;    /* of the obstacles that dim any point */
     double exposure, visibility, rule_factor, light;
     uint32_t zone;         /* that the target is in, or PC_NONE */
     uint32_t nearest_zone; /* when it is in none: the longest if out of range, else the widest that reaches */

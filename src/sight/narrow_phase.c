@@ -158,32 +158,32 @@ static bool test_side_lines(const NarrowPass *pass) {
     RayBatch *batch = pass->batch;
     const SightQuery query = *pass->query;
     LineBatch *lines = &batch->side_lines;
-    LineIndex *owners = batch->chosen;
+    LineIndex *chosen = batch->chosen;
     size_t count = 0;
     lines->layers = batch->lines.layers;
     lines->has_bodies = batch->lines.has_bodies;
     lines->is_sound = false;
     for (size_t i = 0, end = batch->passed_count; i < end; i++) {
-        owners[count] = (LineIndex)i;
+        chosen[count] = (LineIndex)i;
         bool is_near_something = may_poke_through(&query, batch->passed_targets[i]);
         count += is_side_ray(batch, batch->passed[i]) & (batch->gains[i] != NO_GAIN) & is_near_something;
     }
     for (size_t line = 0; line < count; line++) {
         /* Inward, as the look travels: a point that pokes out of a one-way wall must not give its target away. */
-        lines->from[line] = batch->passed_points[owners[line]];
-        lines->to[line] = &batch->passed_targets[owners[line]]->eye;
-        if (lines->has_bodies) set_line_bodies(batch, batch->passed[owners[line]], lines, line);
+        lines->from[line] = batch->passed_points[chosen[line]];
+        lines->to[line] = &batch->passed_targets[chosen[line]]->eye;
+        if (lines->has_bodies) set_line_bodies(batch, batch->passed[chosen[line]], lines, line);
     }
     lines->count = (uint32_t)count;
     if (!pc_scene_test_lines(pass->query->scene, pass->query->scene_scratch, lines)) return false;
     for (size_t line = 0; line < count; line++) {
         if (lines->blocked[line])
             pc_scene_retest_line(query.scene, lines, line,
-                                 ignored_by(query.agents, batch->passed_observers[owners[line]]));
+                                 ignored_by(query.agents, batch->passed_observers[chosen[line]]));
         if (!lines->blocked[line]) continue;
         /* The game's raycast is still asked about the line from the eye, which comes first. */
-        batch->pokes_through[owners[line]] = true;
-        if (!pass->query->callbacks->raycast.cast) batch->gains[owners[line]] = NO_GAIN;
+        batch->pokes_through[chosen[line]] = true;
+        if (!pass->query->callbacks->raycast.cast) batch->gains[chosen[line]] = NO_GAIN;
     }
     return true;
 }

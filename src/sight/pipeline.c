@@ -7,27 +7,27 @@
 #include "sight/team_sight.h"
 
 #define CANDIDATES_AT_ONCE 1024 /* enough to fill batches of rays, and few enough to stay in the cache */
-#define BY_AGE_GROUP MAX_CLASSES
+#define BY_AGE_CLASS MAX_CLASSES
 
 #define FEWEST_FOR_SPATIAL_ORDER 4096 /* due observers */
 #define OBSERVERS_PER_SQUARE 16
 #define CELLS_PER_SQUARE 3 /* of the target grid, along each side */
 
-static uint32_t group_of(const BroadPhase *phase, uint32_t row) {
-    return class_of_row(phase, row)->order == BY_AGE ? BY_AGE_GROUP : phase->classes.class_of.at[row];
+static uint32_t looking_class(const BroadPhase *phase, uint32_t row) {
+    return class_of_row(phase, row)->order == BY_AGE ? BY_AGE_CLASS : phase->classes.class_of.at[row];
 }
 
-static bool group_observers(const SightPass *pass) {
+static bool split_by_class(const SightPass *pass) {
     SightScratch *scratch = pass->scratch;
     const IndexArray *due = &scratch->due.rows;
-    if (!counting_sort_begin(&scratch->group_starts, pass->allocator, BY_AGE_GROUP + 1) ||
-        !ARRAY_RESERVE(pass->allocator, scratch->grouped, due->count))
+    if (!counting_sort_begin(&scratch->class_starts, pass->allocator, BY_AGE_CLASS + 1) ||
+        !ARRAY_RESERVE(pass->allocator, scratch->by_class, due->count))
         return false;
-    uint32_t *starts = scratch->group_starts.at;
-    for (uint32_t i = 0; i < due->count; i++) starts[group_of(&scratch->broad_phase, due->at[i])]++;
-    counting_sort_accumulate(&scratch->group_starts);
+    uint32_t *starts = scratch->class_starts.at;
+    for (uint32_t i = 0; i < due->count; i++) starts[looking_class(&scratch->broad_phase, due->at[i])]++;
+    counting_sort_accumulate(&scratch->class_starts);
     for (uint32_t i = due->count; i-- > 0;)
-        scratch->grouped.at[--starts[group_of(&scratch->broad_phase, due->at[i])]] = due->at[i];
+        scratch->by_class.at[--starts[looking_class(&scratch->broad_phase, due->at[i])]] = due->at[i];
     return true;
 }
 
@@ -36,7 +36,7 @@ static bool build_grids(const SightPass *pass) {
     SightScratch *scratch = pass->scratch;
     BroadPhase *phase = &scratch->broad_phase;
     const Agent *rows = pass->query.agents->rows.at;
-    const uint32_t *starts = scratch->group_starts.at, due = scratch->due.rows.count;
+    const uint32_t *starts = scratch->class_starts.at, due = scratch->due.rows.count;
     GridNeeds needs[MAX_TARGET_SETS];
     PC_ZERO(needs);
     for (uint32_t i = 0; i < NEED_SAMPLES && i < due; i++) {
@@ -44,11 +44,12 @@ static bool build_grids(const SightPass *pass) {
         note_need(&needs[class_of_row(phase, row)->targets], rows[row].vision);
     }
     /* One observer speaks for a class, but those that look by age are of many classes. */
-    for (uint32_t group = 0; group <= BY_AGE_GROUP; group++) {
-        for (uint32_t i = starts[group]; i < starts[group + 1] && (i == starts[group] || group == BY_AGE_GROUP); i++) {
-            GridNeeds *own = &needs[class_of_row(phase, scratch->grouped.at[i])->targets];
-            if (!own->is_needed) note_need(own, rows[scratch->grouped.at[i]].vision);
-            own->wants_spacing |= class_of_row(phase, scratch->grouped.at[i])->order == NEAREST_FIRST;
+    for (uint32_t number = 0; number <= BY_AGE_CLASS; number++) {
+        for (uint32_t i = starts[number]; i < starts[number + 1] && (i == starts[number] || number == BY_AGE_CLASS);
+             i++) {
+            GridNeeds *own = &needs[class_of_row(phase, scratch->by_class.at[i])->targets];
+            if (!own->is_needed) note_need(own, rows[scratch->by_class.at[i]].vision);
+            own->wants_spacing |= class_of_row(phase, scratch->by_class.at[i])->order == NEAREST_FIRST;
         }
     }
     if (!pc_target_grids_reset(&phase->grids, pass->allocator, &phase->classes)) return false;
@@ -110,7 +111,7 @@ static bool look_by_age(const SightPass *pass, const uint32_t *observers, uint32
     return true;
 }
 
-static bool look_with_group(const SightPass *pass, const uint32_t *observers, uint32_t count) {
+static bool look_with_class(const SightPass *pass, const uint32_t *observers, uint32_t count) {
     LookOrder order = class_of_row(&pass->scratch->broad_phase, observers[0])->order;
     if (order == BY_AGE) return look_by_age(pass, observers, count);
     observers = in_spatial_order(pass, observers, count);
@@ -134,13 +135,13 @@ static bool look_with_due_observers(SightPass *pass) {
         if (!ARRAY_RESERVE(pass->allocator, scratch->clearances, pass->query.agents->rows.count)) return false;
         pass->query.clearances = (uint8_t *)memset(scratch->clearances.at, 0, pass->query.agents->rows.count);
     }
-    if (!scratch->is_grouped && !group_observers(pass)) return false;
-    scratch->is_grouped = true;
+    if (!scratch->is_split_by_class && !split_by_class(pass)) return false;
+    scratch->is_split_by_class = true;
     if (!build_grids(pass)) return false;
-    const uint32_t *starts = scratch->group_starts.at;
-    for (uint32_t group = 0; group <= BY_AGE_GROUP; group++) {
-        uint32_t count = starts[group + 1] - starts[group];
-        if (count > 0 && !look_with_group(pass, scratch->grouped.at + starts[group], count)) return false;
+    const uint32_t *starts = scratch->class_starts.at;
+    for (uint32_t number = 0; number <= BY_AGE_CLASS; number++) {
+        uint32_t count = starts[number + 1] - starts[number];
+        if (count > 0 && !look_with_class(pass, scratch->by_class.at + starts[number], count)) return false;
     }
     return pc_sort_contacts(&scratch->next, 0, &scratch->spare, pass->allocator, pass->query.agents);
 }
@@ -153,7 +154,7 @@ bool pc_update_sight(SightPass *pass, const Clock *clock, double now, uint32_t b
     scratch->agents_version = agents->version;
     scratch->profiles_version = profiles_version;
     if (!pc_choose_observers(agents, clock, now, budget, pass->allocator, &scratch->due)) return false;
-    scratch->is_grouped &= !scratch->due.is_fresh;
+    scratch->is_split_by_class &= !scratch->due.is_fresh;
     scratch->next.count = scratch->enclosures.by_row.count = 0;
     target_light_forget(&scratch->narrow_phase.light);
     team_scratch_begin(&scratch->teams);

@@ -3,7 +3,7 @@
 static void free_team_scratch(TeamScratch *teams, Allocator *allocator) {
     ARRAY_FREE(allocator, teams->observers);
     ARRAY_FREE(allocator, teams->starts);
-    ARRAY_FREE(allocator, teams->place_of);
+    ARRAY_FREE(allocator, teams->team_index_of);
     ARRAY_FREE(allocator, teams->looked_within);
     ARRAY_FREE(allocator, teams->found);
     ARRAY_FREE(allocator, teams->by_team);
@@ -19,8 +19,8 @@ static void free_team_scratch(TeamScratch *teams, Allocator *allocator) {
 void pc_sight_scratch_free(SightScratch *scratch, Allocator *allocator) {
     free_team_scratch(&scratch->teams, allocator);
     ARRAY_FREE(allocator, scratch->due.rows);
-    ARRAY_FREE(allocator, scratch->grouped);
-    ARRAY_FREE(allocator, scratch->group_starts);
+    ARRAY_FREE(allocator, scratch->by_class);
+    ARRAY_FREE(allocator, scratch->class_starts);
     pc_broad_phase_free(&scratch->broad_phase, allocator);
     pc_narrow_phase_free(&scratch->narrow_phase, allocator);
     ARRAY_FREE(allocator, scratch->clearances);
@@ -53,9 +53,10 @@ bool pc_lose_range_is_alike(const SightPass *pass, uint32_t observer, uint32_t t
 
 PC_INLINE bool is_strong_enough(const AlreadySeen *seen, const AgentTable *agents, const Vision *vision,
                                 const Contact *contact) {
-    bool is_kept = vision->lose_strength < vision->min_strength && contact->strength <= vision->min_strength &&
-                   is_already_seen(seen, agents, contact->observer, contact->target);
-    return contact->strength > (is_kept ? vision->lose_strength : vision->min_strength);
+    bool uses_lose_strength = vision->lose_strength < vision->min_strength &&
+                              contact->strength <= vision->min_strength &&
+                              is_already_seen(seen, agents, contact->observer, contact->target);
+    return contact->strength > (uses_lose_strength ? vision->lose_strength : vision->min_strength);
 }
 
 /* An observer's own look also counts for its team, so that no rule is asked the same thing twice. */

@@ -17,9 +17,9 @@ typedef struct ContactRange {
 typedef struct TeamScratch {
     /* These are kept for as long as the observers' classes are. */
     bool is_listed;
-    IndexArray observers; /* those with team_sees_all, by team and then by the set that they search */
-    IndexArray starts;    /* of each of their teams in that list, and then its end */
-    IndexArray place_of;  /* by row: the place of its team in `starts`, or PC_NONE if it is not listed */
+    IndexArray observers;     /* those with team_sees_all, by team and then by the set that they search */
+    IndexArray starts;        /* of each of their teams in that list, and then its end */
+    IndexArray team_index_of; /* by row: the place of its team in `starts`, or PC_NONE if it is not listed */
 
     ARRAY(double) looked_within; /* by row: its own look took in every target at less than this squared distance */
     ContactArray found, by_team; /* what they have been found to see, with any number of witnesses */
@@ -47,9 +47,9 @@ static inline void team_scratch_begin(TeamScratch *teams) {
 typedef struct SightScratch {
     /* These are worked out from the agents and their profiles, and are kept while those stay the same. */
     uint64_t agents_version, profiles_version;
-    bool is_classified, is_grouped;
+    bool is_classified, is_split_by_class;
     ObserverList due;
-    IndexArray grouped, group_starts; /* the due observers by class, and then all of those that look by age */
+    IndexArray by_class, class_starts; /* the due observers by class, and then all of those that look by age */
 
     BroadPhase broad_phase;
     TargetTree trees[MAX_TARGET_SETS];

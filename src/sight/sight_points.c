@@ -16,7 +16,7 @@ void pc_find_side_points(const Agent *target, const Vec3 *from, Axes axes, Vec3 
 void pc_find_many_side_points(const SidePointQuery *query) {
     size_t done = PC_FAST_PATHS ? BEST_KERNEL(find_side_points)(query) : 0;
     for (; done < query->count; done++) {
-        size_t at = query->places[done];
+        size_t at = query->indexes[done];
         pc_find_side_points(query->targets[at], query->from[at], query->axes, &query->points[at]);
     }
 }

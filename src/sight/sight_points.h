@@ -19,10 +19,10 @@ static inline uint32_t sight_point_count(const Agent *target) {
 /* The points one radius to each side of a target's eye, as it is seen from `from`. */
 void pc_find_side_points(const Agent *target, const Vec3 *from, Axes axes, Vec3 sides[2]);
 
-/* The same for many targets. Each of `places` is an index into the next three arrays, and its two points go there and
+/* The same for many targets. Each of `indexes` is an index into the next three arrays, and its two points go there and
  * after it. */
 typedef struct SidePointQuery {
-    const uint16_t *places;
+    const uint16_t *indexes;
     size_t count;
     const Agent *const *targets;
     const Vec3 *const *from;

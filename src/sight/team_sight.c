@@ -15,53 +15,69 @@
 #define TARGETS_PER_OBSERVER 32 /* a team with more than this does not repay a grid of its own */
 #define HAS_NOT_LOOKED (-1.0)
 
-static bool calls_game(const SightPass *pass, const Agent *observer) {
+static bool uses_callbacks(const SightPass *pass, const Agent *observer) {
     return observer->vision->has_rule || pass->query.callbacks->raycast.cast;
 }
 
 static bool looks_for_team(const Agent *agent) { return agent_is_observer(agent) && agent->vision->team_sees_all; }
 
-/* Within a team and set, neighbours in age are kept apart: they tend to stand together, and to see the same. */
-static bool list_team_observers(const SightPass *pass) {
+/* Lists the observers in `searching`, by the set that they search. Within a set, neighbours in age are kept apart: they
+ * tend to stand together, and to see the same. Every other row gets PC_NONE in `team_index_of`. */
+static bool sort_observers_by_set(const SightPass *pass) {
     TeamScratch *teams = &pass->scratch->teams;
     const AgentTable *agents = pass->query.agents;
-    teams->observers.count = teams->starts.count = 0;
-    if (!ARRAY_RESERVE(pass->allocator, teams->place_of, agents->rows.count)) return false;
-    uint32_t *places = teams->place_of.at;
-    SightScratch *scratch = pass->scratch;
-    if (!counting_sort_begin(&teams->counts, pass->allocator, (size_t)MAX_TARGET_SETS * OBSERVER_STRIDE) ||
-        !ARRAY_RESERVE(pass->allocator, teams->observers, agents->rows.count) ||
-        !ARRAY_RESERVE(pass->allocator, teams->searching, agents->rows.count))
+    if (!ARRAY_RESERVE(pass->allocator, teams->team_index_of, agents->rows.count) ||
+        !ARRAY_RESERVE(pass->allocator, teams->searching, agents->rows.count) ||
+        !counting_sort_begin(&teams->counts, pass->allocator, (size_t)MAX_TARGET_SETS * OBSERVER_STRIDE))
         return false;
-
-    /* Two counting sorts: by set and stride into `searching`, and then by team. */
-    uint32_t count = 0, last_team = 0;
+    uint32_t *keys = teams->team_index_of.at, count = 0; /* that array is free until the teams are numbered */
     for (uint32_t row = 0; row < agents->rows.count; row++) {
-        places[row] = PC_NONE;
+        keys[row] = PC_NONE;
         if (!looks_for_team(&agents->rows.at[row])) continue;
-        places[row] = class_of_row(&scratch->broad_phase, row)->targets * OBSERVER_STRIDE + count++ % OBSERVER_STRIDE;
-        teams->counts.at[places[row]]++;
-        if (agents->rows.at[row].team > last_team) last_team = agents->rows.at[row].team;
+        const uint32_t set = class_of_row(&pass->scratch->broad_phase, row)->targets;
+        keys[row] = set * OBSERVER_STRIDE + count++ % OBSERVER_STRIDE;
+        teams->counts.at[keys[row]]++;
     }
     counting_sort_accumulate(&teams->counts);
     for (uint32_t row = agents->rows.count; row-- > 0;) {
-        if (places[row] != PC_NONE) teams->searching.at[--teams->counts.at[places[row]]] = row;
+        if (keys[row] != PC_NONE) teams->searching.at[--teams->counts.at[keys[row]]] = row;
     }
-    if (!counting_sort_begin(&teams->counts, pass->allocator, (size_t)last_team + 1)) return false;
-    const uint32_t *by_set = teams->searching.at;
-    for (uint32_t i = 0; i < count; i++) teams->counts.at[agents->rows.at[by_set[i]].team]++;
-    counting_sort_accumulate(&teams->counts);
-    for (uint32_t i = count; i-- > 0;)
-        teams->observers.at[--teams->counts.at[agents->rows.at[by_set[i]].team]] = by_set[i];
-    teams->observers.count = count;
+    teams->searching.count = count;
+    return true;
+}
 
-    for (uint32_t i = 0, team = PC_NONE; i < count; i++) {
-        const uint32_t row = teams->observers.at[i];
-        if (agents->rows.at[row].team != team && !ARRAY_PUSH(pass->allocator, teams->starts, i)) return false;
-        team = agents->rows.at[row].team;
-        places[row] = teams->starts.count - 1;
+/* Copies `searching` into `observers`, by team. The order within a team is kept. */
+static bool sort_observers_by_team(const SightPass *pass) {
+    TeamScratch *teams = &pass->scratch->teams;
+    const Agent *rows = pass->query.agents->rows.at;
+    const uint32_t *by_set = teams->searching.at, count = teams->searching.count;
+    uint32_t last_team = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (rows[by_set[i]].team > last_team) last_team = rows[by_set[i]].team;
     }
-    return ARRAY_PUSH(pass->allocator, teams->starts, count);
+    if (!ARRAY_RESERVE(pass->allocator, teams->observers, pass->query.agents->rows.count) ||
+        !counting_sort_begin(&teams->counts, pass->allocator, (size_t)last_team + 1))
+        return false;
+    for (uint32_t i = 0; i < count; i++) teams->counts.at[rows[by_set[i]].team]++;
+    counting_sort_accumulate(&teams->counts);
+    for (uint32_t i = count; i-- > 0;) teams->observers.at[--teams->counts.at[rows[by_set[i]].team]] = by_set[i];
+    teams->observers.count = count;
+    return true;
+}
+
+/* Fills `observers`, `starts` and `team_index_of`. */
+static bool list_team_observers(const SightPass *pass) {
+    TeamScratch *teams = &pass->scratch->teams;
+    const Agent *rows = pass->query.agents->rows.at;
+    teams->observers.count = teams->starts.count = 0;
+    if (!sort_observers_by_set(pass) || !sort_observers_by_team(pass)) return false;
+    for (uint32_t i = 0, team = PC_NONE; i < teams->observers.count; i++) {
+        const uint32_t row = teams->observers.at[i];
+        if (rows[row].team != team && !ARRAY_PUSH(pass->allocator, teams->starts, i)) return false;
+        team = rows[row].team;
+        teams->team_index_of.at[row] = teams->starts.count - 1;
+    }
+    return ARRAY_PUSH(pass->allocator, teams->starts, teams->observers.count);
 }
 
 /* An observer that went nearest first, and reached its limit, has looked as far as the furthest target that it kept. */
@@ -76,7 +92,7 @@ static bool measure_own_looks(const SightPass *pass) {
     for (uint32_t i = 0, first = 0, end = 0; i < scratch->due.rows.count; i++, first = end) {
         const uint32_t row = scratch->due.rows.at[i];
         while (end < scratch->next.count && contacts[end].observer == row) end++;
-        if (teams->place_of.at[row] == PC_NONE || !(PC_FAST_PATHS || calls_game(pass, &rows[row]))) continue;
+        if (teams->team_index_of.at[row] == PC_NONE || !(PC_FAST_PATHS || uses_callbacks(pass, &rows[row]))) continue;
         bool has_stopped = class_of_row(&scratch->broad_phase, row)->order == NEAREST_FIRST &&
                            end - first >= rows[row].vision->max_targets;
         double within = has_stopped ? HAS_NOT_LOOKED : HUGE_VAL;
@@ -129,12 +145,12 @@ static bool build_shared_grid(const SightPass *pass, const uint32_t *observers, 
                                 class_of_row(phase, observers[0])->targets, &needs);
 }
 
-static bool look_with_game_calls(const SightPass *pass) {
+static bool look_with_callbacks(const SightPass *pass) {
     SightScratch *scratch = pass->scratch;
     const AgentTable *agents = pass->query.agents;
     for (uint32_t row = 0; row < agents->rows.count; row++) {
-        if (scratch->teams.place_of.at[row] == PC_NONE || own_look_has_settled_all(pass, row) ||
-            !calls_game(pass, &agents->rows.at[row]))
+        if (scratch->teams.team_index_of.at[row] == PC_NONE || own_look_has_settled_all(pass, row) ||
+            !uses_callbacks(pass, &agents->rows.at[row]))
             continue;
         scratch->candidates.count = 0;
         if (!build_shared_grid(pass, &row, 1) ||
@@ -153,10 +169,10 @@ static bool sort_finds_by_team(const SightPass *pass) {
     if (!counting_sort_begin(&teams->counts, pass->allocator, teams->starts.count) ||
         !ARRAY_RESERVE(pass->allocator, teams->by_team, teams->found.count))
         return false;
-    for (uint32_t i = 0; i < teams->found.count; i++) teams->counts.at[teams->place_of.at[found[i].observer]]++;
+    for (uint32_t i = 0; i < teams->found.count; i++) teams->counts.at[teams->team_index_of.at[found[i].observer]]++;
     counting_sort_accumulate(&teams->counts);
     for (uint32_t i = teams->found.count; i-- > 0;)
-        teams->by_team.at[--teams->counts.at[teams->place_of.at[found[i].observer]]] = found[i];
+        teams->by_team.at[--teams->counts.at[teams->team_index_of.at[found[i].observer]]] = found[i];
     return true;
 }
 
@@ -182,8 +198,8 @@ static bool may_still_see(const SightPass *pass, const Contact *old) {
     const TeamScratch *teams = &pass->scratch->teams;
     if (old->observer >= agents->rows.count || old->target >= agents->rows.count) return false;
     const Agent *observer = &agents->rows.at[old->observer], *target = &agents->rows.at[old->target];
-    return teams->witness_of.at[old->target] == PC_NONE && teams->place_of.at[old->observer] != PC_NONE &&
-           observer->team == old->team && !calls_game(pass, observer) && agent_is_active(target) &&
+    return teams->witness_of.at[old->target] == PC_NONE && teams->team_index_of.at[old->observer] != PC_NONE &&
+           observer->team == old->team && !uses_callbacks(pass, observer) && agent_is_active(target) &&
            target->visibility > 0 && looks_for(observer, target);
 }
 
@@ -254,7 +270,7 @@ static bool search_with_team(const SightPass *pass, const uint32_t *observers, u
     searching->count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t row = observers[i];
-        if (!own_look_has_settled_all(pass, row) && !calls_game(pass, &pass->query.agents->rows.at[row]))
+        if (!own_look_has_settled_all(pass, row) && !uses_callbacks(pass, &pass->query.agents->rows.at[row]))
             ARRAY_PUT(*searching, row);
         if (i + 1 < count && class_of_row(phase, observers[i + 1])->targets == class_of_row(phase, row)->targets)
             continue;
@@ -308,15 +324,15 @@ bool pc_look_for_teams(const SightPass *own_pass) {
     SightPass team_pass = *own_pass;
     const SightPass *pass = &team_pass;
     team_pass.query.seen.team_counts = team_pass.broad.seen.team_counts = own_pass->team_counts;
-    if (!prepare_team_scratch(pass) || !look_with_game_calls(pass) || !sort_finds_by_team(pass)) return false;
+    if (!prepare_team_scratch(pass) || !look_with_callbacks(pass) || !sort_finds_by_team(pass)) return false;
     scratch->candidates.count = 0;
-    for (uint32_t place = 0, next_old = 0; place + 1 < teams->starts.count; place++) {
-        const uint32_t *observers = teams->observers.at + teams->starts.at[place];
+    for (uint32_t team_index = 0, next_old = 0; team_index + 1 < teams->starts.count; team_index++) {
+        const uint32_t *observers = teams->observers.at + teams->starts.at[team_index];
         const uint32_t team = pass->query.agents->rows.at[observers[0]].team;
-        for (uint32_t i = teams->counts.at[place]; i < teams->counts.at[place + 1]; i++)
+        for (uint32_t i = teams->counts.at[team_index]; i < teams->counts.at[team_index + 1]; i++)
             note_witness(teams, &teams->by_team.at[i]);
         if ((PC_FAST_PATHS && !ask_old_witnesses(pass, team, &next_old)) ||
-            !search_with_team(pass, observers, teams->starts.at[place + 1] - teams->starts.at[place]) ||
+            !search_with_team(pass, observers, teams->starts.at[team_index + 1] - teams->starts.at[team_index]) ||
             !finish_team(pass, team))
             return false;
     }

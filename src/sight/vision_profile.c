@@ -24,9 +24,9 @@ typedef struct ZoneBound {
     double range, half_angle;
 } ZoneBound;
 
-static ZoneBound bound_of_zone(const Vision *vision, uint32_t index, bool is_tracking) {
+static ZoneBound bound_of_zone(const Vision *vision, uint32_t index, bool with_lose_range) {
     const Zone *zone = &vision->zones[index];
-    double range = is_tracking && index == MAIN_ZONE ? vision->lose_range : zone->range;
+    double range = with_lose_range && index == MAIN_ZONE ? vision->lose_range : zone->range;
     /* Straight up or down every bearing is ahead, but the sum of the two angles still bounds the true one. */
     ZoneBound bound = {minimum(range * (1 + CULL_EXTRA_RANGE), LONGEST_CULL_RANGE),
                        minimum((zone->fov + maximum(zone->vertical_fov, 0)) / 2 + CULL_EXTRA_ANGLE, 180)};
@@ -34,12 +34,12 @@ static ZoneBound bound_of_zone(const Vision *vision, uint32_t index, bool is_tra
 }
 
 /* Lists bounds that get shorter and wider, and together hold every zone. Returns how many there are. */
-static uint32_t list_zone_bounds(const Vision *vision, bool is_tracking, ZoneBound bounds[MAX_CULL_CONES]) {
+static uint32_t list_zone_bounds(const Vision *vision, bool with_lose_range, ZoneBound bounds[MAX_CULL_CONES]) {
     uint32_t count = 0;
     for (double covered = -1;;) {
         ZoneBound longest = {-1, 0};
         for (uint32_t i = 0; i < vision->zone_count; i++) {
-            ZoneBound bound = bound_of_zone(vision, i, is_tracking);
+            ZoneBound bound = bound_of_zone(vision, i, with_lose_range);
             bool is_longer =
                 bound.range > longest.range || (bound.range == longest.range && bound.half_angle > longest.half_angle);
             if (bound.half_angle > covered && is_longer) longest = bound;

@@ -1,16 +1,16 @@
 #include "sight/zones.h"
 
 /* Returns those of the `lanes`, counted from point `first`, whose target is already seen. */
-static PC_NOINLINE uint32_t tracked_lanes(const ZoneQuery *query, uint32_t first, uint32_t lanes) {
-    uint32_t tracked = 0;
+static PC_NOINLINE uint32_t already_seen_lanes(const ZoneQuery *query, uint32_t first, uint32_t lanes) {
+    uint32_t seen = 0;
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         uint32_t observer = row_of(query->agents, query->observers[first + lane]);
-        tracked |= (uint32_t)is_already_seen(query->seen, query->agents, observer,
-                                             row_of(query->agents, query->targets[first + lane]))
-                   << lane;
+        seen |= (uint32_t)is_already_seen(query->seen, query->agents, observer,
+                                          row_of(query->agents, query->targets[first + lane]))
+                << lane;
     }
-    return tracked;
+    return seen;
 }
 
 /* Returns the lanes, counted from point `first`, whose target the zone looks for. */

@@ -56,7 +56,7 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(share_in_light)(const Zone *zone, Doubles
 
 static KERNEL_TARGET void KERNEL(find_zones)(const ZoneQuery *query, uint32_t first, uint32_t end) {
     const Vision *vision = query->observers[first]->vision;
-    const bool can_track = query->targets && has_lose_range(vision);
+    const bool uses_lose_range = query->targets && has_lose_range(vision);
     const bool checks_layers = query->targets && vision->has_zone_targets, ignore_height = vision->ignore_height;
     for (; first < end; first += DOUBLES_WIDTH) {
         const Vec3 *eyes[DOUBLES_WIDTH], *forwards[DOUBLES_WIDTH];
@@ -85,11 +85,11 @@ static KERNEL_TARGET void KERNEL(find_zones)(const ZoneQuery *query, uint32_t fi
                                                        : KERNEL(both_angles_contain)(zone, forward, offset);
             if (checks_layers) is_faced &= wanted_lanes(query, zone, first, end);
             uint32_t is_reached = DOUBLES(at_most)(distance_squared, DOUBLES(all)(zone->range_squared));
-            if (number == MAIN_ZONE && can_track) {
+            if (number == MAIN_ZONE && uses_lose_range) {
                 uint32_t in_use = end - first < DOUBLES_WIDTH ? (1u << (end - first)) - 1 : UINT32_MAX;
-                uint32_t if_tracked = in_use & is_faced & ~is_reached &
-                                      DOUBLES(at_most)(distance_squared, DOUBLES(all)(vision->lose_range_squared));
-                if (if_tracked) is_reached |= tracked_lanes(query, first, if_tracked);
+                uint32_t if_already_seen = in_use & is_faced & ~is_reached &
+                                           DOUBLES(at_most)(distance_squared, DOUBLES(all)(vision->lose_range_squared));
+                if (if_already_seen) is_reached |= already_seen_lanes(query, first, if_already_seen);
             }
             Doubles gain = KERNEL(zone_gain)(zone, distance_squared);
             if (query->lights)

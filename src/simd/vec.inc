@@ -50,7 +50,7 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(vecs_tolerance)(Vecs p, Vecs q, double le
 /* The first half of segment_is_near_origin: a bit for each edge whose line does. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(vecs_line_is_near_origin)(Vecs p, Vecs q, Doubles tolerance) {
     Vecs along = VECS(sub)(q, p);
-    Doubles moment = VECS(cross)(p, along);
-    return DOUBLES(at_most)(DOUBLES(mul)(moment, moment),
+    Doubles line_offset = VECS(cross)(p, along);
+    return DOUBLES(at_most)(DOUBLES(mul)(line_offset, line_offset),
                             DOUBLES(mul)(DOUBLES(mul)(tolerance, tolerance), VECS(dot)(along, along)));
 }

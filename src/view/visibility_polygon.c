@@ -173,7 +173,7 @@ static const Span *draw_spans_in_range(Polygon2 *polygon, const EnvelopeEdge *ed
 }
 
 /* A full-circle view starts and ends straight behind the eye. Removes that corner if it is in the middle of a side. */
-static void drop_seam(Polygon2 *polygon, const Envelope *envelope) {
+static void drop_closing_corner(Polygon2 *polygon, const Envelope *envelope) {
     const Span *first = envelope->merged.at, *last = first + envelope->merged.count - 2;
     Vec2 *corners = polygon->corners.at;
     uint32_t count = polygon->corners.count;
@@ -205,7 +205,7 @@ bool pc_exact_view(const Scene *scene, SceneScratch *scene_scratch, Envelope *en
         if (span < end) draw_span(&writer, envelope, span);
     }
     if (writer.arc_range > 0) finish_arc(&writer);
-    if (viewpoint_is_full_circle(viewpoint)) drop_seam(polygon, envelope);
+    if (viewpoint_is_full_circle(viewpoint)) drop_closing_corner(polygon, envelope);
     /* Undo the mirroring of the envelope's frame. */
     if (axes_rightward(viewpoint->axes) < 0) {
         for (Vec2 *corner = polygon->corners.at, *end = corner + polygon->corners.count; corner < end; corner++)

@@ -47,7 +47,7 @@ static const OpenWedges *builder_open_wedges(Slicer *slicer, const CellRing *rin
 /* Records the direction toward one end of an edge that the eye is on, unless the eye is at that end. */
 static void add_touching_angle(Envelope *envelope, Vec2 end, double tolerance) {
     if (v2_max_abs(end) <= tolerance) return;
-    envelope->touching_slack = maximum(envelope->touching_slack, minimum(tolerance / v2_max_abs(end), MAX_SEAM_WIDTH));
+    envelope->touching_error = maximum(envelope->touching_error, minimum(tolerance / v2_max_abs(end), MAX_SEAM_WIDTH));
     if (!ARRAY_PUSH(envelope->allocator, envelope->touching_angles, pseudo_angle(end))) envelope->out_of_memory = true;
 }
 
@@ -147,7 +147,7 @@ static void block_directions_into_shape(const EnvelopeBuilder *builder, const Sh
         shape_trace(shape, &trace);
         if (!trace.found) continue;
         pc_envelope_set_range(envelope, from, to, 0);
-        envelope->blocked_slack = maximum(envelope->blocked_slack, envelope->touching_slack);
+        envelope->blocked_error = maximum(envelope->blocked_error, envelope->touching_error);
     }
 }
 
@@ -156,7 +156,7 @@ static void builder_add_shape_at_eye(Slicer *slicer, const Shape *shape) {
     EnvelopeBuilder *builder = (EnvelopeBuilder *)slicer;
     pc_slicer_flush(slicer);
     builder->envelope->touching_angles.count = 0;
-    builder->envelope->touching_slack = 0;
+    builder->envelope->touching_error = 0;
     slicer->section.eye_is_on_face = false;
     Location location = shape_locate(shape, slicer->viewpoint->eye);
     if (location == LOCATION_INSIDE) {
@@ -189,7 +189,7 @@ bool pc_envelope_build(Envelope *envelope, const Scene *scene, SceneScratch *sce
 
     pc_envelope_reset(envelope, scene_scratch->allocator);
     envelope->touching_angles.count = 0;
-    envelope->touching_slack = envelope->blocked_slack = 0;
+    envelope->touching_error = envelope->blocked_error = 0;
     /* Go from the widest sector to the narrowest, so that longer ranges overwrite shorter ones. The widest gives the
      * view's left and right limits. */
     for (uint32_t i = viewpoint->sector_count; i-- > 0;) {

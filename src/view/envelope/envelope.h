@@ -50,8 +50,8 @@ typedef struct Envelope {
      * an extra span marks the end of the last. */
     ARRAY(Span) merged;
     ARRAY(double) touching_angles; /* toward the ends of the current shape's edges that the eye is on */
-    double touching_slack;         /* the most that rounding may have turned one of those */
-    double blocked_slack;          /* the same, for the borders of all the blocked directions */
+    double touching_error;         /* the most that rounding may have turned one of those */
+    double blocked_error;          /* the same, for the borders of all the blocked directions */
 } Envelope;
 
 /* Positive for a point on the eye's side of an edge's line, and negative for one behind it. */

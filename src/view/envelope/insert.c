@@ -113,8 +113,8 @@ PC_INLINE uint32_t insert_into_spans(Envelope *envelope, uint32_t edge, uint32_t
 
 /* Goes on with an edge that covers many spans. It skips those that are clearly nearer, and joins those that it takes
  * over, so that later edges need not walk them all again. */
-static PC_NOINLINE void insert_into_crowd(Envelope *envelope, uint32_t edge, uint32_t at, double from, double to,
-                                          size_t reserved) {
+static PC_NOINLINE void insert_into_many_spans(Envelope *envelope, uint32_t edge, uint32_t at, double from, double to,
+                                               size_t reserved) {
     while (at != PC_NONE) {
         double nearest = pc_edge_least_depth(&envelope->edges.at[edge], envelope->spans.at[at].start, to);
         uint32_t first = pc_envelope_skip_nearer_spans(envelope, at, nearest);
@@ -129,7 +129,7 @@ static PC_NOINLINE void insert_into_crowd(Envelope *envelope, uint32_t edge, uin
 PC_INLINE void insert_unwrapped(Envelope *envelope, uint32_t edge, uint32_t hint, double from, double to,
                                 size_t reserved) {
     uint32_t rest = insert_into_spans(envelope, edge, find_span_from(envelope, hint, from), from, to, reserved);
-    if (rest != PC_NONE) insert_into_crowd(envelope, edge, rest, from, to, reserved);
+    if (rest != PC_NONE) insert_into_many_spans(envelope, edge, rest, from, to, reserved);
 }
 
 /* For an edge that straddles angle 0, inserts the part from 0 to q. */

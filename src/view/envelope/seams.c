@@ -10,7 +10,7 @@ PC_INLINE double edge_tolerance(const EnvelopeEdge *edge, double eye_tolerance) 
 /* The pseudo-angle that a span's shadow extends past one of its borders, or -1 if no corner in range makes that
  * border. */
 static double shadow_past(const Envelope *envelope, const Span *span, bool is_left_border, double tolerance) {
-    if (span->range == 0) return envelope->blocked_slack;
+    if (span->range == 0) return envelope->blocked_error;
     if (span->edge < FIRST_REAL_EDGE) return -1;
     const EnvelopeEdge *edge = &envelope->edges.at[span->edge];
     Vec2 corner = is_left_border ? edge->p : edge->q;
