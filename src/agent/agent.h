@@ -57,7 +57,7 @@ typedef struct Agent {
     unsigned is_released : 1; /* it has been removed, and the host has been told that the world no longer names it */
     unsigned is_marked : 1;   /* the host still holds it, although it has been removed */
     unsigned in_side_view : 1, is_y_down : 1; /* as its world is */
-    unsigned has_pitch : 1;                   /* it is not 0; a bulk move tests this along with the other flags */
+    unsigned has_pitch : 1;                   /* `pitch` is not 0; a bulk move tests this along with the other flags */
     unsigned ignores_one : 1;                 /* its `ignore` was given as an obstacle, and not as a list */
 
     double visibility;
@@ -71,8 +71,8 @@ typedef struct Agent {
     uint32_t ref_count; /* memories and noises that name it */
 } Agent;
 
-/* A number that rises with each new agent, and is never 0. The gaps are for agents that a loaded game remembers but no
- * longer has, which keep their places among the rest. */
+/* An agent's order is a key for sorting by age, and is never 0. There is a gap after each, for agents that a loaded
+ * game remembers but no longer has: order_after_gone gives each of those the next key, for as long as the gap lasts. */
 #define ORDER_GAP ((uint64_t)1 << 22)
 
 static inline uint64_t agent_order(const Agent *agent) { return agent->number * ORDER_GAP; }
@@ -122,7 +122,7 @@ static inline void agent_set_pitch(Agent *agent, double pitch) {
     agent->has_pitch = pitch != 0;
 }
 
-/* The unit vector that lies its pitch above a level direction. */
+/* Tilts a level unit direction up by the agent's pitch. */
 Vec3 pc_agent_pitched(const Agent *agent, Vec2 direction);
 
 /* `direction` is that of the heading, on the ground. */

@@ -26,7 +26,7 @@ typedef struct AgentTable {
     uint32_t holes;
     uint32_t body_count; /* agents that have one */
     uint64_t agents_made;
-    bool side_view; /* up, for its agents, is up the screen */
+    bool side_view; /* eye height and pitch go up the screen, and not along z */
 
     /* Goes up when rows are added or renumbered, and when an agent's layer, team, profiles or being active changes.
      * What is worked out from those alone can be kept for as long as this stays the same. */
@@ -84,6 +84,7 @@ void pc_agent_update_extent(AgentTable *table, Agent *agent);
 
 /* Call after changing the position, heading, forward or sight points of the agent in a row. */
 PC_INLINE void agent_update_pose(AgentTable *table, uint32_t row, Axes axes) {
+    PC_ASSERT(row < table->rows.count);
     Agent *agent = &table->rows.at[row];
     PoseBlock *poses = &table->poses.at[row / PC_BLOCK];
     size_t lane = row % PC_BLOCK;
@@ -94,7 +95,7 @@ PC_INLINE void agent_update_pose(AgentTable *table, uint32_t row, Axes axes) {
     if (agent->sight_points) pc_agent_place_sight_points(agent, axes);
 }
 
-/* Takes a removed agent out of its row. There is room in `retired`. */
+/* Moves a removed agent from its row into `retired`, where the caller has made room. */
 void pc_agent_table_retire(AgentTable *table, uint32_t row);
 
 /* Closing the holes takes two steps. Between them, agent_row(table, rows.at[old].index) is the new row for an old one.

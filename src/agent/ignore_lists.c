@@ -24,7 +24,7 @@ bool pc_ignore_lists_reserve(IgnoreLists *lists, Allocator *allocator, uint32_t 
     if (!ARRAY_RESERVE(allocator, lists->starts, (size_t)agent + 1)) return false;
     if ((size_t)lists->ids.count + length < lists->ids.capacity) return true;
     drop_replaced_lists(lists);
-    /* With as much room again as is in use, each list pays a constant share of the next such pass. */
+    /* Reserving twice what is in use makes the next clean-up rare, so its cost per list stays constant. */
     return ARRAY_RESERVE(allocator, lists->ids, 2 * (size_t)lists->ids.count + length + 1);
 }
 

@@ -16,10 +16,9 @@ typedef struct ProximityLink {
 /* All zeros is a grid that is not built. */
 typedef struct ProximityGrid {
     bool is_built;
-    uint32_t moves_left; /* before it is cheaper to build it again */
-    SpatialHash buckets; /* of eyes */
-    double
-        largest_eye_offset; /* no linked agent's position is further from its eye, in x and y: 0 but in a side view */
+    uint32_t moves_left;       /* before it is cheaper to build it again */
+    SpatialHash buckets;       /* of eyes */
+    double largest_eye_offset; /* in x and y, from any agent's position to its eye; 0 except in a side view */
     IndexArray heads;
     ARRAY(ProximityLink) links; /* by row */
 } ProximityGrid;
@@ -43,10 +42,10 @@ typedef struct ProximityQuery {
     Vec3 centre;
     double radius; /* to an agent's position; may be infinite */
     Layers layers;
-    bool ignores_height; /* and measures to the eye, which differs only in a side view */
+    bool ignores_height; /* measures in x and y alone, and to the eye instead of the position */
 } ProximityQuery;
 
-/* Lists the active agents that match, in no order. The grid is built. False when memory runs out. */
+/* Lists the active agents that match, in no order. Call pc_proximity_prepare first. False when memory runs out. */
 bool pc_proximity_find(const ProximityGrid *grid, const AgentTable *agents, const ProximityQuery *query,
                        Allocator *allocator, NearbyAgents *found);
 

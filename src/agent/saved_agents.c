@@ -40,7 +40,7 @@ void pc_save_agents(SavedAgents *saved, Allocator *allocator, const AgentTable *
     saved->agents_made = table->agents_made;
 }
 
-/* The table once held all these lists together, and its arrays never shrink. */
+/* It needs no memory: the table once held all these lists together, and its arrays never shrink. */
 static void restore_ignore_lists(AgentTable *table, const SavedAgents *saved) {
     IgnoreLists *lists = &table->ignored;
     lists->ids.count = lists->starts.count = lists->count = 0;
@@ -51,7 +51,8 @@ static void restore_ignore_lists(AgentTable *table, const SavedAgents *saved) {
     }
 }
 
-/* Leaves each saved agent's id pointing at its saved row, and no agent that stays with any sight points. */
+/* Empties the rows, so that the saved ones can be copied over them. Each saved agent drops its present sight points,
+ * and its id is pointed at its saved row. The agents that were not saved are removed and retired. */
 static void clear_rows_for(AgentTable *table, Allocator *allocator, const SavedAgents *saved) {
     IdSlot *slots = table->ids.slots.at;
     for (uint32_t row = 0; row < saved->rows.count; row++) {

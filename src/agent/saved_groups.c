@@ -21,7 +21,8 @@ void pc_save_groups(SavedGroups *saved, const Group *first) {
     }
 }
 
-/* `slots` is NULL to empty them all. The group once held these agents together, and its map never shrinks. */
+/* `slots` is NULL to empty them all. It needs no memory: the group once held these agents together, and its map never
+ * shrinks. */
 static void restore_group_slots(Group *group, const AgentId *slots) {
     if (PC_FAST_PATHS && slots && same_bytes(group_slots(group), slots, group->size * sizeof *slots)) return;
     pc_pair_map_clear(&group->slot_numbers);

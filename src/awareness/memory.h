@@ -9,7 +9,7 @@
 
 #define NO_MEMORY 0 /* record 0 is never used */
 
-/* Memories of agents have their agent_order. From this one on, they are of places. */
+/* The `order` of a memory of an agent is that agent's agent_order. Memories of places have orders from this one up. */
 #define FIRST_ORDER_OF_PLACE ((uint64_t)1 << 63)
 
 /* The part of a memory that every update reads. */
@@ -30,7 +30,7 @@ typedef struct MemoryDetail {
     uint32_t observer;
     uint32_t target;         /* NO_INDEX for a noise with no source, or an agent that a loaded game no longer has */
     uint32_t previous, next; /* among the observer's; `next` also links the free records */
-    uint64_t order; /* among the observer's: by the age of their targets, then those with none as they were made */
+    uint64_t order;          /* sorts an observer's memories: agents by age, and then places as they were first heard */
 } MemoryDetail;
 
 /* A "state" event that waits for an update to send it. */
@@ -44,11 +44,11 @@ typedef struct Memories {
     AgentTable *agents;
     uint32_t unaware; /* the name of the lowest state */
     ARRAY(Memory) records;
-    ARRAY(MemoryDetail) details; /* alongside */
+    ARRAY(MemoryDetail) details; /* at the same indexes as `records` */
     PairMap by_pair;             /* a target and an observer give their memory */
     uint32_t free_record, count;
-    bool were_forgotten; /* since the last update, so that a contact may name a record that has gone */
-    uint64_t sourceless_made;
+    bool were_forgotten;      /* since the last update, so that a contact may name a record that has gone */
+    uint64_t sourceless_made; /* how many memories of places there have ever been */
     ARRAY(StateChange) changes;
 } Memories;
 
@@ -58,7 +58,7 @@ void pc_memories_free(Memories *memories, Allocator *allocator);
  * a memory once for each state of its profile, and once more. False when memory runs out. */
 bool pc_memories_reserve(Memories *memories, Allocator *allocator, size_t records, size_t changes);
 
-/* Call after overwriting the records with ones that it once held. */
+/* Call after overwriting the records with earlier ones, as a restore does. */
 void pc_memories_reindex(Memories *memories);
 
 /* NO_MEMORY if there is none. */
@@ -74,8 +74,10 @@ uint32_t pc_memory_get_or_add(Memories *memories, Agent *observer, Agent *target
  * Failing that, it adds one. `gone_order` is that of a source that is gone, or else 0. */
 uint32_t pc_memory_for_noise(Memories *memories, Agent *listener, Agent *source, uint64_t gone_order, Vec3 position);
 
-/* Drop one memory, or all of an observer's, with no change of state. No contact may go on naming a dropped one. */
+/* Drops a memory, with no change of state. */
 void pc_memory_erase(Memories *memories, uint32_t memory);
+
+/* The same for all the observer's memories. No contact may go on naming one. */
 void pc_memories_erase(Memories *memories, const Agent *observer);
 
 /* Call when an agent has been given another awareness. */

@@ -1,4 +1,5 @@
-/* An awareness profile: how suspicion rises and falls, and what its states are called. */
+/* An awareness profile: how suspicion rises and falls, and what its states are called. Also a memory as the host reads
+ * it. */
 #ifndef PERCEPTION_AWARENESS_PROFILE_H
 #define PERCEPTION_AWARENESS_PROFILE_H
 

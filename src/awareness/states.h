@@ -5,7 +5,7 @@
 
 #include "awareness/memory.h"
 
-#define LEVEL_EPSILON 1e-9 /* ninety steps of a ninetieth must reach 1 */
+#define LEVEL_EPSILON 1e-9 /* so that ninety steps of 1/90 add up to 1 */
 
 /* The state of a profile that has the name of the memory's, or else the one that its level has reached. */
 uint32_t pc_state_to_adopt(const Awareness *awareness, const Memory *record);
@@ -18,7 +18,7 @@ static inline void memory_see(Memory *record, double strength, double dt) {
     double fill_time = record->awareness->fill_time;
     double level = fill_time > 0 ? record->level + strength * dt / fill_time : 1;
     record->level = level > 1 - LEVEL_EPSILON ? 1 : level;
-    record->age = -dt;
+    record->age = -dt; /* passing the time brings it to 0 */
     record->is_seen = true;
 }
 

@@ -2,7 +2,7 @@
 
 #include "awareness/states.h"
 
-#define FEW_STATES 4
+#define FEW_STATES 4      /* with no more, it is cheap to reserve as if every profile had the most */
 #define PREFETCH_AHEAD 16 /* contacts */
 
 /* A contact keeps the number of its memory from one update to the next, unless that has been forgotten meanwhile. */

@@ -1,6 +1,6 @@
 #include "base/array.h"
 
-/* Small arrays double, so that a running game soon stops allocating. Large ones waste at most a thirteenth. */
+/* Small arrays double, so that a running game soon stops allocating. Large ones grow by a twelfth, to waste little. */
 #define DOUBLING_BYTES 16384
 
 bool pc_array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t needed, size_t item_size) {

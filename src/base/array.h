@@ -13,7 +13,7 @@
 
 typedef ARRAY(uint32_t) IndexArray;
 
-/* `items` is the address of the array's pointer. */
+/* For the macros below. `items` is the address of the array's pointer. */
 bool pc_array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t needed, size_t item_size);
 void pc_array_release(Allocator *allocator, void *items, uint32_t *capacity, size_t item_size);
 

@@ -15,7 +15,8 @@ static inline Cone cone_of(double fov) {
     return cone;
 }
 
-/* Whether the cone holds a direction with these parts along its axis and (squared) across it. It holds zero. */
+/* Whether the cone holds a vector, given its part along the axis and the square of its part across. Every cone holds
+ * the zero vector. */
 static inline bool cone_contains_parts(Cone cone, double along, double across_squared) {
     double beside = across_squared * (cone.cosine * cone.cosine), rim = along * along * (cone.sine * cone.sine);
     return cone.cosine >= 0 ? (along >= 0) & (beside <= rim) : (along >= 0) | (beside >= rim);

@@ -85,8 +85,8 @@ static_assert(sizeof(0.1) == sizeof(double), "compile perception without -fsingl
 #define PC_ZERO(object) memset(&(object), 0, sizeof(object))
 #define PC_NONE UINT32_MAX /* no index */
 
-#define PC_BLOCK 8 /* floats that a kernel takes at once */
-#define PC_FLOAT_ROUNDING (1.0 / 16777216)
+#define PC_BLOCK 8                         /* floats that a kernel takes at once */
+#define PC_FLOAT_ROUNDING (1.0 / 16777216) /* 2^-24: the most that rounding to a float changes a number, as a share */
 
 /* Unlike ==, it tells -0 from 0. Padding counts too. */
 static inline bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }

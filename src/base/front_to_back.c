@@ -32,6 +32,7 @@ bool pc_cell_search_next(CellSearch *walk, CellRect *patch) {
             low.last_row = high.first_row - 1;
             high_is_nearer = walk->row >= high.first_row;
         }
+        PC_ASSERT(walk->depth + 2 <= (int)PC_COUNT(walk->stack));
         walk->stack[walk->depth + high_is_nearer] = high;
         walk->stack[walk->depth + !high_is_nearer] = low;
         walk->depth += 2;

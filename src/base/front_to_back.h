@@ -1,4 +1,4 @@
-/* A search over the ground that goes from near to far, and may turn down whole boxes as it learns what is hidden. */
+/* A search over the ground from near to far, which can skip whole boxes as it learns what is hidden. */
 #ifndef PERCEPTION_BASE_FRONT_TO_BACK_H
 #define PERCEPTION_BASE_FRONT_TO_BACK_H
 

@@ -1,7 +1,7 @@
 #include "base/grid_layout.h"
 
 bool pc_cell_at(const GridLayout *cells, Vec2 point, int *column, int *row) {
-    /* The division can round across a border, so the corners have the last word. */
+    /* The division can round across a border, so the guess is checked against the cell's corners. */
     CellRect guess = cells_under(cells, box2(point, point));
     Box2 box = cells_box(cells, guess);
     *column = guess.first_column - (point.x < box.low.x) + (point.x >= box.high.x);

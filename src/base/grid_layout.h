@@ -64,7 +64,7 @@ bool pc_cell_at(const GridLayout *cells, Vec2 point, int *column, int *row);
 /* Goes along a segment one column or row at a time, giving every cell that it comes within a margin of. */
 typedef struct CellWalk {
     double start, end;        /* along the longer axis, in cells */
-    double start_side, slope; /* on the other axis at the start, and its change a cell */
+    double start_side, slope; /* on the other axis at the start, and its change per cell */
     double margin;            /* in cells */
     double progress;          /* the share of the segment that lies safely before the strip last given */
     int strip, strips_left, step, side_count;

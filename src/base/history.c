@@ -24,8 +24,8 @@ uint32_t pc_history_add_moment(History *history) {
     return moment;
 }
 
-/* For a time that is not after the entry's `until`. */
 static bool entry_covers(const History *history, uint32_t entry, uint64_t time) {
+    PC_ASSERT(time <= history->entries.at[entry].until);
     const uint32_t older = history->entries.at[entry].older;
     return older == 0 || history->entries.at[older].until < time;
 }

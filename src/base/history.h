@@ -1,4 +1,4 @@
-/* Finds what things were like at earlier moments, at a cost that follows the changes since.
+/* Finds what things were like at earlier moments. The cost depends only on how much has changed since.
  *
  * Before a thing first changes after a moment, its owner adds an entry, and keeps the old value under that entry's
  * number. An entry covers every moment since the thing's previous entry. If none covers a moment, the thing is still as
@@ -70,7 +70,7 @@ static inline uint32_t history_next_entry(const History *history) {
     return history->entries.count > 0 ? history->entries.count : 1;
 }
 
-/* The key needs an entry. False when memory runs out, and then nothing has changed. */
+/* Call only if history_needs_entry. False when memory runs out, and then nothing has changed. */
 bool pc_history_add_entry(History *history, Allocator *allocator, HistoryKey key);
 
 /* Visits the entries that cover a moment, in no order. Entries may be added meanwhile, and some of those may be

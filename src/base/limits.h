@@ -36,7 +36,7 @@
 
 #define PC_ANGLE_EPSILON 1e-9  /* degrees */
 #define PC_RATIO_EPSILON 1e-12 /* of a distance or other limit */
-#define PC_TIME_EPSILON 1e-9   /* seconds; twelve sixtieths must make a fifth */
+#define PC_TIME_EPSILON 1e-9   /* seconds; so that twelve steps of 1/60 add up to 0.2 */
 
 /* A point is on a surface when it is nearer to it than this share (2^-40) of the largest coordinate involved. */
 #define PC_SURFACE_EPSILON (1.0 / 1099511627776.0)

@@ -1,5 +1,6 @@
 #include "base/pair_map.h"
 
+/* The entry at which the search for a pair starts. */
 static uint32_t home_of(const PairMap *map, uint32_t first, uint32_t second) {
     uint64_t mixed = ((uint64_t)first << 32 | second) * UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ mixed >> 29) * UINT64_C(0x9e3779b97f4a7c15);

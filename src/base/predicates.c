@@ -39,6 +39,7 @@ static int add_to_parts(double *parts, int count, double term) {
 }
 
 int pc_sign_of_products(const double *left, const double *right, int count) {
+    PC_ASSERT(count <= PC_MAX_PRODUCTS);
     double sum = 0, size = 0;
     for (int i = 0; i < count; i++) {
         sum += left[i] * right[i];

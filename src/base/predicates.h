@@ -7,7 +7,7 @@
 
 #define PC_MAX_PRODUCTS 48
 
-/* The sign of left[0] * right[0] + left[1] * right[1] + ..., for at most PC_MAX_PRODUCTS products. */
+/* The sign of left[0] * right[0] + left[1] * right[1] + ..., computed exactly. */
 int pc_sign_of_products(const double *left, const double *right, int count);
 
 int pc_orientation_in_full(Vec2 a, Vec2 b, Vec2 c);

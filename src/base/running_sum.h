@@ -11,7 +11,7 @@ typedef struct SumTerm {
     bool is_stale;
 } SumTerm;
 
-/* All zeros is a sum that has never been asked for, which costs a change nothing. */
+/* All zeros is a sum that has never been asked for. Until it is, changes to slots cost nothing. */
 typedef struct RunningSum {
     ARRAY(SumTerm) terms; /* by index. Slots beyond these are new since it was last asked for */
     IndexArray stale;     /* has room for every term */

@@ -16,17 +16,20 @@ typedef struct PointSample {
 /* Which of `total` items to take as sample number `number`. Steps of the golden ratio follow no pattern that the items
  * could share. */
 static inline uint32_t sample_index(uint32_t number, uint32_t total) {
+    PC_ASSERT(total > 0);
     if (total <= SAMPLE_SIZE) return number * 131 % total; /* a prime, so that every item has its turn */
     return (uint32_t)((uint64_t)(uint32_t)(number * 2654435769u) * total >> 32);
 }
 
 static inline void sample_add(PointSample *sample, Vec2 point) {
+    PC_ASSERT(sample->count < SAMPLE_SIZE);
     sample->x[sample->count] = point.x;
     sample->y[sample->count++] = point.y;
 }
 
-/* The box around the sample, less the outer twentieth on each side. There is at least one sample. */
+/* The box around the sample, less the outer twentieth on each side. It spoils the sample by sorting it. */
 static inline Box2 sample_bounds(PointSample *sample) {
+    PC_ASSERT(sample->count > 0);
     uint32_t first = (sample->count + 15) / 20, last = sample->count - 1 - first;
     sort_numbers(sample->x, sample->count);
     sort_numbers(sample->y, sample->count);

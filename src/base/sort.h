@@ -1,4 +1,4 @@
-/* Sorting in place. libc's qsort may call malloc, and orders equal items differently on each platform. */
+/* Sorts and heaps. libc's qsort may call malloc, and orders equal items differently on each platform. */
 #ifndef PERCEPTION_BASE_SORT_H
 #define PERCEPTION_BASE_SORT_H
 
@@ -47,9 +47,14 @@ DEFINE_SORT(sort_items, SortItem, sort_item_precedes)
 DEFINE_SORT(sort_indices, uint32_t, index_precedes)
 DEFINE_SORT(sort_numbers, double, number_precedes)
 
-/* The steps of a counting sort. Begin with a zero for each key and one more; count the items of each key; accumulate;
- * then, from the last item back, put each at --counts[key]. That leaves where each key starts, and where the last ends.
- * False when memory runs out. */
+/* A counting sort takes four steps:
+ *
+ *   1. counting_sort_begin, which is false when memory runs out;
+ *   2. add 1 to counts[key] for each item;
+ *   3. counting_sort_accumulate;
+ *   4. from the last item to the first, put each at --counts[key].
+ *
+ * The items of a key then lie from counts[key] to before counts[key + 1]. */
 static inline bool counting_sort_begin(IndexArray *counts, Allocator *allocator, size_t keys) {
     if (!ARRAY_RESERVE(allocator, *counts, keys + 1)) return false;
     counts->count = (uint32_t)keys + 1;
@@ -71,13 +76,14 @@ static inline void sift_down(SortItem *heap, size_t count, size_t at) {
     heap[at] = item;
 }
 
-/* For when only the first few of many are wanted. */
+/* A heap is quicker than a sort when only the first few of many items are wanted. */
 static inline void make_heap(SortItem *items, size_t count) {
     for (size_t at = count / 2; at-- > 0;) sift_down(items, count, at);
 }
 
 /* Takes the first item, and leaves a heap that is one shorter. */
 static inline SortItem pop_heap(SortItem *heap, size_t count) {
+    PC_ASSERT(count > 0);
     SortItem first = heap[0];
     heap[0] = heap[count - 1];
     sift_down(heap, count - 1, 0);

@@ -24,7 +24,8 @@ static inline SpatialHash spatial_hash_for(uint32_t items, double cell_size) {
     return buckets;
 }
 
-/* Never falls as the coordinate rises, which is all that a search needs. The offset makes truncation round down. */
+/* The column or row of a coordinate. Rounding may shift a border, but a greater coordinate never gets a lower cell, and
+ * a search needs no more. The offset of 2^48 keeps the number positive, so that the cast rounds down. */
 static inline int64_t bucket_cell(const SpatialHash *buckets, double coordinate) {
     const double offset = 281474976710656.0;
     return (int64_t)clamped(coordinate * buckets->cells_per_unit + offset, 0, 2 * offset);

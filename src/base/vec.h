@@ -1,4 +1,4 @@
-/* Vectors and boxes. Inside the core x and y lie on the ground and z is up, whatever the game's axes. */
+/* Vectors, boxes and segments. Inside the core x and y lie on the ground and z is up, whatever the game's axes. */
 #ifndef PERCEPTION_BASE_VEC_H
 #define PERCEPTION_BASE_VEC_H
 
@@ -174,7 +174,8 @@ static inline bool box3_overlaps(Box3 a, Box3 b) {
 /* The two corners that bound a box as it is seen from the origin, which is outside it; from +x toward +y. */
 PC_INLINE void box2_silhouette(Box2 box, Vec2 corners[2]) {
     const double xs[] = {box.low.x, box.high.x}, ys[] = {box.low.y, box.high.y};
-    int right = box.low.x > 0, left = box.high.x<0, above = box.low.y> 0, below = box.high.y < 0;
+    int right = box.low.x > 0, left = box.high.x < 0;
+    int above = box.low.y > 0, below = box.high.y < 0;
     corners[0] = v2(xs[above | (left & !below)], ys[left | (below & !right)]);
     corners[1] = v2(xs[below | (left & !above)], ys[right | (below & !left)]);
 }

@@ -33,7 +33,7 @@ void pc_light_pool_free(LightPool *pool, Allocator *allocator) {
     pc_light_tree_free(&pool->tree, allocator);
 }
 
-/* The margin is well above any rounding. No two points are as far apart as the longest reach, which keeps it finite. */
+/* The margin is well above any rounding. An infinite range is cut to more than any two points can be apart. */
 static Box2 light_bounds(const Light *light) {
     double reach = minimum(light->def.range * (1 + 1e-9), 4 * PC_MAX_COORDINATE);
     return box2_around(v3_xy(light->def.position), reach + PC_SURFACE_EPSILON * v3_max_abs(light->def.position));

@@ -33,7 +33,7 @@ typedef struct LightPool {
     uint32_t count;     /* of those that have not been removed */
     uint64_t lights_made;
 
-    bool is_indexed; /* the next three are up to date, but for where agents have moved to */
+    bool is_indexed; /* the next three are up to date, except for the moves of followed agents */
     LightTree tree;
     IndexArray followers;
     uint32_t moves; /* since the tree was built */
@@ -51,8 +51,8 @@ void pc_light_pool_free(LightPool *pool, Allocator *allocator);
 /* Replaces a light's `blocked_by` with a copy of `layers`. False when memory runs out, with the light unchanged. */
 bool pc_light_set_layers(Light *light, Allocator *allocator, Layers layers);
 
-/* A light shares its `blocked_by` with snapshots. The number of holders follows the ids, and the last one frees them.
- */
+/* A light shares its `blocked_by` with snapshots. A count of the holders is stored after the last id, and the last
+ * holder frees them. */
 static inline uint32_t *light_layers_holders(Layers layers) { return (uint32_t *)layers.ids + layers.count; }
 
 static inline void light_layers_hold(Layers layers) {

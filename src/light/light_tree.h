@@ -27,7 +27,8 @@ bool pc_light_tree_build(LightTree *tree, Allocator *allocator);
 /* Gives new bounds to one of the areas. Boxes only grow, so many moves make the tree slow. */
 void pc_light_tree_move(LightTree *tree, uint32_t area_index, Box2 bounds);
 
-/* Fills `found` with the lights whose area holds the point, in no order. It has room for them all. */
+/* Fills `found` with the lights whose area holds the point, in no order. It needs room for one more than there are
+ * lights. */
 void pc_light_tree_find(const LightTree *tree, Vec2 point, IndexArray *found);
 
 #endif

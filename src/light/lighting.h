@@ -39,7 +39,7 @@ void pc_lighting_scratch_free(LightingScratch *scratch, Allocator *allocator);
 static inline void lighting_clear(LightingScratch *scratch) { scratch->levels.count = scratch->rays.count = 0; }
 
 /* Adds a level for the point, which must stay in place until pc_lighting_finish has made that level final. The body of
- * `target`, which may be NULL, casts no shadow on it. Both are false when memory runs out. */
+ * `target`, which may be NULL, casts no shadow on it. Both functions are false when memory runs out. */
 bool pc_lighting_queue(const LightingQuery *query, const Vec3 *point, const Agent *target);
 bool pc_lighting_finish(const LightingQuery *query);
 

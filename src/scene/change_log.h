@@ -1,4 +1,4 @@
-/* The areas in which a scene's obstacles have lately changed, for those who keep what they worked out from them. */
+/* The areas in which a scene's obstacles have lately changed, so that a cache can tell which parts are stale. */
 #ifndef PERCEPTION_SCENE_CHANGE_LOG_H
 #define PERCEPTION_SCENE_CHANGE_LOG_H
 

@@ -14,8 +14,8 @@ bool pc_scene_find_crossings(const Scene *scene, SceneScratch *scratch, const Ve
 bool pc_scene_find_layer_stretches(const Scene *scene, SceneScratch *scratch, const Vec3 *a, const Vec3 *b,
                                    const Filter *filter);
 
-/* Fills in a crossing, perhaps with no stretches, for the one see-through obstacle that it names. False when memory
- * runs out. */
+/* Given a crossing that names a see-through obstacle, fills in its stretches, of which there may be none. False when
+ * memory runs out. */
 bool pc_count_stretches(SceneScratch *scratch, const Vec3 *a, const Vec3 *b, Crossing *crossing);
 
 #endif

@@ -5,8 +5,8 @@
 #include "shape/prism.h"
 
 #define ENTRIES_PER_CELL 4.5 /* on average over the bulk of a level; measured best on Freedoom's */
-#define LARGEST_CELL_RATIO                                                                                             \
-    4 /* a part of a level shares a grid whose cells are at most this many times too wide for it */
+/* A part of a level shares a grid whose cells are at most this many times too wide for it. */
+#define LARGEST_CELL_RATIO 4
 #define FEWEST_IN_DISTRICT 24 /* entries; fewer are quick enough in the tree */
 
 #define LARGE_SAMPLE 768
@@ -70,14 +70,16 @@ static void measure_cluster(Cluster *cluster, const EntrySample *samples, uint32
     cluster->bulk = sample_bounds(&sorted);
 }
 
-/* Cells are no smaller than a usual entry, than rounding allows, or than their count allows. */
+/* A cell must be at least as large as a usual entry, far larger than the rounding of its coordinates, and large enough
+ * for the grid to stay within GRID_MAX_SIDE. */
 static double cell_size_for(Box2 bulk, double entries, double usual_size) {
     double size = maximum(cell_side_for(bulk, entries / ENTRIES_PER_CELL), usual_size);
     size = maximum(size, maximum(box2_max_abs(bulk) / 1e8, PC_MIN_CELL_SIZE));
     return maximum(size, v2_max_abs(box2_size(bulk)) * 4 / GRID_MAX_SIDE);
 }
 
-/* It reaches as far again as the bulk on each side, for what the sample missed and what is added later. */
+/* The district extends past the bulk by the bulk's own size on each side, for what the sample missed and what is added
+ * later. */
 static District district_for(const Cluster *cluster, Box2 extent) {
     double size = cell_size_for(cluster->bulk, cluster->entries, cluster->usual_size);
     Vec2 reach = v2_add(box2_size(cluster->bulk), v2(4 * size, 4 * size));
@@ -138,7 +140,7 @@ static void find_clusters(EntrySample *samples, uint32_t count) {
 typedef struct ClusterGroup {
     uint32_t label;
     Box2 bulk;
-    double entries, largest_cell; /* that all of them can bear */
+    double entries, largest_cell; /* the largest cell size that suits all of them */
 } ClusterGroup;
 
 /* Puts a cluster in the first group whose cells would still suit all of its clusters. Returns that group, or NULL. */

@@ -6,7 +6,7 @@
 /* Past these, the tree does better. */
 #define MAX_BLOCKS_IN_CELL 24
 #define LARGEST_BOUNDS 400  /* cells covered by an obstacle that is listed whole */
-#define LARGEST_COMPOUND 64 /* by tiles or a mesh, which have an index of their own */
+#define LARGEST_COMPOUND 64 /* cells covered by tiles or a mesh, which have an index of their own */
 
 /* A longer edge is listed in pieces, since the longest entry sets the margin for rounding of all. In cells, x plus y.
  */

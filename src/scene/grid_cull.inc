@@ -13,7 +13,7 @@ PC_INLINE KERNEL_TARGET void KERNEL(splat_line)(const GridLine *line, KERNEL(Lin
 }
 
 /* Two segments cross when the offset between their middles, crossed with either's half, is less than the cross product
- * of the halves. Returns the edges that the line may cross, and in `crossed` those that it surely does. */
+ * of the halves. Returns the edges that the line may cross, and adds to `crossed` those that it surely does. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_edges)(const GridBlock *block, const KERNEL(LineLanes) * line,
                                                     uint32_t *crossed, EdgeCrossings *crossings) {
     uint32_t candidates = 0;

@@ -51,9 +51,9 @@ static PC_NOINLINE bool lanes_block(const Grid *grid, const GridBlock *block, ui
 
 /* The two nearest crossings found so far. */
 typedef struct NearestCrossings {
-    float first, second;
-    float error_bound; /* the most that any place is off by */
-    uint32_t obstacle; /* the index of the first's */
+    float first, second; /* along the line, which runs from -1 to 1; anything greater is none */
+    float error_bound;   /* the most that either is off by */
+    uint32_t obstacle;   /* the index of the one that is crossed first */
 } NearestCrossings;
 
 PC_INLINE void note_crossings(NearestCrossings *nearest, const GridBlock *block, uint32_t lanes,
@@ -63,7 +63,7 @@ PC_INLINE void note_crossings(NearestCrossings *nearest, const GridBlock *block,
         const uint32_t choices[] = {nearest->obstacle, block->obstacle[lane]};
         float inverse = 1 / crossings->slant[lane], position = crossings->along[lane] * inverse,
               error_bound = margin * fabsf(inverse);
-        /* An edge that is listed in two cells is no rival to itself. */
+        /* A second crossing of the same obstacle cannot change the answer, so adding 4 moves it off the line. */
         float rival = (position > nearest->first ? position : nearest->first) + (float)(4 * (choices[0] == choices[1]));
         nearest->second = rival < nearest->second ? rival : nearest->second;
         nearest->obstacle = choices[position < nearest->first];
@@ -80,6 +80,7 @@ PC_INLINE void note_crossings(NearestCrossings *nearest, const GridBlock *block,
 #include "simd/instantiate.inc"
 
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter) {
+    PC_ASSERT(grid_can_trace(grid, trace->tolerance));
     BEST_KERNEL(trace_grid)(grid, trace, filter);
 }
 

@@ -4,7 +4,7 @@
 
 #include "scene/grid.h"
 
-/* Traces a line exactly. grid_can_trace holds for its tolerance. */
+/* Traces a line exactly. */
 void pc_grid_trace(const Grid *grid, Trace *trace, const Filter *filter);
 
 /* Traces the obstacles in some lanes of a block. `previous_cell` is the one that the line came from, or -1. */
@@ -15,8 +15,8 @@ void pc_grid_trace_lanes(const Grid *grid, const GridBlock *block, uint32_t lane
  * doubt. The answer is unknown only for a line that is partly outside the grid. */
 Occlusion pc_grid_test_line(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter);
 
-/* The same by floats alone, which among walls that always block are nearly always sure. `blocker` is the obstacle
- * nearest to `a`. */
+/* The same with floats alone, and it also gives the `blocker` nearest to `a`. The answer is unknown if the line comes
+ * near anything but a clean crossing of a wall that always blocks, or if two crossings are too close to order. */
 Occlusion pc_grid_test_nearest(const Grid *grid, const Vec3 *a, const Vec3 *b, const Filter *filter,
                                const Obstacle **blocker);
 

@@ -7,7 +7,7 @@
 
 #include "scene/grid.h"
 
-#define WALK_BITS 15 /* places are rounded to 2^-15 of a cell, well inside the padding */
+#define WALK_BITS 15 /* positions are rounded to 2^-15 of a cell, well inside the padding */
 
 typedef struct GridWalk {
     const GridBlock *block;
@@ -51,12 +51,13 @@ PC_INLINE float grid_error(const Grid *grid, double tolerance) { return (float)(
 /* How far a line must be above or below an obstacle to miss it for certain, in the game's units. */
 PC_INLINE float grid_z_tolerance(const Grid *grid) { return (float)(4 * grid->tolerance * grid->cells.size); }
 
+/* Whether a line is too far outside the grid to touch anything in it. */
 PC_INLINE bool grid_is_beside(const Grid *grid, const Vec3 *a, const Vec3 *b) {
     Box2 line = box2_spanning(v2(a->x, a->y), v2(b->x, b->y));
     return !box2_overlaps(box2_grown(line, 4 * line_tolerance(a, b)), grid->bounds);
 }
 
-/* `from` and `to` are set. `tolerance` is in cells. */
+/* Works out a line's other fields from its `from` and `to`. `tolerance` is in cells. */
 PC_INLINE void finish_grid_line(const Grid *grid, GridLine *line, double tolerance) {
     Vec2 half = v2_scale(v2_sub(line->to, line->from), 0.5);
     line->x = (float)(line->from.x + half.x);
@@ -69,7 +70,8 @@ PC_INLINE void finish_grid_line(const Grid *grid, GridLine *line, double toleran
     line->error = grid_error(grid, tolerance);
 }
 
-/* Odd, and so never on a border: the walk then ends in the last point's cell with no tie to break. */
+/* A position in fixed point. It is odd, and so never on a border: the walk then ends in the last point's cell with no
+ * tie to break. */
 PC_INLINE int walk_units(double position) { return (int)(position * (1 << WALK_BITS)) | 1; }
 
 PC_INLINE int cells_apart(Vec2 a, Vec2 b) { return abs((int)a.x - (int)b.x) + abs((int)a.y - (int)b.y); }
@@ -103,7 +105,8 @@ PC_INLINE bool step_grid_walk(const Grid *grid, GridWalk *walk) {
     return true;
 }
 
-/* Ends the walk at the cell of `position`, a point of the line, or at this cell if that is behind. */
+/* Ends the walk at the cell of `position`, a point of the line, or at this cell if that is behind. `steps` is the
+ * length of the whole walk, and is shortened too. */
 PC_INLINE void shorten_grid_walk(GridWalk *walk, const GridLine *line, Vec2 position, int *steps) {
     int spare = greatest_of(least_of(*steps - cells_apart(line->from, position), walk->steps_left), 0);
     walk->steps_left -= spare;

@@ -13,8 +13,8 @@ bool pc_scene_test_lines(const Scene *scene, SceneScratch *scratch, LineBatch *b
  * False when memory runs out. */
 bool pc_scene_find_cover(const Scene *scene, SceneScratch *scratch, const LineBatch *batch, size_t line);
 
-/* A batch knows nothing of agents' lists of ignored obstacles, so these two follow the two above for a line that has
- * one. The list may be NULL. */
+/* A batch knows nothing of agents' lists of ignored obstacles. For a line that has such a list, call the first of these
+ * after pc_scene_test_lines, and the second after pc_scene_find_cover. The list may be NULL. */
 void pc_scene_retest_line(const Scene *scene, LineBatch *batch, size_t line, const ObstacleId *also_ignored);
 void pc_drop_ignored_cover(SceneScratch *scratch, const ObstacleId *ignored);
 

@@ -9,7 +9,7 @@
 typedef struct Obstacle {
     uint64_t serial; /* counts from 0 in order of age, which breaks ties */
     double heading, opacity;
-    double opacity_depth; /* of a solid: the length of line that loses `opacity`; 0 if each stretch does */
+    double opacity_depth; /* of a solid: the depth that dims a line by `opacity`; 0 to dim once per stretch */
     ObstacleId id;
     uint32_t owner; /* the index of the agent whose body it is, or NO_INDEX */
     uint32_t layer;

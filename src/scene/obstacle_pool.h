@@ -12,7 +12,7 @@ typedef struct ObstaclePool {
     IndexArray list;            /* three runs, each in no order: indexed, waiting to be indexed, and removed */
     uint32_t indexed_count;     /* the first run */
     uint32_t count;             /* the first two runs */
-    uint32_t marked_count;      /* the first so many of the last run are still held by the host */
+    uint32_t marked_count;      /* at the start of the last run: those that the host still holds */
 } ObstaclePool;
 
 static inline Obstacle *obstacle_at(const ObstaclePool *pool, uint32_t index) {
@@ -36,8 +36,8 @@ static inline bool obstacle_is_indexed(const ObstaclePool *pool, const Obstacle 
 
 void pc_obstacle_pool_free(ObstaclePool *pool, Allocator *allocator);
 
-/* Adds an obstacle that waits to be indexed. All but its id is zero, as far as the end of its Shape; the caller then
- * initialises a shape of just this size. NULL when memory runs out. */
+/* Adds an obstacle that waits to be indexed. It has an id, and its other fields and its Shape header are zero. The
+ * caller must then initialise a shape of exactly this size. NULL when memory runs out. */
 Obstacle *pc_obstacle_pool_add(ObstaclePool *pool, Allocator *allocator, size_t shape_bytes);
 
 /* Each moves an obstacle on to the next run of the list. */

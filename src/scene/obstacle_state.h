@@ -1,4 +1,5 @@
-/* A copy of all that can change in an obstacle, apart from the cells of tiles and terrain. */
+/* Reads and writes all that can change in an obstacle: its fields as one copy, and the cells of tiles and terrain one
+ * by one. */
 #ifndef PERCEPTION_SCENE_OBSTACLE_STATE_H
 #define PERCEPTION_SCENE_OBSTACLE_STATE_H
 

@@ -9,13 +9,14 @@ typedef struct BoxQuery {
     bool out_of_memory;
 } BoxQuery;
 
-/* The area, widened by all the tolerance of something within `bounds`. */
+/* The area, widened by twice the tolerance of anything within `bounds`. */
 static Box2 within_tolerance(Box2 area, Box2 bounds) {
     return box2_grown(area, 2 * PC_SURFACE_EPSILON *
                                 maximum(box2_max_abs(area), minimum(box2_max_abs(bounds), 4 * PC_MAX_COORDINATE)));
 }
 
-/* The search is widened for the scene's extent, which depends on when it was queried and so must not show. */
+/* The search is widened by the tolerance of the whole scene's extent. That depends on when the scene was flushed, which
+ * must not show in the list, so each obstacle is tested again with its own tolerance. */
 static void list_obstacle(void *user, const Obstacle *obstacle) {
     BoxQuery *query = (BoxQuery *)user;
     Box2 bounds = obstacle_shape(obstacle)->bounds;

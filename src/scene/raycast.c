@@ -39,7 +39,7 @@ static PC_NOINLINE const Obstacle *trace_for_any(const Scene *scene, const Vec3 
     return trace.found ? (const Obstacle *)trace.owner : NULL;
 }
 
-/* Of what blocks the line from a to b, the nearest to `a`, or if `is_reversed` to `b`. */
+/* Of the obstacles that block the line from a to b, the nearest to `a`. With `is_reversed`, the nearest to `b`. */
 static const Obstacle *nearest_to_end(const Scene *scene, const Vec3 *a, const Vec3 *b, bool is_reversed,
                                       const Filter *filter, const Obstacle *skipped) {
     Trace trace;
@@ -50,7 +50,8 @@ static const Obstacle *nearest_to_end(const Scene *scene, const Vec3 *a, const V
     return trace.found ? (const Obstacle *)trace.nearest.owner : NULL;
 }
 
-/* Whether the line is blocked is always decided with its ends in order. */
+/* Rounding must not make this disagree with pc_scene_blocked, so whether the line is blocked at all is always decided
+ * with its ends in the fixed order. */
 static PC_NOINLINE const Obstacle *trace_for_nearest(const Scene *scene, const Vec3 *a, const Vec3 *b,
                                                      const Filter *filter) {
     if (ends_are_in_order(a, b) && scene->surface_count == 0) return nearest_to_end(scene, a, b, false, filter, NULL);

@@ -163,7 +163,7 @@ LayerBits pc_scene_bits_outside(const Scene *scene, const Layers *layers) {
 static bool index_obstacle(Scene *scene, Obstacle *obstacle) {
     if (!obstacle->enabled) return true;
     pc_scene_note_change(scene, obstacle, obstacle_shape(obstacle)->bounds);
-    /* A terrain is under everything, and a lone obstacle is everything: a line would pay for a walk only to find it. */
+    /* Nearly every line is over a terrain, or near a scene's only obstacle. Those need no grid to find them. */
     bool suits_grid = obstacle_kind(obstacle) != SHAPE_TERRAIN && scene->entry_count > 1;
     Layout *layout = &scene->layouts[scene->current_layout];
     for (uint32_t i = 0; suits_grid && i < layout->count; i++) {
@@ -246,7 +246,7 @@ bool pc_scene_reindex(Scene *scene) {
     return true;
 }
 
-/* The tree takes whatever a grid has no room for. */
+/* Room in the tree is enough, since an obstacle goes there when a grid runs out of memory. */
 bool pc_scene_reserve_trial_move(Scene *scene) { return pc_tree_reserve(&scene->tree, scene->allocator); }
 
 void pc_scene_flush_trial_move(Scene *scene) {

@@ -81,6 +81,7 @@ bool pc_scene_has_layer(const Scene *scene, const Layers *layers);
 /* The bits of the obstacles that may be outside these layers. */
 LayerBits pc_scene_bits_outside(const Scene *scene, const Layers *layers);
 
+/* The out-of-line part of pc_scene_flush. */
 bool pc_scene_reindex(Scene *scene);
 
 static inline bool scene_is_flushed(const Scene *scene) { return scene->pool.indexed_count == scene->pool.count; }
@@ -90,8 +91,8 @@ static inline bool pc_scene_flush(Scene *scene) {
     return (scene_is_flushed(scene) && scene->left_to_move == 0) || pc_scene_reindex(scene);
 }
 
-/* For one obstacle of a flushed scene that moves away and back. The first makes room for it, and is false when memory
- * runs out. The second then indexes it after each move, cannot fail, and moves no other obstacle. */
+/* In a trial move, one obstacle of a flushed scene moves away and back. Call the first of these beforehand: it is false
+ * when memory runs out. Call the second after each move: it cannot fail, and reindexes no other obstacle. */
 bool pc_scene_reserve_trial_move(Scene *scene);
 void pc_scene_flush_trial_move(Scene *scene);
 

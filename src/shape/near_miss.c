@@ -28,7 +28,7 @@ bool pc_find_near_miss(const Band *bands, int count, Nearness nearness, NearMiss
     miss->last_entered = -1;
     miss->entered = 0;
     for (int i = 0; i < count; i++) {
-        /* Where a line enters a band that it is parallel to but for rounding means nothing. */
+        /* If the line is all but parallel to the band, rounding alone would decide where it enters. */
         if (fabs(bands[i].step) * (stretch.leave - stretch.enter) <= tolerance / 64) continue;
         double t = ((bands[i].step > 0 ? bands[i].low : bands[i].high) - bands[i].start) / bands[i].step;
         if (t < stretch.enter || t > stretch.leave) continue;

@@ -16,8 +16,8 @@ typedef struct Nearness {
     double at_ends, along;
 } Nearness;
 
-/* For a piece whose largest coordinate is `largest`. Along the line, its own ends count for 2^-47 of their coordinates,
- * which still covers their rounding many times over. */
+/* For a piece whose largest coordinate is `largest`. Between the line's ends, only 1/128 of the line's own tolerance
+ * applies. That is 2^-47 of its coordinates, which still covers their rounding many times over. */
 static inline Nearness trace_nearness(const Trace *trace, double largest) {
     Nearness nearness = {trace_tolerance(trace, largest),
                          maximum(trace->tolerance / 128, PC_SURFACE_EPSILON * largest)};
@@ -42,7 +42,7 @@ static inline Band slab_band(const Slab *slab) {
     return band;
 }
 
-/* False if the line is never that near, or is at one of its ends. */
+/* False if the line never comes that near, or if one of its ends does. */
 bool pc_find_near_miss(const Band *bands, int count, Nearness nearness, NearMiss *miss);
 
 /* Whether a line and these coordinates of a piece are all small whole numbers, or the halves that the corners of a box

@@ -1,7 +1,7 @@
 #include "shape/thickness.h"
 
-/* Whether the solid holds a part of the line that crosses none of its surface. Only a prism, which reports its sides,
- * and terrain, which does not follow a line far below it, leave such a part out. */
+/* Whether the solid holds a part of the line that crosses none of its surface. Most shapes report such parts. A prism
+ * reports only its sides, and terrain does not follow a line far below it. */
 static bool holds_unreported_part(const Shape *shape, const Trace *trace, double from, double to) {
     ShapeKind kind = shape->type->kind;
     if (kind != SHAPE_POLYGON && kind != SHAPE_BOX && kind != SHAPE_TERRAIN) return false;

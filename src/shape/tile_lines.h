@@ -1,4 +1,4 @@
-/* Lines through a tile map, at a cost that follows the solid tiles near them. */
+/* Lines through a tile map, at a cost that depends on how many solid tiles are near them. */
 #ifndef PERCEPTION_SHAPE_TILE_LINES_H
 #define PERCEPTION_SHAPE_TILE_LINES_H
 

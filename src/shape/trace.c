@@ -2,7 +2,7 @@
 
 #define RAY_EXPONENT 46 /* a ray ends at least 2^45 away, past anything built from legal coordinates */
 
-/* A ray that is level or upright but for rounding is made exactly so, as a line between two points would be. What is
+/* A ray that is within rounding of level or upright is made exactly so, as a line between two points would be. What is
  * dropped moves no point of the ray by as much as the tolerance. */
 static double without_rounding(double step) { return fabs(step) < 1 ? 0 : step; }
 

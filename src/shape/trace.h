@@ -73,7 +73,7 @@ PC_INLINE bool ends_are_in_order(const Vec3 *a, const Vec3 *b) {
     return !(a->x != b->x ? b->x < a->x : a->y != b->y ? b->y < a->y : b->z < a->z);
 }
 
-/* Starts a trace whose result does not depend on which end is given first, but for one-way walls. */
+/* Starts a trace whose result does not depend on which end is given first, except at one-way walls. */
 PC_INLINE void trace_symmetric(Trace *trace, TraceMode mode, const Vec3 *a, const Vec3 *b) {
     const Vec3 *ends[] = {b, a};
     bool in_order = ends_are_in_order(a, b);

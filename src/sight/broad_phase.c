@@ -48,7 +48,7 @@ PC_INLINE void prepare_observer(CullObserver *observer, const Agent *agent, uint
     observer->vision = agent->vision;
 }
 
-/* An agent is fetched well before its turn, and then its vision, in case that is one of its own. */
+/* An agent is prefetched eight turns ahead, and its vision four, in case each agent has its own vision. */
 PC_INLINE void prefetch_observers(const Agent *rows, const uint32_t *next, uint32_t count) {
     if (count > 8) PC_PREFETCH(&rows[next[8]].vision);
     if (count <= 4) return;
@@ -108,12 +108,13 @@ static void drop_unwanted_layers(const AgentTable *agents, Candidates *candidate
     }
 }
 
-/* The second stage. There is room for one more run. False when memory runs out. */
+/* The second stage. False when memory runs out. */
 static bool cull_listed_runs(BroadPhase *phase, const BroadQuery *query, const RunList *runs, Candidates *candidates) {
     uint32_t first = candidates->count;
     if (runs->count == 0) return true;
     if (!candidates_reserve_more(candidates, query->allocator, runs->targets + PC_BLOCK)) return false;
-    runs->at[runs->count] = runs->at[0];
+    PC_ASSERT(runs->count < phase->runs.capacity);
+    runs->at[runs->count] = runs->at[0]; /* for the kernel to read past the last */
     BEST_KERNEL(cull_runs)(phase, runs->count, query, candidates);
     if (phase->classes.has_wide_sets) drop_unwanted_layers(query->agents, candidates, first);
     return true;

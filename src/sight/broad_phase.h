@@ -49,7 +49,7 @@ static inline const TargetGrid *grid_of_row(const BroadPhase *phase, uint32_t ro
     return &phase->grids.grids[class_of_row(phase, row)->targets];
 }
 
-/* Appends the candidates of the first few of `count` observers, whose grids are built. They are by_class by observer,
+/* Appends the candidates of the first few of `count` observers, whose grids are built. They are grouped by observer,
  * in the order given. Targets much further than `max_distance` may be left out. Returns how many observers it took,
  * which is 0 only when memory runs out. */
 uint32_t pc_find_candidates(BroadPhase *phase, const BroadQuery *query, const uint32_t *observers, uint32_t count,

@@ -16,8 +16,8 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(near_cone)(const CullCone *cone, const K
                           LANES(all)(0));
 }
 
-/* Returns those of the `wanted` of the block of targets from `first` on that are no allies, and may reach into a cone.
- */
+/* Tests the block of targets that starts at `first`. Returns those of the `wanted` lanes whose target may reach into a
+ * cone, and is neither an ally nor the observer itself. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_targets)(const TargetArrays *targets, const CullObserver *observer,
                                                       size_t first, uint32_t wanted, const BroadQuery *query) {
     const Vision *vision = observer->vision;
@@ -51,7 +51,7 @@ PC_INLINE KERNEL_TARGET uint32_t KERNEL(cull_targets)(const TargetArrays *target
     return found & wanted;
 }
 
-/* Takes a block at a time, and moves on to the next run with no branch. The run past the last can be read. */
+/* Takes a block at a time, and moves on to the next run with no branch. It reads one run past the last. */
 static KERNEL_TARGET void KERNEL(cull_runs)(const BroadPhase *phase, size_t run_count, const BroadQuery *query,
                                             Candidates *candidates) {
     const TargetArrays targets = phase->grids.arrays; /* a copy, which no candidate can overwrite, stays in registers */
@@ -78,9 +78,8 @@ PC_INLINE KERNEL_TARGET Lanes KERNEL(gap_squared)(Lanes x, Lanes y, float other_
     return LANES(add)(LANES(mul)(x, x), LANES(mul)(y, y));
 }
 
-/* Sets `nearby`, for each pose, to a bit for each block of an unsorted grid that has a target near the vision's ball.
- * Lists in `hits` the poses that have any, counted from the first, and returns how many do.
- */
+/* Sets `nearby`, for each pose, to a bit for each block of an unsorted grid that has a target near the vision's
+ * bounding ball. Lists in `hits` the poses that have any, counted from the first, and returns how many do. */
 static KERNEL_TARGET size_t KERNEL(sieve_poses)(const TargetGrids *grids, const TargetGrid *grid, const Vision *vision,
                                                 const PoseBlock *poses, const PoseBlock *last, int32_t *nearby,
                                                 uint32_t *hits) {

@@ -6,7 +6,8 @@ static void append_contacts(ContactArray *merged, const ContactArray *from, uint
     merged->count += end - first;
 }
 
-/* The first contact from `at` on whose observer is not before this row. It gallops, since that is usually near. */
+/* The first contact from `at` on whose observer is not before this row. It is usually near, so the search starts with
+ * small steps and doubles them. */
 static uint32_t seek_observer(const ContactArray *contacts, uint32_t at, uint32_t row) {
     uint32_t step = 1;
     for (; at + step <= contacts->count && contacts->at[at + step - 1].observer < row; step *= 2) at += step;

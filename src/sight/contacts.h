@@ -47,7 +47,7 @@ bool pc_contacts_have(const Contacts *contacts, uint32_t observer, uint32_t targ
 /* Says which targets count as already seen, for lose_range and lose_strength. */
 typedef struct AlreadySeen {
     const Contacts *contacts;
-    const PairMap *team_counts; /* if not NULL, it is those that the observer's team saw: see world/world.h */
+    const PairMap *team_counts; /* if not NULL, what the observer's team saw counts instead: see world/world.h */
 } AlreadySeen;
 
 static inline bool is_already_seen(const AlreadySeen *seen, const AgentTable *agents, uint32_t observer,
@@ -62,7 +62,7 @@ bool pc_contacts_reserve(Contacts *contacts, Allocator *allocator, const AgentTa
 /* Takes a sorted list in place of its own. `is_same` says that the two hold the same pairs. */
 void pc_contacts_replace(Contacts *contacts, const ContactArray *next, bool is_same);
 
-/* Call after overwriting the list with one that it once held. */
+/* Call after overwriting the list with an earlier one, as a restore does. */
 void pc_contacts_reindex(Contacts *contacts);
 
 /* Call between the two steps of closing the table's holes. */

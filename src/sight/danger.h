@@ -7,7 +7,7 @@
 
 /* All zeros is valid. */
 typedef struct DangerScratch {
-    IndexArray observers; /* the rows of them all, as of this version of the table */
+    IndexArray observers; /* the row of every observer, as of `agents_version` */
     uint64_t agents_version;
     Candidates candidates;
 } DangerScratch;

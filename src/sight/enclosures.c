@@ -1,7 +1,7 @@
 #include "sight/enclosures.h"
 
-/* An eye must be this share of the solid's coordinates from its surface, and the lines must stay within so many times
- * those coordinates. The depth is then far more than the tolerance of any of the lines. */
+/* How deep an eye must be, and how long its lines may be, both as multiples of enclosure_scale. The depth is then far
+ * more than the tolerance of any of those lines. */
 #define ENCLOSURE_DEPTH (1.0 / (1 << 20))
 #define LONGEST_ENCLOSED_LINE 4096
 
@@ -39,8 +39,8 @@ static PC_NOINLINE uint32_t find_enclosure(const SightQuery *query, Enclosures *
     return NO_INDEX;
 }
 
-/* Whether the eye of the agent in a row is inside something that blocks the observer. The game's raycast would still be
- * asked about a line to a side point that sticks out. */
+/* Whether the eye of the agent in a row is inside something that blocks the observer. It is always false with the
+ * game's raycast, which would still be asked about a line to a side point that sticks out. */
 static bool is_enclosed(const SightQuery *query, Enclosures *enclosures, const Agent *observer, uint32_t row) {
     const AgentTable *agents = query->agents;
     const Agent *agent = &agents->rows.at[row];
@@ -63,8 +63,8 @@ bool pc_is_blinded_by_solid(const SightQuery *query, Enclosures *enclosures, uin
     return is_enclosed(query, enclosures, &query->agents->rows.at[observer], observer);
 }
 
-/* A side point counts only if the line from it to the target's eye is clear, but a sight point of its own may stick
- * out. */
+/* Side points are hidden with the eye, since each needs a clear line to it. The target's own sight points need none,
+ * and may stick out of the solid. */
 bool pc_is_hidden_in_solid(const SightQuery *query, Enclosures *enclosures, uint32_t observer, uint32_t target) {
     const Agent *rows = query->agents->rows.at;
     return !rows[target].sight_points && is_enclosed(query, enclosures, &rows[observer], target);

@@ -14,7 +14,8 @@ typedef struct Enclosures {
 
 void pc_enclosures_free(Enclosures *enclosures, Allocator *allocator);
 
-/* Both may be false even so, and are when memory runs out. */
+/* True only if a solid surely blocks every line from the observer, or every line from it to the target. False proves
+ * nothing, and is also the answer when memory runs out. */
 bool pc_is_blinded_by_solid(const SightQuery *query, Enclosures *enclosures, uint32_t observer);
 bool pc_is_hidden_in_solid(const SightQuery *query, Enclosures *enclosures, uint32_t observer, uint32_t target);
 

@@ -68,8 +68,8 @@ static void note_nearest_zone(const Vision *vision, uint32_t layer, const Judged
     }
 }
 
-/* What a side point pokes through, nearest to its target's eye first. To a one-way wall the line starts at the point.
- */
+/* The obstacle between a target's eye and its side point that is nearest to the eye. One-way walls are judged from the
+ * point inward, as the narrow phase does. */
 static const Obstacle *side_point_blocker(const Scene *scene, const Agent *target, const Vec3 *point,
                                           const Filter *filter) {
     const Obstacle *blocker = pc_scene_blocker(scene, &target->eye, point, filter);

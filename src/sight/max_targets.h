@@ -4,7 +4,7 @@
 
 #include "sight/sight_pass.h"
 
-/* Drops from `next` the contacts that are past their observers' limits. Those from `first` on are by_class by observer.
+/* Drops from `next` the contacts that are past their observers' limits. Those from `first` on are grouped by observer.
  * False when memory runs out. */
 bool pc_keep_nearest(const SightPass *pass, uint32_t first);
 

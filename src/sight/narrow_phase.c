@@ -44,7 +44,7 @@ typedef struct RayBatch {
 typedef struct NarrowPass {
     const SightQuery *query;
     RayBatch *batch;
-    bool is_can_see; /* it ignores targets, lose_range, light and cover, and the first point that counts is enough */
+    bool is_can_see; /* ignores target layers, lose_range, light and cover, and stops at a point that counts */
     bool wants_details, lists_points;
     const Agent *observer, *target; /* of the last ray that counted */
 } NarrowPass;
@@ -65,7 +65,8 @@ Filter pc_sight_filter(const Scene *scene, const AgentTable *agents, const Agent
     return filter;
 }
 
-/* A ray starts at its observer's eye, which is the first member of an Agent. */
+static_assert(offsetof(Agent, eye) == 0, "the start of a ray is cast to its observer");
+
 PC_INLINE const Agent *ray_observer(const RayBatch *batch, size_t ray) { return (const Agent *)batch->lines.from[ray]; }
 
 PC_INLINE bool is_side_ray(const RayBatch *batch, size_t ray) {

@@ -1,5 +1,5 @@
-/* The narrow phase: the one place that decides whether a target is seen, and how strongly. Updates, `explain` and
- * `can_see` all look through it. It changes nothing but its scratch memory. */
+/* The narrow phase: the one place that decides whether a target is seen, and how strongly. Updates, `explain`, `danger`
+ * and `can_see` all look through it. It changes nothing but its scratch memory. */
 #ifndef PERCEPTION_SIGHT_NARROW_PHASE_H
 #define PERCEPTION_SIGHT_NARROW_PHASE_H
 
@@ -12,10 +12,10 @@
 /* A candidate of which at least one sight point counts. */
 typedef struct Look {
     const Agent *observer, *target;
-    double strength;  /* before the rule has its say */
+    double strength;  /* before the rule is applied */
     double best_gain; /* of the points that count, in their light, before cover dims them */
     uint32_t counted; /* how many points count */
-    uint32_t zone;    /* that the best is in */
+    uint32_t zone;    /* of the point with the best gain */
     uint32_t cover;   /* the index of the first obstacle that dims it */
 } Look;
 
@@ -73,7 +73,8 @@ bool pc_can_see(const SightQuery *query, const Agent *observer, const Agent *tar
 Sighting pc_sighting_of(const SightQuery *query, const Look *look);
 double pc_rule_factor(const SightQuery *query, const Look *look);
 
-/* What stops an observer's sight. `bodies` is room for the two bodies, which never do. `target` may be NULL. */
+/* What stops an observer's sight. Its own body and the target's never do, and `bodies` is room for their ids. `target`
+ * may be NULL. */
 Filter pc_sight_filter(const Scene *scene, const AgentTable *agents, const Agent *observer, const Agent *target,
                        ObstacleId bodies[2]);
 

@@ -4,8 +4,7 @@
 
 #define TEAM_SAMPLES 32
 
-/* Each of the first so many classes is for one vision. Later ones are shared by visions that look for the same things.
- */
+/* This many classes are each kept for one vision. Later ones are shared by visions that look for the same things. */
 #define UNSHARED_CLASSES 32
 
 void pc_observer_classes_free(ObserverClasses *classes, Allocator *allocator) {
@@ -39,7 +38,7 @@ static uint32_t team_to_skip(const LargeTeams *large, const Agent *observer) {
     return team == large->teams[0] || team == large->teams[1] || team == large->teams[2] ? team : NO_TEAM;
 }
 
-/* The last set is kept for all agents, which serves whoever finds no room for a set of their own. */
+/* The last set holds every agent. It is for observers that find no room for a set of their own. */
 static uint8_t find_target_set(ObserverClasses *classes, Layers layers, uint32_t skipped_team, bool takes_everyone) {
     for (uint32_t i = 0; i < classes->set_count && !takes_everyone; i++) {
         if (classes->sets[i].skipped_team == skipped_team && layers_are_alike(&classes->sets[i].layers, &layers))

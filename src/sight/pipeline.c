@@ -6,8 +6,8 @@
 #include "sight/max_targets.h"
 #include "sight/team_sight.h"
 
-#define CANDIDATES_AT_ONCE 1024 /* enough to fill batches of rays, and few enough to stay in the cache */
-#define BY_AGE_CLASS MAX_CLASSES
+#define CANDIDATES_AT_ONCE 1024  /* enough to fill batches of rays, and few enough to stay in the cache */
+#define BY_AGE_CLASS MAX_CLASSES /* observers that look by age go together, whatever their own classes */
 
 #define FEWEST_FOR_SPATIAL_ORDER 4096 /* due observers */
 #define OBSERVERS_PER_SQUARE 16
@@ -43,7 +43,8 @@ static bool build_grids(const SightPass *pass) {
         uint32_t row = scratch->due.rows.at[sample_index(i, due)];
         note_need(&needs[class_of_row(phase, row)->targets], rows[row].vision);
     }
-    /* One observer speaks for a class, but those that look by age are of many classes. */
+    /* The sample may have missed a set. One observer shows which set its class needs, but those that look by age are of
+     * many classes, so each of them is checked. */
     for (uint32_t number = 0; number <= BY_AGE_CLASS; number++) {
         for (uint32_t i = starts[number]; i < starts[number + 1] && (i == starts[number] || number == BY_AGE_CLASS);
              i++) {
@@ -63,8 +64,8 @@ static bool build_grids(const SightPass *pass) {
     return true;
 }
 
-/* Puts observers in order of place. In a world too large for the processor's cache, neighbours then find each other's
- * walls and targets still there. NULL when memory runs out. */
+/* Sorts observers by where they stand. In a world too large for the processor's cache, neighbours then find each
+ * other's walls and targets still there. NULL when memory runs out. */
 static const uint32_t *in_spatial_order(const SightPass *pass, const uint32_t *observers, uint32_t count) {
     SightScratch *scratch = pass->scratch;
     const Agent *rows = pass->query.agents->rows.at;

@@ -16,7 +16,8 @@ static uint32_t count_waiting_since(const Agent *rows, const Clock *clock, const
     return count;
 }
 
-/* Finds by bisection the latest last look that is within the budget, so that the list need not be sorted. */
+/* Keeps the `budget` observers that have waited longest, with ties going to the oldest. Instead of sorting them, it
+ * bisects for the update in which the last of those to be kept looked. */
 static void keep_longest_waiting(const Agent *rows, const Clock *clock, uint32_t budget, IndexArray *due) {
     uint64_t low = clock->updates, high = clock->updates;
     for (uint32_t i = 0; i < due->count; i++) {

@@ -11,7 +11,7 @@ typedef struct Clock {
     uint32_t phases_given;    /* to observers with an interval, at their first look */
 } Clock;
 
-/* An update with no budget may since have looked for it: see `last_unbudgeted`. */
+/* For an observer with no interval, this leaves out looks in updates with no budget: see `last_unbudgeted`. */
 static inline uint32_t updates_since_look(const Agent *agent, const Clock *clock) {
     return (uint32_t)clock->updates - agent->last_look;
 }
@@ -23,7 +23,7 @@ static inline void set_updates_since_look(Agent *agent, const Clock *clock, uint
 /* The observers that look in one update, oldest first. */
 typedef struct ObserverList {
     IndexArray rows;
-    bool all_due;  /* no interval and no budget has a say, so every observer looks */
+    bool all_due;  /* there is no interval and no budget, so every observer looks */
     bool is_fresh; /* the list is not simply the one from the last update */
 } ObserverList;
 

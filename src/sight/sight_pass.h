@@ -19,17 +19,17 @@ typedef struct TeamScratch {
     bool is_listed;
     IndexArray observers;     /* those with team_sees_all, by team and then by the set that they search */
     IndexArray starts;        /* of each of their teams in that list, and then its end */
-    IndexArray team_index_of; /* by row: the place of its team in `starts`, or PC_NONE if it is not listed */
+    IndexArray team_index_of; /* by row: the index of its team in `starts`, or PC_NONE if it is not listed */
 
-    ARRAY(double) looked_within; /* by row: its own look took in every target at less than this squared distance */
+    ARRAY(double) looked_within; /* by row: it has itself looked at every target nearer than this squared distance */
     ContactArray found, by_team; /* what they have been found to see, with any number of witnesses */
-    IndexArray counts;
+    IndexArray counts;           /* for counting sorts */
 
     /* For one team at a time. */
     IndexArray witness_of; /* by row, or PC_NONE */
     IndexArray seen;       /* the rows that have one */
-    IndexArray searching;
-    BroadPhase unseen; /* over the targets that have none */
+    IndexArray searching;  /* the observers that have more targets to look at */
+    BroadPhase unseen;     /* over the targets that have none */
 
     /* The result: one witness for each team and target, in the order of TeamSightings. No result depends on which
      * observer that is, so those of the last update are only tried first. */
@@ -75,8 +75,8 @@ typedef struct SightPass {
 void pc_sight_scratch_free(SightScratch *scratch, Allocator *allocator);
 
 /* Looks at some of the scratch's candidates, and appends a contact to `next` for each that is seen. With `by_age` the
- * rules are called, oldest observer and target first. What is seen for a team goes in `teams.found`, and there alone if
- * the query goes by what teams have seen. False when memory runs out. */
+ * rules are called, oldest observer and target first. What is seen for a team also goes in `teams.found`. In the search
+ * for teams, where the query has `team_counts`, it goes only there. False when memory runs out. */
 bool pc_look_at_candidates(const SightPass *pass, uint32_t first, uint32_t count, bool by_age);
 
 /* The same for all the candidates, which are in order of observer, where the game's functions may be called. */

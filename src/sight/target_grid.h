@@ -45,7 +45,7 @@ bool pc_target_grids_reset(TargetGrids *grids, Allocator *allocator, const Obser
 typedef struct GridNeeds {
     bool is_needed;
     bool wants_spacing; /* at least one searches nearest first */
-    bool stops_early;   /* many have max_targets */
+    bool stops_early;   /* a sampled observer has max_targets */
     double shortest_reach, longest_reach;
 } GridNeeds;
 
@@ -62,7 +62,7 @@ static inline void note_need(GridNeeds *needs, const Vision *vision) {
 bool pc_build_target_grid(TargetGrids *grids, Allocator *allocator, const AgentTable *agents,
                           const ObserverClasses *classes, uint32_t set, const GridNeeds *needs);
 
-/* At least as many as the grid has targets that the observer could see, but it stops counting at `most`. */
+/* An upper bound on how many of the grid's targets the observer could see. Counting stops once it reaches `most`. */
 uint32_t pc_count_targets_near(const TargetGrids *grids, const TargetGrid *grid, const Agent *observer, uint32_t most);
 
 #endif

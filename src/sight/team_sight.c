@@ -11,8 +11,8 @@
 #include "base/sample_bounds.h"
 
 #define FEWEST_PAIRS_AT_ONCE 192 /* with more, a target is more often looked at again before its witness is known */
-#define OBSERVER_STRIDE 16
-#define TARGETS_PER_OBSERVER 32 /* a team with more than this does not repay a grid of its own */
+#define OBSERVER_STRIDE 16       /* in order of age, between observers that search one after the other */
+#define TARGETS_PER_OBSERVER 32  /* a team with more than this does not repay a grid of its own */
 #define HAS_NOT_LOOKED (-1.0)
 
 static bool uses_callbacks(const SightPass *pass, const Agent *observer) {
@@ -22,7 +22,7 @@ static bool uses_callbacks(const SightPass *pass, const Agent *observer) {
 static bool looks_for_team(const Agent *agent) { return agent_is_observer(agent) && agent->vision->team_sees_all; }
 
 /* Lists the observers in `searching`, by the set that they search. Within a set, neighbours in age are kept apart: they
- * tend to stand together, and to see the same. Every other row gets PC_NONE in `team_index_of`. */
+ * tend to stand together, and to see the same. The remaining rows get PC_NONE in `team_index_of`. */
 static bool sort_observers_by_set(const SightPass *pass) {
     TeamScratch *teams = &pass->scratch->teams;
     const AgentTable *agents = pass->query.agents;
@@ -114,7 +114,8 @@ static bool own_look_has_settled_all(const SightPass *pass, uint32_t observer) {
            !has_lose_range(pass->query.agents->rows.at[observer].vision);
 }
 
-/* Drops the candidates from `first` on that need no look. With no `witness_of`, only own looks count. */
+/* Drops the candidates from `first` on that the observer's own look has settled. With `witness_of`, it also drops those
+ * whose target has a witness, or is hidden in a solid. */
 static void drop_settled_pairs(const SightPass *pass, uint32_t first, const uint32_t *witness_of) {
     Candidates *candidates = &pass->scratch->candidates;
     const uint32_t count = candidates->count;
@@ -217,7 +218,8 @@ static bool ask_old_witnesses(const SightPass *pass, uint32_t team, uint32_t *ne
     return find_witnesses(pass);
 }
 
-/* Fills the team's own broad phase with those of `targets` that have no witness. They may be its present ones. */
+/* Fills the team's own broad phase with those of `targets` that have no witness. `targets` may be that broad phase's
+ * own members. */
 static bool index_unseen_targets(const SightPass *pass, const uint32_t *targets, uint32_t count,
                                  const GridNeeds *needs) {
     TeamScratch *teams = &pass->scratch->teams;

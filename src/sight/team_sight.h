@@ -1,4 +1,4 @@
-/* team_sees_all: finds what each team sees beyond its observers' own limits and turns. */
+/* team_sees_all: finds what each team would see if its observers had no max_targets, interval or budget. */
 #ifndef PERCEPTION_SIGHT_TEAM_SIGHT_H
 #define PERCEPTION_SIGHT_TEAM_SIGHT_H
 

@@ -27,7 +27,7 @@ typedef struct ZoneBound {
 static ZoneBound bound_of_zone(const Vision *vision, uint32_t index, bool with_lose_range) {
     const Zone *zone = &vision->zones[index];
     double range = with_lose_range && index == MAIN_ZONE ? vision->lose_range : zone->range;
-    /* Straight up or down every bearing is ahead, but the sum of the two angles still bounds the true one. */
+    /* With a vertical_fov, the angle from the axis is at most the angle on the ground plus the one up or down. */
     ZoneBound bound = {minimum(range * (1 + CULL_EXTRA_RANGE), LONGEST_CULL_RANGE),
                        minimum((zone->fov + maximum(zone->vertical_fov, 0)) / 2 + CULL_EXTRA_ANGLE, 180)};
     return bound;

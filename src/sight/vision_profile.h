@@ -40,7 +40,7 @@ typedef struct Vision {
     bool team_sees_all; /* its team sees what it would with no max_targets, interval or budget */
     double interval;
     double min_strength;
-    double lose_strength; /* takes its place for a target that is already seen */
+    double lose_strength; /* replaces min_strength for a target that is already seen */
     uint32_t max_targets; /* PC_NONE for no limit */
 
     /* Worked out by pc_vision_prepare. Each of the bounds holds every point that can be seen. */
@@ -51,7 +51,7 @@ typedef struct Vision {
     CullCone cull_cones[MAX_CULL_CONES]; /* together they hold every zone, out to its range */
     uint32_t cull_cone_count;
     CullCone lose_cone;              /* the main cone, out to lose_range; its range is 0 if that is no further */
-    double ball_offset, ball_radius; /* a ball that is centred this far ahead of the eye */
+    double ball_offset, ball_radius; /* a bounding ball, centred `ball_offset` ahead of the eye */
     /* How far sight extends in a direction. Entry i is for the directions whose cosine with
      * `forward` is at most 2 * (i + 1) / CULL_DIRECTIONS - 1. */
     float extents[CULL_DIRECTIONS + 1];

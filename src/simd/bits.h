@@ -4,7 +4,7 @@
 
 #include "simd/float.h"
 
-/* Sets in PC_BLOCK words the bits of as many others. */
+/* ORs PC_BLOCK words of `more` into `words`. */
 PC_INLINE void narrow_add_bits(uint32_t *words, const uint32_t *more) {
     uint64_t a[PC_BLOCK / 2], b[PC_BLOCK / 2];
     memcpy(a, words, sizeof a);
@@ -25,8 +25,9 @@ PC_INLINE uint32_t narrow_bits_of_bytes(const uint8_t *bytes, int bit) {
     return bits;
 }
 
-/* The bits from `first` to before `end`, which are both from 0 to 64. */
+/* The bits from `first` to before `end`. */
 PC_INLINE uint64_t run_of_bits(int first, int end) {
+    PC_ASSERT(first >= 0 && end <= 64);
     return first < end ? UINT64_MAX >> (64 - end) & UINT64_MAX << first : 0;
 }
 
@@ -51,7 +52,7 @@ WIDE_INLINE uint32_t wide_bits_of_bytes(const uint8_t *bytes, int bit) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(wide_load_words(bytes), 7 - bit));
 }
 
-/* Four words, each with the bits from its own place on. A shift by 64 gives 0 here. */
+/* Four words. Word i has every bit set from bit places[i] up. A shift by 64 gives 0 here. */
 WIDE_INLINE __m256i wide_bits_from(const int32_t *places) {
     return _mm256_sllv_epi64(_mm256_set1_epi64x(-1), _mm256_cvtepi32_epi64(_mm_loadu_si128((const __m128i *)places)));
 }

@@ -1,6 +1,6 @@
 /* Doubles worked on several at a time, with `Doubles` and `DOUBLES(operation)` in a kernel. Unlike floats they may
- * decide: each lane gets the very bits that plain C would give it, whatever the width. `store_pairs` puts a lane of
- * `a` and of `b` side by side, and the next two `stride` doubles further on. */
+ * decide an answer: each lane gets the very bits that plain C would give it, whatever the width. `store_pairs` puts a
+ * lane of `a` and of `b` side by side, and the next two `stride` doubles further on. */
 #ifndef PERCEPTION_SIMD_DOUBLE_H
 #define PERCEPTION_SIMD_DOUBLE_H
 

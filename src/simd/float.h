@@ -3,7 +3,8 @@
  *
  * `Narrow` is four lanes of SSE2 or NEON, or one plain float. `Wide` is eight lanes of AVX2, used when the processor
  * has it. A kernel is written once with `Lanes` and `LANES(operation)`, in a .inc file that simd/instantiate.inc
- * includes once for each. `whole` rounds toward zero, and is for numbers that fit in 31 bits. */
+ * includes once for each. The plain C versions say what each operation does. `whole` rounds toward zero, and is for
+ * numbers that fit in 31 bits. */
 #ifndef PERCEPTION_SIMD_FLOAT_H
 #define PERCEPTION_SIMD_FLOAT_H
 
@@ -129,6 +130,7 @@ PC_INLINE void narrow_gather_pairs(const float *const *pairs, Narrow *firsts, Na
     *firsts = pairs[0][0];
     *seconds = pairs[0][1];
 }
+/* A bit for each lane in which a <= b. */
 PC_INLINE uint32_t narrow_at_most(Narrow a, Narrow b) { return a <= b; }
 
 #endif

@@ -1,4 +1,4 @@
-/* Vec2's operations on a vector a lane, with the same rounding: `Vecs` and `VECS(operation)` in a kernel. */
+/* Vec2's operations on one vector per lane, with the same rounding: `Vecs` and `VECS(operation)` in a kernel. */
 #ifndef PERCEPTION_SIMD_VEC_H
 #define PERCEPTION_SIMD_VEC_H
 

@@ -47,7 +47,7 @@ PC_INLINE KERNEL_TARGET Doubles KERNEL(vecs_tolerance)(Vecs p, Vecs q, double le
     return DOUBLES(max)(DOUBLES(all)(least), DOUBLES(mul)(DOUBLES(all)(PC_SURFACE_EPSILON), largest));
 }
 
-/* The first half of segment_is_near_origin: a bit for each edge whose line does. */
+/* The first half of segment_is_near_origin: a bit for each edge whose endless line passes near the origin. */
 PC_INLINE KERNEL_TARGET uint32_t KERNEL(vecs_line_is_near_origin)(Vecs p, Vecs q, Doubles tolerance) {
     Vecs along = VECS(sub)(q, p);
     Doubles line_offset = VECS(cross)(p, along);

@@ -79,7 +79,8 @@ static void cut_at_disc(Section *section, Vec2 centre, double radius) {
     cut_at_upright_side(slice, centre.x + other_leg(radius, centre.y));
 }
 
-/* Its cross-section is a circle. The cuts are where the plane crosses that, and past its two tangents. */
+/* A sphere's cross-section is a circle. The cuts are where the plane crosses it, and where its two tangents from the
+ * eye meet the plane. */
 static void cut_at_sphere(RaySlice *slice, const Round *sphere) {
     Vec2 ground = in_ray_axes(slice, v3_xy(sphere->shape.position));
     if (fabs(ground.y) > sphere->radius + slice->tolerance) return;
@@ -102,7 +103,7 @@ static void add_shadow(RaySlice *slice, Vec2 a, Vec2 b) {
         return;
     double first = projected_distance(slice, v2_mul_add(a, step, kept.enter));
     double last = projected_distance(slice, v2_mul_add(a, step, kept.leave));
-    /* Nor is a line that starts on it, so a face at the eye only cuts. */
+    /* Nor is a line that starts on a face. So a face at the eye adds cuts, and no shadow. */
     if (segment_is_near_origin(a, b, GENTLEST_SLOPE * slice->tolerance)) {
         add_cut(slice, first);
         add_cut(slice, last);

@@ -29,6 +29,8 @@ typedef struct PlaneQuery {
     PlaneScratch *scratch;
     const Viewpoint *viewpoint;
     const TargetPlane *plane;
+
+    /* Worked out by pc_plane_view. */
     double drop; /* from the eye to the plane, along z */
     double work; /* so far: see PC_MAX_PLANE_WORK */
     Cone cones[MAX_SECTORS], verticals[MAX_SECTORS];

@@ -139,7 +139,8 @@ static void add_patches(PlaneFan *fan, PlaneRay left, PlaneRay right) {
     }
 }
 
-/* Where a shadow begins or ends between the two, each stands for its own half of the gap. */
+/* Adds the patches between two rays. If a shadow begins or ends between them, each ray's stretches are drawn across its
+ * own half of the gap. */
 static void join_plane_rays(PlaneFan *fan, PlaneRay left, PlaneRay right) {
     if (stretches_pair_up(fan, left, right)) {
         add_patches(fan, left, right);

@@ -12,8 +12,8 @@
 /* Gives a viewpoint sectors that hold all of the plane that the cones reach, in place of its own. */
 void pc_cover_plane_with_sectors(Viewpoint *viewpoint, const TargetPlane *plane);
 
-/* Fills patches->corners, as view/target_plane.h lays them out. The caller has set the query's first five fields. Fails
- * with PC_NO_MEMORY, PC_TOO_MANY_PATCHES or PC_VIEW_TOO_COSTLY. */
+/* Fills patches->corners, as view/target_plane.h lays them out. Fails with PC_NO_MEMORY, PC_TOO_MANY_PATCHES or
+ * PC_VIEW_TOO_COSTLY. */
 Status pc_plane_view(PlaneQuery *query, const UserRaycast *user_raycast, const FanSettings *settings,
                      Polygon2 *patches);
 

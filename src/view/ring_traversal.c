@@ -64,9 +64,8 @@ typedef struct RingTraversal {
 
     WedgePlanes planes;
     BlockWedgePair queue[PAIR_QUEUE_SIZE];
-    EdgeMask edge_masks[MAX_EDGE_MASKS + 1]; /* the extra one is a terminator */
-    const Obstacle
-        *shapes[MAX_PENDING_SHAPES]; /* obstacles that the grid lists by their bounds, waiting to be sliced */
+    EdgeMask edge_masks[MAX_EDGE_MASKS + 1];    /* the extra one is a terminator */
+    const Obstacle *shapes[MAX_PENDING_SHAPES]; /* listed by their bounds, and waiting to be sliced */
     uint32_t edge_mask_count, shape_count;
     const Vec2 *recent_edges[1 << RECENT_EDGE_BITS]; /* a hash table of the edges already sliced, by starting corner */
 } RingTraversal;

@@ -47,8 +47,8 @@ static void slice_tile_run(TileSweep *sweep, int axis, int strip, TileRun run) {
     }
 }
 
-/* Whether the sink sees any of the wedge's cross-section at a distance. It knows of the range, of other obstacles, and
- * of the gaps between a scan's rays. */
+/* Whether the sink sees any of the wedge's cross-section at a distance. Only the sink knows of the range, of other
+ * obstacles, and of the gaps between a scan's rays. */
 static bool sink_sees_wedge(const TileSweep *sweep, double distance) {
     const TileBeam *beam = &sweep->beam;
     const GridLayout *cells = &sweep->tiles->cells;

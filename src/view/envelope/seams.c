@@ -2,7 +2,7 @@
  * Whether an edge that is out of range was inserted depends on the scene's indexes, so it must not move a border. */
 #include "view/envelope/seams.h"
 
-/* The most that a corner of an edge can be moved and still be the same but for rounding. */
+/* The most that a corner of an edge can be moved and still count as the same corner. */
 PC_INLINE double edge_tolerance(const EnvelopeEdge *edge, double eye_tolerance) {
     return eye_tolerance + PC_SURFACE_EPSILON * edge->extent;
 }

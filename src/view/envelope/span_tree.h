@@ -1,5 +1,5 @@
-/* The spans of an envelope, and a search tree over them. The tree is needed only where a finely divided curve has
- * crowded many spans into one bucket. */
+/* The spans of an envelope, and a search tree over them. The tree is needed only where many spans are crowded together,
+ * as along a finely divided curve or a row of teeth. */
 #ifndef PERCEPTION_VIEW_ENVELOPE_SPAN_TREE_H
 #define PERCEPTION_VIEW_ENVELOPE_SPAN_TREE_H
 

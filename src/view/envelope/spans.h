@@ -6,8 +6,8 @@
 #include "base/bits.h"
 #include "view/envelope/envelope.h"
 
-#define MAX_SPAN_WALK 32 /* spans; beyond this the tree is faster */
-#define STEPS_BEFORE_NEWEST 3
+#define MAX_SPAN_WALK 32      /* spans; beyond this the tree is faster */
+#define STEPS_BEFORE_NEWEST 3 /* of a walk, before it tries the newest span */
 
 /* Returns the span that contains an angle, for a walk that got long. */
 uint32_t pc_envelope_search_spans(Envelope *envelope, double angle);
