@@ -4,8 +4,9 @@
 
 #include "simd/float.h"
 
-#define TARGETS_AT_ONCE 4096 /* in the runs of one call, unless a single observer has more */
-#define FEWEST_TO_SIEVE 8    /* observers */
+#define OBSERVERS_PER_CALL 128
+#define TARGETS_PER_CALL 4096 /* in the runs of one call, unless a single observer has more */
+#define FEWEST_TO_SIEVE 8     /* observers */
 #define ROWS_PER_SIEVE 256
 
 void pc_broad_phase_free(BroadPhase *phase, Allocator *allocator) {
@@ -123,11 +124,11 @@ static bool cull_listed_runs(BroadPhase *phase, const BroadQuery *query, const R
 uint32_t pc_find_candidates(BroadPhase *phase, const BroadQuery *query, const uint32_t *observers, uint32_t count,
                             double max_distance, Candidates *candidates) {
     PC_ASSERT(count > 0);
-    count = count < OBSERVERS_AT_ONCE ? count : OBSERVERS_AT_ONCE;
+    count = count < OBSERVERS_PER_CALL ? count : OBSERVERS_PER_CALL;
     if (!ARRAY_RESERVE(query->allocator, phase->observers, count)) return 0;
     RunList runs = {NULL, 0, 0};
     uint32_t taken = 0;
-    for (; taken < count && runs.targets < TARGETS_AT_ONCE; taken++) {
+    for (; taken < count && runs.targets < TARGETS_PER_CALL; taken++) {
         const Agent *agent = &query->agents->rows.at[observers[taken]];
         const TargetGrid *grid = grid_of_row(phase, observers[taken]);
         PC_ASSERT(grid->is_built);

@@ -7,8 +7,6 @@
 #include "sight/contacts.h"
 #include "sight/target_grid.h"
 
-#define OBSERVERS_AT_ONCE 128
-
 /* An observer as the cull reads it. Its eye is measured from the origin of the grid that it searches. */
 typedef struct CullObserver {
     float x, y, z, forward_x, forward_y, forward_z;
