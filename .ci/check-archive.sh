@@ -5,20 +5,11 @@ set -eu
 
 host=$1 archive=$(realpath "$2") checkout=$PWD
 shift 2
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck source=.ci/common.sh
+. "$(dirname "$0")/common.sh"
 unset LUA_PATH LUA_CPATH LUA_PATH_5_4 LUA_CPATH_5_4 LUA_INIT MAKEFLAGS
 game="$scratch/Zoë's game"
 unzip -q "$archive" -d "$game"
-
-fail() {
-  echo "$host: $*" >&2
-  exit 1
-}
-
-quietly() {
-  "$@" >"$scratch/log" 2>&1 || fail "$(cat "$scratch/log")"
-}
 
 # Usage: prints TEXT COMMAND...
 prints() {
@@ -31,13 +22,6 @@ prints() {
 # Usage: readme_code README FIRST LAST. Prints the indented lines between two patterns.
 readme_code() {
   sed -n "/$2/,/$3/s/^    //p" "$1"
-}
-
-# Usage: use_wine PREFIX. Without the overrides, a new prefix offers to download Mono and Gecko.
-use_wine() {
-  export WINEPREFIX="$1" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-  unset DISPLAY
-  trap 'wineserver --wait; rm -rf "$scratch"' EXIT
 }
 
 # Usage: in_window FOLDER COMMAND...
@@ -120,8 +104,8 @@ check_macos() {
     prints _luaopen_perception_core llvm-nm-14 --arch=$processor --defined-only --extern-only "$library"
     # Whatever is left for the loader to find must be Lua's.
     llvm-nm-14 --arch=$processor -m --undefined-only "$library" >"$scratch/imports"
-    grep -q ' _lua_settop ' "$scratch/imports" || fail "$processor has no imports"
-    ! grep -vE ' _luaL?_\w+ |\(from libSystem\)' "$scratch/imports" || fail "$processor needs the names above"
+    grep -q ' _lua_settop$' "$scratch/imports" || fail "$processor has no imports"
+    ! grep -vE ' _luaL?_\w+$|\(from libSystem\)' "$scratch/imports" || fail "$processor needs the names above"
   done
   echo "macos: both processors' code needs only Lua and the system"
 }
@@ -172,7 +156,8 @@ check_luanti() {
   cp -R "$game/perception.so" spec/host/luanti/init.lua examples/embed/rules.lua spec "$mod"
   echo 'name = guards' >"$mod/mod.conf"
   echo 'title = Check' >"$scratch/world/game/game.conf"
-  printf '%s\n' 'gameid = check' 'mod_storage_backend = sqlite3' >"$scratch/world/world.mt"
+  printf '%s\n' 'gameid = check' 'mod_storage_backend = sqlite3' 'player_backend = sqlite3' \
+    'auth_backend = sqlite3' >"$scratch/world/world.mt"
   printf '%s\n' 'bind_address = 127.0.0.1' 'ipv6_server = false' 'server_announce = false' 'port = 30917' \
     'mg_name = singlenode' 'secure.trusted_mods = guards' >"$scratch/minetest.conf"
   prints 'as pinned' env HOME="$scratch" PATH="$PATH:/usr/games" timeout 300 \

@@ -3,8 +3,8 @@
 # The rock must also give the pinned hash.
 set -eu
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck source=.ci/common.sh
+. "$(dirname "$0")/common.sh"
 
 # A repository of the working tree as it stands, so that uncommitted changes are checked too.
 checkout=$scratch/perception
@@ -15,13 +15,6 @@ git init --quiet --initial-branch=main
 git add --all
 git -c user.name=check -c user.email=check@invalid -c commit.gpgsign=false commit --quiet --message=check
 cp -R examples/first_sight.lua examples/stealth "$scratch/game"
-
-quietly() {
-  "$@" >"$scratch/log" 2>&1 || {
-    cat "$scratch/log" >&2
-    exit 1
-  }
-}
 
 # Usage: run_script TREE LUA_PROGRAM LUA_VERSION SCRIPT
 run_script() {

@@ -4,8 +4,8 @@
 set -eu
 
 lua_source=$1
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck source=.ci/common.sh
+. "$(dirname "$0")/common.sh"
 
 compile() {
   "$@" -std=c11 -fsyntax-only -Isrc -I"$lua_source" src/bind/module.c >"$scratch/log" 2>&1

@@ -4,10 +4,9 @@
 set -eu
 
 build=$1 lua=$2
-# Without the overrides, a new prefix offers to download Mono and Gecko.
-export WINEPREFIX="$3" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-unset DISPLAY
-trap 'wineserver --wait' EXIT
+# shellcheck source=.ci/common.sh
+. "$(dirname "$0")/common.sh"
+use_wine "$3"
 
 wine "$lua" spec/host/single_file.lua "$build/windows/?.dll"
 printf 'windows: '

@@ -3,8 +3,8 @@
 # Unpacks Debian's arm64 Lua 5.4 into FOLDER. apt gets lists of its own, so the system gains no foreign architecture.
 set -eu
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck source=.ci/common.sh
+. "$(dirname "$0")/common.sh"
 mkdir -p "$scratch/lists/partial"
 : >"$scratch/status"
 
