@@ -12,7 +12,9 @@ static int l_compile(lua_State *L) {
     const char *text = luaL_checklstring(L, 1, &length), *name = luaL_checkstring(L, 2);
     luaL_checktype(L, 3, LUA_TTABLE);
     luaL_argcheck(L, text[0] != LUA_SIGNATURE[0], 1, "bytecode is not allowed");
-    if (luaL_loadbuffer(L, text, length, name) != 0) {
+    int status = luaL_loadbuffer(L, text, length, name);
+    if (status == LUA_ERRMEM) return lua_error(L); /* which is no mistake in the text */
+    if (status != 0) {
         lua_pushnil(L);
         lua_insert(L, -2);
         return 2;
