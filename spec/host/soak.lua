@@ -6,11 +6,13 @@ local memory = require "spec.support.memory"
 local perception = require "perception"
 
 local AGENTS, OBSTACLES, HANDLERS, SIZE, STAGES = 24, 24, 8, 100, 10
--- Arrays still grow now and then, when a frame is the busiest yet.
-local MOST_GROWTH = 48 * 1024
+-- From the mean of stages 4 to 6 to that of the last three. One stage differs from the next by up to 45 KB, with
+-- what is alive just then. Arrays also grow now and then, when a frame is the busiest yet.
+local MOST_GROWTH = 24 * 1024
 
-local random, world = Random.new(1), perception.world()
+local random, world = Random.new(1), perception.world { ambient = 0.5 }
 local agents, obstacles, unsubscribers, events, drift = {}, {}, {}, {}, 0
+local lights, snapshots, group = {}, {}, world:group(AGENTS)
 local EVENTS = { "enter", "leave", "reveal", "hide", "hear", "state" }
 
 local function somewhere()
@@ -60,11 +62,13 @@ local function replace_agent(slot, name)
     team = random:whole(1, 3),
     body = random:chance(0.2) and world:add_circle { radius = 1 } or nil,
     vision = { range = 40, fov = 120, interval = random:maybe(0.3, 0.3), rule = random:maybe(0.2, rule) },
-    hearing = { muffle = { stone = 0.5 } },
+    ignore = random:maybe(0.2, obstacles[slot]),
+    hearing = { muffle = { stone = 0.5 } }, -- with `around`, its kept corners would take too long to reach their cap
     awareness = { fill_time = 0.3, forget_time = 2 },
   }
   local event = random:pick(EVENTS)
   agents[slot]:on(event, counter(event))
+  group:set(slot, agents[slot])
 end
 
 local function replace_handler(slot)
@@ -73,6 +77,20 @@ local function replace_handler(slot)
   end
   local event = random:pick(EVENTS)
   unsubscribers[slot] = world:on(event, counter(event))
+end
+
+local function replace_light(slot, agent)
+  if lights[slot] then
+    lights[slot]:remove()
+  end
+  lights[slot] = world:add_light { follows = agent, range = 30, blocked_by = "stone" }
+end
+
+local function go_back(slot)
+  snapshots[slot] = world:snapshot(snapshots[slot])
+  world:restore(random:pick(snapshots) or snapshots[slot])
+  world:restore(snapshots[slot])
+  assert(world:load_knowledge(world:save_knowledge()))
 end
 
 local function ask(agent)
@@ -96,6 +114,10 @@ local function play(update)
     agent:alert(other)
     other:forget()
     ask(agent)
+    replace_light(random:whole(1, 4), agent)
+  end
+  if update % 8 == 0 then
+    go_back(update / 8 % 2 + 1)
   end
   world:update(0.1, random:maybe(0.2, AGENTS / 2))
 end
@@ -118,6 +140,5 @@ for _, event in ipairs(EVENTS) do
   assert((events[event] or 0) > stage_length, "the scene is too quiet to show anything")
 end
 assert(held[STAGES] > collectgarbage "count" * 512, "the host does not count")
-for stage = 3, STAGES do
-  assert(held[stage] <= held[2] + MOST_GROWTH, "memory keeps growing")
-end
+local growth = (held[STAGES - 2] + held[STAGES - 1] + held[STAGES] - held[4] - held[5] - held[6]) / 3
+assert(growth <= MOST_GROWTH, "memory keeps growing")
