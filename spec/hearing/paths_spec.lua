@@ -124,6 +124,24 @@ describe("a sound with 'around'", function()
     assert.near(2 + 2 * math.sqrt(10), agents[3]:explain_noise({ source = agents[1], range = 20 }).path_length, 1e-12)
   end)
 
+  it("goes around see-through and one-way walls too, to a whole row of listeners", function()
+    for _, wall in ipairs { { opacity = 0.5 }, { blocks_from = "left" }, { blocks_from = "right" } } do
+      local world, lengths = world_with { { -50, 50, 50, 50 } }, {}
+      wall.points = { 0, -50, 0, 3 }
+      world:add_wall(wall)
+      for x = 1, 16 do
+        world:add_agent({ position = { x, 0 }, hearing = AROUND }):on("hear", function(_, noise)
+          lengths[x] = noise.path_length
+        end)
+      end
+      world:noise { position = { -4, 0 }, range = 30 }
+      world:update(0)
+      for x = 1, 16 do
+        assert.near(5 + math.sqrt(9 + x * x), lengths[x], 1e-12)
+      end
+    end
+  end)
+
   it("slips past a corner that its last leg runs through, if a step from the bend allows", function()
     local hearing = { around = "default", muffle = { glass = 0.5 } }
     for _, side in ipairs { -1, 1 } do

@@ -212,6 +212,7 @@ static bool find_listeners(const HearingQuery *query, const Noise *noise, uint32
     }
     scratch->ears.count = 0;
     for (uint32_t i = 0; i < count; i++) {
+        PC_ASSERT(ears[i].route == PC_NONE);
         if (ear_needs_search(&ears[i])) {
             ears[scratch->ears.count++] = ears[i];
         } else if (!note_if_reached(query, NULL, noise, number, &ears[i])) {

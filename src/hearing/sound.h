@@ -162,7 +162,6 @@ typedef struct SoundScratch {
 
     /* For making a patch. */
     ObstacleList obstacles;
-
     IndexArray corner_table; /* a hash table of the numbers of its corners, plus 1 */
     ARRAY(Spoke) spokes;
 
