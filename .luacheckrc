@@ -7,9 +7,9 @@ files["spec"] = { std = "+busted" }
 
 -- What a scene or rule file is given.
 local designer =
-  { read_globals = { "vision", "hearing", "awareness", "wall", "box", "circle", "agent", "light", "at" } }
+  { read_globals = { "vision", "hearing", "awareness", "wall", "box", "circle", "tiles", "agent", "light", "at" } }
 files["examples/stealth"] = designer
-files["spec/cli/replay_scene.lua"] = designer
+files["spec/page/large_scene.lua"] = designer
 files["examples/love/rules.lua"] = designer
 files["examples/embed/rules.lua"] = designer
 

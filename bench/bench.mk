@@ -56,7 +56,7 @@ bench-run bench-love: export BENCH_SIDE = $(SIDE)
 bench-run bench-love: $(if $(TREE),bench-tree)
 
 # These suites reach into the module's structures, which another checkout may lay out differently.
-CORE_SUITES = far_views memory placement rollback scans sight surfaces views
+CORE_SUITES = far_views memory placement recording rollback scans sight surfaces views
 
 bench-tree:
 	@[ -f '$(TREE_OUT)/perception/core.so' ] || { echo "run 'make LUA=$(LUA)' in $(TREE) first" >&2; exit 1; }

@@ -54,7 +54,8 @@ INSTALL_LUADIR = $(PREFIX)/share/lua/$(LUA_ABI)
 BIND_SOURCES := $(sort $(wildcard src/bind/*.c))
 CORE_SOURCES := $(filter-out $(BIND_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
 CORE_OBJECTS = $(CORE_SOURCES:src/%.c=$(OUT)/obj/%.o)
-OBJECTS = $(CORE_OBJECTS) $(BIND_SOURCES:src/%.c=$(OUT)/obj/%.o)
+OBJECTS = $(CORE_OBJECTS) $(BIND_SOURCES:src/%.c=$(OUT)/obj/%.o) $(OUT)/obj/bind/page_lines.o
+PAGE_FILES := $(sort $(wildcard src/page/*))
 
 SIMD_FLAGS_base = -DPERCEPTION_NO_AVX2
 SIMD_FLAGS_scalar = -DPERCEPTION_SCALAR
@@ -91,6 +92,17 @@ $(OUT)/obj/%.o: src/%.c $(OUT)/commands
 	@mkdir -p $(@D)
 	@echo "compile $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+# The replay page, as C. Each build has its own, so that several can run at once.
+%/page_lines.c: $(PAGE_FILES) tools/embed-page.sh
+	@mkdir -p $(@D)
+	@echo "write $@"
+	@tools/embed-page.sh src/page > $@
+
+$(OUT)/obj/bind/page_lines.o: $(OUT)/page_lines.c $(OUT)/commands
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(COMPILE) -c -o $@ $<
 
 # Rewritten only when the commands or the list of sources change, which then rebuilds everything.
 $(OUT)/commands: export COMMANDS = $(COMPILE) ; $(LINK) $(CORE_SOURCES) $(BIND_SOURCES)

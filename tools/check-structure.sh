@@ -5,7 +5,7 @@
 set -eu
 
 # Each may use only those before it.
-c_layers="base simd shape scene view placement agent light sight hearing awareness fog world save api bind"
+c_layers="base simd shape scene view placement agent light sight hearing awareness fog world save record api bind"
 # The same for the folders of lua/perception/internal. Files outside them may use any, but no cycle is allowed.
 lua_layers="files tiled love cli"
 

@@ -4,6 +4,7 @@
 ## Linters
 
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*.inc src/*/*/*.[ch] src/*/*/*.inc spec/*/*.[ch] examples/*/*.c))
+WEB_FILES := $(sort $(wildcard src/page/*.js src/page/*.css spec/page/*.mjs))
 LUA_FOLDERS := $(wildcard lua spec examples bench tools)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 # Nearly all of clang-tidy's time goes on its analyzer's paths through each function: by default, 225,000 steps.
@@ -12,9 +13,9 @@ ANALYZER_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 # Given a relative path, the language server does not find its definitions of the standard library.
 LUALS_FOLDER = $(abspath $(BUILD))/luals
 
-.PHONY: lint lint-lua lint-c lint-shell format $(TIDY_TARGETS)
+.PHONY: lint lint-lua lint-c lint-shell lint-page format $(TIDY_TARGETS)
 
-lint: lint-lua lint-c lint-shell $(if $(wildcard bench/bench.mk),bench-lint) ## run every linter; warnings are errors
+lint: lint-lua lint-c lint-shell lint-page $(if $(wildcard bench/bench.mk),bench-lint) ## run every linter; warnings are errors
 
 lint-lua:
 	luacheck --quiet $(LUA_FOLDERS) rockspec/*.rockspec .busted .luacheckrc
@@ -34,7 +35,11 @@ $(TIDY_TARGETS): tidy/%:
 lint-shell:
 	shellcheck .ci/run .ci/*.sh tools/*.sh
 
-format: ## format the C and the Lua
+lint-page:
+	biome check --config-path=.biome.json --error-on-warnings $(WEB_FILES)
+
+format: ## format the C, the Lua, and the replay page
+	@biome check --config-path=.biome.json --write --linter-enabled=false $(WEB_FILES)
 	@clang-format -i $(C_FILES) tools/dist/*.[ch] $(wildcard bench/*/*.[ch] bench/*/*.[ch]pp)
 	@stylua $(LUA_FOLDERS)
 
@@ -80,8 +85,9 @@ $(OUT)/counting_host: spec/host/counting_host.c $(OUT)/commands
 	@echo "compile $<"
 	@$(COMPILE) -o $@ $< $(LDFLAGS) $(HOST_LIBRARY)
 
-check-replay: $(MODULE) ## drive a replay page in headless Chromium
-	@$(LUA_ENV) .ci/check-replay.sh $(LUA_PROGRAM) $(BUILD)/replay
+check-replay: $(MODULE) ## drive replay pages in headless Chromium, and leave screenshots in BUILD/replay
+	@tools/need-packages.sh chromium nodejs
+	@$(LUA_ENV) LUA_PROGRAM=$(LUA_PROGRAM) REPLAY_FOLDER=$(BUILD)/replay node spec/page/checks.mjs
 
 ifeq ($(LUA),jit)
 check-love: ## check perception.love and the game, pixel by pixel, under Xvfb
@@ -123,7 +129,7 @@ HASH_CHECKS = $(addprefix check-hash-,gcc-native clang-native scalar base $(if $
 
 .PHONY: simulate check-hash check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
 
-simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript, --side-queries or --rollbacks
+simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript, --side-queries, --rollbacks or --recorded
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) $(ARGS)
 
 check-hash: ## check those hashes on every compiler, instruction set and host (Lua 5.4)
@@ -133,8 +139,8 @@ check-hash: check-dist check-install $(if $(IS_X86),check-windows)
 check-hash-ordinary: $(MODULE)
 	@printf 'ordinary: '
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE)
-	@printf 'with side queries and rollbacks: '
-	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries --rollbacks
+	@printf 'with side queries, rollbacks and a recording: '
+	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries --rollbacks --recorded
 
 check-hash-no-fast-paths:
 	@$(MAKE) all FAST_PATHS=0 $(TEST_BUILD)

@@ -2,7 +2,7 @@
 
 DIST = $(BUILD)/dist
 DIST_FILES = $(DIST)/perception.c $(DIST)/perception.h
-DIST_INPUTS := $(CORE_SOURCES) $(BIND_SOURCES) $(shell find lua -name '*.lua' | LC_ALL=C sort)
+DIST_INPUTS := $(CORE_SOURCES) $(BIND_SOURCES) $(DIST)/parts/page_lines.c $(shell find lua -name '*.lua' | LC_ALL=C sort)
 DIST_MODULE = $(OUT)-dist/perception.so
 
 # The single file sets for itself the options that its answers depend on, so these are a user's ordinary flags.

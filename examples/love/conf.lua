@@ -1,5 +1,6 @@
 ---@param settings table
 function love.conf(settings)
+  settings.identity = "perception" -- names the folder that replays go to
   settings.window.title = "perception: reach the gold unseen"
   settings.window.width, settings.window.height = 800, 520
   settings.window.msaa = 4

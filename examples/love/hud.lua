@@ -4,7 +4,7 @@ local hud = {}
 local TOP, GEM_X, GEM_Y, GEM_SIZE = 480, 28, 500, 14
 local OUTCOMES = { caught = "Caught! Press R to try again.", won = "The gold is yours! Press R to play again." }
 local HELP = "Arrows or WASD: move    Shift: crouch    E: put out a torch    Tab: overlay\n"
-  .. "F5: save    F9: load    Edit rules.lua as you play"
+  .. "F2: write a replay    F5: save    F9: load    Edit rules.lua as you play"
 
 ---@param light number on the player, from 0 to 1
 local function draw_gem(light)
@@ -17,7 +17,8 @@ end
 
 ---@param round example.Round
 ---@param mistake string? in the rule file
-function hud.draw(round, mistake)
+---@param notice string?
+function hud.draw(round, mistake, notice)
   love.graphics.setColor(0.04, 0.05, 0.08)
   love.graphics.rectangle("fill", 0, TOP, 800, 40)
   draw_gem(round.world:light_at(round.player))
@@ -31,7 +32,7 @@ function hud.draw(round, mistake)
     love.graphics.printf("E", x - 9, y - 29, 18, "center")
   end
   love.graphics.setColor(1, mistake and 0.4 or 1, mistake and 0.4 or 1)
-  love.graphics.printf(mistake or OUTCOMES[round.outcome] or HELP, 90, TOP + 6, 700, "center")
+  love.graphics.printf(mistake or notice or OUTCOMES[round.outcome] or HELP, 90, TOP + 6, 700, "center")
 end
 
 return hud

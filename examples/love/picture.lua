@@ -115,7 +115,8 @@ end
 ---@param round example.Round
 ---@param mistake string? in the rule file
 ---@param with_overlay boolean
-function picture.draw(round, mistake, with_overlay)
+---@param notice string? to show in place of the help
+function picture.draw(round, mistake, with_overlay, notice)
   local player = round.player
   love.graphics.setLineWidth(2)
   each_tile(".", draw_flagstone)
@@ -138,7 +139,7 @@ function picture.draw(round, mistake, with_overlay)
   if with_overlay then
     perception_love.draw_overlay(round.world)
   end
-  hud.draw(round, mistake)
+  hud.draw(round, mistake, notice)
 end
 
 return picture

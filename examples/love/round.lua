@@ -15,6 +15,7 @@ local HISS_RANGE, HISS_LEVEL = 110, 0.4
 ---@field guards perception.Agent[]
 ---@field solids perception.Obstacle[]
 ---@field torches perception.Light[]
+---@field recording perception.Recording of the last 30 seconds
 ---@field gold perception.Vec
 ---@field until_step number seconds to the next footstep
 ---@field outcome? "caught"|"won"
@@ -88,6 +89,7 @@ function Round.new(profiles)
   for index, place in ipairs(level.torches) do
     round.torches[index] = add_torch(world, place)
   end
+  round.recording = world:record { seconds = 30, watch = round.player }
   return round
 end
 
@@ -146,6 +148,7 @@ function Round:put_out_torch()
   local torch = self:torch_at_hand()
   if torch then
     torch.enabled = false
+    self.recording:log "you put out a torch"
     self.world:noise { source = self.player, position = torch.position, range = HISS_RANGE, level = HISS_LEVEL }
   end
 end

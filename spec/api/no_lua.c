@@ -107,7 +107,7 @@ static void build_level(Game *game) {
 }
 
 static void update(Game *game, double dt) {
-    EXPECT_OK(pc_world_update(game->world, game->context, &no_callbacks, dt, PC_NONE));
+    EXPECT_OK(pc_world_update(game->world, game->context, &no_callbacks, NULL, dt, PC_NONE));
 }
 
 /* The first waiting event of this kind whose subject is the guard. There must be one. */

@@ -104,6 +104,7 @@ describe("the annotations", function()
     Fog = fog,
     Light = light,
     Group = world:group(1),
+    Recording = world:record(),
   } do
     it("list the members of " .. class, function()
       -- Lua 5.1 does not show a C function's upvalues.
@@ -122,6 +123,7 @@ describe("the annotations", function()
     NoiseFields = method(world, "noise"),
     PlaceFields = method(world, "can_place"),
     PlacementMapFields = method(world, "placement_map"),
+    RecordFields = method(world, "record"),
     FogFields = method(world, "fog"),
     WorldViewOptions = method(world, "view"),
     WorldScanOptions = method(world, "scan"),

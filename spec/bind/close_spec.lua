@@ -13,6 +13,7 @@ local function new_level(raycast)
   level.tiles = world:add_tiles { cells = { "#.", ".#" }, position = { 5, 5 }, layer = "ground" }
   level.gone, level.rubble = world:add_agent {}, world:add_wall { points = { 0, 9, 9, 9 } }
   level.group = world:group { level.guard, level.thief }
+  level.recording = world:record()
   level.gone:remove()
   level.rubble:remove()
   return level
@@ -40,6 +41,7 @@ describe("a closed world", function()
     rubble = "Obstacle",
     group = "Group",
     fog = "Fog",
+    recording = "Recording",
   } do
     it("refuses every method and field of its " .. key, function()
       local level = new_level()
@@ -142,6 +144,7 @@ describe("a closed world", function()
       "return l.world:fog { columns = 1, rows = 1, team = 7 }, l.fog:update(), l.fog:bytes(), l.fog.team",
       "return l.world:on('enter', type), l.guard:on('hear', type), l.world:noise { source = l.thief, range = 9 }",
       "return l.tiles.cells, l.thief.sight_points, l.guard.data, l.world:update(1), l.thief:remove()",
+      "return l.world:record { watch = { l.thief } }, l.recording:log(7), l.recording:html()",
     } do
       local call = assert((rawget(_G, "loadstring") or load)("local l = ... " .. code))
       local ambushes, refusals = 0, 0

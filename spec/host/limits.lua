@@ -3,7 +3,7 @@
 local CPU_SECONDS, MEGABYTES = 20, 1024
 
 local cases = {}
-for _, file in ipairs { "refusals", "files", "crowds", "extremes", "sounds" } do
+for _, file in ipairs { "refusals", "files", "crowds", "extremes", "sounds", "recordings" } do
   require("spec.host.limits." .. file)(function(title, run, needs)
     cases[#cases + 1] = { title = title, run = run, needs = needs or {} }
     cases[title] = cases[#cases]

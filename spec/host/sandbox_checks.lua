@@ -49,5 +49,6 @@ end
 return function(perception, loaders)
   check_rule_files(perception)
   check_level_files(perception, loaders)
+  assert(perception.world():record():html():find "<script.*</html>")
   assert(perception.vec(perception.vec(3, 4)):length() == 5)
 end

@@ -1,11 +1,17 @@
 -- Runs the two scripted simulations, and fails unless each gives its pinned hash. It is a plain script because busted
 -- does not load on an emulated machine. Run it from the top of the checkout.
--- Usage: simulate.lua [--side-queries] [--rollbacks] [--sections] [--transcript]
+-- Usage: simulate.lua [--side-queries] [--rollbacks] [--recorded] [--sections] [--transcript]
 package.path = package.path .. ";./?.lua"
 
-local given = { ["--side-queries"] = false, ["--rollbacks"] = false, ["--sections"] = false, ["--transcript"] = false }
+local given = {
+  ["--side-queries"] = false,
+  ["--rollbacks"] = false,
+  ["--recorded"] = false,
+  ["--sections"] = false,
+  ["--transcript"] = false,
+}
 for _, option in ipairs(arg) do
-  local complaint = "unknown option '%s': use --side-queries, --rollbacks, --sections or --transcript"
+  local complaint = "unknown option '%s': use --side-queries, --rollbacks, --recorded, --sections or --transcript"
   assert(given[option] ~= nil, complaint:format(option))
   given[option] = true
 end
@@ -16,6 +22,7 @@ for index, folder in ipairs { "simulation", "crowd" } do
   local hash = require("spec.host." .. folder .. ".run").run {
     side_queries = given["--side-queries"],
     rollbacks = given["--rollbacks"],
+    recorded = given["--recorded"],
     on_section = given["--sections"] and print,
     on_line = given["--transcript"] and print,
   }

@@ -210,6 +210,14 @@ local function check_quicksave()
   assert(not game.torches[2].enabled and outlook() == later)
 end
 
+local function check_replay()
+  restart { 300, 215 }
+  play(0.4)
+  love.keypressed "f2"
+  local page = assert(love.filesystem.read "replay.html")
+  assert(page == game.recording:html() and page:find "<p>guard 1</p>" and page:find "<p>visible</p>")
+end
+
 local function check_reload()
   local path, text = love.filesystem.getSource() .. "/rules.lua", love.filesystem.read "rules.lua"
   local _, guard = restart { 240, 336 }
@@ -245,6 +253,7 @@ return function(load_game)
   check.that("crates hide, guards catch and the gold wins", check_outcomes)
   check.that("the level can be won by sneaking, and not by running the same way", check_whole_round)
   check.that("a quicksave brings back a guard who has the player in sight", check_quicksave)
+  check.that("F2 writes a replay of the round", check_replay)
   check.that("saving the rule file changes the guards", check_reload)
 
   -- The scene of the screenshot.

@@ -10,7 +10,7 @@ local STRUCTS = {
     summed = "team_ranks scene agents lights clock contacts team_sightings memories noises",
     unsummed = "teams_joined first_new_row pending_release groups noises_heard events arrivals",
     rest = [[allocator library teams proximity fog_caches groups_made team_counts wants_events snapshots history
-      old_values obstacle_sum light_sum]] },
+      old_values obstacle_sum light_sum recorder]] },
   AgentTable = { "agent/agent_table.h",
     summed = "rows ignored side_view",
     unsummed = "retired holes body_count agents_made",

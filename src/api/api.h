@@ -21,6 +21,7 @@
 #include "hearing/noise_report.h"
 #include "light/light_def.h"
 #include "placement/placement_def.h"
+#include "record/page_def.h"
 #include "save/format.h"
 #include "sight/explanation.h"
 #include "sight/sighting.h"
@@ -246,8 +247,9 @@ Status pc_world_light_at(const World *world, Context *context, const Callbacks *
 /* ---- Updates and events: api/updates.c ---- */
 
 /* `budget` is PC_NONE for no limit. It prepares the indexes that it needs. If a callback does not return, nothing has
- * changed. Events are added to those still waiting. */
-Status pc_world_update(World *world, Context *context, const Callbacks *callbacks, double dt, uint32_t budget);
+ * changed. Events are added to those still waiting. `labels` may be NULL unless the world is being recorded. */
+Status pc_world_update(World *world, Context *context, const Callbacks *callbacks, const Labels *labels, double dt,
+                       uint32_t budget);
 
 /* Until this is called, updates queue no events. */
 void pc_world_enable_events(World *world);
@@ -475,6 +477,30 @@ void pc_view_plane_from_light(ViewDef *def, const World *world, LightId light, d
  * with `by_rays`. Can fail with PC_TOO_MANY_PATCHES or PC_VIEW_TOO_COSTLY. */
 Status pc_world_plane_view(const World *world, Context *context, const Callbacks *callbacks, const ViewDef *def,
                            CornerList *corners);
+
+/* ---- Recordings: api/recordings.c ---- */
+
+/* NULL when memory runs out. `watch` is NULL for the default. It is freed with the world at the latest, and may be
+ * stopped or freed during a callback. If memory runs out in an update, it drops what it holds and goes on. */
+typedef struct Recording Recording;
+Recording *pc_recording_new(World *world, double seconds, const AgentId *watch, uint32_t watch_count);
+void pc_recording_stop(World *world, Recording *recording);
+void pc_recording_free(World *world, Recording *recording);
+
+/* The line follows the event that is being sent, given by its place. With PC_NONE it belongs to the next update. */
+Status pc_recording_log(const World *world, Recording *recording, Name text, uint32_t event);
+
+/* The host sets the allocator, and frees the text even if writing it fails. It does not depend on the world. */
+typedef struct PageText {
+    Allocator allocator;
+    char *bytes;
+    size_t length, capacity;
+} PageText;
+Status pc_recording_page(const World *world, const Recording *recording, const PageDef *def, PageText *page);
+void pc_page_free(PageText *page);
+
+/* Has recordings ask again for an obstacle's name. They ask for those of agents and lights in every update. */
+void pc_obstacle_renamed(World *world, ObstacleId obstacle);
 
 /* ---- For tests: api/worlds.c ---- */
 

@@ -1,5 +1,6 @@
 #include "api/api.h"
 
+#include "record/recorder.h"
 #include "world/checksum.h"
 #include "world/snapshot.h"
 #include "world/validate.h"
@@ -23,6 +24,7 @@ Status pc_world_prepare_restore(World *world, const Snapshot *snapshot) {
 
 void pc_world_restore(World *world, const Snapshot *snapshot) {
     pc_restore_snapshot(world, snapshot);
+    pc_recorder_note_jump(world, JUMP_RESTORE);
     pc_validate_world(world);
 }
 

@@ -1,5 +1,6 @@
 #include "api/api.h"
 
+#include "record/recorder.h"
 #include "save/gather.h"
 #include "save/load.h"
 #include "world/validate.h"
@@ -21,6 +22,7 @@ Status pc_world_load_knowledge(World *world, Context *context, IdList agents, ui
     const bool is_loaded =
         find_listed_slots(world, context, &listed) &&
         pc_load_knowledge(world, context, &listed, knowledge, callbacks->noise_data, callbacks->user);
+    if (is_loaded) pc_recorder_note_jump(world, JUMP_LOAD);
     pc_validate_world(world);
     return memory_status(is_loaded);
 }

@@ -1,11 +1,16 @@
 #include "api/api.h"
 
+#include "record/recorder.h"
 #include "world/update.h"
 #include "world/validate.h"
 
-Status pc_world_update(World *world, Context *context, const Callbacks *callbacks, double dt, uint32_t budget) {
+Status pc_world_update(World *world, Context *context, const Callbacks *callbacks, const Labels *labels, double dt,
+                       uint32_t budget) {
     PC_ASSERT(dt >= 0);
-    Status status = memory_status(pc_update_world(world, context, callbacks, dt, budget));
+    PC_ASSERT(labels || !is_being_recorded(world));
+    Status status =
+        memory_status(is_being_recorded(world) ? pc_update_and_record(world, context, callbacks, labels, dt, budget)
+                                               : pc_update_world(world, context, callbacks, NULL, dt, budget));
     pc_validate_world(world);
     return status;
 }

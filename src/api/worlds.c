@@ -1,5 +1,6 @@
 #include "api/api.h"
 
+#include "record/recorder.h"
 #include "world/context.h"
 #include "world/validate.h"
 
@@ -19,6 +20,7 @@ Context *pc_context_new(Allocator allocator) {
 
 void pc_world_free(World *world) {
     if (!world) return;
+    pc_recorder_free(world);
     pc_world_destroy(world);
     Allocator allocator = world->allocator;
     deallocate(&allocator, world, sizeof *world);

@@ -19,6 +19,10 @@ void pc_write_text(const TextSink *sink, const char *format, ...) {
     for (const char *mark = strchr(format, '%'); mark; format = mark + 2, mark = strchr(format, '%')) {
         PC_ASSERT(mark[1] == 's' || mark[1] == 'g');
         sink->write(sink->user, format, (size_t)(mark - format));
+        if (mark[1] == 'g' && sink->write_number) {
+            sink->write_number(sink->user, va_arg(values, double));
+            continue;
+        }
         NumberText number = {""};
         if (mark[1] == 'g') number = pc_number_text(va_arg(values, double), 5);
         const char *text = mark[1] == 'g' ? number.text : va_arg(values, const char *);

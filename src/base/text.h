@@ -7,6 +7,7 @@
 typedef struct TextSink {
     void (*write)(void *user, const char *text, size_t length); /* may leave by longjmp or an exception */
     void *user;
+    void (*write_number)(void *user, double number); /* NULL to have numbers written as text */
 } TextSink;
 
 /* In `format`, %s takes a string and %g a double, which is shown to five digits. */

@@ -113,7 +113,7 @@ static void add_to_buffer(void *buffer, const char *text, size_t length) {
 }
 
 TextSink pc_begin_text(lua_State *L, luaL_Buffer *buffer) {
-    TextSink sink = {add_to_buffer, buffer};
+    TextSink sink = {add_to_buffer, buffer, NULL};
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     luaL_buffinit(L, buffer);
     return sink;

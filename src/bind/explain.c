@@ -71,20 +71,6 @@ static void push_metatable_with_sentence(lua_State *L, const Explanation *explan
     lua_settop(L, metatable);
 }
 
-static const char *sight_reason_name(SightReason reason) {
-    switch (reason) {
-    case REASON_INVISIBLE: return "invisible";
-    case REASON_OUT_OF_RANGE: return "out_of_range";
-    case REASON_OUTSIDE_FOV: return "outside_fov";
-    case REASON_BLOCKED: return "blocked";
-    case REASON_RULE: return "rule";
-    case REASON_TOO_DARK: return "too_dark";
-    case REASON_TOO_FAINT: return "too_faint";
-    case REASON_VISIBLE: return "visible";
-    default: PC_ASSERT(reason < REASON_INVISIBLE); return "filtered";
-    }
-}
-
 static int l_explain(lua_State *L) {
     Call call = call_of(L, "explain");
     const Handle *observer = check_agent_self(call);
@@ -101,7 +87,7 @@ static int l_explain(lua_State *L) {
     lua_createtable(L, 0, 8);
     lua_pushboolean(L, explanation->reason == REASON_VISIBLE);
     lua_setfield(L, -2, "visible");
-    lua_pushstring(L, sight_reason_name(explanation->reason));
+    lua_pushstring(L, pc_sight_reason_name(explanation->reason));
     lua_setfield(L, -2, "reason");
     set_number_field(L, "distance", explanation->distance);
     set_number_field(L, "angle", explanation->angle);

@@ -14,9 +14,10 @@
 #define PC_EXPORT
 #endif
 
-static const Class *const classes[] = {&pc_vec_class,    &pc_world_class,   &pc_obstacle_class,  &pc_agent_class,
-                                       &pc_vision_class, &pc_hearing_class, &pc_awareness_class, &pc_view_class,
-                                       &pc_fog_class,    &pc_group_class,   &pc_light_class,     &pc_snapshot_class};
+static const Class *const classes[] = {&pc_vec_class,      &pc_world_class,   &pc_obstacle_class,  &pc_agent_class,
+                                       &pc_vision_class,   &pc_hearing_class, &pc_awareness_class, &pc_view_class,
+                                       &pc_fog_class,      &pc_group_class,   &pc_light_class,     &pc_snapshot_class,
+                                       &pc_recording_class};
 
 /* An error that lists an object's methods has them in this order. */
 static void (*const openers[])(lua_State *L) = {
@@ -26,7 +27,7 @@ static void (*const openers[])(lua_State *L) = {
     pc_open_sight,      pc_open_view_queries,  pc_open_explain,        pc_open_memories,  pc_open_events,
     pc_open_update,     pc_open_noise,         pc_open_queries,        pc_open_placement, pc_open_fog,
     pc_open_diagnose,   pc_open_group,         pc_open_light,          pc_open_ambient,   pc_open_danger,
-    pc_open_rollback,   pc_open_explain_noise, pc_open_saves};
+    pc_open_rollback,   pc_open_explain_noise, pc_open_saves,          pc_open_recording};
 
 const Class *pc_class_of(lua_State *L, int index) {
     for (size_t i = 0; i < PC_COUNT(classes); i++) {

@@ -39,5 +39,6 @@ void pc_open_placement(lua_State *L);
 void pc_open_fog(lua_State *L);
 void pc_open_rollback(lua_State *L);
 void pc_open_diagnose(lua_State *L);
+void pc_open_recording(lua_State *L);
 
 #endif

@@ -21,6 +21,7 @@ typedef enum ModuleSlot {
     MODULE_GROUP,
     MODULE_LIGHT,
     MODULE_SNAPSHOT,
+    MODULE_RECORDING,
     MODULE_MEMBERS,      /* by a class's slot: the table that its __index looks in */
     MODULE_METHOD_NAMES, /* by a class's slot: a list, for error messages */
     MODULE_LAYER_NUMBERS,
@@ -58,7 +59,8 @@ typedef struct Class {
 } Class;
 
 extern const Class pc_vec_class, pc_world_class, pc_obstacle_class, pc_agent_class, pc_vision_class, pc_hearing_class,
-    pc_awareness_class, pc_view_class, pc_fog_class, pc_group_class, pc_light_class, pc_snapshot_class;
+    pc_awareness_class, pc_view_class, pc_fog_class, pc_group_class, pc_light_class, pc_snapshot_class,
+    pc_recording_class;
 
 static inline const char *article_for(const Class *type) { return strchr("aeiou", type->name[0]) ? "an" : "a"; }
 

@@ -175,6 +175,7 @@ static void set_obstacle_property(const Arg *value, void *object, int property) 
     if (property > OBSTACLE_PROPERTY_RADIUS) pc_fail_arg(value, "is read-only");
     check_settable(value, obstacle);
     if (property == OBSTACLE_PROPERTY_NAME || property == OBSTACLE_PROPERTY_DATA) {
+        if (property == OBSTACLE_PROPERTY_NAME) pc_obstacle_renamed(obstacle->owner->core, obstacle->id);
         pc_set_label(value, property == OBSTACLE_PROPERTY_NAME);
         return;
     }

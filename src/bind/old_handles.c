@@ -213,6 +213,7 @@ void pc_restore_handles(lua_State *L, int world, uint32_t moment) {
         Handle *handle = handle_at(L, walk.handle);
         const int table = WORLD_AGENTS + handle_kind(handle);
         if (walk.was_there) restore_handle_items(L, &walk);
+        if (table == WORLD_OBSTACLES) pc_obstacle_renamed(handle->owner->core, handle->id);
         if (walk.was_removed) {
             pc_release_handle(L, world, table, handle->id);
             handle->owner->collector.has_removed = true;

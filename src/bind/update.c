@@ -3,6 +3,7 @@
 #include "bind/events.h"
 #include "bind/module.h"
 #include "bind/noise.h"
+#include "bind/recording.h"
 
 static void release_agent_handle(void *user, AgentId agent) {
     const CallbackScope *scope = (const CallbackScope *)user;
@@ -22,9 +23,11 @@ typedef struct UpdateTask {
 static void update_and_deliver(CallbackScope *scope, void *data) {
     const UpdateTask *task = (const UpdateTask *)data;
     WorldObject *owner = scope->owner;
+    LabelFinder finder = {scope, {""}};
+    const Labels labels = {pc_find_label, &finder};
     owner->updating = true;
-    check_status(scope->call,
-                 pc_world_update(owner->core, scope_context(scope), &scope->callbacks, task->dt, task->budget));
+    check_status(scope->call, pc_world_update(owner->core, scope_context(scope), &scope->callbacks, &labels, task->dt,
+                                              task->budget));
 
     /* The core has returned, so handlers may change the world and reload profiles. */
     owner->frozen = false;

@@ -10,6 +10,7 @@ void pc_hearing_scratch_free(HearingScratch *scratch, Allocator *allocator) {
     ARRAY_FREE(allocator, scratch->ears);
     pc_sound_scratch_free(&scratch->sound, allocator);
     ARRAY_FREE(allocator, scratch->path);
+    ARRAY_FREE(allocator, scratch->corners);
     ARRAY_FREE(allocator, scratch->unsorted);
     ARRAY_FREE(allocator, scratch->starts);
     ARRAY_FREE(allocator, scratch->heard);
@@ -100,8 +101,14 @@ static Arrival arrival_at_ear(const Sound *sound, const Noise *noise, const Ear 
 static bool note_if_reached(const HearingQuery *query, const Sound *sound, const Noise *noise, uint32_t number,
                             const Ear *ear) {
     if (!ear_is_reached(noise, ear)) return true;
-    HeardNoise heard = {ear->row, number, arrival_at_ear(sound, noise, ear)};
-    return ARRAY_PUSH(query->scene_scratch->allocator, query->scratch->unsorted, heard);
+    HearingScratch *scratch = query->scratch;
+    HeardNoise heard = {ear->row, number, arrival_at_ear(sound, noise, ear), scratch->corners.count, 0};
+    for (uint32_t route = ear->route; scratch->keeps_corners && route != PC_NONE; heard.corner_count++) {
+        const Vec3 corner = v2_at_height(route_corner(sound, route), ear->point.z);
+        if (!ARRAY_PUSH(query->scene_scratch->allocator, scratch->corners, corner)) return false;
+        route = scratch->sound.routes.at[route].previous;
+    }
+    return ARRAY_PUSH(query->scene_scratch->allocator, scratch->unsorted, heard);
 }
 
 static bool ear_precedes(const Ear *a, const Ear *b) { return a->point.z < b->point.z; }
@@ -245,7 +252,7 @@ static void keep_audible_noises(const HearingQuery *query, const NoiseArray *noi
 bool pc_hear_noises(const HearingQuery *query, const NoiseArray *noises, uint32_t first) {
     HearingScratch *scratch = query->scratch;
     Allocator *allocator = query->scene_scratch->allocator;
-    scratch->unsorted.count = scratch->heard.count = 0;
+    scratch->unsorted.count = scratch->heard.count = scratch->corners.count = 0;
     for (uint32_t i = first; i < noises->count; i++) {
         if (!find_listeners(query, &noises->at[i], i)) return false;
     }

@@ -12,6 +12,7 @@ typedef struct HeardNoise {
     uint32_t listener; /* a row */
     uint32_t noise;    /* its place in the array of noises */
     Arrival arrival;
+    uint32_t first_corner, corner_count; /* of its path, among the scratch's `corners` */
 } HeardNoise;
 
 /* Working memory, and the result. All zeros is valid. */
@@ -20,6 +21,8 @@ typedef struct HearingScratch {
     ARRAY(Ear) ears; /* within range of one noise */
     SoundScratch sound;
     ARRAY(Vec3) path; /* of the last report */
+    bool keeps_corners;
+    ARRAY(Vec3) corners; /* of each heard noise's path, from the ear back */
     ARRAY(HeardNoise) unsorted;
     IndexArray starts;
     ARRAY(HeardNoise) heard; /* by listener, then noise */

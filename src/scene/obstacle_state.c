@@ -60,6 +60,7 @@ void pc_set_cell_value(Scene *scene, Obstacle *obstacle, uint32_t cell, double v
     const int column = (int)(cell % cells_per_row(obstacle)), row = (int)(cell / cells_per_row(obstacle));
     const CellRect changed = cell_rect(column - 1, row - 1, column, row); /* a sample is a corner of four cells */
     pc_scene_note_change(scene, obstacle, cells_box(shape_cells(obstacle_shape(obstacle)), changed));
+    log_cell_edit(scene->edits, obstacle->id.index, column, row);
     if (obstacle_kind(obstacle) == SHAPE_TERRAIN) {
         pc_terrain_set((Terrain *)obstacle_shape(obstacle), column, row, value);
     } else {

@@ -93,6 +93,7 @@ bool pc_scene_reserve_layer(Scene *scene, uint32_t layer) {
 
 void pc_scene_add(Scene *scene, Obstacle *obstacle) {
     obstacle->serial = scene->next_serial++;
+    log_obstacle_edit(scene->edits, obstacle->id.index);
     count_obstacle(scene, obstacle, 1);
     pc_scene_update_transform(scene, obstacle);
 }
@@ -105,6 +106,7 @@ void pc_scene_remove(Scene *scene, Obstacle *obstacle) {
 
 void pc_scene_bring_back(Scene *scene, const Obstacle *obstacle) {
     pc_obstacle_pool_bring_back(&scene->pool, obstacle);
+    log_obstacle_edit(scene->edits, obstacle->id.index);
     count_obstacle(scene, obstacle, 1);
 }
 
@@ -124,6 +126,7 @@ void pc_scene_set_enabled(Scene *scene, Obstacle *obstacle, bool enabled) {
 
 void pc_scene_mark_dirty(Scene *scene, Obstacle *obstacle) {
     PC_ASSERT(!obstacle->removed);
+    log_obstacle_edit(scene->edits, obstacle->id.index);
     if (!obstacle_is_indexed(&scene->pool, obstacle)) return;
     pc_scene_note_change(scene, obstacle, obstacle_shape(obstacle)->bounds);
     if (obstacle->index_kind == IN_TREE) pc_tree_remove(&scene->tree, obstacle);

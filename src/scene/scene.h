@@ -9,6 +9,7 @@
 #include "scene/aabb_tree.h"
 #include "scene/change_log.h"
 #include "scene/districts.h"
+#include "scene/edit_log.h"
 #include "scene/grid.h"
 
 /* The grids of a level's districts, from the smallest cells to the largest. */
@@ -21,6 +22,7 @@ typedef struct Scene {
     uint64_t next_serial;
     ChangeLog *changes;  /* NULL until someone wants it */
     LayerLog *layer_log; /* likewise */
+    EditLog *edits;      /* NULL unless the world is being recorded */
 
     /* Counts of the obstacles that have not been removed. */
     uint32_t surface_count; /* terrains and meshes */

@@ -2,6 +2,20 @@
 
 #include "base/axes.h"
 
+const char *pc_sight_reason_name(SightReason reason) {
+    switch (reason) {
+    case REASON_INVISIBLE: return "invisible";
+    case REASON_OUT_OF_RANGE: return "out_of_range";
+    case REASON_OUTSIDE_FOV: return "outside_fov";
+    case REASON_BLOCKED: return "blocked";
+    case REASON_RULE: return "rule";
+    case REASON_TOO_DARK: return "too_dark";
+    case REASON_TOO_FAINT: return "too_faint";
+    case REASON_VISIBLE: return "visible";
+    default: PC_ASSERT(reason < REASON_INVISIBLE); return "filtered";
+    }
+}
+
 /* Begins a clause about the point that was judged. */
 static void write_subject(const Explanation *explanation, const TextSink *sink) {
     if (explanation->judged.is_eye) {

@@ -58,6 +58,9 @@ typedef struct ExplanationNames {
     const char *team, *layer; /* the observer's team, and the target's layer */
 } ExplanationNames;
 
+/* What a game calls it, such as "outside_fov". */
+const char *pc_sight_reason_name(SightReason reason);
+
 void pc_write_explanation(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink);
 
 #endif

@@ -25,6 +25,7 @@ static bool listen_to_noises(World *world, Context *context, const Callbacks *ca
     context->hearing.heard.count = 0;
     if (context->maxima.sound_layers && !pc_scene_log_layers(&world->scene, context->maxima.sound_layers)) return false;
     if (world->noises.count == world->noises_heard || !context->maxima.has_hearing) return true;
+    context->hearing.keeps_corners = world->scene.edits != NULL; /* only a recording needs them */
     HearingQuery query = hearing_query(world, context, callbacks);
     return pc_proximity_prepare(&world->proximity, &world->allocator, &world->agents) &&
            pc_hear_noises(&query, &world->noises, world->noises_heard) &&
@@ -55,7 +56,8 @@ static void queue_state_events(World *world, uint32_t first_fresh) {
     }
 }
 
-bool pc_update_world(World *world, Context *context, const Callbacks *callbacks, double dt, uint32_t budget) {
+bool pc_update_world(World *world, Context *context, const Callbacks *callbacks, const UpdateHooks *hooks, double dt,
+                     uint32_t budget) {
     const double now = world->clock.now + dt;
     Memories *memories = &world->memories;
     SightPass sight = {sight_query(world, context, callbacks),
@@ -81,6 +83,7 @@ bool pc_update_world(World *world, Context *context, const Callbacks *callbacks,
         return false;
 
     /* Nothing from here on can fail. */
+    if (hooks) hooks->before_commit(hooks->user);
     const uint32_t waiting_changes = memories->changes.count;
     pc_note_looks(&world->agents, &world->clock, now, budget, &context->sight.due);
     pc_commit_contacts(world, context);
@@ -90,6 +93,7 @@ bool pc_update_world(World *world, Context *context, const Callbacks *callbacks,
         queue_hear_events(world, &perceived);
         queue_state_events(world, waiting_changes);
     }
+    if (hooks) hooks->after_commit(hooks->user);
     memories->changes.count = 0;
     world->noises_heard = world->noises.count;
     pc_world_retire_removed(world);

@@ -53,6 +53,7 @@ typedef struct World {
     History history;                    /* has a moment for each snapshot: see world/edits.h */
     ARRAY(struct OldValue) old_values;  /* alongside its entries */
     RunningSum obstacle_sum, light_sum; /* see world/level_checksum.h */
+    struct Recorder *recorder;          /* NULL until it is first recorded: see record/recorder.h */
 } World;
 
 void pc_world_init(World *world, Allocator allocator, const Library *library, Axes axes);

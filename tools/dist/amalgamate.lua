@@ -35,7 +35,7 @@ local included = {}
 local kernels -- the file that `#include KERNELS` stands for
 
 ---Appends a file of src/, with the files that it includes in place.
----@param name string as an #include gives it
+---@param name string as an #include gives it, or the path of the file that the build generates from src/page
 ---@param lines string[]
 ---@param system_includes string[] gets the includes of system headers
 local function expand(name, lines, system_includes)
@@ -44,10 +44,10 @@ local function expand(name, lines, system_includes)
   end
   local is_header = name:find "%.h$" ~= nil
   included[name] = is_header
-  lines[#lines + 1] = ("\n/* ---- src/%s ---- */"):format(name)
+  lines[#lines + 1] = ("\n/* ---- src/%s ---- */"):format(name:match "/(page)_lines%.c$" or name)
 
   local macros = {}
-  for line in read("src/" .. name):gmatch "(.-)\n" do
+  for line in read(name:find "/page_lines%.c$" and name or "src/" .. name):gmatch "(.-)\n" do
     kernels = line:match '^#define KERNELS "(.-)"' or kernels
     local inner = line:match '^#include "(.-)"' or line == "#include KERNELS" and kernels
     if inner then

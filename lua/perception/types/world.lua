@@ -276,6 +276,11 @@ function World:save_knowledge(agents) end
 ---@return string? message why not; nothing has then changed
 function World:load_knowledge(saved, agents) end
 
+---From now on, keeps the last seconds of every update, for a replay page. It changes no result.
+---@param fields? perception.RecordFields
+---@return perception.Recording
+function World:record(fields) end
+
 ---Returns a function that unsubscribes.
 ---@param event perception.Event
 ---@param handler function

@@ -86,6 +86,7 @@ function SceneState:build(seed)
   self.kept.fogs = twin.make_fogs(self.paired, scene.style.spread)
   self.kept.group = self.world:group(3)
   self.kept.snapshot = self.world:snapshot()
+  self.kept.recording = self.world:record()
   self.strangers = make_strangers(self.raycast)
 end
 
@@ -121,6 +122,7 @@ function SceneState:any_object()
   own[#own + 1] = self.kept.group
   own[#own + 1] = self:light()
   own[#own + 1] = self.kept.snapshot
+  own[#own + 1] = self.kept.recording
   return self.random:pick { self:agent(), self:obstacle(), self.random:pick(own), self.random:pick(self.strangers) }
 end
 

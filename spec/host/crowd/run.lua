@@ -13,6 +13,7 @@ function crowds.run(options)
   for seed, scene in ipairs(scenes) do
     local digest = Digest.new(options.on_line)
     local crowd = Crowd.new(scene, seed, digest, options.side_queries)
+    crowd.recording = options.recorded and crowd.world:record { watch = { crowd.agents[1], crowd.agents[2] } }
     crowd:play()
     totals[scene.name] = crowd.totals
     whole:record(scene.name, digest:hash())

@@ -14,6 +14,7 @@ local function one_of_each_class()
     core.awareness {},
     world:add_agent {},
     world:group(1),
+    world:record(),
     world:add_light { range = 1 },
     world:add_sphere { radius = 1 },
     world:view { origin = { 5, 5 }, heading = 0, range = 1 },

@@ -77,8 +77,37 @@ local function fogs(stage, world)
   end
 end
 
+-- An update goes on without its recording, so the page's contents stay out of the transcript.
+local function recordings(stage, world)
+  world.ambient = 0.5
+  world:add_light { name = "lamp", range = 9, blocked_by = "wall" }
+  world:add_terrain { position = { 0, 0, -5 }, heights = { { 0, 1 }, { 1, 0 } } }
+  local tiles = world:add_tiles { position = { 3, 0 }, cells = { "#." } }
+  local wall = world:add_wall { name = "screen", points = { 2, -3, 2, 3 } }
+  local function rule()
+    return 0.5
+  end
+  local vision = perception.vision { range = 20, rule = rule }
+  local guard = world:add_agent { name = "guard", vision = vision, hearing = { around = "default" }, awareness = {} }
+  local thief = world:add_agent { name = "thief", position = { 6, -1 } }
+  guard.ignore = tiles
+  local both = { world:record { seconds = 2 }, world:record { watch = thief } }
+  for step = 1, 5 do
+    world:noise { source = thief, range = 20 }
+    both[1]:log "a step"
+    tiles:set(2, 1, step % 2 == 0)
+    if step == 3 then
+      wall:remove()
+    end
+    world:update(1)
+    stage:record("recorded", guard:sees(thief), guard:memories())
+  end
+  both[2]:stop()
+  stage:record("pages", both[1]:html():sub(-20), both[2]:html():sub(-20))
+end
+
 return function(stage)
-  for _, play in ipairs { crowd, slivers, stacked_grounds, building_sites, fogs } do
+  for _, play in ipairs { crowd, slivers, stacked_grounds, building_sites, fogs, recordings } do
     stage:record "update"
     play(stage, perception.world { axes = "z-up" })
   end

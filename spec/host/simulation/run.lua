@@ -9,6 +9,7 @@ local simulation = {}
 -- Returns the hash, and how many records there were of each kind. The options, all optional:
 --   side_queries  whether to make extra queries, which are not recorded
 --   rollbacks     whether to go back a few updates now and then, and play them again
+--   recorded      whether each world has a recording on
 --   on_section    gets the hash and the name of each scene
 --   on_line       gets each record as text
 function simulation.run(options)

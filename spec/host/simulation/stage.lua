@@ -200,12 +200,13 @@ function Stage:play()
   self:record("check", self.world:check())
 end
 
--- `options` may have `side_queries` and `rollbacks`.
+-- `options` may have `side_queries`, `rollbacks` and `recorded`.
 function Stage.new(scene, seed, digest, options)
   local stage = setmetatable({ scene = scene, digest = digest, named = 0, doors = {}, fogs = {}, list = {} }, Stage)
   stage.dice, stage.side_dice = Dice.new(scene, seed), options.side_queries and Dice.new(scene, seed + 1000)
   stage.rollback = options.rollbacks and Rollback.new(stage, seed + 2000)
   stage:build()
+  stage.recording = options.recorded and stage.world:record { seconds = 1 }
   return stage
 end
 

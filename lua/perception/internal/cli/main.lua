@@ -86,22 +86,19 @@ local function run(path, request)
   if moment > scene.duration then
     error(("perception: --at %g is after the end of %s, at %g s"):format(moment, path, scene.duration), 0)
   end
-  local painter = (request.svg or request.html) and picture.painter(scene)
-  local recorder = painter and request.html and replay.recorder(painter)
+  local painter = request.svg and picture.painter(scene)
+  local recording = request.html and replay.record(scene)
   local still, latest
 
   playback.play(scene, function(happening)
     print(("%7.2f s  %s"):format(happening.time, happening.text))
     latest = happening.text
-    if recorder then
-      table.insert(recorder.happenings, happening)
+    if recording and happening.kind == "log" then
+      recording:log(happening.text)
     end
   end, function(now)
-    if painter and request.svg and not still and now.time >= moment - 1e-6 then
+    if painter and not still and now.time >= moment - 1e-6 then
       still = painter:still(now, latest)
-    end
-    if recorder then
-      recorder:step(now)
     end
     show_progress(now.time)
   end)
@@ -109,8 +106,8 @@ local function run(path, request)
   if still then
     save(request.svg, still)
   end
-  if recorder then
-    save(request.html, recorder:page())
+  if recording then
+    save(request.html, replay.page(scene, recording))
   end
 end
 

@@ -1,4 +1,4 @@
--- Builds HTML and SVG so that a designer's text stays text.
+-- Builds SVG so that a designer's text stays text.
 local markup = {}
 
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }

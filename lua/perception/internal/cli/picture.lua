@@ -1,4 +1,4 @@
--- Draws one moment of a scene as pieces of SVG, for both the still picture and the replay.
+-- Draws one moment of a scene as SVG.
 local agent_view = require "perception.internal.agent_view"
 local core = require "perception.core"
 local markup = require "perception.internal.cli.markup"
@@ -14,7 +14,6 @@ local picture = {}
 ---@class perception.Painter
 ---@field scene perception.BuiltScene
 ---@field projection perception.Projection
----@field drawn table<any, { key: string, svg: string }> by obstacle
 local Painter = {}
 Painter.__index = Painter
 
@@ -52,7 +51,7 @@ end
 ---@param agent any
 ---@param memory any?
 ---@return string
-function picture.mood(agent, memory)
+local function mood_of(agent, memory)
   if not memory or memory.state == "unaware" then
     return "calm"
   end
@@ -67,43 +66,26 @@ end
 
 ---@param agent any
 ---@return any[]
-function picture.memories(agent)
+local function memories_of(agent)
   return agent.awareness and not agent.removed and agent:memories() or {}
 end
 
----@param add fun(svg: string)
----@param edits integer
-function Painter:obstacles(add, edits)
-  for _, obstacle in ipairs(self.scene.world:obstacles()) do
-    -- Between the scene's own edits, only a body can change, and only by moving.
-    local key = ("%d %s %.17g"):format(edits, tostring(obstacle.position), obstacle.heading)
-    local drawn = self.drawn[obstacle]
-    if not drawn or drawn.key ~= key then
-      drawn = { key = key, svg = self.projection:draw_obstacle(obstacle) }
-      self.drawn[obstacle] = drawn
-    end
-    add(drawn.svg)
-  end
-end
-
 ---@param agent any
----@param index integer
 ---@return string
-function Painter:view(agent, index)
+function Painter:view(agent)
   local paths, reach = {}, (self.projection.width + self.projection.height) / self.projection.scale
   for zone, outline in ipairs(zone_outlines(self.scene.world, agent, reach)) do
     paths[zone] = '<path d="' .. self.projection:path(outline, true) .. '"/>'
   end
-  local mood = picture.mood(agent, picture.memories(agent)[1])
-  return format('<g class="view %s" data-of="%d">', mood, index) .. table.concat(paths) .. "</g>"
+  local mood = mood_of(agent, memories_of(agent)[1])
+  return format('<g class="view %s">', mood) .. table.concat(paths) .. "</g>"
 end
 
 ---Lines to the targets that an agent sees, and marks where it last knew the others to be.
 ---@param agent any
----@param index integer
 ---@return string
-function Painter:knowledge(agent, index)
-  local parts, memories = {}, picture.memories(agent)
+function Painter:knowledge(agent)
+  local parts, memories = {}, memories_of(agent)
   local x, y = self.projection:place(agent.eye)
   local function line(class, point)
     parts[#parts + 1] = format('<path class="%s" d="M%.1f %.1f %.1f %.1f"/>', class, x, y, self.projection:place(point))
@@ -118,19 +100,18 @@ function Painter:knowledge(agent, index)
       parts[#parts + 1] = format(mark, self.projection:place(memory.position))
     end
   end
-  local open = format('<g class="%s" data-of="%d">', picture.mood(agent, memories[1]), index)
+  local open = format('<g class="%s">', mood_of(agent, memories[1]))
   return open .. table.concat(parts) .. "</g>"
 end
 
 ---@param agent any
----@param index integer
 ---@return string
-function Painter:figure(agent, index)
+function Painter:figure(agent)
   local x, y = self.projection:place(agent.eye)
-  local memory = picture.memories(agent)[1]
+  local memory = memories_of(agent)[1]
   local senses = agent.vision or agent.hearing
-  local class = (senses and picture.mood(agent, memory) or "quarry") .. (agent.enabled and "" or " off")
-  local parts = { format('<g class="agent %s" data-agent="%d" transform="translate(%.1f %.1f)">', class, index, x, y) }
+  local class = (senses and mood_of(agent, memory) or "quarry") .. (agent.enabled and "" or " off")
+  local parts = { format('<g class="agent %s" transform="translate(%.1f %.1f)">', class, x, y) }
   local ahead = perception.direction(view_heading(agent, self.projection.second == "z"), self.scene.axes)
   local dx, dy = 14 * ahead.x, 14 * ahead[self.projection.second] * self.projection.flip
   parts[2] = format('<path d="M0 0 %.1f %.1f"/><circle r="8"/><text y="25">%s</text>', dx, dy, agent.name or "")
@@ -181,9 +162,9 @@ function Painter:pieces(playback)
     pieces[#pieces + 1] = svg
   end
   local function each_agent(draw)
-    for index, actor in ipairs(self.scene.actors) do
+    for _, actor in ipairs(self.scene.actors) do
       if not actor.agent.removed then
-        add(draw(self, actor.agent, index))
+        add(draw(self, actor.agent))
       end
     end
   end
@@ -196,7 +177,9 @@ function Painter:pieces(playback)
     end
   end
   each_agent(self.view)
-  self:obstacles(add, playback.edits)
+  for _, obstacle in ipairs(self.scene.world:obstacles()) do
+    add(self.projection:draw_obstacle(obstacle))
+  end
   picture_lights.lamps(add, self.scene.world, self.projection)
   self:noises(add, playback)
   self:sound_paths(add, playback)
@@ -230,7 +213,7 @@ function picture.painter(scene)
   local function views_of(agent)
     return zone_outlines(scene.world, agent, 0)
   end
-  return setmetatable({ scene = scene, projection = projection.new(scene, views_of), drawn = {} }, Painter)
+  return setmetatable({ scene = scene, projection = projection.new(scene, views_of) }, Painter)
 end
 
 return picture

@@ -48,8 +48,7 @@ function picture_lights.floor(add, scene, projection)
   if world.ambient == 1 and scene.file.content.ambient == nil then
     return
   end
-  -- The replay's frame may be wider or taller than the picture.
-  local size = 'x="-200%" y="-200%" width="500%" height="500%"'
+  local size = 'width="100%" height="100%"'
   add(('<g><rect class="dark" %s/><rect class="ambient" %s opacity="%.3f"/></g>'):format(size, size, world.ambient))
   for index, light in ipairs(world:lights()) do
     local svg = glow(world, projection, light, index)

@@ -1,4 +1,4 @@
--- The look of a scene's picture, alone or in the replay.
+-- The look of a scene's picture.
 return [[
 .calm { color: #5cc8ff } .wary { color: #ffc247 } .alarmed { color: #ff6363 } .quarry { color: #7df0b2 }
 .plan text { font: 600 13px system-ui, sans-serif; text-anchor: middle; fill: #e8edf5 }

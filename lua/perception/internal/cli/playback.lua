@@ -14,7 +14,6 @@ local playback = {}
 ---@field time number
 ---@field noises { time: number, position: any, range: number }[] oldest first
 ---@field sound_paths { time: number, points: any[] }[] the way that each heard noise took, oldest first
----@field edits integer how often the scene's own functions, which alone can reshape obstacles, have run
 ---@field report fun(kind: string, text: string)
 
 ---@param thing any an agent, or nil for a noise with no source
@@ -110,7 +109,7 @@ end
 local function make_caller(self)
   local controls = make_controls(self)
   return function(run, ...)
-    controls.time, self.edits = self.time, self.edits + 1
+    controls.time = self.time
     local ok, problem = pcall(run, controls, ...)
     if not ok then
       error(watchdog.locate(problem, self.scene, debug.getinfo(run, "S").linedefined), 0)
@@ -156,7 +155,7 @@ end
 ---@param on_happening fun(happening: perception.Happening)
 ---@param on_step fun(playback: perception.Playback)
 function playback.play(scene, on_happening, on_step)
-  local self = { scene = scene, time = 0, noises = {}, sound_paths = {}, edits = 0 }
+  local self = { scene = scene, time = 0, noises = {}, sound_paths = {} }
   function self.report(kind, text)
     on_happening { time = self.time, kind = kind, text = text }
   end
