@@ -37,7 +37,7 @@ static void push_diagnosis_text(lua_State *L, int world, const Diagnosis *diagno
 }
 
 /* The fog is the key that lua_next has just given. */
-static const FogDef *def_of_next_fog(lua_State *L) { return &((const FogObject *)lua_touserdata(L, -2))->fog.def; }
+static const FogObject *next_fog(lua_State *L) { return (const FogObject *)lua_touserdata(L, -2); }
 
 /* Lists the teams of each fog in a userdata, which is left on the stack. Making that may collect fogs or make new ones.
  */
@@ -45,11 +45,12 @@ static const uint32_t *push_fog_teams(lua_State *L, int world, uint32_t *count) 
     push_ref(L, world, WORLD_FOGS);
     int fogs = lua_gettop(L);
     uint32_t room = 0;
-    for (lua_pushnil(L); lua_next(L, fogs); lua_pop(L, 1)) room += def_of_next_fog(L)->team_count;
+    for (lua_pushnil(L); lua_next(L, fogs); lua_pop(L, 1)) room += next_fog(L)->fog.def.team_count;
     uint32_t *teams = (uint32_t *)new_userdata(L, room * sizeof(uint32_t), 0);
     *count = 0;
     for (lua_pushnil(L); lua_next(L, fogs); lua_pop(L, 1)) {
-        const FogDef *def = def_of_next_fog(L);
+        if (next_fog(L)->is_finalized) continue;
+        const FogDef *def = &next_fog(L)->fog.def;
         for (uint32_t i = 0; i < def->team_count && *count < room; i++) teams[(*count)++] = def->teams[i];
     }
     return teams;

@@ -83,6 +83,7 @@ static int l_fog(lua_State *L) {
     def.blocked_by = pc_read_layers(&blocked_by, layers + observer_count, blocker_count, true);
     object->teams_as_given = given;
     object->has_team_list = has_team_list;
+    object->is_finalized = false;
     pc_fog_init(&object->fog, &def, given + id_count);
 
     push_ref(L, 1, WORLD_FOGS);
@@ -101,6 +102,7 @@ static FogObject *check_fog(Call call) {
 
 static int l_fog_collect(lua_State *L) {
     FogObject *object = (FogObject *)check_self(call_of(L, "__gc"), &pc_fog_class);
+    object->is_finalized = true;
     if (object->fog.cache && object->owner->core)
         pc_fog_release(object->owner->core, &object->fog, object->owner->depth > 0);
     return 0;

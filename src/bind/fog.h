@@ -10,6 +10,7 @@ typedef struct FogObject {
     WorldObject *owner;
     const uint32_t *teams_as_given;
     bool has_team_list; /* and not one team, or none */
+    bool is_finalized;  /* it stays among its world's weak keys until the next collection */
     Fog fog;
 } FogObject;
 
