@@ -52,7 +52,8 @@ static void write_angles(const Explanation *explanation, const char *zone_name, 
 
 /* The strength, and whatever has lowered it. */
 static void write_strength(const Explanation *explanation, const ExplanationNames *names, const TextSink *sink) {
-    const char *const labels[] = {"gain there", "cover", "exposure", "visibility", "rule"};
+    const char *const gain = explanation->light < 1 ? "gain there in that light" : "gain there";
+    const char *const labels[] = {gain, "cover", "exposure", "visibility", "rule"};
     const double factors[] = {explanation->gain, explanation->cover, explanation->exposure, explanation->visibility,
                               explanation->rule_factor};
     pc_write_text(sink, "%g %s in zone \"%s\"", explanation->judged.distance, away_words(explanation), names->zone);
