@@ -64,9 +64,9 @@ $(CACHE)/windows-luajit/src/luajit.exe: | release-tools
 # Hosts that get one program, which holds Lua and the single file. Lua is compiled as one file too.
 
 EMSCRIPTEN = $(CACHE)/emscripten
-# The stack keeps its default size, and every function checks it.
 HOST_CC_web = PATH="$(EMSCRIPTEN)/bin:$$PATH" emcc
-HOST_LDFLAGS_web = -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_OVERFLOW_CHECK=2
+# The stack keeps its default size, and every function checks it. Linking at -O2 needs a newer Binaryen than conda-forge's.
+HOST_LDFLAGS_web = -O1 -Wno-version-check -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSTACK_OVERFLOW_CHECK=2
 HOST_RUNNER_web = $(EMSCRIPTEN)/bin/node
 HOST_LUA_web = lua5.1
 HOST_CC_x86 = i686-linux-gnu-gcc -msse2 -mfpmath=sse -static
@@ -94,11 +94,13 @@ $(CACHE)/lua-for-%.o: | %-tools $(LUA_SOURCE)/lua.c $(CACHE)/sources/lua5.1/src/
 	@ls $(CACHE)/sources/$(HOST_LUA_$*)/src/l*.c | grep -vE '/luac?\.c$$' | sed 's/.*/#include "&"/' | \
 	  $(HOST_CC_$*) -O2 -w -DLUA_CORE -DLUA_LIB -Dluaall_c -include stdio.h -x c -c -o $@ -
 
+HOST_CFLAGS = -std=gnu11 -O2 $(WARNINGS) -I$(DIST) -isystem $(CACHE)/sources/$(HOST_LUA_$*)/src
+
 $(HOSTS)/%/host: $(DIST_FILES) spec/host/linked_host.c $(CACHE)/lua-for-%.o | %-tools
 	@mkdir -p $(@D)
 	@echo "compile $@"
-	@$(HOST_CC_$*) -std=gnu11 -O2 $(WARNINGS) -I$(DIST) -isystem $(CACHE)/sources/$(HOST_LUA_$*)/src \
-	  $(HOST_LDFLAGS_$*) -o $@ $(filter-out %.h,$^) -lm
+	@$(HOST_CC_$*) $(HOST_CFLAGS) -c -o $(@D)/perception.o $(DIST)/perception.c
+	@$(HOST_CC_$*) $(HOST_CFLAGS) $(HOST_LDFLAGS_$*) -o $@ $(@D)/perception.o $(filter-out $(DIST_FILES),$^) -lm
 
 check-host-web: ## WebAssembly under node, with the default stack
 check-host-x86: ## 32-bit x86, under QEMU
