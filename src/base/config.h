@@ -38,6 +38,12 @@
 #include <stdint.h>
 #include <string.h>
 
+/* MinGW's sqrt, which an unoptimized build calls, works in x87 registers and so rounds twice. */
+#if defined(__MINGW32__) && defined(__SSE2__)
+#include <emmintrin.h>
+#define sqrt(x) _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set_sd(x)))
+#endif
+
 #if defined(__GNUC__)
 #define PC_INLINE static inline __attribute__((always_inline))
 #define PC_NOINLINE __attribute__((noinline))
