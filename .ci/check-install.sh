@@ -33,23 +33,24 @@ run_example() {
   echo "$1: the example runs on $2, and the command runs"
 }
 
-# To save time, nothing is optimized, and `make install` reuses the objects of `luarocks make`.
-quietly luarocks --lua-version=5.4 --tree="$scratch/luarocks-make" make CFLAGS=-O0
+# To save time, nothing is optimized, AVX2 is left out, and `make install` reuses the objects of `luarocks make`.
+quick='-O0 -DPERCEPTION_NO_AVX2'
+quietly luarocks --lua-version=5.4 --tree="$scratch/luarocks-make" make CFLAGS="$quick"
 run_example luarocks-make lua5.4 5.4
 
-quietly make install PREFIX="$scratch/make-install" OUT=build/luarocks CC=gcc CFLAGS=-O0
+quietly make install PREFIX="$scratch/make-install" OUT=build/luarocks CC=gcc CFLAGS="$quick"
 run_example make-install lua5.4 5.4
 
 quietly make rock
 (cd "$scratch" &&
-  quietly luarocks --lua-version=5.4 --tree="$scratch/source-rock" install "$checkout"/build/*.src.rock CFLAGS=-O0)
+  quietly luarocks --lua-version=5.4 --tree="$scratch/source-rock" install "$checkout"/build/*.src.rock CFLAGS="$quick")
 run_example source-rock lua5.4 5.4
 printf 'source-rock: '
 run_script source-rock lua5.4 5.4 spec/host/simulate.lua
 
 rockspec=$(basename rockspec/*.rockspec)
 sed "s|^source = .*|source = { url = \"git+file://$checkout\" }|" "rockspec/$rockspec" >"$scratch/$rockspec"
-(cd "$scratch" && quietly luarocks --lua-version=5.1 --tree="$scratch/git-url" install "$rockspec" CFLAGS=-O0)
+(cd "$scratch" && quietly luarocks --lua-version=5.1 --tree="$scratch/git-url" install "$rockspec" CFLAGS="$quick")
 run_example git-url lua5.1 5.1
 run_example git-url luajit 5.1
 

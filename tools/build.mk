@@ -69,7 +69,7 @@ CORE_CFLAGS = -std=c11 -O2 -ffp-contract=off -fno-math-errno -fvisibility=hidden
 LIBFLAG = $(if $(filter Darwin,$(shell uname -s)),-bundle -undefined dynamic_lookup,-shared)
 
 ifdef SANITIZE
-SANITIZER_FLAGS = -g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+SANITIZER_FLAGS = -g1 -O1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
   -fno-sanitize-recover=all
 # The leak report is written after Lua has closed, and needs the module still mapped to name its functions.
 SANITIZER_LDFLAGS = -Wl,-z,nodelete

@@ -8,7 +8,7 @@ WEB_FILES := $(sort $(wildcard src/page/*.js src/page/*.css spec/page/*.mjs))
 LUA_FOLDERS := $(wildcard lua spec examples bench tools)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 # Nearly all of clang-tidy's time goes on its analyzer's paths through each function: by default, 225,000 steps.
-ANALYZER_STEPS = 40000
+ANALYZER_STEPS = 20000
 ANALYZER_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 # Given a relative path, the language server does not find its definitions of the standard library.
 LUALS_FOLDER = $(abspath $(BUILD))/luals
@@ -25,6 +25,9 @@ lint-lua:
 lint-c: $(TIDY_TARGETS)
 	@echo "clang-format --dry-run"
 	@clang-format --dry-run --Werror $(C_FILES) tools/dist/*.[ch]
+
+# AVX2's header takes clang-tidy seconds to read, and the kernels' text is the same without it. So one file reads it.
+$(filter-out tidy/src/simd/cos_sin.c,$(TIDY_TARGETS)): SIMD_FLAGS_auto = -DPERCEPTION_NO_AVX2
 
 # With assertions on, which tell the analyzer what it may assume.
 $(TIDY_TARGETS): tidy/%:
@@ -113,6 +116,7 @@ ARM64_ROOT = $(CACHE)/arm64-lua5.4
 IS_X86 := $(filter x86_64,$(shell uname -m))
 
 # What `make dist-so` is told for each. GNU's dialect and -march=native let the compiler fuse multiplies and adds.
+HASH_SETTINGS_no-fast-paths = CC=gcc FAST_PATHS=0 CHECKED=1 CFLAGS=-O1
 HASH_SETTINGS_scalar = CC=gcc SIMD=scalar CFLAGS=-O0
 HASH_SETTINGS_base = CC=gcc SIMD=base CFLAGS=-O0
 HASH_SETTINGS_gcc-native = CC=gcc CFLAGS='-std=gnu11 -O3 -march=native -ftree-slp-vectorize'
@@ -125,15 +129,15 @@ HASH_HOST_clang-native = luajit
 HASH_HOST_neon = qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(ARM64_ROOT)/lib/aarch64-linux-gnu \
   $(ARM64_ROOT)/usr/bin/lua5.4
 
-HASH_CHECKS = $(addprefix check-hash-,gcc-native clang-native scalar base $(if $(IS_X86),neon))
+HASH_CHECKS = $(addprefix check-hash-,no-fast-paths gcc-native clang-native scalar base $(if $(IS_X86),neon))
 
-.PHONY: simulate check-hash check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
+.PHONY: arm64-tools simulate check-hash check-hash-ordinary $(HASH_CHECKS)
 
 simulate: $(MODULE) ## run the two simulations whose hashes are pinned; ARGS=--sections, --transcript, --side-queries, --rollbacks or --recorded
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) $(ARGS)
 
 check-hash: ## check those hashes on every compiler, instruction set and host (Lua 5.4)
-check-hash: check-hash-ordinary check-hash-no-fast-paths $(HASH_CHECKS)
+check-hash: check-hash-ordinary $(HASH_CHECKS)
 check-hash: check-dist check-install $(if $(IS_X86),check-windows)
 
 check-hash-ordinary: $(MODULE)
@@ -142,18 +146,16 @@ check-hash-ordinary: $(MODULE)
 	@printf 'with side queries, rollbacks and a recording: '
 	@$(LUA_ENV) $(LUA_PROGRAM) $(SIMULATE) --side-queries --rollbacks --recorded
 
-check-hash-no-fast-paths:
-	@$(MAKE) all FAST_PATHS=0 $(TEST_BUILD)
-	@printf 'no fast paths: '
-	@$(MAKE) simulate FAST_PATHS=0 $(TEST_BUILD)
-
 $(HASH_CHECKS): check-hash-%: $(DIST_FILES)
 	@$(MAKE) dist-so OUT=$(HASH_BUILDS)/$* LUA=5.4 SIMD=auto $(HASH_SETTINGS_$*)
 	@printf '$*: ' >&2
 	@env -u LUA_PATH_5_4 -u LUA_CPATH_5_4 LUA_PATH= LUA_CPATH='$(HASH_BUILDS)/$*-dist/?.so' \
 	  $(or $(HASH_HOST_$*),lua5.4) $(SIMULATE) $(ARGS)
 
-check-hash-neon: $(ARM64_ROOT)/usr/bin/lua5.4
+check-hash-neon: $(ARM64_ROOT)/usr/bin/lua5.4 arm64-tools
+
+arm64-tools:
+	@tools/need-packages.sh gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 
 $(ARM64_ROOT)/usr/bin/lua5.4:
 	@.ci/fetch-arm64-lua.sh $(ARM64_ROOT)
@@ -249,22 +251,27 @@ $(OUT)/geometry_fuzzer: spec/fuzz/geometry_host.c $(OBJECTS)
 
 ## CI
 
-# The jobs go in parallel; what two of them share is built before either starts.
-CI_JOBS = ci-sanitize ci-test ci-hash ci-jit ci-5.1 ci-5.2 ci-5.3 ci-5.5 ci-lint ci-out-of-memory ci-endurance ci-fuzz
+# The jobs go in parallel, longest first. What two of them share is built before either starts.
+CI_JOBS = ci-sanitize ci-test ci-hash ci-lint ci-jit ci-5.1 ci-5.5 ci-out-of-memory ci-endurance
+# What does not fit in CI's time.
+LONG_JOBS = long-hash long-sanitize long-fuzz long-threads ci-5.2 ci-5.3
 
-# The random specs exercise the C core, which is the same on every Lua.
+# The random specs and the geometry exercise the C core, which is the same on every Lua.
 QUICK_SPECS = --exclude-pattern=^random_
+BINDING_SPECS = $(QUICK_SPECS) $(addprefix spec/,agent awareness base bind cli docs files hardening host light record \
+  rollback rules save together world)
 LUA55_INCDIR = /usr/include/lua5.5
 
-.PHONY: ci ci-shared $(CI_JOBS)
+.PHONY: ci check-long ci-shared $(CI_JOBS) $(LONG_JOBS)
 
 ci: $(CI_JOBS) ## run every job of CI, once .ci/run has installed what they need
 
+check-long: $(LONG_JOBS) ## run the checks that CI has no time for: more builds, more Luas, fuzzing and threads
+
 ci-shared:
 	$(MAKE) all dist $(LUA_SOURCE)/lua.c
-	$(MAKE) all CHECKED=1
 
-ci-test ci-hash ci-5.1 ci-5.2 ci-5.3 ci-5.5: ci-shared
+ci-test ci-hash long-hash ci-5.1 ci-5.2 ci-5.3 ci-5.5: ci-shared
 
 ci-test:
 	$(MAKE) test
@@ -273,24 +280,27 @@ ci-test:
 	$(MAKE) rts
 	$(MAKE) check-allocations check-structure
 	$(MAKE) check-no-lua
+	$(MAKE) mutate-files CHECKED=1 ARGS='--runs 200'
 
 ci-sanitize:
-	$(MAKE) test SANITIZE=1
+	$(MAKE) test SANITIZE=1 SPEC='$(QUICK_SPECS)'
 
 ci-jit:
-	$(MAKE) test LUA=jit CFLAGS=-O1
-	$(MAKE) check-love LUA=jit CFLAGS=-O1 CHECKED=1
+	$(MAKE) test LUA=jit SIMD=base CFLAGS=-O1 SPEC='$(QUICK_SPECS)'
+	$(MAKE) check-love LUA=jit SIMD=base CFLAGS=-O1 CHECKED=1
 
 ci-5.1 ci-5.2 ci-5.3: ci-%:
-	$(MAKE) test-dist LUA=$* CFLAGS=-O0 SPEC='$(QUICK_SPECS)'
+	@tools/need-packages.sh lua$* liblua$*-$(if $(filter 5.1,$*),0-)dev
+	$(MAKE) test-dist LUA=$* CFLAGS=-O0 SPEC='$(BINDING_SPECS)'
 
 # Debian has no LuaExpat or lua-zlib for 5.5.
 ci-5.5:
-	$(MAKE) test-dist LUA=5.5 LUA_INCDIR=$(LUA55_INCDIR) CFLAGS=-O0 SPEC='$(QUICK_SPECS) --exclude-pattern=tiled'
+	$(MAKE) test-dist LUA=5.5 LUA_INCDIR=$(LUA55_INCDIR) CFLAGS=-O0 SPEC='$(BINDING_SPECS) --exclude-pattern=tiled'
 
 # One make for all of these, since they share the single file and its object file.
 ci-hash:
-	$(MAKE) check-hash check-embed check-stack check-refusals
+	$(MAKE) check-hash-ordinary check-hash-no-fast-paths check-hash-scalar $(if $(IS_X86),check-windows) check-install \
+	  check-dist check-embed check-refusals
 
 ci-lint:
 	$(MAKE) lint
@@ -300,8 +310,16 @@ ci-out-of-memory: ci-sanitize
 	$(MAKE) check-out-of-memory QUICK=1
 
 ci-endurance: ci-test
-	$(MAKE) check-limits check-soak check-threads QUICK=1
+	$(MAKE) check-limits check-soak QUICK=1
 
-# The readers run on the checked module, which ci-test shares.
-ci-fuzz: ci-shared
+long-hash:
+	$(MAKE) $(filter-out check-hash-scalar check-hash-no-fast-paths,$(HASH_CHECKS)) check-stack
+
+long-sanitize:
+	$(MAKE) test SANITIZE=1 SPEC='--pattern=^random_.*_spec'
+
+long-fuzz:
 	$(MAKE) fuzz-quick
+
+long-threads:
+	$(MAKE) check-threads QUICK=1

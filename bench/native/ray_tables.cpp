@@ -39,7 +39,7 @@ class RayTable {
         }
     }
 
-    size_t index(Offset at) const { return static_cast<size_t>((at.y + radius) * side + at.x + radius); }
+    size_t index(Offset at) const { return static_cast<size_t>(at.y + radius) * side + at.x + radius; }
 
     int radius, side;
     std::vector<int> half_widths;               // of each row

@@ -42,6 +42,9 @@ function collector.ambush(chance, action)
         action()
       else
         memory.with_finalizer(count_down)
+        if _VERSION == "Lua 5.2" then -- it puts off the next cycle after a finalizer that allocates
+          collectgarbage("restart")
+        end
       end
     end
   end

@@ -13,7 +13,7 @@ function event_log.listen(source, events)
   local log = {}
   for _, event in ipairs(events or { "leave", "enter", "hide", "reveal" }) do
     source:on(event, function(first, second)
-      log[#log + 1] = ("%s %s %s"):format(event, first.name, name_of(second))
+      log[#log + 1] = ("%s %s %s"):format(event, tostring(first.name), name_of(second))
     end)
   end
   return function()

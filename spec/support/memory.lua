@@ -3,13 +3,16 @@ local memory = {}
 
 local jit = rawget(_G, "jit")
 
-local function repeat_action(action, times)
-  for round = 1, times do
+local function bytes_allocated(action, first_round, last_round)
+  local before = collectgarbage("count")
+  for round = first_round, last_round do
     action(round)
   end
+  return (collectgarbage("count") - before) * 1024
 end
 
--- Bytes of Lua memory that 50 calls allocate, once 50 others have let buffers grow.
+-- Bytes of Lua memory that 50 calls allocate, once 50 others have let buffers grow. The lesser half counts twice,
+-- so that a buffer of the interpreter's own that happens to grow once is not taken for garbage.
 function memory.garbage_of(action)
   local was_compiling = jit and jit.status()
   if was_compiling then -- traces count as Lua memory, and an old one can still start another while the compiler is off
@@ -17,15 +20,13 @@ function memory.garbage_of(action)
     jit.flush()
   end
   collectgarbage("stop")
-  repeat_action(action, 50)
-  local before = collectgarbage("count")
-  repeat_action(action, 50)
-  local after = collectgarbage("count")
+  bytes_allocated(action, 1, 50)
+  local half = math.min(bytes_allocated(action, 1, 25), bytes_allocated(action, 26, 50))
   collectgarbage("restart")
   if was_compiling then
     jit.on()
   end
-  return (after - before) * 1024
+  return 2 * half
 end
 
 -- How many of the values in the list that `make` returns outlive a full collection.

@@ -53,17 +53,21 @@ static inline void pad_stack(lua_State *L, size_t frame_bytes) {
 #endif
 }
 
-/* Lets the collector do the work that an allocation of this size has earned it. Lua 5.1 and LuaJIT take one small step
- * each time that a value is made, however large that is, and so fall behind a game that makes few. Pushing a string
- * that already exists gives them such a turn, and does nothing if no step is due or the game has stopped them. */
+/* Lets the collector do the work that an allocation of this size has earned it. Lua 5.1, 5.5 and LuaJIT take one small
+ * step each time that a value is made, however large that is, and so fall behind a game that makes few. The turns that
+ * this gives them do nothing if no step is due, or if the game has stopped the collector. */
 static inline void offer_gc_steps(lua_State *L, size_t bytes) {
-#if LUA_VERSION_NUM >= 502
+#if LUA_VERSION_NUM >= 505
+    const size_t bytes_per_step = 4096;
+    for (size_t step = 0; step < bytes / bytes_per_step && lua_gc(L, LUA_GCISRUNNING) == 1; step++)
+        lua_gc(L, LUA_GCSTEP, bytes_per_step);
+#elif LUA_VERSION_NUM >= 502
     (void)L;
     (void)bytes;
 #else
     const size_t bytes_per_step = 1024;
     for (size_t step = 0; step < bytes / bytes_per_step; step++) {
-        lua_pushliteral(L, "__gc");
+        lua_pushliteral(L, "__gc"); /* already exists, so it takes no memory */
         lua_pop(L, 1);
     }
 #endif

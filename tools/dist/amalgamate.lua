@@ -53,7 +53,8 @@ local function expand(name, lines, system_includes)
     if inner then
       expand(inner, lines, system_includes)
     elseif line:find "^#include <" then
-      system_includes[#system_includes + 1] = not included[line] and line or nil
+      local may_be_conditional = system_includes == lines
+      system_includes[#system_includes + 1] = (may_be_conditional or not included[line]) and line or nil
       included[line] = true
     else
       lines[#lines + 1] = make_private(line, is_header)
