@@ -1,4 +1,4 @@
-# Checks on other hosts. `make check-hosts` is slow and installs much, so CI runs only check-stack and check-refusals.
+# Checks on other hosts. `make check-hosts` is slow and installs much, so CI runs only check-refusals.
 # Tools and other projects' programs are kept in CACHE, and what is built from this project in BUILD.
 
 HOSTS = $(BUILD)/hosts
