@@ -299,8 +299,8 @@ ci-5.5:
 
 # One make for all of these, since they share the single file and its object file.
 ci-hash:
-	$(MAKE) check-hash-ordinary check-hash-no-fast-paths check-hash-scalar $(if $(IS_X86),check-windows) check-install \
-	  check-dist check-embed check-refusals
+	$(MAKE) check-hash-ordinary check-hash-no-fast-paths check-hash-scalar check-install check-dist check-embed \
+	  check-refusals
 
 ci-lint:
 	$(MAKE) lint
@@ -313,7 +313,8 @@ ci-endurance: ci-test
 	$(MAKE) check-limits check-soak QUICK=1
 
 long-hash:
-	$(MAKE) $(filter-out check-hash-scalar check-hash-no-fast-paths,$(HASH_CHECKS)) check-stack
+	@$(if $(IS_X86),tools/need-packages.sh $(WINE_PACKAGES))
+	$(MAKE) $(filter-out check-hash-scalar check-hash-no-fast-paths,$(HASH_CHECKS)) $(if $(IS_X86),check-windows) check-stack
 
 long-sanitize:
 	$(MAKE) test SANITIZE=1 SPEC='--pattern=^random_.*_spec'
