@@ -94,6 +94,9 @@ $(CGAL_MODULE): $(CGAL_OBJECT) $(BENCH_OUT)/harness.c.o
 # CGAL's interval arithmetic changes the rounding mode.
 $(CGAL_OBJECT): BENCH_CXXFLAGS += -frounding-math
 
+# The limit on stack frames is for the module, and not for its benchmarks.
+$(BENCH_OBJECTS): private FRAME_WARNING =
+
 $(BENCH_OUT)/%.c.o: bench/native/%.c bench/bench.mk $(OUT)/commands
 	@mkdir -p $(@D)
 	@echo "compile $<"
