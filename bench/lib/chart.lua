@@ -150,7 +150,8 @@ function chart.svg(rows)
       out[#out + 1] = heading(y - 8, 13, section.title)
       for _, tick in ipairs(scale.ticks) do
         local label = tick < 1 and ("1/%g"):format(1 / tick) or ("%g×"):format(tick)
-        out[#out + 1] = text(scale.x_of(tick), y - 8, 11, FAINT_INK, "middle", label)
+        local is_power_of_four = math.floor(math.log(tick) / math.log(2) + 0.5) % 2 == 0 -- more labels would overlap
+        out[#out + 1] = is_power_of_four and text(scale.x_of(tick), y - 8, 11, FAINT_INK, "middle", label) or nil
       end
       for _, group in ipairs(section) do
         y = draw_group(out, scale, group, y)

@@ -256,7 +256,9 @@ return function(load_game)
   check.that("F2 writes a replay of the round", check_replay)
   check.that("saving the rule file changes the guards", check_reload)
 
-  -- The scene of the screenshot.
+  -- The scene of the screenshot, once the notice about the replay has gone.
+  restart()
+  play(10, {})
   restart()
   play(0.7, { up = true })
   play(2, { right = true })
