@@ -33,6 +33,13 @@ function collector.relax(now)
   end
 end
 
+-- Lua 5.2 puts off its next cycle once a finalizer has allocated.
+local function make_cycle_due()
+  if _VERSION == "Lua 5.2" then
+    collectgarbage("restart")
+  end
+end
+
 -- Runs a whole cycle wherever Lua may collect, and at the `chance`th such place runs `action` as a finalizer.
 function collector.ambush(chance, action)
   local function count_down()
@@ -42,9 +49,7 @@ function collector.ambush(chance, action)
         action()
       else
         memory.with_finalizer(count_down)
-        if _VERSION == "Lua 5.2" then -- it puts off the next cycle after a finalizer that allocates
-          collectgarbage("restart")
-        end
+        make_cycle_due()
       end
     end
   end
@@ -57,6 +62,7 @@ function collector.ambush(chance, action)
   collectgarbage()
   memory.with_finalizer(count_down)
   chances_left, is_eager = chance, true
+  make_cycle_due()
 end
 
 -- Returns what `make` returned, once the collector has found it dead. Its own finalizers are then due, or have run.

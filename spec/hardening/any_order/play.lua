@@ -250,7 +250,9 @@ function Play.new(seed, counts, announce)
   play:build(seed)
   play.moments = {}
   play.told = audit.follow_sightings(play.world, function(message)
-    play:fail(message)
+    if not play.is_abandoned then -- after that, restores and loads change who sees whom with no event
+      play:fail(message)
+    end
   end)
   return play
 end
