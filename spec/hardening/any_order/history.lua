@@ -2,18 +2,11 @@
 -- twin. Each function is called just after a checked update, when no event is waiting.
 local PairedWorld = require "spec.support.paired_world"
 local audit = require "spec.hardening.any_order.audit"
+local copy_of = require "spec.support.copy_of"
 local questions = require "spec.hardening.any_order.questions"
 local twin = require "spec.hardening.any_order.twin"
 
 local history = {}
-
-local function copy_of(source)
-  local copy = {}
-  for key, value in pairs(source) do
-    copy[key] = value
-  end
-  return copy
-end
 
 -- Returns a function that puts back what each table of the model holds now.
 local function keep_model(play)

@@ -1,19 +1,12 @@
 -- Takes a stage back to the start of an earlier update, as a networked game would: the world by a snapshot, and the
 -- script's own state by hand.
 local Random = require "spec.support.random"
+local copy_of = require "spec.support.copy_of"
 
 local Rollback = {}
 Rollback.__index = Rollback
 
 local MOST_UPDATES_BACK, CHANCE = 8, 0.25
-
-local function copy(values)
-  local copied = {}
-  for key, value in pairs(values) do
-    copied[key] = value
-  end
-  return copied
-end
 
 function Rollback.new(stage, seed)
   return setmetatable({ stage = stage, random = Random.new(seed), saved = {}, furthest = 0 }, Rollback)
@@ -27,11 +20,11 @@ function Rollback:save(slot)
   self.saved[slot] = {
     world = stage.world:snapshot(self.saved[slot] and self.saved[slot].world),
     fogs = fogs,
-    digest = copy(stage.digest),
+    digest = copy_of(stage.digest),
     dice = stage.dice.state,
     named = stage.named,
-    agents = copy(stage.agents),
-    obstacles = copy(stage.obstacles),
+    agents = copy_of(stage.agents),
+    obstacles = copy_of(stage.obstacles),
     edition = stage.edition,
     is_meddling = stage.stop_meddling ~= nil,
   }
@@ -42,7 +35,7 @@ function Rollback:load(slot)
   stage.world:restore(saved.world)
   stage.digest.first, stage.digest.second = saved.digest.first, saved.digest.second
   stage.dice.state, stage.named = saved.dice, saved.named
-  stage.agents, stage.obstacles = copy(saved.agents), copy(saved.obstacles)
+  stage.agents, stage.obstacles = copy_of(saved.agents), copy_of(saved.obstacles)
   -- A restore leaves alone fogs, what profiles hold, and the handlers.
   for index, bytes in ipairs(saved.fogs) do
     stage.fogs[index]:load(bytes)
